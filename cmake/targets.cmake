@@ -1,0 +1,50 @@
+# Settings that Weft's targets share.
+
+# The build tree is laid out like an installation, so plug-ins are found the same way in both.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+# Adds those folders, among the patterns, that have a CMakeLists.txt.
+function(weft_add_subdirectories)
+  list(TRANSFORM ARGN APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
+  file(GLOB lists CONFIGURE_DEPENDS ${patterns})
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+# Warnings, and strict arithmetic so that host code agrees with kernels.
+function(weft_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
+    -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>>)
+endfunction()
+
+# For code that uses the private headers under src/.
+function(weft_use_internals target)
+  weft_configure(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${target} PRIVATE fmt::fmt Threads::Threads)
+endfunction()
+
+# The back end `kind` as the target weft-KIND. It exports one symbol, so its LLVM meets no other.
+add_custom_target(weft-plugins)
+function(weft_add_plugin kind)
+  set(target weft-${kind})
+  add_library(${target} MODULE ${ARGN})
+  weft_use_internals(${target})
+  target_link_libraries(${target} PRIVATE weft)
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/plugin.map LINKER:--gc-sections LINKER:--no-undefined)
+  set_target_properties(${target} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft INSTALL_RPATH "$ORIGIN/..")
+  add_dependencies(weft-plugins ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft)
+endfunction()

@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS
+  support/*.cpp ir/*.cpp passes/*.cpp schedule/*.cpp runtime/*.cpp backends/reference/*.cpp array/*.cpp ops/*.cpp)
+
+add_library(weft SHARED ${sources})
+add_library(weft::weft ALIAS weft)
+weft_use_internals(weft)
+target_include_directories(weft PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_options(weft PRIVATE -fno-semantic-interposition)
+target_link_libraries(weft PRIVATE ${CMAKE_DL_LIBS})
+# Worker threads and exit handlers may outlive a host's dlclose.
+target_link_options(weft PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(weft PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} VISIBILITY_INLINES_HIDDEN ON)

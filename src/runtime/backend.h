@@ -1,0 +1,111 @@
+// The private interface between the runtime and a back end. Plug-ins must match the library's version.
+#pragma once
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/kernel.h"
+#include "passes/pipeline.h"
+
+namespace weft::runtime {
+
+/// A device pointer, or a handle such as a cl_mem. The runtime does no arithmetic on it.
+using Memory = void*;
+
+/// Tells a launch that the user has cancelled it: `*counter` no longer equals `start`.
+struct Cancellation {
+  const std::atomic<std::uint32_t>* counter = nullptr;
+  std::uint32_t start = 0;
+
+  [[nodiscard]] bool requested() const { return counter->load(std::memory_order_relaxed) != start; }
+};
+
+struct Arguments {
+  /// The prepared kernel's extents, none of them 0.
+  std::span<const std::int64_t> domain;
+  /// One for each of the prepared kernel's params and buffers, used or not.
+  std::span<const ir::Bits> scalars;
+  std::span<const Memory> buffers;
+  /// How many values each local that lives in scratch memory has room for.
+  std::int64_t capacity = 0;
+  /// For a launch that must not stop half way, it points at a counter that never changes.
+  Cancellation cancellation;
+};
+
+struct Outcome {
+  enum class Status : std::uint8_t {
+    done,
+    /// A check failed.
+    failed,
+    /// A local needs more than the capacity; the runtime launches again with more.
+    outgrown,
+    cancelled,
+  };
+  Status status = Status::done;
+  /// If failed: the lowest failing element, the first check that it failed, and the values reported there.
+  std::int64_t element = 0;
+  std::uint32_t check = 0;
+  std::array<ir::Bits, 3> values{};
+  /// If outgrown: a count that did not fit.
+  std::int64_t needed = 0;
+};
+
+/// A loaded kernel. Several threads may launch it at once.
+class Program {
+ public:
+  virtual ~Program() = default;
+  /// May return before the work ends if the outcome can only be `done`. A device runs its launches and
+  /// copies in the order given, so the pool may hand out a buffer that queued work still uses.
+  virtual Outcome launch(const Arguments& arguments) = 0;
+};
+
+struct MemoryFigures {
+  std::int64_t total = 0;
+  std::int64_t available = 0;
+};
+
+/// One device. Making one is cheap: contexts, threads and compilers start on first use. It is never
+/// destroyed, so arrays may outlive `main`. Every method may be called from any thread.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual bool is_gpu() const = 0;
+  /// Whether Memory is a host pointer whose contents are current as soon as a launch returns.
+  [[nodiscard]] virtual bool shares_host_memory() const = 0;
+  [[nodiscard]] virtual MemoryFigures memory() = 0;
+
+  /// Returns null when memory has run out. `bytes` is positive.
+  [[nodiscard]] virtual Memory allocate(std::size_t bytes) = 0;
+  virtual void release(Memory memory, std::size_t bytes) noexcept = 0;
+  /// Both are finished with the host's memory when they return.
+  virtual void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) = 0;
+  virtual void download(void* to, Memory from, std::size_t offset, std::size_t bytes) = 0;
+  virtual void copy(Memory to, Memory from, std::size_t offset, std::size_t bytes) = 0;
+  virtual void wait() = 0;
+
+  /// Runs the passes that suit this device on a specialised kernel.
+  [[nodiscard]] virtual passes::Prepared prepare(ir::Kernel kernel) = 0;
+  /// Everything besides the kernel and Weft's own build that the binary depends on: the compiler, its
+  /// options and the exact target. Empty if binaries are not worth keeping on disk.
+  [[nodiscard]] virtual std::string compiler_identity() = 0;
+  /// Both take the prepared kernel. The binary may come from the disk cache.
+  [[nodiscard]] virtual std::string compile(const ir::Kernel& kernel) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Program> load(const ir::Kernel& kernel, std::string_view binary) = 0;
+};
+
+/// A plug-in, `weft/libweft-KIND.so` in the library's folder, exports only `weft_plugin`, of this type.
+struct Plugin {
+  /// WEFT_VERSION when it was built.
+  const char* version;
+  /// Its devices, at least one; or else it throws Code::device_unavailable with the reason.
+  std::vector<std::unique_ptr<Backend>> (*discover)();
+};
+
+}  // namespace weft::runtime

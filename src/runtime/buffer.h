@@ -1,0 +1,36 @@
+#pragma once
+#include <cstddef>
+#include <memory>
+
+namespace weft::runtime {
+
+class Context;
+
+/// Device memory from the pool. Offsets and sizes are in bytes, and may be 0.
+class Buffer {
+ public:
+  /// Uninitialised. Throws Code::out_of_memory if emptying the pool does not help.
+  Buffer(Context& context, std::size_t bytes);
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer();
+
+  [[nodiscard]] Context& context() const { return *context_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  void upload(std::size_t offset, const void* from, std::size_t bytes);
+  void download(void* to, std::size_t offset, std::size_t bytes) const;
+  /// Like download, for a few bytes. It keeps a host copy until the buffer is next written, so that a
+  /// loop over the elements costs one transfer.
+  void peek(void* to, std::size_t offset, std::size_t bytes) const;
+  /// Fills this buffer from `offset` in another on the same device.
+  void copy_from(const Buffer& source, std::size_t offset);
+
+ private:
+  Context* context_;
+  std::size_t bytes_;
+};
+
+using BufferPtr = std::shared_ptr<Buffer>;
+
+}  // namespace weft::runtime
