@@ -1,0 +1,66 @@
+// Sizes and positions, which the host may know or a traced kernel may compute.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/kernel.h"
+#include "weft/array.h"
+
+namespace weft::detail {
+
+inline constexpr std::size_t max_rank = 32;
+
+/// An i64. Arithmetic on known ones happens on the host; on traced ones it is emitted at once.
+class Extent {
+ public:
+  /// Reaches kernels as an argument, so another value needs no other kernel.
+  Extent(std::int64_t value = 0) : known_(value) {}
+  /// Reaches kernels as a constant: for numbers that are part of the program's text.
+  [[nodiscard]] static Extent fixed(std::int64_t value);
+  /// An i64 in the current region of the current trace.
+  [[nodiscard]] static Extent traced(ir::Value value);
+  /// From one integer. Outside a trace that may read from the device.
+  explicit Extent(const Array& array);
+
+  [[nodiscard]] bool is_known() const { return region_ == 0; }
+  [[nodiscard]] bool is_fixed() const { return fixed_; }
+  [[nodiscard]] bool is(std::int64_t value) const { return is_known() && known_ == value; }
+  /// Throws if it is traced.
+  [[nodiscard]] std::int64_t known() const;
+  [[nodiscard]] ir::Value value() const { return value_; }
+  [[nodiscard]] std::uint64_t region() const { return region_; }
+  [[nodiscard]] Array array() const;
+
+  friend Extent operator+(const Extent& a, const Extent& b) { return combine(ir::Op::add, a, b); }
+  friend Extent operator-(const Extent& a, const Extent& b) { return combine(ir::Op::sub, a, b); }
+  friend Extent operator*(const Extent& a, const Extent& b) { return combine(ir::Op::mul, a, b); }
+  friend Extent operator/(const Extent& a, const Extent& b) { return combine(ir::Op::div, a, b); }
+  [[nodiscard]] static Extent combine(ir::Op op, const Extent& a, const Extent& b);
+
+ private:
+  std::int64_t known_ = 0;
+  std::uint64_t region_ = 0;
+  ir::Value value_ = ir::no_value;
+  bool fixed_ = false;
+};
+
+using Extents = std::vector<Extent>;
+
+/// Whether they are equal for every element. False where that cannot be told.
+[[nodiscard]] bool same(const Extent& a, const Extent& b);
+[[nodiscard]] bool same(const Extents& a, const Extents& b);
+
+[[nodiscard]] Extent count_of(const Extents& shape);
+/// 1 beyond the rank.
+[[nodiscard]] Extent extent_of(const Extents& shape, std::size_t axis);
+[[nodiscard]] bool is_known(const Extents& shape);
+/// Whether it is known to have exactly one element.
+[[nodiscard]] bool is_single(const Extents& shape);
+/// Refuses a rank or a known size that no array can have.
+void check_limits(const Extents& shape);
+/// "{3, ?}", with a question mark for each traced extent.
+[[nodiscard]] std::string describe(const Extents& shape);
+
+}  // namespace weft::detail

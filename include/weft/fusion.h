@@ -1,0 +1,28 @@
+// Making lazy arrays, and deciding when one is better stored than recomputed.
+#pragma once
+#include <span>
+
+#include "array/node.h"
+
+namespace weft::detail {
+
+/// The array that a recipe computes. In a trace, a single element is computed on the spot. An expression
+/// that has grown too large, or keeps too much memory alive, is stored.
+[[nodiscard]] Array derive(DType type, Extents shape, Recipe recipe);
+
+/// The one device that the nodes share; if they have none, the trace's or the current one.
+[[nodiscard]] runtime::Context& common_device(std::span<const NodePtr> nodes);
+
+/// Whether a linear index serves it as well as one for each axis.
+[[nodiscard]] bool is_linear(const Node& node);
+/// Whether an element costs no more to compute than to load.
+[[nodiscard]] bool is_cheap(const Recipe& recipe);
+/// Whether computing it once beats computing it at each use.
+[[nodiscard]] bool worth_storing(const Node& node);
+/// The same values, ready for elements to be read many times each.
+[[nodiscard]] NodePtr for_reuse(const NodePtr& node);
+
+/// Whether `part` is `node`, or is needed to compute it.
+[[nodiscard]] bool depends_on(const Node& node, const Node& part);
+
+}  // namespace weft::detail

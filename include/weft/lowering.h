@@ -1,0 +1,119 @@
+// Turning nodes into the IR of one kernel, and running it.
+#pragma once
+#include <functional>
+#include <span>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "array/node.h"
+#include "ir/builder.h"
+#include "runtime/launch.h"
+
+namespace weft::detail {
+
+/// A position in a shape, which must outlive it. It converts between a linear position and one for each
+/// axis only on demand, and remembers what has been computed there. So that what it remembers stays in
+/// scope, it is only used in the IR region where it was made.
+class Index {
+ public:
+  Index(const Extents& shape, ir::Value linear) : shape_(&shape), linear_(linear) {}
+  Index(const Extents& shape, std::vector<ir::Value> axes)
+      : shape_(&shape), axes_(std::move(axes)), has_axes_(true) {}
+
+  [[nodiscard]] ir::Value linear(Lowering& out);
+  [[nodiscard]] const std::vector<ir::Value>& axes(Lowering& out);
+
+ private:
+  friend class Lowering;
+  const Extents* shape_;
+  ir::Value linear_ = ir::no_value;
+  std::vector<ir::Value> axes_;
+  bool has_axes_ = false;
+  std::vector<std::pair<const Node*, Scalar>> computed_;
+};
+
+/// A buffer or a local, as a kernel sees it. The parts of complex numbers are interleaved.
+struct Storage {
+  DType type = f64;
+  bool is_local = false;
+  /// The buffer's number, or the local.
+  std::uint32_t id = 0;
+};
+
+/// A kernel under construction, with its arguments and the meaning of its checks.
+class Lowering : public ir::Builder {
+ public:
+  /// What to do on meeting a lazy array that is worth storing.
+  enum class Policy : std::uint8_t {
+    fuse,
+    /// Store it if another kernel has computed it before: it is evidently being reused.
+    fuse_once,
+    /// Store it unless it is traced: a traced function may read its captures any number of times.
+    store,
+  };
+
+  explicit Lowering(runtime::Context& device);
+
+  [[nodiscard]] runtime::Context& device() const { return *device_; }
+  Policy policy = Policy::fuse_once;
+
+  [[nodiscard]] Scalar element(const NodePtr& node, Index& index);
+  [[nodiscard]] Scalar element(const NodePtr& node, ir::Value position);
+  [[nodiscard]] Scalar element(const NodePtr& node, std::vector<ir::Value> axes);
+  /// The element of a node that has only one.
+  [[nodiscard]] Scalar only_element(const NodePtr& node);
+  /// Runs a recipe's formula under its own line and arithmetic mode.
+  [[nodiscard]] Scalar compute(const Recipe& recipe, Index& index);
+
+  [[nodiscard]] ir::Value number_of(const Extent& number);
+  /// As number_of, for one that is the size of something.
+  [[nodiscard]] ir::Value size_of(const Extent& size);
+  /// A size that varies too much to be worth baking in.
+  [[nodiscard]] ir::Value runtime_size(std::int64_t size);
+  /// The value that this call passes for a param.
+  [[nodiscard]] ir::Bits argument(std::size_t param) const { return inputs_.scalars.at(param); }
+
+  [[nodiscard]] Storage bind(const runtime::BufferPtr& buffer, DType type, bool written);
+  [[nodiscard]] Storage make_local(DType type, ir::Value count);
+  void make_room(const Storage& local, ir::Value count);
+  /// A local with the first `count` elements that another holds now.
+  [[nodiscard]] Storage snapshot(const Storage& local, ir::Value count);
+  [[nodiscard]] Scalar get(const Storage& storage, ir::Value position);
+  void put(const Storage& storage, ir::Value position, Scalar value);
+
+  /// Makes `shape` the kernel's domain, flat if `linear`, and returns the element's index.
+  [[nodiscard]] Index over_domain(const Extents& shape, bool linear);
+  /// Emits loops over a shape, in column-major order.
+  void for_each(const Extents& shape, bool linear, const std::function<void(Index&)>& body);
+
+  void check(ir::Value condition, std::span<const ir::Value> values, Report report);
+  /// Stamps the instructions that follow with a line.
+  void locate(const Site& where);
+
+  /// Launches the kernel, and throws if a check fails. See runtime::Inputs for `in_place`.
+  void run(bool in_place = false);
+  /// Launches the kernel, and returns whether every check held.
+  [[nodiscard]] bool passes();
+
+ private:
+  struct Check {
+    Report report;
+    std::array<DType, 3> types{};
+  };
+
+  [[nodiscard]] Scalar literal_element(const NodePtr& node);
+  [[nodiscard]] Scalar array_element(const NodePtr& node, Index& index);
+  [[nodiscard]] ir::Value pass(const ir::Param& declaration, ir::Bits value);
+  [[nodiscard]] ir::Value in_parts(DType type, ir::Value count);
+
+  runtime::Context* device_;
+  std::uint64_t serial_;
+  runtime::Inputs inputs_;
+  std::vector<Check> checks_;
+  std::vector<Site> sites_;
+  /// The first param of each literal, so that the kernel can see that two uses are one value.
+  std::unordered_map<NodePtr, std::size_t> literals_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,139 @@
+// What an Array points to: a shape, and a way to get the element at an index.
+#pragma once
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "array/extent.h"
+#include "array/operation.h"
+#include "runtime/buffer.h"
+
+namespace weft::detail {
+
+class Index;
+class Lowering;
+
+/// One element in a kernel. A real one has no `im`.
+struct Scalar {
+  ir::Value re = ir::no_value;
+  ir::Value im = ir::no_value;
+
+  [[nodiscard]] bool is_complex() const { return im != ir::no_value; }
+};
+
+/// One element on the host.
+struct Literal {
+  enum class Origin : std::uint8_t {
+    /// Part of the program's text: a constant in kernels.
+    fixed,
+    /// An argument of kernels, which a first compilation may bake in.
+    host,
+    /// Read from an array, so always an argument.
+    data,
+  };
+  ir::Bits re = 0;
+  ir::Bits im = 0;
+  Origin origin = Origin::host;
+};
+
+/// Rough costs of computing one element, for Recipe::work.
+inline constexpr int arithmetic_work = 1;
+inline constexpr int function_work = 10;
+inline constexpr int loop_work = 100;
+
+/// How to compute an element from other arrays' elements.
+struct Recipe {
+  /// Every node that the formula reads.
+  std::vector<NodePtr> inputs{};
+  /// Emits IR and nothing else. It cannot fail: whatever may go wrong is checked before the node is made.
+  std::function<Scalar(Lowering&, Index&)> formula{};
+  /// 0 for a view. `derive` adds the inputs' work.
+  int work = 0;
+  /// Given a linear index, the formula needs no per-axis one. `derive` clears it unless the inputs agree.
+  bool linear = false;
+  /// It reads its inputs at its own index, so the inputs that they share are computed once.
+  bool pointwise = false;
+  /// It is only valid in the current traced region: it relies on a check or on a value made there.
+  bool traced = false;
+
+  // Filled in by `derive`.
+  bool reads_memory = false;
+  bool fast = false;
+  Site site{};
+  /// Upper bounds on the nodes that one element visits, and on the bytes that they keep alive.
+  int size = 1;
+  double held_bytes = 0;
+};
+
+/// A node's value never changes, unless its only owner writes to it in place.
+class Node : public std::enable_shared_from_this<Node> {
+ public:
+  enum class Form : std::uint8_t {
+    literal,
+    /// One traced element, already computed.
+    value,
+    /// A recipe, a buffer, or both.
+    array,
+  };
+  struct State {
+    std::shared_ptr<const Recipe> recipe;
+    runtime::BufferPtr buffer;
+  };
+
+  Node(Form node_form, DType element_type, Extents extents);
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  ~Node();
+
+  /// Another thread may evaluate the node at any time, so its state is taken as a whole.
+  [[nodiscard]] State state() const;
+  /// Sets the state. An untraced node with no buffer is pending, and Device::wait evaluates it.
+  void set_state(State state);
+  /// Up to `limit` pending nodes, newest first.
+  [[nodiscard]] static std::vector<std::weak_ptr<Node>> pending(const runtime::Context& device,
+                                                                std::size_t limit);
+
+  Form form;
+  DType type;
+  Extents shape;
+  /// For a literal only a preference, and null if it has none.
+  runtime::Context* device = nullptr;
+  /// The traced region outside which it has no meaning, or 0.
+  std::uint64_t region = 0;
+  Literal literal;
+  Scalar value;
+
+  /// The last kernel that computed it without storing it, and whether a view has been taken of it.
+  std::atomic<std::uint64_t> fused_into = 0;
+  std::atomic<bool> viewed = false;
+  /// As a list of subscripts, it has been checked against this extent.
+  std::atomic<std::int64_t> checked_below = ir::max_elements + 1;
+
+ private:
+  void unlist();
+
+  State state_;
+  bool listed_ = false;
+  Node* older_ = nullptr;
+  Node* newer_ = nullptr;
+};
+
+/// Something that an Array reads anew, or late: a variable or a selection.
+class Source {
+ public:
+  virtual ~Source() = default;
+  [[nodiscard]] virtual NodePtr read() = 0;
+};
+
+[[nodiscard]] Array make_literal(DType type, Literal literal, Extents shape = {},
+                                 runtime::Context* device = nullptr);
+/// A number of the program's text, converted to `type`.
+[[nodiscard]] Array constant(double value, DType type);
+/// An element that the current trace has computed, in its current region.
+[[nodiscard]] Array make_value(DType type, Scalar value, Extents shape = {});
+[[nodiscard]] Array make_stored(DType type, Extents shape, runtime::BufferPtr buffer);
+/// Uninitialised room for an array of a known shape.
+[[nodiscard]] runtime::BufferPtr allocate(runtime::Context& device, DType type, const Extents& shape);
+
+}  // namespace weft::detail

@@ -1,0 +1,29 @@
+// Asking for sizes, and rearranging elements.
+#pragma once
+#include <vector>
+
+#include "weft/array.h"
+
+namespace weft {
+
+using Axes = std::vector<int>;
+
+/// Sizes as i64 arrays of rank 0, which work where they depend on traced data.
+[[nodiscard]] Array numel(const Operand& a);
+[[nodiscard]] Array extent(const Operand& a, int axis);
+
+/// The same elements in column-major order. One extent may be -1, and is then inferred.
+[[nodiscard]] Array reshape(const Operand& a, const Sizes& shape);
+/// Axis k of the result is axis `axes[k]` of `a`.
+[[nodiscard]] Array permute(const Operand& a, const Axes& axes);
+/// Swaps axes 0 and 1, without conjugating. A vector of n becomes {1, n}.
+[[nodiscard]] Array transpose(const Operand& a);
+/// Repeats `a` along its axes of extent 1 and along new trailing axes.
+[[nodiscard]] Array broadcast_to(const Operand& a, const Sizes& shape);
+
+/// Joins arrays along an axis; their other extents must agree.
+[[nodiscard]] Array concatenate(const std::vector<Operand>& parts, int axis = 0);
+/// Joins arrays of one shape along a new axis. `stack({x, y, z})` makes a vector of three scalars.
+[[nodiscard]] Array stack(const std::vector<Operand>& parts, int axis = 0);
+
+}  // namespace weft

@@ -1,0 +1,93 @@
+// The kernel that a function given to arrayfun is building on this thread.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "array/lowering.h"
+
+namespace weft::detail {
+
+/// While one lives, array operations on this thread emit into it instead of launching kernels.
+class Trace : public Lowering {
+ public:
+  explicit Trace(runtime::Context& device);
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+  ~Trace();
+
+  /// Null outside arrayfun.
+  [[nodiscard]] static Trace* current();
+  /// The current trace, ready to emit for the current operation.
+  [[nodiscard]] static Trace& active();
+
+  /// Regions are numbered in the order they open, over the whole process.
+  [[nodiscard]] std::uint64_t region() const { return open_.back().serial; }
+  [[nodiscard]] bool is_open(std::uint64_t region) const;
+  /// The loop that `break_if` leaves, if the function being traced has one open.
+  [[nodiscard]] std::optional<ir::Value> innermost_loop() const;
+
+  /// Changes whenever a variable may have changed, so two reads at one epoch are the same value.
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+  void advance_epoch() { ++epoch_; }
+
+ private:
+  friend class Region;
+  enum class Kind : std::uint8_t { function, loop, branch };
+  struct Open {
+    std::uint64_t serial;
+    Kind kind;
+    ir::Value opener;
+  };
+
+  void enter(Kind kind, ir::Value opener);
+  void leave();
+
+  Trace* previous_;
+  std::vector<Open> open_;
+  std::uint64_t epoch_ = 1;
+};
+
+/// An IR region in which arrays are made. If it dies unclosed, its code is dropped: that keeps the trace
+/// whole when an exception passes, and lets a front end trace something just to learn its types.
+class Region {
+ public:
+  using Kind = Trace::Kind;
+
+  /// `opener` has just been emitted.
+  Region(Trace& trace, Kind kind, ir::Value opener);
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+  ~Region();
+
+  [[nodiscard]] ir::Value opener() const { return opener_; }
+  /// Starts the second branch of an if.
+  void otherwise();
+  void close();
+
+ private:
+  Trace* trace_;
+  ir::Value opener_;
+  bool closed_ = false;
+};
+
+/// Suspends the current trace, to work on whole arrays that do not depend on it.
+class Untraced {
+ public:
+  Untraced();
+  Untraced(const Untraced&) = delete;
+  Untraced& operator=(const Untraced&) = delete;
+  ~Untraced();
+
+ private:
+  Trace* suspended_;
+};
+
+/// 0 outside a trace.
+[[nodiscard]] std::uint64_t current_region();
+/// Refuses a value of a traced region that has closed, or that is not this thread's.
+void check_in_scope(std::uint64_t region);
+/// Where new arrays go: the trace's device, or the current one.
+[[nodiscard]] runtime::Context& default_device();
+
+}  // namespace weft::detail
