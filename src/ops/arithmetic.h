@@ -1,0 +1,20 @@
+// Element-wise operations on real or complex arrays, for every front end.
+#pragma once
+#include <span>
+#include <vector>
+
+#include "array/node.h"
+#include "ir/builder.h"
+
+namespace weft::detail {
+
+/// Whether a scalar operation has a meaning for complex operands.
+[[nodiscard]] bool has_complex_form(ir::Op op);
+/// Such an operation on elements of one precision, at least one of them complex.
+[[nodiscard]] Scalar emit_complex(ir::Builder& out, ir::Op op, std::span<const Scalar> x);
+
+/// A scalar operation on arrays of one type, except that real ones may meet complex ones of their
+/// precision. Refuses a type that the operation does not take.
+[[nodiscard]] Array operate(ir::Op op, const std::vector<Array>& operands);
+
+}  // namespace weft::detail
