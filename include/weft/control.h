@@ -21,7 +21,12 @@ class Var : public Array {
     assign(value);
     return *this;
   }
-  Var& operator=(const Var& value) & { return *this = Operand(value, {}); }
+  template <std::same_as<Var> V>
+  Var& operator=(const V& value) & {
+    return *this = Operand(value, {});
+  }
+  /// Suppresses the usual copy assignment, which would make assigning an Array or a number ambiguous.
+  Var& operator=(const volatile Var&) & = delete;
 };
 
 /// Calls `body(j)` for each j from `first` up to but not including `last`, as an i64.
