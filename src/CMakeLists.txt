@@ -9,6 +9,6 @@ target_include_directories(weft PUBLIC
 target_compile_options(weft PRIVATE -fno-semantic-interposition)
 target_link_libraries(weft PRIVATE ${CMAKE_DL_LIBS})
 # Worker threads and exit handlers may outlive a host's dlclose.
-target_link_options(weft PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+target_link_options(weft PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--build-id)
 set_target_properties(weft PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} VISIBILITY_INLINES_HIDDEN ON)

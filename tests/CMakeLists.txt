@@ -1,1 +1,2 @@
+include(support/tests.cmake)
 weft_add_subdirectories(*)

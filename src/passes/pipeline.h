@@ -28,4 +28,7 @@ struct Prepared {
 /// The result has no reduce and no snapshot, and its elements keep their numbers.
 [[nodiscard]] Prepared optimize(ir::Kernel kernel);
 
+/// Whether the kernel is verified after every pass. It is from the start in debug builds.
+void verify_every_pass(bool on);
+
 }  // namespace weft::passes

@@ -35,6 +35,8 @@ struct Arguments {
   std::int64_t capacity = 0;
   /// For a launch that must not stop half way, it points at a counter that never changes.
   Cancellation cancellation;
+  /// The size of each buffer.
+  std::span<const std::size_t> bytes{};
 };
 
 struct Outcome {
@@ -79,6 +81,8 @@ class Backend {
   [[nodiscard]] virtual bool is_gpu() const = 0;
   /// Whether Memory is a host pointer whose contents are current as soon as a launch returns.
   [[nodiscard]] virtual bool shares_host_memory() const = 0;
+  /// Whether it works in a child that was forked after it was made. If not, the runtime refuses it there.
+  [[nodiscard]] virtual bool survives_fork() const { return false; }
   [[nodiscard]] virtual MemoryFigures memory() = 0;
 
   /// Returns null when memory has run out. `bytes` is positive.

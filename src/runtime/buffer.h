@@ -1,6 +1,9 @@
 #pragma once
+#include <atomic>
 #include <cstddef>
 #include <memory>
+
+#include "runtime/counters.h"
 
 namespace weft::runtime {
 
@@ -17,6 +20,10 @@ class Buffer {
 
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// The back end's Memory, which is never null. Whoever writes through it calls `mark_written`.
+  [[nodiscard]] void* memory() const { return memory_; }
+  /// Drops the host copy that `peek` keeps.
+  void mark_written();
 
   void upload(std::size_t offset, const void* from, std::size_t bytes);
   void download(void* to, std::size_t offset, std::size_t bytes) const;
@@ -27,8 +34,15 @@ class Buffer {
   void copy_from(const Buffer& source, std::size_t offset);
 
  private:
+  struct Mirror;
+  void check_range(std::size_t offset, std::size_t bytes) const;
+
   Context* context_;
   std::size_t bytes_;
+  void* memory_;
+  CountedBytes counted_;
+  /// Owned, and made by the first peek.
+  mutable std::atomic<Mirror*> mirror_ = nullptr;
 };
 
 using BufferPtr = std::shared_ptr<Buffer>;

@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <bit>
+
+#include "ir/sum_order.h"
+#include "passes/passes.h"
+#include "passes/ranges.h"
+#include "passes/rewriter.h"
+
+namespace weft::passes {
+namespace {
+
+class ReduceLowerer final : public Rewriter {
+ public:
+  explicit ReduceLowerer(const Kernel& kernel) : Rewriter(kernel), ranges_(find_ranges(kernel)) {}
+
+ private:
+  struct Reduction {
+    Value opener;
+    Value count;
+    DType type;
+    /// The var that receives the result.
+    Value result;
+  };
+
+  Value visit(Value at) override {
+    if (in[at].op != Op::reduce) return copy(at);
+    const Value yield = in.closer(at);
+    Reduction reduction{at, map[in[at].args[0]], in[yield].type, no_value};
+    reduction.result = out.var(identity(reduction));
+    const Range& count = ranges_[in[at].args[0]];
+    // Integers wrap, so any order gives the same bits.
+    if (!is_float(reduction.type) || count.high <= ir::sequential_terms) {
+      fold_in_sequence(reduction);
+    } else if (count.low > ir::sequential_terms) {
+      fold_in_blocks(reduction, out.integer(ir::block_partials - 1));
+    } else {
+      fold_either_way(reduction);
+    }
+    map[yield] = out.read(reduction.result);
+    return yield + 1;
+  }
+
+  Value identity(const Reduction& reduction) {
+    return out.constant(reduction.type, identity_of(in[reduction.opener].combine, reduction.type));
+  }
+
+  Value combine(const Reduction& reduction, Value a, Value b) {
+    const Inst& reduce = in[reduction.opener];
+    out.site = reduce.site;
+    out.fast = reduce.fast;
+    const Value result = out.op(reduce.combine, a, b);
+    out.fast = false;
+    return result;
+  }
+
+  Value term(const Reduction& reduction, Value counter) {
+    const Value yield = in.closer(reduction.opener);
+    map[reduction.opener] = counter;
+    walk(reduction.opener + 1, yield);
+    return map[in[yield].args[1]];
+  }
+
+  void fold_in_sequence(const Reduction& reduction) {
+    const Value next = term(reduction, out.begin_for(reduction.count));
+    out.write(reduction.result, combine(reduction, out.read(reduction.result), next));
+    out.end();
+  }
+
+  void fold_either_way(const Reduction& reduction) {
+    constexpr std::size_t largest_copied_body = 400;
+    const Value is_short = out.op(Op::le, reduction.count, out.integer(ir::sequential_terms));
+    const auto body = std::span(in.insts).first(in.closer(reduction.opener)).subspan(reduction.opener + 1);
+    if (body.size() > largest_copied_body || std::ranges::count(body, Op::reduce, &Inst::op) > 0) {
+      // Two copies at each level would grow exponentially. With one partial, a block is a sequence.
+      const Value one_partial = out.integer(0);
+      fold_in_blocks(reduction, out.select(is_short, one_partial, out.integer(ir::block_partials - 1)));
+      return;
+    }
+    out.begin_if(is_short);
+    fold_in_sequence(reduction);
+    out.begin_else();
+    fold_in_blocks(reduction, out.integer(ir::block_partials - 1));
+    out.end();
+  }
+
+  /// The result of the `count` terms from `first` on. Term k goes to partial `k & mask`.
+  Value fold_block(const Reduction& reduction, Value mask, Value first, Value count) {
+    // The partials, followed by each level of the tree that joins them.
+    const Value tree = out.local(reduction.type, out.integer(2 * ir::block_partials - 1));
+    const Value partials = out.integer(ir::block_partials);
+    const Value cleared = out.begin_for(partials);
+    out.store_local(tree, cleared, identity(reduction));
+    out.end();
+
+    const Value k = out.begin_for(count);
+    const Value next = term(reduction, out.add(first, k));
+    const Value partial = out.op(Op::bit_and, k, mask);
+    out.store_local(tree, partial, combine(reduction, out.load_local(tree, partial), next));
+    out.end();
+
+    const Value node = out.begin_for(out.integer(ir::block_partials - 1));
+    const Value left = out.add(node, node);
+    const Value a = out.load_local(tree, left);
+    const Value b = out.load_local(tree, out.add(left, out.integer(1)));
+    const Value joined = combine(reduction, a, b);
+    out.store_local(tree, out.add(node, partials), joined);
+    out.end();
+    return out.load_local(tree, out.integer(2 * ir::block_partials - 2));
+  }
+
+  Value is_bit_set(Value number, Value bit) {
+    const Value one = out.integer(1);
+    return out.op(Op::eq, out.op(Op::bit_and, out.op(Op::shr, number, bit), one), one);
+  }
+
+  void fold_in_blocks(const Reduction& reduction, Value mask) {
+    const std::int64_t most = ranges_[in[reduction.opener].args[0]].high;
+    const Value zero = out.integer(0);
+    if (most <= ir::block_terms) {
+      out.write(reduction.result, fold_block(reduction, mask, zero, reduction.count));
+      return;
+    }
+    // Blocks are joined as a binary counter carries: pending[level] holds the result of 2^level blocks.
+    const Value levels =
+        out.integer(std::bit_width(static_cast<std::uint64_t>((most - 1) / ir::block_terms + 1)));
+    const Value pending = out.local(reduction.type, levels);
+    const Value one = out.integer(1);
+    const Value size = out.integer(ir::block_terms);
+    const Value blocks = out.add(out.div(out.sub(out.op(Op::max, reduction.count, one), one), size), one);
+
+    const Value block = out.begin_for(blocks);
+    const Value first = out.mul(block, size);
+    const Value count = out.op(Op::min, size, out.sub(reduction.count, first));
+    const Value carry = out.var(fold_block(reduction, mask, first, count));
+    const Value level = out.begin_for(levels);
+    out.begin_if(is_bit_set(block, level));
+    const Value earlier = out.load_local(pending, level);
+    out.write(carry, combine(reduction, earlier, out.read(carry)));
+    out.begin_else();
+    out.store_local(pending, level, out.read(carry));
+    out.exit(level, out.truth(true));
+    out.end();
+    out.end();
+    out.end();
+
+    const Value last = out.begin_for(levels);
+    out.exit(last, out.op(Op::eq, out.op(Op::shr, blocks, last), zero));
+    out.begin_if(is_bit_set(blocks, last));
+    const Value left = out.load_local(pending, last);
+    out.write(reduction.result, combine(reduction, left, out.read(reduction.result)));
+    out.end();
+    out.end();
+  }
+
+  std::vector<Range> ranges_;
+};
+
+}  // namespace
+
+Kernel lower_reduces(const Kernel& kernel) { return ReduceLowerer(kernel).run(); }
+
+}  // namespace weft::passes

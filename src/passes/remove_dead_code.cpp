@@ -1,0 +1,67 @@
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace weft::passes {
+namespace {
+
+class DeadCodeRemover final : public Rewriter {
+ public:
+  explicit DeadCodeRemover(const Kernel& kernel) : Rewriter(kernel), live_(kernel.size()) {
+    const std::vector<Value> parents = find_parents(in);
+    // What a var, local or region needs once it is live: its writes, its exits and its closer.
+    std::vector<std::vector<Value>> followers(in.size());
+    for (Value at = 0; at < in.size(); ++at) {
+      switch (in[at].op) {
+        case Op::store:
+        case Op::atomic:
+        case Op::check:
+        case Op::loop: keep(at); break;
+        case Op::write:
+        case Op::reserve:
+        case Op::store_local:
+        case Op::exit:
+        case Op::else_:
+        case Op::end:
+        case Op::yield: followers[in[at].args[0]].push_back(at); break;
+        default: break;
+      }
+    }
+    for (const Value extent : in.domain) keep(extent);
+    while (!pending_.empty()) {
+      const Value at = pending_.back();
+      pending_.pop_back();
+      for_each_operand(in[at], [this](Value operand) { keep(operand); });
+      for (const Value follower : followers[at]) keep(follower);
+      if (parents[at] != no_value) keep(parents[at]);
+    }
+  }
+
+ private:
+  void keep(Value at) {
+    if (live_[at]) return;
+    live_[at] = true;
+    pending_.push_back(at);
+  }
+
+  [[nodiscard]] bool is_empty(Value opener) const {
+    Value at = opener + 1;
+    while (!live_[at]) ++at;
+    return at == in.closer(opener);
+  }
+
+  Value visit(Value at) override {
+    if (!live_[at]) return at + 1;
+    if (in[at].op != Op::else_ || !is_empty(at)) return copy(at);
+    out.end();
+    return in.closer(at) + 1;
+  }
+
+  std::vector<bool> live_;
+  std::vector<Value> pending_;
+};
+
+}  // namespace
+
+Kernel remove_dead_code(const Kernel& kernel) { return DeadCodeRemover(kernel).run(); }
+
+}  // namespace weft::passes

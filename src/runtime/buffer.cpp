@@ -1,0 +1,94 @@
+#include "runtime/buffer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "runtime/backend.h"
+#include "runtime/context.h"
+#include "runtime/pool.h"
+#include "support/error.h"
+
+namespace weft::runtime {
+
+/// Host copies of the pages that have been peeked at, by offset.
+struct Buffer::Mirror {
+  /// Large enough to hold most arrays whole, and small enough to fetch in about a millisecond.
+  static constexpr std::size_t page_bytes = std::size_t{16} << 20;
+  std::mutex mutex;
+  std::map<std::size_t, std::vector<std::byte>> pages;
+};
+
+Buffer::Buffer(Context& context, std::size_t bytes)
+    : context_(&context),
+      bytes_(bytes),
+      memory_(context.pool().take(bytes)),
+      counted_(static_cast<std::int64_t>(bytes)) {}
+
+Buffer::~Buffer() {
+  delete mirror_.load();
+  context_->pool().give_back(memory_, bytes_);
+}
+
+void Buffer::check_range(std::size_t offset, std::size_t bytes) const {
+  ensure(offset <= bytes_ && bytes <= bytes_ - offset, "a transfer reaches outside its buffer");
+}
+
+void Buffer::mark_written() {
+  if (Mirror* mirror = mirror_) {
+    const std::scoped_lock lock(mirror->mutex);
+    mirror->pages.clear();
+  }
+}
+
+void Buffer::upload(std::size_t offset, const void* from, std::size_t bytes) {
+  check_range(offset, bytes);
+  if (bytes == 0) return;
+  mark_written();
+  context_->backend().upload(memory_, offset, from, bytes);
+}
+
+void Buffer::download(void* to, std::size_t offset, std::size_t bytes) const {
+  check_range(offset, bytes);
+  if (bytes == 0) return;
+  context_->backend().download(to, memory_, offset, bytes);
+  count(Event::download);
+}
+
+void Buffer::peek(void* to, std::size_t offset, std::size_t bytes) const {
+  check_range(offset, bytes);
+  if (bytes == 0) return;
+  if (context_->backend().shares_host_memory()) {
+    std::memcpy(to, static_cast<const std::byte*>(memory_) + offset, bytes);
+    return;
+  }
+  const std::size_t start = offset - offset % Mirror::page_bytes;
+  if (offset + bytes > start + Mirror::page_bytes) {
+    download(to, offset, bytes);
+    return;
+  }
+  if (mirror_ == nullptr) {
+    auto* fresh = new Mirror;
+    if (Mirror* none = nullptr; !mirror_.compare_exchange_strong(none, fresh)) delete fresh;
+  }
+  Mirror& mirror = *mirror_;
+  const std::scoped_lock lock(mirror.mutex);
+  auto page = mirror.pages.find(start);
+  if (page == mirror.pages.end()) {
+    std::vector<std::byte> contents(std::min(Mirror::page_bytes, bytes_ - start));
+    download(contents.data(), start, contents.size());
+    page = mirror.pages.emplace(start, std::move(contents)).first;
+  }
+  std::memcpy(to, page->second.data() + (offset - start), bytes);
+}
+
+void Buffer::copy_from(const Buffer& source, std::size_t offset) {
+  ensure(source.context_ == context_, "a copy joins two devices");
+  source.check_range(offset, bytes_);
+  if (bytes_ == 0) return;
+  mark_written();
+  context_->backend().copy(memory_, source.memory_, offset, bytes_);
+}
+
+}  // namespace weft::runtime

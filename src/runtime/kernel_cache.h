@@ -1,0 +1,49 @@
+#pragma once
+#include <atomic>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "runtime/compile.h"
+#include "runtime/key.h"
+#include "runtime/specialise.h"
+
+namespace weft::runtime {
+
+/// One compilation of a structure. Its first user compiles it, under `mutex`, while the others wait.
+struct Variant {
+  Assumptions assumptions;
+  std::mutex mutex;
+  std::atomic<bool> ready = false;
+  Compiled compiled;
+  /// Room for each local in scratch memory, as far as launches have needed it.
+  std::atomic<std::int64_t> capacity = 64;
+};
+
+/// One device's kernels, by structure. The least recently used structure goes first.
+class KernelCache {
+ public:
+  static constexpr std::size_t max_structures = 1024;
+  static constexpr std::size_t max_instructions = std::size_t{1} << 21;
+
+  /// A variant whose assumptions hold for these scalars. It may not be compiled yet.
+  [[nodiscard]] std::shared_ptr<Variant> find(const ir::Kernel& kernel, std::span<const ir::Bits> scalars);
+
+ private:
+  struct Structure {
+    Key key;
+    std::size_t instructions;
+    std::vector<std::shared_ptr<Variant>> variants;
+  };
+  struct FirstWord {
+    std::size_t operator()(const Key& key) const noexcept { return key[0]; }
+  };
+
+  /// Most recently used first.
+  std::list<Structure> structures_;
+  std::unordered_map<Key, std::list<Structure>::iterator, FirstWord> by_key_;
+  std::size_t instructions_ = 0;
+};
+
+}  // namespace weft::runtime

@@ -1,0 +1,145 @@
+#include "runtime/launch.h"
+
+#include <algorithm>
+
+#include "runtime/context.h"
+#include "runtime/fork.h"
+#include "runtime/kernel_cache.h"
+#include "runtime/pool.h"
+#include "runtime/repack.h"
+#include "support/error.h"
+
+namespace weft::runtime {
+namespace {
+
+/// Whom a launch serves. The runtime's own are counted apart from the user's.
+enum class Purpose : std::uint8_t { user, repack };
+
+void check_inputs(const Context& context, const ir::Kernel& kernel, const Inputs& inputs) {
+  ensure(inputs.scalars.size() == kernel.params.size() && inputs.buffers.size() == kernel.buffers.size(),
+         "a launch's inputs do not match its kernel");
+  for (const BufferPtr& buffer : inputs.buffers) {
+    ensure(buffer != nullptr && &buffer->context() == &context, "a launch's buffer is not on its device");
+  }
+}
+
+/// Spares the compilation in the usual case, where an empty extent is given outright.
+bool is_plainly_empty(const ir::Kernel& kernel, const Inputs& inputs) {
+  return std::ranges::any_of(kernel.domain, [&](ir::Value extent) {
+    const ir::Inst& inst = kernel[extent];
+    return inst.op == ir::Op::param ? inputs.scalars[inst.imm] == 0
+                                    : inst.op == ir::Op::constant && inst.imm == 0;
+  });
+}
+
+std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
+                                       Purpose purpose) {
+  std::shared_ptr<Variant> variant = context.kernels().find(kernel, inputs.scalars);
+  if (variant->ready) return variant;
+  const Compiling compiling;
+  const std::scoped_lock lock(variant->mutex);
+  if (variant->ready) return variant;
+  variant->compiled = compile(context, variant->assumptions.applied_to(kernel));
+  variant->ready = true;
+  if (purpose == Purpose::user) {
+    count(Event::compilation);
+    if (variant->compiled.from_disk) count(Event::disk_hit);
+  }
+  return variant;
+}
+
+std::int64_t grown_capacity(Context& context, std::int64_t capacity, std::int64_t needed) {
+  const std::int64_t most = context.pool().total_bytes() / std::int64_t{sizeof(ir::Bits)};
+  if (needed > most) {
+    fail(Code::out_of_memory,
+         "out of memory on {}: one element needs a local array of {} values, and the device has {} bytes; "
+         "check the sizes that the function computes",
+         context.id(), needed, context.pool().total_bytes());
+  }
+  ensure(needed > capacity, "a kernel outgrew scratch memory that it fits in");
+  return std::clamp(4 * capacity, needed, most);
+}
+
+/// Launches until the scratch memory suffices.
+Outcome run_program(Context& context, Variant& variant, const Inputs& inputs, Arguments arguments) {
+  std::vector<std::pair<Buffer*, std::unique_ptr<Buffer>>> backups;
+  for (const std::uint32_t number : variant.compiled.restored) {
+    Buffer* buffer = inputs.buffers[number].get();
+    backups.emplace_back(buffer, std::make_unique<Buffer>(context, buffer->bytes()))
+        .second->copy_from(*buffer, 0);
+  }
+  arguments.capacity = variant.capacity;
+  for (;;) {
+    try {
+      const Outcome outcome = variant.compiled.program->launch(arguments);
+      if (outcome.status != Outcome::Status::outgrown) {
+        if (arguments.capacity > variant.capacity) variant.capacity = arguments.capacity;
+        return outcome;
+      }
+      arguments.capacity = grown_capacity(context, arguments.capacity, outcome.needed);
+    } catch (const Error& error) {
+      // A back end allocates its own scratch, which idle memory may have crowded out.
+      if (error.code() != Code::out_of_memory || inputs.in_place || !context.pool().trim()) throw;
+    }
+    for (const auto& [buffer, backup] : backups) buffer->copy_from(*backup, 0);
+  }
+}
+
+Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Cancellation cancellation,
+            Purpose purpose) {
+  if (is_plainly_empty(kernel, inputs)) return {};
+  const std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose);
+  const Compiled& compiled = variant->compiled;
+  const std::vector<std::int64_t> host_values = compiled.host_values.evaluate(inputs.scalars);
+  const std::span domain = std::span(host_values).first(compiled.rank);
+  if (std::ranges::any_of(domain, [](std::int64_t extent) { return extent <= 0; })) return {};
+
+  std::vector<ir::Bits> scalars = inputs.scalars;
+  scalars.resize(compiled.params);
+  std::vector<Memory> buffers(compiled.buffers);
+  std::vector<std::size_t> bytes(compiled.buffers);
+  const auto bind = [&](std::size_t number, const Buffer& buffer) {
+    buffers[number] = buffer.memory();
+    bytes[number] = buffer.bytes();
+  };
+  for (std::size_t k = 0; k < inputs.buffers.size(); ++k) {
+    bind(k, *inputs.buffers[k]);
+    if (kernel.buffers[k].written) inputs.buffers[k]->mark_written();
+  }
+  std::vector<BufferPtr> copies;
+  for (const passes::Repack& repack : compiled.repacks) {
+    const Transposition plan = plan_repack(inputs.buffers[repack.source], kernel.buffers[repack.source].type,
+                                           host_values[compiled.rank + copies.size()]);
+    const Outcome outcome = run(context, plan.kernel, plan.inputs, cancellation, Purpose::repack);
+    if (outcome.status != Outcome::Status::done) return outcome;
+    bind(repack.copy, *copies.emplace_back(plan.copy));
+    scalars[repack.pitch] = ir::to_bits(plan.pitch);
+  }
+
+  if (cancellation.requested()) return {.status = Outcome::Status::cancelled};
+  count(purpose == Purpose::user ? Event::launch : Event::repack);
+  return run_program(context, *variant, inputs,
+                     {.domain = domain,
+                      .scalars = scalars,
+                      .buffers = buffers,
+                      .cancellation = cancellation,
+                      .bytes = bytes});
+}
+
+}  // namespace
+
+std::optional<Failure> launch(Context& context, const ir::Kernel& kernel, const Inputs& inputs) {
+  static constinit const std::atomic<std::uint32_t> never = 0;
+  // In a forked child, this refuses a device that cannot work there.
+  static_cast<void>(context.backend());
+  check_inputs(context, kernel, inputs);
+  const std::atomic<std::uint32_t>& counter = inputs.in_place ? never : context.cancellations();
+  const Outcome outcome = run(context, kernel, inputs, {&counter, counter}, Purpose::user);
+  if (outcome.status == Outcome::Status::cancelled) {
+    fail(Code::cancelled, "the computation on {} was cancelled", context.id());
+  }
+  if (outcome.status == Outcome::Status::done) return std::nullopt;
+  return Failure{outcome.element, outcome.check, outcome.values};
+}
+
+}  // namespace weft::runtime

@@ -1,0 +1,132 @@
+// Finds devices, loading each plug-in on first use.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+
+#include "backends/reference/reference.h"
+#include "runtime/context.h"
+#include "runtime/fork.h"
+#include "support/error.h"
+
+namespace weft::runtime {
+namespace {
+
+constexpr std::array<std::string_view, 3> plugin_kinds{"cuda", "opencl", "cpu"};
+
+bool is_numbered(std::string_view kind) { return kind == "cuda" || kind == "opencl"; }
+
+std::filesystem::path find_plugin_folder() {
+  Dl_info library{};
+  dladdr(&plugin_kinds, &library);
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(library.dli_fname, ignored).parent_path() / "weft";
+}
+
+// The library's path may be relative, so it is resolved on loading, before the host can change folder.
+const std::filesystem::path& plugin_folder() {
+  static const auto* const folder = new std::filesystem::path(find_plugin_folder());
+  return *folder;
+}
+[[gnu::constructor]] void remember_plugin_folder() { plugin_folder(); }
+
+const Plugin& open_plugin(std::string_view kind) {
+  const std::string path = plugin_folder() / fmt::format("libweft-{}.so", kind);
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    fail(Code::device_unavailable, "its plug-in, {}, was not built or installed", path);
+  }
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto* plugin = handle != nullptr ? static_cast<const Plugin*>(dlsym(handle, "weft_plugin")) : nullptr;
+  if (plugin == nullptr) fail(Code::device_unavailable, "its plug-in cannot be loaded: {}", dlerror());
+  if (std::string_view(plugin->version) != WEFT_VERSION) {
+    fail(Code::device_unavailable, "{} belongs to Weft {}, but the library is version {}; reinstall Weft",
+         path, plugin->version, WEFT_VERSION);
+  }
+  return *plugin;
+}
+
+BackendStatus discover(std::string_view kind) {
+  BackendStatus status{.kind = std::string(kind), .devices = {}, .problem = {}};
+  if (kind == "reference") {
+    status.devices.push_back(new Context(status.kind, std::make_unique<reference::Reference>()));
+    return status;
+  }
+  try {
+    const Plugin& plugin = open_plugin(kind);
+    for (std::unique_ptr<Backend>& backend : plugin.discover()) {
+      std::string id = is_numbered(kind) ? fmt::format("{}:{}", kind, status.devices.size()) : status.kind;
+      status.devices.push_back(new Context(std::move(id), std::move(backend), &plugin));
+    }
+  } catch (const Error& error) {
+    status.problem = error.what();
+  }
+  return status;
+}
+
+const BackendStatus& status_of(std::string_view kind) {
+  const auto lock = lock_registry();
+  static auto* const known = new std::map<std::string, BackendStatus, std::less<>>;
+  auto found = known->find(kind);
+  if (found == known->end()) found = known->emplace(kind, discover(kind)).first;
+  return found->second;
+}
+
+Context& choose_default() {
+  const char* chosen = std::getenv("WEFT_DEVICE");
+  if (chosen != nullptr && *chosen != '\0') {
+    try {
+      return find_context(chosen);
+    } catch (const Error& error) {
+      fail(error.code(), "WEFT_DEVICE: {}", error.what());
+    }
+  }
+  for (const std::string_view kind : plugin_kinds) {
+    if (kind == "cpu") break;
+    for (Context* context : status_of(kind).devices) {
+      if (context->usable() && context->backend().is_gpu()) return *context;
+    }
+  }
+  return find_context("cpu");
+}
+
+}  // namespace
+
+Context& find_context(std::string_view id) {
+  const std::string_view kind = id.substr(0, id.find(':'));
+  std::size_t number = 0;
+  bool valid = kind == "reference" || std::ranges::find(plugin_kinds, kind) != plugin_kinds.end();
+  if (kind != id) {
+    const char* last = id.data() + id.size();
+    const auto [end, error] = std::from_chars(id.data() + kind.size() + 1, last, number);
+    valid = is_numbered(kind) && error == std::errc() && end == last;
+  }
+  if (!valid) {
+    fail(Code::device_unavailable,
+         "there is no device called '{}'; use cpu, cuda[:N], opencl[:N] or reference", id);
+  }
+  const BackendStatus& status = status_of(kind);
+  if (status.devices.empty())
+    fail(Code::device_unavailable, "device {} is unavailable: {}", id, status.problem);
+  if (number >= status.devices.size()) {
+    fail(Code::device_unavailable, "device {} is unavailable: the last {} device is {}", id, kind,
+         status.devices.back()->id());
+  }
+  return *status.devices[number];
+}
+
+Context& default_context() {
+  static constinit std::atomic<Context*> chosen = nullptr;
+  if (chosen == nullptr) chosen = &choose_default();
+  return *chosen;
+}
+
+std::vector<BackendStatus> survey_backends() {
+  std::vector<BackendStatus> survey(plugin_kinds.size());
+  std::ranges::transform(plugin_kinds, survey.begin(), status_of);
+  return survey;
+}
+
+}  // namespace weft::runtime

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(weft-test-support STATIC ${sources})
+weft_use_internals(weft-test-support)
+target_include_directories(weft-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(weft-test-support PUBLIC weft GTest::gmock GTest::gtest)

@@ -1,0 +1,25 @@
+// What tests need from their surroundings.
+#pragma once
+#include <filesystem>
+
+namespace weft::test {
+
+/// Whether WEFT_TEST_FULL=1 asks for the slow cases too.
+[[nodiscard]] bool full_run();
+
+/// A new folder, removed with its contents by the process that made it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  int owner_;
+};
+
+}  // namespace weft::test
