@@ -8,6 +8,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+add_custom_target(weft-plugins)
+# Everything that `cmake --install` copies.
+add_custom_target(weft-installed)
+add_dependencies(weft-installed weft weft-plugins)
+
 # Adds those folders, among the patterns, that have a CMakeLists.txt.
 function(weft_add_subdirectories)
   list(TRANSFORM ARGN APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
@@ -35,16 +40,24 @@ function(weft_use_internals target)
 endfunction()
 
 # The back end `kind` as the target weft-KIND. It exports one symbol, so its LLVM meets no other.
-add_custom_target(weft-plugins)
 function(weft_add_plugin kind)
   set(target weft-${kind})
   add_library(${target} MODULE ${ARGN})
   weft_use_internals(${target})
   target_link_libraries(${target} PRIVATE weft)
   target_link_options(${target} PRIVATE
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/plugin.map LINKER:--gc-sections LINKER:--no-undefined)
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/plugin.map LINKER:--gc-sections LINKER:--no-undefined
+    LINKER:--build-id)
   set_target_properties(${target} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft INSTALL_RPATH "$ORIGIN/..")
   add_dependencies(weft-plugins ${target})
   install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft)
+endfunction()
+
+# Installs a program so that it finds the library wherever the installation is moved.
+function(weft_install_program target)
+  file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}")
+  add_dependencies(weft-installed ${target})
+  install(TARGETS ${target})
 endfunction()
