@@ -13,6 +13,7 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
+add_subdirectory(src/matlab)
 weft_add_subdirectories(src/backends/* bindings/* tools)
 if(WEFT_BUILD_EXAMPLES)
   weft_add_subdirectories(examples bench)

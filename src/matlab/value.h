@@ -1,0 +1,161 @@
+// A MATLAB value: whole on a device, known to the host, or symbolic inside a kernel.
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "array/node.h"
+
+namespace weft::matlab {
+
+using detail::Extent;
+using detail::Extents;
+using detail::NodePtr;
+/// `fixed` for what the program's text says, `host` for what it captures or is passed.
+using Origin = detail::Literal::Origin;
+
+class Value;
+using Values = std::vector<Value>;
+struct Function;
+using FunctionPtr = std::shared_ptr<const Function>;
+struct Container;
+struct Handle;
+struct Numeric;
+
+/// The row first, first + step, ... The bounds are real scalars of the row's type.
+struct Progression {
+  NodePtr first;
+  NodePtr step;
+  Extent count;
+  /// Replaces an element that rounding takes beyond it. Null if that cannot happen.
+  NodePtr limit{};
+};
+
+/// Immutable and cheap to copy. Unlike an Array, it may be assigned across traced regions.
+class Value {
+ public:
+  enum class Kind : std::uint8_t {
+    undefined,
+    /// Numeric, logical or char.
+    array,
+    /// The subscript `:`.
+    colon,
+    cell,
+    structure,
+    handle,
+    /// Something that cannot reach a device. It may be passed around; using it is an error.
+    foreign,
+  };
+
+  Value() = default;
+  /// Axes are added, or trailing ones of extent 1 dropped, to give MATLAB's shape.
+  Value(const Array& array);
+
+  /// A double.
+  [[nodiscard]] static Value number(double value, Origin origin = Origin::fixed);
+  /// A size or a position, as a double.
+  [[nodiscard]] static Value number(const Extent& value);
+  [[nodiscard]] static Value logical(bool value, Origin origin = Origin::fixed);
+  [[nodiscard]] static Value text(std::string_view characters);
+  /// The 0x0 double.
+  [[nodiscard]] static Value empty();
+  /// Elements in column-major order that never change. They are copied to a device only if it needs them.
+  [[nodiscard]] static Value host(DType type, const Shape& shape, std::shared_ptr<const void> data,
+                                  Origin origin = Origin::host);
+  /// A small array whose elements, which are scalars of one type, stay known one by one. `shape` is known.
+  [[nodiscard]] static Value list(DType type, Extents shape, std::vector<NodePtr> elements);
+  /// A row of doubles, such as `size` returns.
+  [[nodiscard]] static Value row(const Extents& numbers);
+  [[nodiscard]] static Value range(Progression progression);
+  /// A double range whose length the host has already worked out. `last` is its final element.
+  [[nodiscard]] static Value range(double first, double step, std::int64_t count, double last, Origin origin);
+  [[nodiscard]] static Value colon();
+  [[nodiscard]] static Value cell(const Shape& shape, Values items, Origin origin = Origin::fixed);
+  /// `items` holds every field of the first element, then every field of the second, and so on.
+  [[nodiscard]] static Value structure(const Shape& shape, std::vector<std::string> fields, Values items,
+                                       Origin origin = Origin::fixed);
+  [[nodiscard]] static Value handle(Handle handle);
+  /// `description` is as in "sparse matrix" or "containers.Map".
+  [[nodiscard]] static Value foreign(std::string description);
+
+  /// The same u8 elements as characters.
+  [[nodiscard]] Value as_char() const;
+
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] bool is_defined() const { return kind_ != Kind::undefined; }
+  [[nodiscard]] bool is_array() const { return kind_ == Kind::array; }
+  [[nodiscard]] bool is_cell() const { return kind_ == Kind::cell; }
+  [[nodiscard]] bool is_struct() const { return kind_ == Kind::structure; }
+  [[nodiscard]] bool is_handle() const { return kind_ == Kind::handle; }
+  [[nodiscard]] bool is_char() const { return is_char_; }
+  /// As `class` gives it.
+  [[nodiscard]] std::string class_name() const;
+
+  /// At least two axes, for every kind. Where a kernel's variable is `[]` on some paths only, this is a
+  /// shape without elements on those paths, such as 1x0, and `exact_shape` has the 0x0.
+  [[nodiscard]] const Extents& shape() const;
+  [[nodiscard]] Extents exact_shape() const;
+  [[nodiscard]] Extent count() const { return detail::count_of(shape()); }
+  /// Whether it is known to have one element, and known to have none.
+  [[nodiscard]] bool is_scalar() const { return detail::is_single(shape()); }
+  [[nodiscard]] bool is_empty() const;
+
+  // These raise the user's error for a value of another kind.
+
+  /// u8 for characters.
+  [[nodiscard]] DType type() const;
+  /// The elements, in `shape()`.
+  [[nodiscard]] Array array() const;
+  /// The element at a linear position that is in bounds, as a scalar. A known element is a literal.
+  [[nodiscard]] Array element(std::int64_t position) const;
+  [[nodiscard]] const Container& container() const;
+  [[nodiscard]] const Handle& function() const;
+
+  // For the language core.
+
+  explicit Value(Numeric numeric);
+  explicit Value(Container container);
+  [[nodiscard]] const Numeric& numeric() const;
+  /// Whether one is a copy of the other.
+  [[nodiscard]] bool is(const Value& other) const {
+    return kind_ == other.kind_ && data_ == other.data_ && is_char_ == other.is_char_;
+  }
+  /// Empties this value and returns its node, which then has no other owner unless the value had.
+  [[nodiscard]] NodePtr release();
+
+ private:
+  Value(Kind kind, std::shared_ptr<const void> data) : data_(std::move(data)), kind_(kind) {}
+
+  std::shared_ptr<const void> data_;
+  Kind kind_ = Kind::undefined;
+  bool is_char_ = false;
+};
+
+/// A cell array, or a struct array. Its shape is known.
+struct Container {
+  bool is_struct = false;
+  Extents shape;
+  std::vector<std::string> fields;
+  Values items;
+};
+
+struct Capture {
+  std::string name;
+  Value value;
+};
+
+struct Handle {
+  /// Empty for an anonymous function.
+  std::string name;
+  /// Null for a function of the builtin table, or one that the host has and Weft lacks.
+  FunctionPtr code{};
+  /// What an anonymous function captured, or the variables that a nested one shares with its parents.
+  std::vector<Capture> captures{};
+  /// Set by the core, for a nested function whose parent runs in the same kernel.
+  std::uint64_t parent_call = 0;
+};
+
+}  // namespace weft::matlab
