@@ -17,9 +17,12 @@ add_dependencies(weft-installed weft weft-plugins)
 function(weft_add_subdirectories)
   list(TRANSFORM ARGN APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
   file(GLOB lists CONFIGURE_DEPENDS ${patterns})
+  get_directory_property(added SUBDIRECTORIES)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory(${folder})
+    if(NOT folder IN_LIST added)
+      add_subdirectory(${folder})
+    endif()
   endforeach()
 endfunction()
 
@@ -37,6 +40,20 @@ function(weft_use_internals target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${target} PRIVATE fmt::fmt Threads::Threads)
+endfunction()
+
+# ccache needs the first. With the second, a file that has flags of its own just reads the headers.
+set(WEFT_PRECOMPILED_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess;-Wno-error=invalid-pch>")
+
+# Precompiles the common standard headers, and any others that are named, as in `<llvm/IR/IRBuilder.h>`.
+# That halves the time for a typical file, and pays from about six files. Name none of Weft's own headers:
+# they change too often.
+function(weft_precompile target)
+  set(headers <algorithm> <array> <complex> <functional> <map> <memory> <mutex> <numeric> <optional> <ranges>
+    <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+  list(TRANSFORM headers REPLACE "^<(.*)>$" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+  target_compile_options(${target} PRIVATE ${WEFT_PRECOMPILED_OPTIONS})
 endfunction()
 
 # The back end `kind` as the target weft-KIND. It exports one symbol, so its LLVM meets no other.

@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(weft SHARED ${sources})
 add_library(weft::weft ALIAS weft)
 weft_use_internals(weft)
+weft_precompile(weft)
 target_include_directories(weft PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_options(weft PRIVATE -fno-semantic-interposition)

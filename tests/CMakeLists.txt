@@ -2,4 +2,6 @@
 add_compile_options(-O0)
 
 include(support/tests.cmake)
+# The other folders reuse its precompiled headers, so it comes first.
+add_subdirectory(support)
 weft_add_subdirectories(*)

@@ -1,5 +1,6 @@
 add_library(weft-test-support STATIC environment.cpp main.cpp)
 weft_use_internals(weft-test-support)
+weft_precompile(weft-test-support <filesystem> <random> <gmock/gmock.h>)
 target_include_directories(weft-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(weft-test-support PUBLIC weft GTest::gmock GTest::gtest)
 
