@@ -1,0 +1,21 @@
+file(GLOB llvm_folders /usr/lib/llvm-19 /usr/lib64/llvm19)
+find_package(LLVM 19.1 CONFIG QUIET HINTS ${llvm_folders})
+find_package(TBB QUIET)
+if(NOT LLVM_FOUND OR NOT TBB_FOUND)
+  message(STATUS "Skipping the cpu back end: it needs LLVM 19 and oneTBB")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+weft_add_plugin(cpu ${sources})
+llvm_map_components_to_libnames(llvm_libraries OrcJIT ScalarOpts nativecodegen)
+target_include_directories(weft-cpu SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft-cpu PRIVATE ${llvm_libraries} TBB::tbb ${CMAKE_DL_LIBS})
+# LLVM's package names libraries, such as Z3, that this plug-in would load and never use.
+target_link_options(weft-cpu PRIVATE LINKER:--as-needed)
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld WEFT_HAVE_LLD)
+if(WEFT_HAVE_LLD)
+  target_link_options(weft-cpu PRIVATE -fuse-ld=lld)
+endif()

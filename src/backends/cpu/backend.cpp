@@ -1,0 +1,86 @@
+// The cpu device: explicit vector code from LLVM, on oneTBB's threads.
+#include "runtime/backend.h"
+
+#include <llvm/Config/llvm-config.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "backends/cpu/emit.h"
+#include "backends/cpu/jit.h"
+#include "backends/cpu/memory.h"
+#include "backends/cpu/program.h"
+#include "backends/cpu/threads.h"
+#include "support/error.h"
+
+namespace weft::cpu {
+namespace {
+
+using runtime::Memory;
+
+class CpuBackend final : public runtime::Backend {
+ public:
+  [[nodiscard]] std::string name() const override {
+    std::ifstream file("/proc/cpuinfo");
+    for (std::string line; std::getline(file, line);) {
+      if (line.starts_with("model name")) return line.substr(line.find(": ") + 2);
+    }
+    return target_.processor;
+  }
+
+  [[nodiscard]] bool is_gpu() const override { return false; }
+  [[nodiscard]] bool survives_fork() const override { return true; }
+  [[nodiscard]] bool shares_host_memory() const override { return true; }
+  [[nodiscard]] runtime::MemoryFigures memory() override { return memory_figures(); }
+
+  [[nodiscard]] Memory allocate(std::size_t bytes) override { return allocate_padded(bytes); }
+  void release(Memory memory, std::size_t bytes) noexcept override { release_padded(memory, bytes); }
+  void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    std::memcpy(static_cast<std::byte*>(to) + offset, from, bytes);
+  }
+  void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    std::memcpy(to, static_cast<const std::byte*>(from) + offset, bytes);
+  }
+  void copy(Memory to, Memory from, std::size_t offset, std::size_t bytes) override {
+    download(to, from, offset, bytes);
+  }
+  void wait() override {}
+
+  [[nodiscard]] passes::Prepared prepare(ir::Kernel kernel) override {
+    const StandardArithmetic arithmetic;
+    return passes::optimize(std::move(kernel));
+  }
+
+  [[nodiscard]] std::string compiler_identity() override {
+    return fmt::format("LLVM {} {} {} {} {} bits", LLVM_VERSION_STRING, target_.triple, target_.processor,
+                       target_.features, target_.vector_bits);
+  }
+
+  [[nodiscard]] std::string compile(const ir::Kernel& kernel) override {
+    const StandardArithmetic arithmetic;
+    Writer out;
+    emit_kernel(out, kernel, make_plan(kernel, target_), target_);
+    return generate_object(out.module(), target_);
+  }
+
+  [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
+                                                       std::string_view binary) override {
+    return load_program(kernel, make_plan(kernel, target_), binary);
+  }
+
+ private:
+  Target target_ = host_target();
+};
+
+std::vector<std::unique_ptr<runtime::Backend>> discover() {
+  // A bad WEFT_THREADS is reported now, rather than by the first launch that is large enough to care.
+  static_cast<void>(thread_count());
+  std::vector<std::unique_ptr<runtime::Backend>> devices;
+  devices.push_back(std::make_unique<CpuBackend>());
+  return devices;
+}
+
+}  // namespace
+}  // namespace weft::cpu
+
+extern "C" const weft::runtime::Plugin weft_plugin{WEFT_VERSION, weft::cpu::discover};

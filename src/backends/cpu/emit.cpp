@@ -1,0 +1,247 @@
+#include "backends/cpu/emit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "backends/cpu/access.h"
+#include "backends/cpu/checks.h"
+#include "backends/cpu/operations.h"
+#include "backends/cpu/regions.h"
+#include "support/error.h"
+
+namespace weft::cpu {
+namespace {
+
+using ir::no_value;
+using ir::Op;
+using ir::Value;
+
+class Emitter {
+ public:
+  Emitter(Writer& out, const ir::Kernel& kernel, const Plan& plan, const Target& target)
+      : out_(out),
+        kernel_(kernel),
+        plan_(plan),
+        group_(out, plan, target),
+        regions_(group_, kernel),
+        values_(kernel.size()),
+        position_(std::max<std::size_t>(kernel.domain.size(), 1)) {}
+
+  void run() {
+    read_arguments();
+    place_locals();
+    Node size = out_.integer(plan_.group_size());
+    const auto below = [&](Node limit) {
+      return [this, limit](Node x) { return out_.compare(LLVMIntSLT, x, limit); };
+    };
+    const auto run_group = [&](Node first) {
+      position_[plan_.lane_axis] = first;
+      group_.count = out_.intrinsic("umin", {out_.sub(out_.parameter(2), first), size});
+      for (Value v = 0; v < kernel_.size(); ++v) emit(v);
+      return out_.add(first, size);
+    };
+    const auto run_row = [&](Node row) {
+      decode_row(row);
+      out_.repeat(out_.parameter(1), run_group, below(out_.parameter(2)));
+      return out_.add(row, out_.integer(1));
+    };
+    out_.repeat(out_.parameter(3), run_row, below(out_.parameter(4)));
+    out_.finish(Status::done);
+  }
+
+ private:
+  [[nodiscard]] const schedule::Spread& spread(Value v) const { return plan_.lanes.spread[v]; }
+
+  /// Entry `number` of an array of 64-bit items that the frame points to.
+  Node argument(std::size_t member, std::size_t number, Type type) {
+    return out_.load(type, out_.byte_address(read_frame(out_, out_.pointer_type(), member), 8 * number));
+  }
+
+  void read_arguments() {
+    for (const ir::Param& param : kernel_.params) {
+      Node bits = argument(offsetof(Frame, scalars), params_.size(), out_.value_type(u64));
+      Type type = out_.value_type(param.type);
+      params_.push_back(
+          out_.convert(LLVMBitCast, out_.resize(bits, out_.integer_type(element_bits(type)), false), type));
+    }
+    for (const ir::BufferParam& buffer : kernel_.buffers) {
+      buffers_.push_back({.type = buffer.type,
+                          .base = argument(offsetof(Frame, buffers), buffers_.size(), out_.pointer_type()),
+                          .constant = !buffer.written});
+      if (plan_.streams[buffers_.size() - 1]) {
+        buffers_.back().cached_address_bits =
+            read_frame(out_, out_.value_type(u64), offsetof(Frame, cached_address_bits));
+      }
+    }
+  }
+
+  void place_locals() {
+    for (const auto& [v, placement] : plan_.locals) {
+      Storage& local = locals_[v] = {.type = kernel_[v].type};
+      if (placement.stack_values > 0) {
+        const unsigned lanes = spread(v).uniform() ? 1 : plan_.group_size();
+        local.base = out_.slot(out_.memory_type(local.type), placement.stack_values * lanes);
+      } else {
+        Node capacity = read_frame(out_, out_.value_type(i64), offsetof(Frame, capacity));
+        local.base =
+            out_.address(out_.value_type(u8), read_frame(out_, out_.pointer_type(), offsetof(Frame, scratch)),
+                         out_.mul(capacity, out_.integer(placement.scratch_offset)));
+      }
+    }
+  }
+
+  void decode_row(Node row) {
+    std::vector<std::size_t> axes;
+    for (std::size_t axis = 0; axis < kernel_.domain.size(); ++axis) {
+      if (axis != plan_.lane_axis) axes.push_back(axis);
+    }
+    for (const std::size_t axis : axes) {
+      position_[axis] = row;
+      if (axis == axes.back()) break;
+      const std::int64_t known = known_value(kernel_, kernel_.domain[axis]).value_or(0);
+      Node extent =
+          known > 0 ? out_.integer(known) : argument(offsetof(Frame, domain), axis, out_.value_type(i64));
+      position_[axis] = out_.binary(LLVMURem, row, extent);
+      row = out_.binary(LLVMUDiv, row, extent);
+    }
+  }
+
+  void emit(Value v) {
+    const ir::Inst& inst = kernel_[v];
+    const auto [a, b, c, unused] = inst.args;
+    Pack& result = values_[v];
+    result.type = inst.type;
+    switch (inst.op) {
+      case Op::constant: result.scalar = out_.constant(inst.type, inst.imm); break;
+      case Op::param: result.scalar = params_[inst.imm]; break;
+      case Op::index:
+        result.scalar = position_[inst.imm];
+        if (spread(v).affine()) result.stride = out_.integer(1);
+        break;
+      case Op::load: result = load_buffer(group_, buffers_[inst.imm], values_[a], spread(a)); break;
+      case Op::store: store(v); break;
+      case Op::atomic: update_buffer(group_, buffers_[inst.imm], inst.combine, values_[a], values_[b]); break;
+      case Op::var:
+        declare(v);
+        write(v, values_[a], false);
+        break;
+      case Op::read: result = read(a); break;
+      case Op::write: write(a, values_[b], plan_.lanes.divergent[v]); break;
+      case Op::local: break;
+      case Op::reserve:
+        if (plan_.locals.at(a).stack_values == 0) require_capacity(group_, values_[b]);
+        break;
+      case Op::load_local: result = load_local(group_, locals_[a], spread(a).uniform(), values_[b]); break;
+      case Op::store_local:
+        store_local(group_, locals_[a], spread(a).uniform(), values_[b], values_[c],
+                    plan_.lanes.divergent[v]);
+        break;
+      case Op::if_: regions_.begin_if(v, values_[a]); break;
+      case Op::else_: regions_.begin_else(v, values_[kernel_[a].args[0]]); break;
+      case Op::for_: result.scalar = regions_.begin_for(v, values_[a]); break;
+      case Op::loop:
+      case Op::block: regions_.begin(v); break;
+      case Op::exit: regions_.exit(v, values_[b]); break;
+      case Op::end: regions_.end(); break;
+      case Op::check: emit_check(group_, kernel_, values_, inst); break;
+      default: {
+        ensure(is_scalar_op(inst.op), "the cpu back end was given a kernel that is not prepared");
+        std::vector<Pack> operands;
+        for (const Value arg : inst.args) {
+          if (arg != no_value) operands.push_back(values_[arg]);
+        }
+        result = apply(group_, inst, spread(v), operands);
+      }
+    }
+  }
+
+  /// A variable's Pack holds the slots of its members.
+  void declare(Value var) {
+    Pack& slots = values_[var];
+    if (spread(var).varying()) {
+      slots.parts = group_.each_part([&](unsigned) { return out_.slot(group_.part_type(slots.type)); });
+      return;
+    }
+    slots.scalar = out_.slot(out_.value_type(slots.type));
+    if (spread(var).affine()) slots.stride = out_.slot(out_.value_type(i64));
+  }
+
+  Pack read(Value var) {
+    const Pack& slots = values_[var];
+    Pack value{.type = slots.type};
+    if (slots.varying()) value.parts = group_.load_parts(group_.part_type(slots.type), slots.parts);
+    if (slots.scalar != nullptr) value.scalar = out_.load(out_.value_type(slots.type), slots.scalar);
+    if (slots.stride != nullptr) value.stride = out_.load(out_.value_type(i64), slots.stride);
+    return value;
+  }
+
+  void write(Value var, const Pack& value, bool blend) {
+    const Pack& slots = values_[var];
+    if (slots.varying()) {
+      group_.store_parts(blend ? group_.blend(group_.parts(value), read(var).parts) : group_.parts(value),
+                         slots.parts);
+    }
+    if (slots.scalar != nullptr) out_.store(value.scalar, slots.scalar);
+    if (slots.stride != nullptr) out_.store(group_.stride_of(value), slots.stride);
+  }
+
+  /// The two parts of a complex number are stored together, when the second is ready.
+  void store(Value v) {
+    const ir::Inst& inst = kernel_[v];
+    const Storage& buffer = buffers_[inst.imm];
+    if (waiting_store_ != no_value) {
+      const ir::Inst& first = kernel_[std::exchange(waiting_store_, no_value)];
+      store_pairs(group_, buffer, values_[first.args[0]], values_[first.args[1]], values_[inst.args[1]]);
+    } else if (spread(inst.args[0]).stride == 2 && next_store_follows(v)) {
+      waiting_store_ = v;
+    } else {
+      store_buffer(group_, buffer, values_[inst.args[0]], spread(inst.args[0]), values_[inst.args[1]]);
+    }
+  }
+
+  /// Whether the next effect is a store just after this one's place.
+  [[nodiscard]] bool next_store_follows(Value v) const {
+    const ir::Inst& store = kernel_[v];
+    const auto next =
+        std::find_if(kernel_.insts.begin() + v + 1, kernel_.insts.end(), [&](const ir::Inst& inst) {
+          return inst.op > Op::index && inst.op != Op::read && (inst.op != Op::load || inst.imm == store.imm);
+        });
+    if (next == kernel_.insts.end() || next->op != Op::store || next->imm != store.imm) return false;
+    const auto [base, offset] = split_offset(store.args[0]);
+    return split_offset(next->args[0]) == std::pair(base, offset + 1);
+  }
+
+  /// An index as a value plus a constant.
+  [[nodiscard]] std::pair<Value, ir::Bits> split_offset(Value index) const {
+    ir::Bits offset = 0;
+    for (; kernel_[index].op == Op::add && known_value(kernel_, kernel_[index].args[1]);
+         index = kernel_[index].args[0]) {
+      offset += kernel_[kernel_[index].args[1]].imm;
+    }
+    return {index, offset};
+  }
+
+  Writer& out_;
+  const ir::Kernel& kernel_;
+  const Plan& plan_;
+  Group group_;
+  Regions regions_;
+  std::vector<Pack> values_;
+  /// Of lane 0, along each axis.
+  Nodes position_;
+  Nodes params_;
+  std::vector<Storage> buffers_;
+  std::map<Value, Storage> locals_;
+  Value waiting_store_ = no_value;
+};
+
+}  // namespace
+
+void emit_kernel(Writer& out, const ir::Kernel& kernel, const Plan& plan, const Target& target) {
+  // Without these, LLVM splits 512-bit vectors, and a large frame could step over the stack's guard page.
+  out.set_attribute("prefer-vector-width", std::to_string(target.vector_bits));
+  out.set_attribute("probe-stack", "inline-asm");
+  Emitter(out, kernel, plan, target).run();
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,52 @@
+// What the host and a compiled kernel agree on.
+#pragma once
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/backend.h"
+
+namespace weft::cpu {
+
+/// A group is the elements that run together, one in each lane.
+inline constexpr unsigned most_lanes = 64;
+
+/// A load with a stride up to this reads whole vectors, whichever lanes are active. Some lane always is,
+/// so the load strays less than `padding` bytes from its buffer.
+inline constexpr std::int64_t widest_dense_stride = 2;
+inline constexpr std::size_t padding = most_lanes * widest_dense_stride * sizeof(double);
+
+/// Of buffers and scratch memory.
+inline constexpr std::size_t alignment = 64;
+
+/// One for each thread of a launch.
+struct Frame {
+  const std::int64_t* domain = nullptr;
+  const ir::Bits* scalars = nullptr;
+  const runtime::Memory* buffers = nullptr;
+  const std::atomic<std::uint32_t>* cancellations = nullptr;
+  std::uint32_t cancellations_at_start = 0;
+  /// A multiple of `alignment`, so that every local in scratch memory is aligned.
+  std::int64_t capacity = 0;
+  void* scratch = nullptr;
+  /// A store bypasses the caches if its address has none of these bits.
+  std::uint64_t cached_address_bits = ~std::uint64_t{0};
+
+  /// Set by a failing check: the lowest lane that failed it. A lower one might fail a later check.
+  std::int64_t lane = 0;
+  std::uint32_t check = 0;
+  std::array<ir::Bits, 3> values{};
+  /// Set by a local that outgrows the capacity.
+  std::int64_t needed = 0;
+};
+
+using Status = runtime::Outcome::Status;
+
+/// Runs a tile, which is not empty: positions [first, last) along the lane axis, in each of the rows
+/// [first_row, last_row). Rows number the positions along all the other axes. Stops at the first trouble.
+using Entry = Status (*)(Frame* frame, std::int64_t first, std::int64_t last, std::int64_t first_row,
+                         std::int64_t last_row);
+inline constexpr const char* entry_name = "weft_kernel";
+
+}  // namespace weft::cpu

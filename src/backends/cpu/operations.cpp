@@ -1,0 +1,157 @@
+#include "backends/cpu/operations.h"
+
+#include <bit>
+#include <limits>
+
+#include "backends/cpu/arithmetic.h"
+#include "backends/cpu/math.h"
+
+namespace weft::cpu {
+namespace {
+
+using ir::Op;
+using PartFunction = std::function<Node(unsigned)>;
+
+class Operation {
+ public:
+  Operation(Group& group, const ir::Inst& inst, const std::vector<Pack>& operands)
+      : group_(group), out_(group.out), inst_(inst), x_(operands), type_(operands.back().type) {}
+
+  Node scalar() {
+    Nodes scalars;
+    for (const Pack& pack : x_) scalars.push_back(pack.scalar);
+    return on(scalars);
+  }
+
+  /// Each affine operation is linear in its affine operands.
+  Node stride() {
+    const bool scales = inst_.op == Op::mul || inst_.op == Op::shl;
+    Nodes strides;
+    for (const Pack& pack : x_) {
+      strides.push_back(pack.type == boolean || (scales && pack.uniform()) ? pack.scalar
+                                                                           : group_.stride_of(pack));
+    }
+    return on(strides);
+  }
+
+  Nodes parts() {
+    const Op op = inst_.op;
+    if (op == Op::rem && is_float(type_)) return float_remainder();
+    if ((op == Op::div || op == Op::rem) && is_integer(type_) && size_of(type_) == 8 &&
+        !divides_by_shifting()) {
+      return long_division();
+    }
+    if (op == Op::cast && is_float(type_) && is_integer(inst_.type) && size_of(inst_.type) == 8 &&
+        !group_.target.mask_registers) {
+      return long_from_float();
+    }
+    const bool on_masks = type_ == boolean && (op == Op::bit_not || (op >= Op::bit_and && op <= Op::bit_xor));
+    return group_.each_part([&](unsigned p) {
+      if (op == Op::select) return out_.select(condition(p), part(1, p), part(2, p));
+      Nodes vectors;
+      for (const Pack& pack : x_)
+        vectors.push_back(on_masks ? group_.part(pack, p) : group_.operand(pack, p));
+      return inst_.type == boolean ? group_.to_mask(on(vectors)) : on(vectors);
+    });
+  }
+
+ private:
+  Node part(std::size_t operand, unsigned p) { return group_.part(x_[operand], p); }
+  Node condition(unsigned p) { return x_[0].uniform() ? x_[0].scalar : group_.operand(x_[0], p); }
+
+  Node on(const Nodes& operands) {
+    if (inst_.op == Op::rem && is_float(type_)) return out_.binary(LLVMFRem, operands[0], operands[1]);
+    Node result = compute(out_, inst_.op, type_, inst_.type, operands);
+    if (inst_.fast && inst_.op >= Op::add && inst_.op <= Op::mul && is_float(type_) &&
+        LLVMIsAInstruction(result) != nullptr) {
+      LLVMSetFastMathFlags(result, LLVMFastMathAllowContract | LLVMFastMathAllowReassoc);
+    }
+    return result;
+  }
+
+  /// Takes a vector shortcut if it is valid in every active lane, and otherwise goes lane by lane.
+  Nodes shortcut(const PartFunction& valid, const PartFunction& result) {
+    return out_.choose(
+        group_.holds_throughout(valid), Odds::likely,
+        [&] { return group_.each_part([&](unsigned p) { return out_.freeze(result(p)); }); },
+        [&] { return lane_by_lane(); });
+  }
+
+  Nodes lane_by_lane() {
+    return group_.map_lanes(inst_.type, x_, [&](const Nodes& scalars) { return on(scalars); });
+  }
+
+  [[nodiscard]] bool divides_by_shifting() const {
+    return x_[1].uniform() && LLVMIsAConstantInt(x_[1].scalar) != nullptr &&
+           std::has_single_bit(LLVMConstIntGetZExtValue(x_[1].scalar));
+  }
+
+  /// Indices are 64-bit, but their values seldom need more than 31.
+  Nodes long_division() {
+    const auto narrow = [&](Node wide) { return out_.resize(wide, out_.value_type(i32), false); };
+    return shortcut(
+        [&](unsigned p) { return out_.compare(LLVMIntULT, out_.either(part(0, p), part(1, p)), 1LL << 31); },
+        [&](unsigned p) {
+          Node result = compute(out_, inst_.op, i32, i32, {narrow(part(0, p)), narrow(part(1, p))});
+          return out_.resize(result, out_.value_type(i64), false);
+        });
+  }
+
+  Nodes long_from_float() {
+    return shortcut(
+        [&](unsigned p) {
+          Node x = part(0, p);
+          return out_.both(
+              out_.compare(LLVMRealOGT, x, out_.float_like(x, is_signed(inst_.type) ? -0x1p31 : -1)),
+              out_.compare(LLVMRealOLT, x, out_.float_like(x, 0x1p31)));
+        },
+        [&](unsigned p) {
+          return out_.resize(out_.convert(LLVMFPToSI, part(0, p), out_.value_type(i32)), out_.value_type(i64),
+                             true);
+        });
+  }
+
+  /// While the quotient is a small enough whole number, a fused multiply-add gives the remainder exactly.
+  /// Rounding can make the quotient one too large, which shows as a negative remainder.
+  Nodes float_remainder() {
+    if (!group_.target.fused_multiply_add) return lane_by_lane();
+    const auto magnitude = [&](std::size_t k, unsigned p) { return out_.intrinsic("fabs", {part(k, p)}); };
+    const Nodes quotients = group_.each_part([&](unsigned p) {
+      return out_.intrinsic("floor", {out_.binary(LLVMFDiv, magnitude(0, p), magnitude(1, p))});
+    });
+    const auto below = [&](Node x, double limit) {
+      return out_.compare(LLVMRealOLT, x, out_.float_like(x, limit));
+    };
+    return shortcut(
+        [&](unsigned p) {
+          return out_.both(below(quotients[p], type_ == f32 ? 0x1p23 : 0x1p52),
+                           below(magnitude(1, p), std::numeric_limits<double>::infinity()));
+        },
+        [&](unsigned p) {
+          Node rest =
+              out_.intrinsic("fma", {out_.negate_float(quotients[p]), magnitude(1, p), magnitude(0, p)});
+          rest = out_.select(below(rest, 0), out_.binary(LLVMFAdd, rest, magnitude(1, p)), rest);
+          return out_.intrinsic("copysign", {rest, part(0, p)});
+        });
+  }
+
+  Group& group_;
+  Writer& out_;
+  const ir::Inst& inst_;
+  const std::vector<Pack>& x_;
+  DType type_;
+};
+
+}  // namespace
+
+Pack apply(Group& group, const ir::Inst& inst, const schedule::Spread& spread,
+           const std::vector<Pack>& operands) {
+  if (is_math(inst.op)) return apply_math(group, inst.op, operands, spread.uniform());
+  Operation operation(group, inst, operands);
+  if (spread.varying()) return {.type = inst.type, .parts = operation.parts()};
+  Pack result{.type = inst.type, .scalar = operation.scalar()};
+  if (spread.affine()) result.stride = spread.stride ? group.out.integer(*spread.stride) : operation.stride();
+  return result;
+}
+
+}  // namespace weft::cpu

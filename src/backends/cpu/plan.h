@@ -1,0 +1,55 @@
+// The choices that shape a kernel's code and its launches. They depend on the kernel and the target alone.
+#pragma once
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "backends/cpu/target.h"
+#include "schedule/lanes.h"
+
+namespace weft::cpu {
+
+/// Where a local lives. Value i of all lanes comes before value i + 1, and a uniform local has one lane.
+struct Placement {
+  /// The number of values that it has room for on the stack, or 0 if it is in scratch memory.
+  std::int64_t stack_values = 0;
+  /// In scratch memory it starts this many bytes, times the capacity, from the beginning.
+  std::int64_t scratch_offset = 0;
+};
+
+struct Plan {
+  std::size_t lane_axis = 0;
+  schedule::Lanes lanes;
+  /// A group is `parts` separate vectors of `width` lanes, so that each hides the others' latency.
+  unsigned width = 1;
+  unsigned parts = 1;
+  /// The body is so large that scattered accesses are written as loops.
+  bool compact = false;
+
+  /// For each loop: it may run for long, so it watches for cancellation.
+  std::vector<bool> polls;
+  /// For each buffer: it is a result that is stored once, so a large one may bypass the caches.
+  std::vector<bool> streams;
+  std::map<ir::Value, Placement> locals;
+  /// Bytes for each unit of capacity.
+  std::int64_t scratch_bytes = 0;
+
+  /// Roughly, the instructions that one group executes.
+  double group_work = 0;
+  /// Some loop's length is unknown, so `group_work` is a guess.
+  bool open_ended = false;
+  /// Successive rows are likely to read the same cache lines, so tiles should be narrow.
+  bool rows_share_data = false;
+
+  [[nodiscard]] unsigned group_size() const { return width * parts; }
+};
+
+[[nodiscard]] Plan make_plan(const ir::Kernel& kernel, const Target& target);
+
+/// Whether lanes with this index reach memory close enough together to be loaded as whole vectors.
+[[nodiscard]] bool is_dense(const schedule::Spread& index);
+
+/// The value of an i64 constant.
+[[nodiscard]] std::optional<std::int64_t> known_value(const ir::Kernel& kernel, ir::Value value);
+
+}  // namespace weft::cpu

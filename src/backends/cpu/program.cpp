@@ -1,0 +1,239 @@
+#include "backends/cpu/program.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <mutex>
+
+#include "backends/cpu/jit.h"
+#include "backends/cpu/memory.h"
+#include "backends/cpu/threads.h"
+#include "support/error.h"
+
+namespace weft::cpu {
+namespace {
+
+using runtime::Outcome;
+
+// Work is counted in instructions, of which a thread does several thousand in a microsecond.
+/// Less is over before another thread could wake.
+constexpr double shared_work = 1e5;
+constexpr double least_tile_work = 2e4;
+constexpr double most_tile_work = 2e6;
+/// So that no thread waits long for the last tile.
+constexpr double tiles_per_thread = 32;
+/// Where rows share data, the part that this many positions read should stay in the first-level cache.
+constexpr std::int64_t narrow_tile = 64;
+/// A result this large would push everything else out of the caches, and itself too.
+constexpr double streamed_bytes = 32 << 20;
+
+std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+struct Tile {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  std::int64_t first_row = 0;
+  std::int64_t last_row = 0;
+};
+
+/// What launches need from the plan.
+struct Shape {
+  std::size_t lane_axis = 0;
+  std::int64_t group_size = 1;
+  double group_work = 0;
+  bool open_ended = false;
+  bool rows_share_data = false;
+  std::int64_t scratch_bytes = 0;
+  /// For each element.
+  double streamed_bytes = 0;
+};
+
+class Launch {
+ public:
+  Launch(Entry entry, const Shape& shape, const runtime::Arguments& arguments)
+      : entry_(entry), shape_(shape), arguments_(arguments) {
+    for (std::size_t axis = 0; axis < arguments.domain.size(); ++axis) {
+      (axis == shape.lane_axis ? length_ : rows_) *= arguments.domain[axis];
+      if (axis < shape.lane_axis) lane_step_ *= arguments.domain[axis];
+    }
+  }
+
+  Outcome run() {
+    const auto groups = static_cast<double>(divide_up(length_, shape_.group_size) * rows_);
+    const double total_work = groups * shape_.group_work;
+    int threads = 1;
+    if (total_work < shared_work && !shape_.open_ended) {
+      tile_length_ = length_;
+      tile_rows_ = rows_;
+    } else {
+      threads = thread_count();
+      const double least = shape_.open_ended ? 0 : least_tile_work;
+      cut_tiles(std::clamp(total_work / (threads * tiles_per_thread), least, most_tile_work));
+    }
+    if (threads == 1 || tiles_ == 1) {
+      work();
+    } else {
+      run_on_threads(static_cast<int>(std::min<std::int64_t>(threads, tiles_)), [this] { work(); });
+    }
+    return outcome_;
+  }
+
+ private:
+  void cut_tiles(double tile_work) {
+    const auto groups = static_cast<std::int64_t>(std::ceil(tile_work / shape_.group_work));
+    std::int64_t across = std::min(groups, divide_up(length_, shape_.group_size));
+    if (shape_.rows_share_data) {
+      across = std::min(across, std::max(divide_up(narrow_tile, shape_.group_size), groups / rows_));
+    }
+    tile_length_ = across * shape_.group_size;
+    tile_rows_ = groups / across;
+    tiles_across_ = divide_up(length_, tile_length_);
+    tiles_ = tiles_across_ * divide_up(rows_, tile_rows_);
+  }
+
+  [[nodiscard]] std::int64_t element_at(std::int64_t position, std::int64_t row) const {
+    return row % lane_step_ + (row / lane_step_ * length_ + position) * lane_step_;
+  }
+
+  [[nodiscard]] bool follows_failure(std::int64_t position, std::int64_t row) const {
+    const std::int64_t failure = lowest_failure_.load(std::memory_order_relaxed);
+    return failure != no_failure && element_at(position, row) >= failure;
+  }
+
+  [[nodiscard]] std::shared_ptr<void> allocate_scratch(std::int64_t capacity) const {
+    std::size_t bytes = 0;
+    void* memory =
+        __builtin_mul_overflow(capacity, shape_.scratch_bytes, &bytes) ? nullptr : allocate_padded(bytes);
+    if (memory == nullptr) {
+      fail(Code::out_of_memory, "cpu: no memory for local arrays of {} values each; make them smaller",
+           arguments_.capacity);
+    }
+    return {memory, [bytes](void* unused) { release_padded(unused, bytes); }};
+  }
+
+  void work() {
+    const StandardArithmetic arithmetic;
+    Frame frame{.domain = arguments_.domain.data(),
+                .scalars = arguments_.scalars.data(),
+                .buffers = arguments_.buffers.data(),
+                .cancellations = arguments_.cancellation.counter,
+                .cancellations_at_start = arguments_.cancellation.start,
+                .capacity = divide_up(arguments_.capacity, alignment) * std::int64_t{alignment}};
+    const std::shared_ptr<void> scratch =
+        shape_.scratch_bytes > 0 ? allocate_scratch(frame.capacity) : nullptr;
+    frame.scratch = scratch.get();
+    const bool streaming = static_cast<double>(length_ * rows_) * shape_.streamed_bytes >= streamed_bytes;
+    if (streaming) frame.cached_address_bits = alignment - 1;
+
+    for (std::int64_t number = next_tile_++; number < tiles_ && !abandoned_; number = next_tile_++) {
+      const std::int64_t first = number % tiles_across_ * tile_length_;
+      const std::int64_t first_row = number / tiles_across_ * tile_rows_;
+      if (follows_failure(0, first_row)) break;
+      run_tile(frame, {first, std::min(first + tile_length_, length_), first_row,
+                       std::min(first_row + tile_rows_, rows_)});
+    }
+    // Stores that bypass the caches are not ordered with others.
+    if (streaming) fence_streams();
+  }
+
+  void run_tile(Frame& frame, const Tile& tile) {
+    if (follows_failure(tile.first, tile.first_row)) return;
+    Status status = arguments_.cancellation.requested()
+                        ? Status::cancelled
+                        : entry_(&frame, tile.first, tile.last, tile.first_row, tile.last_row);
+    if (status == Status::failed) status = find_lowest_failure(frame, tile);
+    if (status == Status::done) return;
+    const std::scoped_lock lock(mutex_);
+    if (outcome_.status != Status::cancelled)
+      outcome_ = {.status = status, .needed = std::max(frame.needed, outcome_.needed)};
+    abandoned_ = true;
+  }
+
+  /// Runs a tile again, group by group. The lanes below one that failed might fail later on, so they run
+  /// again by themselves until none does.
+  Status find_lowest_failure(Frame& frame, const Tile& tile) {
+    for (std::int64_t row = tile.first_row; row < tile.last_row; ++row) {
+      for (std::int64_t first = tile.first; first < tile.last && !follows_failure(first, row);
+           first += shape_.group_size) {
+        for (std::int64_t last = std::min(first + shape_.group_size, tile.last); last > first;
+             last = first + frame.lane) {
+          const Status status = entry_(&frame, first, last, row, row + 1);
+          if (status == Status::done) break;
+          if (status != Status::failed) return status;
+          record_failure(frame, element_at(first + frame.lane, row));
+        }
+      }
+    }
+    ensure(lowest_failure_ != no_failure, "a check failed, and then passed when it was run again");
+    return Status::done;
+  }
+
+  void record_failure(const Frame& frame, std::int64_t element) {
+    const std::scoped_lock lock(mutex_);
+    if (element >= lowest_failure_) return;
+    lowest_failure_ = element;
+    if (!abandoned_)
+      outcome_ = {.status = Status::failed, .element = element, .check = frame.check, .values = frame.values};
+  }
+
+  static void fence_streams() {
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#else
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+#endif
+  }
+
+  static constexpr std::int64_t no_failure = std::numeric_limits<std::int64_t>::max();
+
+  Entry entry_;
+  const Shape& shape_;
+  const runtime::Arguments& arguments_;
+  /// The extent of the lane axis, and how many elements apart its positions are.
+  std::int64_t length_ = 1;
+  std::int64_t lane_step_ = 1;
+  std::int64_t rows_ = 1;
+  std::int64_t tile_length_ = 1;
+  std::int64_t tile_rows_ = 1;
+  std::int64_t tiles_across_ = 1;
+  std::int64_t tiles_ = 1;
+
+  std::atomic<std::int64_t> next_tile_ = 0;
+  std::atomic<std::int64_t> lowest_failure_ = no_failure;
+  std::atomic<bool> abandoned_ = false;
+  std::mutex mutex_;
+  Outcome outcome_;
+};
+
+class CpuProgram final : public runtime::Program {
+ public:
+  CpuProgram(LoadedCode code, const Shape& shape) : code_(std::move(code)), shape_(shape) {}
+
+  Outcome launch(const runtime::Arguments& arguments) override {
+    return Launch(code_.entry, shape_, arguments).run();
+  }
+
+ private:
+  LoadedCode code_;
+  Shape shape_;
+};
+
+}  // namespace
+
+std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel, const Plan& plan,
+                                               std::string_view object) {
+  Shape shape{.lane_axis = plan.lane_axis,
+              .group_size = plan.group_size(),
+              .group_work = plan.group_work,
+              .open_ended = plan.open_ended,
+              .rows_share_data = plan.rows_share_data,
+              .scratch_bytes = plan.scratch_bytes};
+  for (const ir::Inst& inst : kernel.insts) {
+    if (inst.op == ir::Op::store && plan.streams[inst.imm])
+      shape.streamed_bytes += static_cast<double>(size_of(inst.type));
+  }
+  return std::make_unique<CpuProgram>(load_object(object), shape);
+}
+
+}  // namespace weft::cpu

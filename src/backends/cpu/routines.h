@@ -1,0 +1,22 @@
+// The library routines that kernels call.
+#pragma once
+#include <string>
+
+#include "backends/cpu/target.h"
+#include "ir/op.h"
+
+namespace weft::cpu {
+
+struct Routine {
+  std::string name;
+  /// 0 if it takes scalars.
+  unsigned lanes = 0;
+};
+
+/// A routine for a math function that is within 4 ULP, and in which no lane's result depends on another.
+[[nodiscard]] Routine routine_for(const Target& target, ir::Op op, DType type);
+
+/// The address of such a routine, or of a C library function that LLVM calls. Null if there is none.
+[[nodiscard]] void* find_routine(const std::string& name);
+
+}  // namespace weft::cpu

@@ -1,0 +1,28 @@
+// The threads that run kernels.
+#pragma once
+#include <cfenv>
+#include <functional>
+
+namespace weft::cpu {
+
+/// WEFT_THREADS, or else the processors that this process may use. Throws if the variable makes no sense.
+/// In a child forked after threads were started it is 1, because the child has none of them.
+[[nodiscard]] int thread_count();
+
+/// Calls `work` that many times, at once if threads are free, and waits. The caller takes part.
+void run_on_threads(int count, const std::function<void()>& work);
+
+/// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever the host
+/// program or another library chose.
+class StandardArithmetic {
+ public:
+  StandardArithmetic();
+  StandardArithmetic(const StandardArithmetic&) = delete;
+  StandardArithmetic& operator=(const StandardArithmetic&) = delete;
+  ~StandardArithmetic();
+
+ private:
+  ::femode_t saved_{};
+};
+
+}  // namespace weft::cpu
