@@ -1,0 +1,20 @@
+# Only two headers are needed to build: the driver and NVRTC are opened at run time.
+option(WEFT_CUDA "Build the cuda back end, if the toolkit is found" ON)
+set(toolkits ${CUDAToolkit_ROOT} $ENV{CUDA_HOME} /usr/local/cuda)
+find_path(WEFT_CUDA_INCLUDE_DIR nvrtc.h HINTS ${toolkits} PATH_SUFFIXES include)
+find_library(WEFT_NVRTC_LIBRARY libnvrtc.so.13 HINTS ${toolkits} PATH_SUFFIXES lib64 lib)
+if(NOT WEFT_CUDA OR NOT WEFT_NVRTC_LIBRARY OR NOT EXISTS ${WEFT_CUDA_INCLUDE_DIR}/cuda.h)
+  message(STATUS "Skipping the cuda back end: it needs WEFT_CUDA=ON and the CUDA 13 toolkit")
+  return()
+endif()
+cmake_path(GET WEFT_NVRTC_LIBRARY PARENT_PATH nvrtc_folder)
+
+add_library(weft-nvrtc STATIC compiler.cpp)
+weft_use_internals(weft-nvrtc)
+target_include_directories(weft-nvrtc SYSTEM PUBLIC ${WEFT_CUDA_INCLUDE_DIR})
+target_compile_definitions(weft-nvrtc PRIVATE WEFT_NVRTC_FOLDER="${nvrtc_folder}")
+target_link_libraries(weft-nvrtc PUBLIC weft ${CMAKE_DL_LIBS})
+set_target_properties(weft-nvrtc PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+weft_add_plugin(cuda backend.cpp driver.cpp)
+target_link_libraries(weft-cuda PRIVATE weft-simt weft-nvrtc)

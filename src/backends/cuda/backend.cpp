@@ -1,0 +1,237 @@
+// The `cuda` plug-in: one stream on each GPU's primary context.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <mutex>
+
+#include "backends/cuda/compiler.h"
+#include "backends/cuda/driver.h"
+#include "backends/simt/device.h"
+#include "support/log.h"
+
+namespace weft::cuda {
+namespace {
+
+using runtime::Memory;
+
+CUdeviceptr address(Memory memory, std::size_t offset = 0) {
+  return std::bit_cast<CUdeviceptr>(memory) + offset;
+}
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().device_attribute(&value, which, device), "querying a device");
+  return value;
+}
+
+int architecture_of(CUdevice device) {
+  return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+std::string name_of(CUdevice device) {
+  std::array<char, 256> name{};
+  check(driver().device_name(name.data(), name.size() - 1, device), "querying a device");
+  return name.data();
+}
+
+simt::Target target_of(CUdevice device) {
+  std::size_t memory = 0;
+  check(driver().device_memory(&memory, device), "querying a device");
+  return {.dialect = simt::Dialect::cuda,
+          .name = name_of(device),
+          .gpu = true,
+          .features = {.doubles = true, .wide_atomics = true},
+          .limits = {.units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                     .group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                     .shared_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)},
+          .argument_bytes = 32764,
+          .memory = static_cast<std::int64_t>(memory)};
+}
+
+class Gpu final : public simt::Device {
+ public:
+  explicit Gpu(CUdevice device)
+      : Device(target_of(device)), device_(device), architecture_(architecture_of(device)) {}
+
+  /// Calls `work(stream)` with the context current, and gives the thread its own context back.
+  template <class Work>
+  void perform(std::string_view doing, const Work& work) {
+    start();
+    check(driver().push_context(context_), "selecting a device");
+    const CUresult result = work(stream_);
+    CUcontext popped = nullptr;
+    const CUresult restored = driver().pop_context(&popped);
+    check(result, doing);
+    check(restored, "restoring the thread's context");
+  }
+
+  /// Destroys something that queued work may still use. A failure only leaks it: it means that the process
+  /// is exiting or forked, or that the context is broken, which the next call reports.
+  template <class Work>
+  void dispose(const Work& work) noexcept {
+    try {
+      wait();
+      perform("releasing a resource", work);
+    } catch (const std::exception& error) {
+      log_line("cuda", error.what());
+    }
+  }
+
+  runtime::MemoryFigures memory() override {
+    std::size_t available = 0;
+    std::size_t total = 0;
+    perform("querying memory", [&](CUstream) { return driver().memory_info(&available, &total); });
+    return {.total = static_cast<std::int64_t>(total), .available = static_cast<std::int64_t>(available)};
+  }
+
+  Memory allocate(std::size_t bytes) override {
+    CUdeviceptr pointer = 0;
+    perform("allocating memory", [&](CUstream) {
+      const CUresult result = driver().allocate(&pointer, simt::padded(bytes));
+      if (result != CUDA_ERROR_OUT_OF_MEMORY) return result;
+      pointer = 0;
+      return CUDA_SUCCESS;
+    });
+    return std::bit_cast<Memory>(pointer);
+  }
+
+  void release(Memory memory, std::size_t /*bytes*/) noexcept override {
+    dispose([&](CUstream) { return driver().release(address(memory)); });
+  }
+
+  // Both wait, since with page-locked host memory the copy has not even begun when the call returns.
+  void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    perform("copying to the device",
+            [&](CUstream stream) { return driver().upload(address(to, offset), from, bytes, stream); });
+    wait();
+  }
+
+  void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    perform("copying to the host",
+            [&](CUstream stream) { return driver().download(to, address(from, offset), bytes, stream); });
+    wait();
+  }
+
+  void copy(Memory to, Memory from, std::size_t offset, std::size_t bytes) override {
+    perform("copying on the device", [&](CUstream stream) {
+      return driver().copy(address(to), address(from, offset), bytes, stream);
+    });
+  }
+
+  void wait() override { perform("waiting for the device", driver().synchronize); }
+
+  std::string compiler_identity() override {
+    return fmt::format("{} {} {}", compiler_version(), fmt::join(compiler_options(architecture_), " "),
+                       simt::to_string(target()));
+  }
+
+  std::string build(const std::string& source) override {
+    return cuda::compile(source, compiler_options(architecture_)).cubin;
+  }
+
+  std::unique_ptr<simt::Module> open(std::string_view binary, std::span<const std::string> entries) override;
+
+ private:
+  void start() {
+    const std::lock_guard lock(starting_);
+    if (stream_ != nullptr) return;
+    if (context_ == nullptr) {
+      CUcontext context = nullptr;
+      check(driver().retain_primary_context(&context, device_), "starting the device");
+      context_ = context;
+    }
+    check(driver().push_context(context_), "selecting a device");
+    CUstream stream = nullptr;
+    const CUresult result = driver().create_stream(&stream, CU_STREAM_NON_BLOCKING);
+    CUcontext popped = nullptr;
+    check(driver().pop_context(&popped), "restoring the thread's context");
+    check(result, "creating a stream");
+    stream_ = stream;
+  }
+
+  CUdevice device_;
+  int architecture_;
+  std::mutex starting_;
+  CUcontext context_ = nullptr;
+  CUstream stream_ = nullptr;
+};
+
+class Cubin final : public simt::Module {
+ public:
+  Cubin(Gpu& gpu, std::string_view binary) : gpu_(gpu), image_(binary) {
+    gpu_.perform("loading a kernel", [&](CUstream) { return driver().load_module(&module_, image_.data()); });
+  }
+  ~Cubin() override {
+    gpu_.dispose([&](CUstream) { return driver().unload_module(module_); });
+  }
+
+  void add_entry(const std::string& name) {
+    CUfunction function = nullptr;
+    gpu_.perform("finding a kernel",
+                 [&](CUstream) { return driver().get_function(&function, module_, name.c_str()); });
+    functions_.push_back(function);
+  }
+
+  std::int64_t largest_group(std::size_t entry) override {
+    int threads = 0;
+    gpu_.perform("querying a kernel", [&](CUstream) {
+      return driver().function_attribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                         functions_[entry]);
+    });
+    return threads;
+  }
+
+  void run(std::size_t entry, std::span<std::uint64_t> arguments, std::int64_t groups,
+           std::int64_t group_size) override {
+    std::vector<void*> pointers;
+    pointers.reserve(arguments.size());
+    for (std::uint64_t& argument : arguments) pointers.push_back(&argument);
+    gpu_.perform("launching a kernel", [&](CUstream stream) {
+      return driver().launch(functions_[entry], static_cast<unsigned>(groups), 1, 1,
+                             static_cast<unsigned>(group_size), 1, 1, 0, stream, pointers.data(), nullptr);
+    });
+  }
+
+ private:
+  Gpu& gpu_;
+  /// An aligned copy that lives as long as the module, since the driver loads functions lazily.
+  std::string image_;
+  CUmodule module_ = nullptr;
+  std::vector<CUfunction> functions_;
+};
+
+std::unique_ptr<simt::Module> Gpu::open(std::string_view binary, std::span<const std::string> entries) {
+  auto cubin = std::make_unique<Cubin>(*this, binary);
+  for (const std::string& entry : entries) cubin->add_entry(entry);
+  return cubin;
+}
+
+std::vector<std::unique_ptr<runtime::Backend>> discover() {
+  int count = 0;
+  check(driver().device_count(&count), "counting devices");
+  std::vector<std::unique_ptr<runtime::Backend>> devices;
+  std::string reason = "the NVIDIA driver finds no GPU";
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    CUdevice device = 0;
+    check(driver().get_device(&device, ordinal), "querying a device");
+    const std::vector<int> supported = supported_architectures();
+    const int architecture = architecture_of(device);
+    if (std::ranges::binary_search(supported, architecture)) {
+      devices.push_back(std::make_unique<Gpu>(device));
+    } else {
+      reason = fmt::format("{} (sm_{}) is too {} for the installed CUDA toolkit, which covers sm_{} to sm_{}",
+                           name_of(device), architecture, architecture < supported.front() ? "old" : "new",
+                           supported.front(), supported.back());
+    }
+  }
+  if (devices.empty()) fail(Code::device_unavailable, "{}", reason);
+  return devices;
+}
+
+}  // namespace
+}  // namespace weft::cuda
+
+extern "C" const weft::runtime::Plugin weft_plugin{WEFT_VERSION, weft::cuda::discover};

@@ -1,0 +1,10 @@
+option(WEFT_OPENCL "Build the opencl back end, if OpenCL is found" ON)
+find_package(OpenCL 1.2 QUIET)
+if(NOT WEFT_OPENCL OR NOT OpenCL_FOUND)
+  message(STATUS "Skipping the opencl back end: it needs WEFT_OPENCL=ON, the OpenCL headers and the ICD loader")
+  return()
+endif()
+
+weft_add_plugin(opencl api.cpp backend.cpp)
+target_compile_definitions(weft-opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(weft-opencl PRIVATE weft-simt OpenCL::OpenCL)

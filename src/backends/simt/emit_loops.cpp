@@ -1,0 +1,165 @@
+// Counted loops, which a tile stages through shared memory, and reduces in the order of ir/sum_order.h.
+#include <algorithm>
+#include <bit>
+
+#include "backends/simt/emitter.h"
+#include "backends/simt/expression.h"
+#include "ir/sum_order.h"
+#include "passes/rewriter.h"
+
+namespace weft::simt {
+
+using schedule::Staged;
+using schedule::tile_side;
+
+void Emitter::write_loop(Value opener, const Steps& steps, const Action& after_body) {
+  const auto counter = [&](const std::string& step) {
+    return steps.first.empty() ? step : fmt::format("{} + ({}) * {}", steps.first, step, steps.stride);
+  };
+  const bool staged = std::ranges::count(grid_.staged, opener, &Staged::loop) != 0;
+  if (staged) {
+    line("for (i64 base{0} = 0; base{0} < {1}; base{0} += {2}) {{", opener, steps.count, tile_side);
+    line("const u32 steps{0} = {1} - base{0} < {2} ? (u32)({1} - base{0}) : {2};", opener, steps.count,
+         tile_side);
+    for (const Staged& item : grid_.staged) {
+      if (item.loop != opener) continue;
+      write_staging(item, counter(fmt::format("base{} + lane{}", opener, 1 - item.axis)),
+                    fmt::format("steps{}", opener));
+    }
+    append("BARRIER();");
+    line("for (u32 step{0} = 0; step{0} < steps{0}; ++step{0}) {{", opener);
+  } else {
+    line("for (i64 step{0} = 0; step{0} < {1}; ++step{0}) {{", opener, steps.count);
+  }
+  line("const i64 {} = {};", name(opener),
+       counter(fmt::format(fmt::runtime(staged ? "base{0} + step{0}" : "step{0}"), opener)));
+  write_range(opener + 1, kernel_.closer(opener));
+  after_body();
+  append("}");
+  if (staged) {
+    append("BARRIER();");
+    append("}");
+  }
+}
+
+// The threads that share a row or a column each load one step for it. They would all have made that load
+// themselves, so it is in bounds.
+void Emitter::write_staging(const Staged& staged, const std::string& counter, const std::string& steps) {
+  const ir::Inst& load = kernel_[staged.load];
+  std::set<Value> needed{load.args[0]};
+  for (Value at = staged.load; at > staged.loop; --at) {
+    if (needed.contains(at))
+      passes::for_each_operand(kernel_[at], [&](Value operand) { needed.insert(operand); });
+  }
+  const std::string step = fmt::format("lane{}", 1 - staged.axis);
+  line("if ({} < {}) {{", step, steps);
+  line("const i64 {} = {};", name(staged.loop), counter);
+  for (const Value at : needed) {
+    if (at > staged.loop) write_instruction(at);
+  }
+  for_copies_of(staged.load, [&] { line("{} = {};", tile_element(staged, step), fetched(load)); });
+  append("}");
+}
+
+std::string Emitter::tile_element(const Staged& staged, std::string_view step) const {
+  return fmt::format("tile{}[{}][lane{} + {}]", staged.slot, step, staged.axis,
+                     copy_.at(staged.axis) * tile_side);
+}
+
+void Emitter::write_reduce(Value opener) {
+  const Value yield = kernel_.closer(opener);
+  const Value count = kernel_[opener].args[0];
+  const DType type = kernel_[yield].type;
+  for_copies_of(yield, [&] { line("{} {};", c_type(type), name(yield)); });
+  const bool shared = std::ranges::count(grid_.reduces, opener) != 0;
+  // Integers wrap, so any order gives the same bits.
+  if (shared || (is_float(type) && ranges_[count].high > ir::sequential_terms)) {
+    append("{");
+    write_tree(opener, shared);
+    append("}");
+  } else {
+    write_fold(opener, {name(count)});
+  }
+}
+
+void Emitter::write_identity(Value opener) {
+  const Value yield = kernel_.closer(opener);
+  const DType type = kernel_[yield].type;
+  for_copies_of(yield, [&] {
+    line("{} = {};", name(yield), literal(identity_of(kernel_[opener].combine, type), type));
+  });
+}
+
+void Emitter::write_fold(Value opener, const Steps& steps) {
+  const Value yield = kernel_.closer(opener);
+  const ir::Inst step{.op = kernel_[opener].combine,
+                      .type = kernel_[yield].type,
+                      .fast = kernel_[opener].fast,
+                      .args = {yield, kernel_[yield].args[1], ir::no_value, ir::no_value}};
+  write_identity(opener);
+  write_loop(opener, steps,
+             [&] { for_copies_of(yield, [&] { line("{} = {};", name(yield), computed(step)); }); });
+}
+
+// Each round folds one partial result, or one for each thread of the group. Rounds are joined as a binary
+// counter carries: pending[level] holds the result of 2^level rounds.
+void Emitter::write_tree(Value opener, bool shared) {
+  const Value yield = kernel_.closer(opener);
+  const DType type = kernel_[yield].type;
+  const ir::Op combine = kernel_[opener].combine;
+  const std::string terms = name(kernel_[opener].args[0]);
+  if (!shared) {
+    const auto most = static_cast<std::uint64_t>(ranges_[kernel_[opener].args[0]].high / ir::block_terms + 1);
+    const auto levels = std::bit_width(most * ir::block_partials);
+    for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
+  }
+  line("const bool brief{} = {} <= {};", opener, terms, ir::sequential_terms);
+  line("const i64 parts{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms, ir::block_terms,
+       ir::block_partials);
+  line("u64 round{} = 0;", opener);
+  const std::string_view scale = shared ? " * GROUP_SIZE" : "";
+  line("for (; (i64)round{0}{1} < parts{0}; ++round{0}) {{", opener, scale);
+  line("const u64 part{0} = round{0}{1}{2};", opener, scale, shared ? " + THREAD" : "");
+  line("const i64 start{0} = (i64)(part{0} / {1} * {2} + part{0} % {1});", opener, ir::block_partials,
+       ir::block_terms);
+  line("const i64 left{0} = brief{0} ? (part{0} == 0 ? {1} : 0) : ({1} - start{0} + {2} - 1) / {2};", opener,
+       terms, ir::block_partials);
+  line("const i64 length{0} = brief{0} || left{0} < {1} ? left{0} : {1};", opener, ir::partial_terms);
+  write_fold(opener, {fmt::format("length{}", opener), fmt::format("start{}", opener),
+                      fmt::format("(brief{} ? 1 : {})", opener, ir::block_partials)});
+
+  const auto join_pending = [&] {
+    for_copies_of(yield, [&] {
+      line("{} = {};", name(yield), combined(combine, type, name(yield, "pending") + "[level]", name(yield)));
+    });
+  };
+  if (shared) {
+    const std::string own = fmt::format("partials{}[THREAD]", opener);
+    line("{} = {};", own, name(yield));
+    append("for (u32 gap = 1; gap < GROUP_SIZE; gap *= 2) {");
+    append("BARRIER();");
+    line("if ((THREAD & (2 * gap - 1)) == 0) {} = {};", own,
+         combined(combine, type, own, fmt::format("partials{}[THREAD + gap]", opener)));
+    append("}");
+    append("if (THREAD == 0) {");
+    line("{} = {};", name(yield), own);
+  }
+  append("u32 level = 0;");
+  line("for (; (round{} >> level & 1) != 0; ++level) {{", opener);
+  join_pending();
+  append("}");
+  for_copies_of(yield, [&] { line("{}[level] = {};", name(yield, "pending"), name(yield)); });
+  if (shared) {
+    append("}");
+    append("BARRIER();");
+  }
+  append("}");
+
+  write_identity(opener);
+  line("for (u32 level = 0; round{} >> level != 0; ++level) {{", opener);
+  line("if ((round{} >> level & 1) == 0) continue;", opener);
+  join_pending();
+  append("}");
+}
+
+}  // namespace weft::simt

@@ -1,0 +1,94 @@
+// Writes the body of one entry point. emitter.cpp has the statements, emit_loops.cpp the loops and reduces,
+// and emit_frame.cpp what tells each thread its elements.
+#pragma once
+#include <fmt/core.h>
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "backends/simt/signature.h"
+#include "passes/ranges.h"
+#include "schedule/grid.h"
+
+namespace weft::simt {
+
+class Emitter {
+ public:
+  Emitter(const ir::Kernel& kernel, const schedule::Grid& grid);
+
+  [[nodiscard]] std::string run();
+  /// The arguments that the text refers to.
+  [[nodiscard]] const std::set<Slot>& used() const { return used_; }
+
+ private:
+  using Value = ir::Value;
+  using Action = std::function<void()>;
+
+  /// The values that a loop's counter takes: `count` of them, `stride` apart from `first` on.
+  struct Steps {
+    std::string count;
+    std::string first{};
+    std::string stride{};
+  };
+
+  /// Appends a line, indented by the braces around it.
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    append(fmt::format(format, std::forward<Args>(args)...));
+  }
+  void append(std::string_view text);
+  std::string argument(Slot::Kind kind, std::uint64_t number = 0);
+  [[nodiscard]] bool is(schedule::Mapping mapping) const { return grid_.mapping == mapping; }
+
+  // A thread with several elements has a copy of each value for those in which it may differ.
+  void for_copies(unsigned axes, const Action& action);
+  void for_copies_of(Value value, const Action& action);
+  [[nodiscard]] unsigned axes_of(Value value) const;
+  /// The name of the current copy.
+  [[nodiscard]] std::string name(Value value, std::string_view prefix = "v") const;
+
+  void write_frame();
+  void write_position();
+  void write_tile_frame();
+  [[nodiscard]] std::string index(std::uint64_t axis) const;
+
+  void write_range(Value first, Value last);
+  /// Returns the next instruction to write.
+  Value write_instruction(Value at);
+  void write_statement(Value at);
+  [[nodiscard]] std::string value_of(Value at);
+  [[nodiscard]] std::string computed(const ir::Inst& inst) const;
+  [[nodiscard]] std::string loaded(Value at);
+  [[nodiscard]] std::string fetched(const ir::Inst& load);
+  void write_vector_access(Value at);
+  void write_effect(const std::string& statement);
+  void write_local(Value at);
+  [[nodiscard]] std::string local_element(const ir::Inst& inst) const;
+  void write_stop(Value at);
+
+  void write_loop(Value opener, const Steps& steps, const Action& after_body);
+  void write_staging(const schedule::Staged& staged, const std::string& counter, const std::string& steps);
+  [[nodiscard]] std::string tile_element(const schedule::Staged& staged, std::string_view step) const;
+  void write_reduce(Value opener);
+  void write_identity(Value opener);
+  void write_fold(Value opener, const Steps& steps);
+  void write_tree(Value opener, bool shared);
+
+  const ir::Kernel& kernel_;
+  const schedule::Grid& grid_;
+  std::vector<passes::Range> ranges_;
+  std::map<Value, passes::LocalSize> locals_;
+  /// A thread of a tile cannot leave when it fails a check, since the others wait for it at barriers. It
+  /// clears the flag `ok`, and touches no buffer after that.
+  bool guarded_ = false;
+  std::array<std::int64_t, 2> copy_{};
+  std::size_t scratch_bytes_ = 0;
+  std::set<Value> exited_;
+  std::set<Slot> used_;
+  std::string text_;
+  std::size_t depth_ = 1;
+};
+
+}  // namespace weft::simt

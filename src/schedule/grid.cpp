@@ -1,0 +1,123 @@
+#include "schedule/grid.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+
+#include "ir/sum_order.h"
+#include "passes/passes.h"
+#include "passes/ranges.h"
+#include "passes/rewriter.h"
+#include "schedule/grid_patterns.h"
+
+namespace weft::schedule {
+namespace {
+
+using ir::Kernel;
+using ir::Op;
+using ir::Value;
+
+/// Whether the kernel's constants already rule the grid out, so that it need not be compiled.
+bool never_suits(const Grid& grid, const Kernel& kernel, const GridLimits& limits) {
+  const auto is_constant = [&](Value value) { return kernel[value].op == Op::constant; };
+  const auto has_constant_count = [&](Value reduce) { return is_constant(kernel[reduce].args[0]); };
+  if (!std::ranges::all_of(kernel.domain, is_constant) ||
+      !std::ranges::all_of(grid.reduces, has_constant_count)) {
+    return false;
+  }
+  std::vector<std::int64_t> domain;
+  domain.reserve(kernel.domain.size());
+  for (const Value extent : kernel.domain) domain.push_back(static_cast<std::int64_t>(kernel[extent].imm));
+  return group_size_for(grid, limits, domain, {}) == 0;
+}
+
+std::int64_t size_for_terms(const Grid& grid, const GridLimits& limits, double elements,
+                            std::span<const ir::Bits> scalars) {
+  // With this few, a thread per element would leave most of the device idle.
+  const bool few = elements < static_cast<double>(limits.units * 128);
+  if (!grid.terms_known) return few ? ir::block_partials : 0;
+  const std::int64_t terms = std::ranges::max(grid.terms.evaluate(scalars));
+  if (terms <= ir::sequential_terms || !(few || grid.contiguous)) return 0;
+  const auto partials = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(terms / ir::partial_terms));
+  return std::clamp(partials, ir::block_partials, largest_group);
+}
+
+}  // namespace
+
+std::string_view name_of(Mapping mapping) {
+  static constexpr auto names = std::to_array<std::string_view>({"threads", "wide", "groups", "tiles"});
+  return names.at(static_cast<std::size_t>(mapping));
+}
+
+passes::Prepared prepare_for_grid(Kernel kernel, const GridLimits& limits) {
+  if (std::ranges::any_of(kernel.insts, passes::is_loop, &ir::Inst::op)) {
+    Kernel whole = passes::lower_snapshots(passes::remove_dead_code(kernel));
+    if (match_groups(whole, limits) || plan_grids(whole, limits).back().mapping == Mapping::tiles) {
+      return {std::move(whole), {}};
+    }
+  }
+  return passes::optimize(std::move(kernel));
+}
+
+std::vector<Grid> plan_grids(const Kernel& kernel, const GridLimits& limits) {
+  std::vector<Grid> grids(1);
+  for (const auto& grid : {match_wide(kernel), match_groups(kernel, limits), match_tiles(kernel, limits)}) {
+    if (grid && limits.group_size >= largest_group && !never_suits(*grid, kernel, limits))
+      grids.push_back(*grid);
+  }
+  return grids;
+}
+
+std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::span<const std::int64_t> domain,
+                            std::span<const ir::Bits> scalars) {
+  double cells = 1;
+  for (const std::int64_t extent : domain) cells *= static_cast<double>(cells_along(grid, extent));
+  const bool fills_device = cells >= static_cast<double>(limits.units * largest_group * 2);
+  switch (grid.mapping) {
+    // Small groups spread few elements over more units.
+    case Mapping::threads: return std::min(limits.group_size, fills_device ? largest_group : 64);
+    case Mapping::wide: return fills_device ? largest_group : 0;
+    case Mapping::groups: return size_for_terms(grid, limits, cells, scalars);
+    case Mapping::tiles: break;
+  }
+  const bool mostly_full = std::ranges::min(domain) * 4 >= tile_side * grid.width * 3;
+  return mostly_full && cells >= static_cast<double>(limits.units) ? tile_side * tile_side : 0;
+}
+
+std::int64_t cells_along(const Grid& grid, std::int64_t extent) {
+  return grid.mapping == Mapping::tiles ? (extent - 1) / (tile_side * grid.width) + 1 : extent / grid.width;
+}
+
+std::vector<passes::LocalSize> place_locals(const Kernel& kernel) {
+  // A driver sets private memory aside for every thread that the device can hold, so it must stay small.
+  constexpr std::int64_t most_values = 256;
+  constexpr std::int64_t most_bytes = 8192;
+  std::vector<passes::LocalSize> locals = passes::find_local_sizes(kernel, most_values);
+  std::int64_t bytes = 0;
+  for (passes::LocalSize& local : locals) {
+    if (local.in_scratch) continue;
+    const std::int64_t more = local.size * static_cast<std::int64_t>(size_of(local.type));
+    local.in_scratch = bytes + more > most_bytes;
+    if (!local.in_scratch) bytes += more;
+  }
+  return locals;
+}
+
+double work_per_element(const Kernel& kernel) {
+  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  std::vector<double> repeats{1};
+  double work = 0;
+  for (const ir::Inst& inst : kernel.insts) {
+    if (inst.op == Op::loop) return std::numeric_limits<double>::infinity();
+    work += repeats.back() * (is_math(inst.op) ? 30 : 1);
+    if (closes_region(inst.op)) repeats.pop_back();
+    if (opens_region(inst.op)) {
+      const std::int64_t steps = passes::is_loop(inst.op) ? ranges[inst.args[0]].high : 1;
+      repeats.push_back(repeats.back() * std::max(1.0, static_cast<double>(steps)));
+    }
+  }
+  return work;
+}
+
+}  // namespace weft::schedule

@@ -1,0 +1,98 @@
+// How a kernel's elements map onto the threads and groups of a GPU.
+#pragma once
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ir/invariant.h"
+#include "passes/local_sizes.h"
+#include "passes/pipeline.h"
+
+namespace weft::schedule {
+
+/// In rising order of preference.
+enum class Mapping : std::uint8_t {
+  /// A thread per element, neighbours along axis 0. It suits every kernel.
+  threads,
+  /// A thread per `width` neighbouring elements of a streaming kernel, moved as one vector.
+  wide,
+  /// A group per element, whose threads share the terms of its long reduces.
+  groups,
+  /// A group per square of a 2-D domain, and `width` by `width` elements per thread. What a loop loads for
+  /// a whole row or column goes through shared memory.
+  tiles,
+};
+
+[[nodiscard]] std::string_view name_of(Mapping mapping);
+
+struct GridLimits {
+  /// Multiprocessors, or compute units.
+  std::int64_t units = 1;
+  std::int64_t group_size = 1;
+  std::int64_t shared_bytes = 0;
+};
+
+inline constexpr std::int64_t largest_group = 256;
+/// A tile's threads form a square of this side, and stage this many steps of a loop at once.
+inline constexpr std::int64_t tile_side = 16;
+/// Enough for the tree that joins the partial results of any reduce.
+inline constexpr std::int64_t tree_levels = 64;
+
+/// A load that goes through shared memory.
+struct Staged {
+  ir::Value load = ir::no_value;
+  ir::Value loop = ir::no_value;
+  /// The only axis on which its index depends.
+  unsigned axis = 0;
+  /// Its place in Grid::shared. Different loops use the same places.
+  std::size_t slot = 0;
+};
+
+/// Bits of Grid::varies.
+inline constexpr unsigned along_first = 1;
+inline constexpr unsigned along_others = 2;
+inline constexpr unsigned with_data = 4;
+
+struct Grid {
+  Mapping mapping = Mapping::threads;
+  std::int64_t width = 1;
+  /// For wide and tiles: what each value depends on.
+  std::vector<unsigned> varies{};
+
+  /// For groups: the reduces that are shared, all outside every region, and the counts that the host knows.
+  std::vector<ir::Value> reduces{};
+  ir::HostValues terms{};
+  bool terms_known = false;
+  /// For groups: neighbouring terms are neighbours in memory, and there is no other loop to repeat.
+  bool contiguous = false;
+
+  /// For tiles.
+  std::vector<Staged> staged{};
+  std::vector<DType> shared{};
+};
+
+/// Runs the passes, but leaves whole the loops that a grid shares out.
+[[nodiscard]] passes::Prepared prepare_for_grid(ir::Kernel kernel, const GridLimits& limits);
+
+/// The grids that may suit some launch of a prepared kernel, starting with `threads`.
+[[nodiscard]] std::vector<Grid> plan_grids(const ir::Kernel& kernel, const GridLimits& limits);
+
+/// The threads in each group of a launch, or 0 if the grid does not suit it.
+[[nodiscard]] std::int64_t group_size_for(const Grid& grid, const GridLimits& limits,
+                                          std::span<const std::int64_t> domain,
+                                          std::span<const ir::Bits> scalars);
+
+/// The extent of a domain's axis in the grid's cells: elements, whole vectors or tiles.
+[[nodiscard]] std::int64_t cells_along(const Grid& grid, std::int64_t extent);
+
+/// Whether a cell has a group to itself, rather than a thread.
+constexpr bool is_cooperative(Mapping mapping) { return mapping >= Mapping::groups; }
+
+/// Which locals are private arrays and which live in scratch memory.
+[[nodiscard]] std::vector<passes::LocalSize> place_locals(const ir::Kernel& kernel);
+
+/// At most how many instructions one element executes; infinite if that is not known.
+[[nodiscard]] double work_per_element(const ir::Kernel& kernel);
+
+}  // namespace weft::schedule

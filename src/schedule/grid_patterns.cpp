@@ -1,0 +1,186 @@
+#include "schedule/grid_patterns.h"
+
+#include <algorithm>
+
+#include "ir/sum_order.h"
+#include "passes/ranges.h"
+#include "passes/rewriter.h"
+
+namespace weft::schedule {
+namespace {
+
+using ir::Inst;
+using ir::Kernel;
+using ir::no_value;
+using ir::Op;
+using ir::Value;
+
+/// Follows data alone, so it holds for vars only if no branch or loop varies.
+std::vector<unsigned> find_variation(const Kernel& kernel) {
+  std::vector<unsigned> varies(kernel.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Value at = 0; at < kernel.size(); ++at) {
+      const Inst& inst = kernel[at];
+      unsigned bits = inst.op == Op::load || inst.op == Op::local ? with_data : 0;
+      if (inst.op == Op::index) bits = inst.imm == 0 ? along_first : along_others;
+      passes::for_each_operand(inst, [&](Value operand) { bits |= varies[operand]; });
+      const bool assigns = inst.op == Op::write || inst.op == Op::store_local;
+      for (const Value target : {at, assigns ? inst.args[0] : at}) {
+        changed |= (bits & ~varies[target]) != 0;
+        varies[target] |= bits;
+      }
+    }
+  }
+  return varies;
+}
+
+/// When several threads compute one element, one could read what another has already overwritten.
+bool reads_its_output(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.insts, [&](const Inst& inst) {
+    return inst.op == Op::load && kernel.buffers[inst.imm].written;
+  });
+}
+
+/// Whether a load in the reduce moves by one place a step, from a start that differs between elements.
+bool reads_along(const Kernel& kernel, Value reduce, const std::vector<unsigned>& varies) {
+  enum class Step : std::uint8_t { none, one, other };
+  std::vector<Step> steps(kernel.size(), Step::none);
+  steps[reduce] = Step::one;
+  for (Value at = reduce + 1; at < kernel.closer(reduce); ++at) {
+    const Inst& inst = kernel[at];
+    if (inst.op == Op::load && steps[inst.args[0]] == Step::one && (varies[at] & along_first) != 0)
+      return true;
+    passes::for_each_operand(inst, [&](Value operand) {
+      if (steps[operand] == Step::none) return;
+      const bool shifts = inst.op == Op::add || inst.op == Op::sub;
+      steps[at] = shifts && steps[at] == Step::none ? steps[operand] : Step::other;
+    });
+  }
+  return false;
+}
+
+bool has_uniform_control(const Kernel& kernel, const std::vector<unsigned>& varies) {
+  for (Value at = 0; at < kernel.size(); ++at) {
+    if ((opens_region(kernel[at].op) || kernel[at].op == Op::exit) && varies[at] != 0) return false;
+  }
+  return true;
+}
+
+/// The loads that a counted loop may make ahead of time, provided that both axes have some.
+std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vector<unsigned>& varies) {
+  std::vector<Staged> staged;
+  // Values that follow from the counter, and from what the loop does not change.
+  std::vector<bool> foreseen(kernel.size());
+  std::fill_n(foreseen.begin(), loop + 1, true);
+  for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
+    const Inst& inst = kernel[at];
+    if (opens_region(inst.op) || inst.op == Op::exit || inst.op == Op::check) return {};
+    foreseen[at] = is_scalar_op(inst.op) || is_leaf(inst.op);
+    passes::for_each_operand(inst, [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
+    const unsigned axes = varies[at] & ~with_data;
+    if (inst.op == Op::load && foreseen[inst.args[0]] && (axes == along_first || axes == along_others)) {
+      staged.push_back({.load = at, .loop = loop, .axis = axes == along_first ? 0U : 1U});
+    }
+  }
+  const auto rows = std::ranges::count(staged, 0U, &Staged::axis);
+  if (rows == 0 || rows == std::ssize(staged)) return {};
+  return staged;
+}
+
+void assign_slots(const Kernel& kernel, std::vector<Staged> staged, Grid& grid) {
+  std::vector<bool> taken(grid.shared.size());
+  for (Staged& item : staged) {
+    const DType type = kernel[item.load].type;
+    while (item.slot < taken.size() && (taken[item.slot] || grid.shared[item.slot] != type)) ++item.slot;
+    if (item.slot < taken.size()) {
+      taken[item.slot] = true;
+    } else {
+      grid.shared.push_back(type);
+      taken.push_back(true);
+    }
+    grid.staged.push_back(item);
+  }
+}
+
+}  // namespace
+
+std::optional<Grid> match_wide(const Kernel& kernel) {
+  // Longer kernels are bound by arithmetic, and would only take longer to compile.
+  constexpr Value longest = 128;
+  if (kernel.domain.size() != 1 || kernel.size() > longest) return std::nullopt;
+  Grid grid{.mapping = Mapping::wide, .width = 4, .varies = find_variation(kernel)};
+  for (const Inst& inst : kernel.insts) {
+    if (is_scalar_op(inst.op) || is_leaf(inst.op)) continue;
+    if (inst.op != Op::load && inst.op != Op::store) return std::nullopt;
+    if (kernel[inst.args[0]].op == Op::index) {
+      if (size_of(inst.type) == 8) grid.width = 2;
+    } else if (kernel.buffers[inst.imm].written || (grid.varies[inst.args[0]] & along_first) != 0) {
+      return std::nullopt;
+    }
+  }
+  return grid;
+}
+
+std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits) {
+  if (std::ranges::count(kernel.insts, Op::reduce, &Inst::op) == 0 || reads_its_output(kernel) ||
+      std::ranges::count(place_locals(kernel), true, &passes::LocalSize::in_scratch) != 0) {
+    return std::nullopt;
+  }
+  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<Value> parents = passes::find_parents(kernel);
+  const std::vector<bool> invariant = ir::find_invariants(kernel);
+  const std::vector<unsigned> varies = find_variation(kernel);
+  const std::int64_t most = limits.shared_bytes / (8 * (largest_group + tree_levels));
+
+  Grid grid{.mapping = Mapping::groups};
+  std::vector<Value> counts;
+  bool repeats = false;
+  for (Value at = 0; at < kernel.size(); ++at) {
+    const Inst& inst = kernel[at];
+    if (inst.op == Op::reduce && parents[at] == no_value &&
+        ranges[inst.args[0]].high > ir::sequential_terms && std::ssize(grid.reduces) < most) {
+      grid.reduces.push_back(at);
+      if (invariant[inst.args[0]]) counts.push_back(inst.args[0]);
+      grid.contiguous |= reads_along(kernel, at, varies);
+      at = kernel.closer(at);
+    } else {
+      repeats |= passes::is_loop(inst.op);
+    }
+  }
+  if (grid.reduces.empty()) return std::nullopt;
+  grid.contiguous &= !repeats;
+  grid.terms = ir::HostValues(kernel, counts);
+  grid.terms_known = counts.size() == grid.reduces.size();
+  return grid;
+}
+
+std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) {
+  // Each instruction is written out once for each of a thread's elements.
+  constexpr Value longest = 400;
+  constexpr Value longest_at_full_width = 120;
+  // With fewer steps, the barriers cost more than the loads that they save.
+  constexpr std::int64_t fewest_steps = 8;
+  if (kernel.domain.size() != 2 || kernel.size() > longest || reads_its_output(kernel) ||
+      std::ranges::count(kernel.insts, Op::local, &Inst::op) != 0) {
+    return std::nullopt;
+  }
+  Grid grid{.mapping = Mapping::tiles, .varies = find_variation(kernel)};
+  if (!has_uniform_control(kernel, grid.varies)) return std::nullopt;
+  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  for (Value at = 0; at < kernel.size(); ++at) {
+    const Inst& inst = kernel[at];
+    if ((inst.op == Op::for_ || inst.op == Op::reduce) && ranges[inst.args[0]].high >= fewest_steps) {
+      assign_slots(kernel, find_staged(kernel, at, grid.varies), grid);
+    }
+  }
+  if (grid.staged.empty()) return std::nullopt;
+  std::int64_t bytes = 0;
+  for (const DType type : grid.shared) bytes += static_cast<std::int64_t>(size_of(type));
+  for (grid.width = kernel.size() <= longest_at_full_width ? 4 : 2; grid.width > 1; grid.width /= 2) {
+    if (bytes * tile_side * (tile_side * grid.width + 1) <= limits.shared_bytes) return grid;
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft::schedule
