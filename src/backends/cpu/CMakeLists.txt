@@ -8,6 +8,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 weft_add_plugin(cpu ${sources})
+weft_precompile(weft-cpu)
 llvm_map_components_to_libnames(llvm_libraries OrcJIT ScalarOpts nativecodegen)
 target_include_directories(weft-cpu SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft-cpu PRIVATE ${llvm_libraries} TBB::tbb ${CMAKE_DL_LIBS})

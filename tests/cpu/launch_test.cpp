@@ -1,0 +1,122 @@
+// Launches that are large enough for tiles and threads.
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cfenv>
+#include <chrono>
+#include <future>
+#include <limits>
+#include <numeric>
+
+#include "runtime/backend.h"
+#include "support/kernels.h"
+#include "weft/device.h"
+#include "weft/error.h"
+
+namespace weft::test {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Whether a kernel that stores each element's number gets them all right.
+bool numbers_its_elements(const std::vector<std::int64_t>& extents) {
+  TestKernel k;
+  Value element = k.integer(0);
+  std::int64_t count = 1;
+  for (const std::int64_t extent : extents) {
+    element = k.add(element, k.mul(k.axis(k.integer(extent)), k.integer(count)));
+    count *= extent;
+  }
+  const std::uint32_t out = k.output<std::int64_t>(count);
+  k.store(out, element, element);
+  std::vector<std::int64_t> expected(count);
+  std::iota(expected.begin(), expected.end(), 0);
+  return !k.launch() && k.contents<std::int64_t>(out) == expected;
+}
+
+TEST(Tiles, CoverTheDomain) {
+  EXPECT_TRUE(numbers_its_elements({3, 100003}));
+  EXPECT_TRUE(numbers_its_elements({2, 3, 701, 53}));
+  EXPECT_TRUE(numbers_its_elements({67, 71, 73}));
+}
+
+TEST(Tiles, CoverAResultThatBypassesTheCaches) { EXPECT_TRUE(numbers_its_elements({1500001, 3})); }
+
+TEST(Tiles, ReportTheLowestFailureWhicheverAxisHasTheLanes) {
+  for (const std::int64_t rows : {3, 1000}) {
+    TestKernel k;
+    const Value row = k.axis(k.integer(rows));
+    const Value column = k.axis(k.integer(900000 / rows));
+    const Value element = k.add(row, k.mul(column, k.integer(rows)));
+    const Value limit = k.load(k.input(std::vector<std::int64_t>{400001}), k.integer(0));
+    // The lowest element to fail passes the first check, which its neighbours fail.
+    k.emit(Op::check, boolean, {k.op(Op::le, element, limit), element}, 0);
+    k.emit(Op::check, boolean, {k.op(Op::lt, element, limit), row, column}, 1);
+
+    const auto failure = k.launch();
+    ASSERT_TRUE(failure);
+    EXPECT_EQ(failure->element, 400001);
+    EXPECT_EQ(failure->check, 1);
+    EXPECT_EQ(failure->values[0], 400001 % rows);
+    EXPECT_EQ(failure->values[1], 400001 / rows);
+  }
+}
+
+TEST(Threads, IgnoreAndKeepTheCallersRoundingMode) {
+  constexpr std::int64_t count = 1 << 20;
+  TestKernel k;
+  const Value i = k.axis(k.integer(count));
+  const std::uint32_t out = k.output<double>(count);
+  k.store(out, i, k.add(k.load(k.input(std::vector(count, 1e-30)), i), k.number(f64, 1)));
+
+  std::fesetround(FE_UPWARD);
+  EXPECT_FALSE(k.launch());
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_TRUE(k.contents<double>(out) == std::vector(count, 1.0));
+}
+
+TEST(Threads, AForkedChildCompilesAndRuns) {
+  ASSERT_TRUE(numbers_its_elements({1 << 20}));
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    _exit(numbers_its_elements({1 << 19, 2}) ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+TEST(Threads, StopAnEndlessLoopWithinASecond) {
+  using namespace std::chrono_literals;
+  TestKernel k;
+  const Value i = k.axis(k.integer(1000));
+  const Value state = k.var(k.load(k.input(std::vector(1000, 0.5)), i));
+  const Value loop = k.begin_loop();
+  k.write(state, k.op(Op::sqrt, k.read(state)));
+  k.exit(loop, k.op(Op::lt, k.number(f64, 2), k.read(state)));
+  k.end();
+  k.store(k.output<double>(1000), i, k.read(state));
+
+  auto running = std::async(std::launch::async, [&] { return k.launch(); });
+  ASSERT_EQ(running.wait_for(500ms), std::future_status::timeout);
+  const auto start = std::chrono::steady_clock::now();
+  do {
+    Device(*k.context).cancel();
+  } while (running.wait_for(10ms) == std::future_status::timeout);
+  EXPECT_LT(std::chrono::steady_clock::now() - start, 1s);
+  EXPECT_THROW(running.get(), Error);
+  EXPECT_TRUE(numbers_its_elements({1 << 20}));
+}
+
+TEST(Memory, RefusesMoreThanTheMachineHas) {
+  runtime::Backend& backend = runtime::current_context().backend();
+  EXPECT_EQ(backend.allocate(backend.memory().total + 1), nullptr);
+  EXPECT_EQ(backend.allocate(std::numeric_limits<std::size_t>::max()), nullptr);
+}
+
+}  // namespace
+}  // namespace weft::test

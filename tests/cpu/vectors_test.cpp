@@ -1,0 +1,148 @@
+// The vector shortcuts that random programs seldom reach, because they need every lane to qualify.
+#include <random>
+
+#include "runtime/backend.h"
+#include "support/kernels.h"
+#include "support/program.h"
+
+namespace weft::test {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Builds a program over one axis, to be compared with the interpreter.
+class Vectors : public testing::Test, public ir::Builder {
+ protected:
+  static constexpr std::int64_t count = 2051;
+
+  template <class F>
+  std::uint32_t input(DType type, std::int64_t size, F value_at) {
+    std::vector<ir::Bits>& values = program_.buffers.emplace_back();
+    for (std::int64_t k = 0; k < size; ++k) {
+      values.push_back(ir::convert(ir::to_bits(value_at(k)), dtype_of<decltype(value_at(k))>, type));
+    }
+    return buffer(type, false);
+  }
+
+  std::uint32_t output(DType type, std::int64_t size = count) {
+    program_.buffers.emplace_back(size);
+    return buffer(type, true);
+  }
+
+  void keep(Value value) { store(output(type_of(value)), i, value); }
+
+  Value random_whole(DType type, std::int64_t low, std::int64_t high) {
+    return load(
+        input(type, count, [&](std::int64_t) { return std::uniform_int_distribution(low, high)(random_); }),
+        i);
+  }
+
+  /// A value that the passes cannot see.
+  Value hidden(std::int64_t value) {
+    return load(input(i64, 1, [&](std::int64_t) { return value; }), integer(0));
+  }
+
+  testing::AssertionResult agrees() {
+    program_.kernel = kernel;
+    return agrees_with_reference(runtime::current_context(), program_);
+  }
+
+  static std::string compile(const ir::Kernel& code) {
+    runtime::Backend& backend = runtime::current_context().backend();
+    return backend.compile(backend.prepare(code).kernel);
+  }
+
+  Value i = axis(integer(count));
+
+ private:
+  Program program_;
+  std::mt19937_64 random_{1};
+};
+
+TEST_F(Vectors, CompilesAProduct) {
+  const Value x = random_whole(f64, 0, 9);
+  keep(mul(x, x));
+  EXPECT_TRUE(compile(kernel).starts_with("\177ELF"));
+}
+
+TEST_F(Vectors, CompilesRandomPrograms) {
+  for (const std::uint64_t seed : seeds(15)) {
+    EXPECT_TRUE(compile(random_program(seed, true).kernel).starts_with("\177ELF"));
+  }
+}
+
+TEST_F(Vectors, DividesIntegersExactly) {
+  for (const DType type : {i8, u16, i32, u32, i64, u64}) {
+    const std::int64_t top = size_of(type) == 4   ? 1LL << 32
+                             : size_of(type) == 8 ? (1LL << 31) + 9999999
+                                                  : 70000;
+    const Value a = random_whole(type, size_of(type) == 8 ? 0 : -top, top);
+    for (const Value b : {random_whole(type, size_of(type) == 8 ? 0 : -9, 9), number(type, 7)}) {
+      keep(div(a, b));
+      keep(op(Op::rem, a, b));
+    }
+  }
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, FloatRemaindersAreExactNearMultiples) {
+  for (const DType type : {f32, f64}) {
+    const Value b = div(random_whole(type, -999, 999), number(type, 70));
+    keep(op(Op::rem, mul(random_whole(type, -99999, 99999), b), b));
+    const std::int64_t top = type == f32 ? 1LL << 23 : 1LL << 52;
+    keep(op(Op::rem, mul(random_whole(type, top / 2, top + top / 100), b), b));
+  }
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, FloatsBecomeLongIntegers) {
+  for (const DType type : {f32, f64}) {
+    const std::int64_t top = (1LL << 33) + (1LL << 26);
+    keep(cast(div(random_whole(type, -top, top), number(type, 4)), i64));
+    keep(cast(div(random_whole(type, -5, 400), number(type, 4)), u64));
+  }
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, LoadsAndStoresAtEveryKindOfStride) {
+  for (const DType type : {u8, f32, f64}) {
+    const std::uint32_t source = input(type, 3 * count, [](std::int64_t k) { return k % 251; });
+    for (const std::int64_t stride : {-2, -1, 2, 3}) {
+      const Value index = add(mul(i, integer(stride)), integer(stride < 0 ? -stride * (count - 1) : 0));
+      store(output(type, 3 * count), index, load(source, index));
+    }
+    for (const std::int64_t stride : {1, 3}) keep(load(source, mul(i, hidden(stride))));
+    keep(load(source, op(Op::rem, add(i, hidden(700)), integer(count))));
+  }
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, StoresInterleavedPairs) {
+  const std::uint32_t pairs = output(f32, 2 * count);
+  const Value first = mul(i, integer(2));
+  store(pairs, first, random_whole(f32, 0, 999));
+  store(pairs, add(first, integer(1)), random_whole(f32, -999, 0));
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, InactiveLanesTouchNoMemory) {
+  const std::uint32_t source = input(f64, 1, [](std::int64_t) { return 7; });
+  const std::uint32_t target = output(f64, 1);
+  const Value wild = mul(sub(i, hidden(5)), hidden(1LL << 40));
+  begin_if(op(Op::eq, i, hidden(5)));
+  store(target, wild, add(load(source, wild), load(source, mul(wild, i))));
+  end();
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, ACheckSeesAnIndexThatWrapsBetweenTheEndLanes) {
+  const Value index = mul(i, hidden(std::numeric_limits<std::int64_t>::min()));
+  begin_if(op(Op::lt, i, hidden(3)));
+  emit(Op::check, boolean, {op(Op::in_range, index, hidden(10)), index}, 0);
+  end();
+  EXPECT_TRUE(agrees());
+}
+
+}  // namespace
+}  // namespace weft::test
