@@ -21,19 +21,26 @@ std::vector<bool> find_invariants(const Kernel& kernel) {
   return invariant;
 }
 
+std::vector<Value> find_dependencies(const Kernel& kernel, std::span<const Value> wanted) {
+  std::vector<bool> needed(kernel.size());
+  for (const Value value : wanted) needed[value] = true;
+  std::vector<Value> found;
+  for (Value value = kernel.size(); value-- > 0;) {
+    if (!needed[value]) continue;
+    found.push_back(value);
+    for (int k = 0; k < kernel[value].arity(); ++k) needed[kernel[value].args.at(k)] = true;
+  }
+  std::ranges::reverse(found);
+  return found;
+}
+
 HostValues::HostValues(const Kernel& kernel, std::span<const Value> wanted) {
   const std::vector<bool> invariant = find_invariants(kernel);
-  std::vector<bool> needed(kernel.size());
   for (const Value value : wanted) {
     ensure(value < kernel.size() && invariant[value], "the host cannot compute a value that a launch needs");
-    needed[value] = true;
-  }
-  for (Value value = kernel.size(); value-- > 0;) {
-    for (int k = 0; needed[value] && k < kernel[value].arity(); ++k) needed[kernel[value].args.at(k)] = true;
   }
   std::vector<Value> position(kernel.size());
-  for (Value value = 0; value < kernel.size(); ++value) {
-    if (!needed[value]) continue;
+  for (const Value value : find_dependencies(kernel, wanted)) {
     position[value] = static_cast<Value>(steps_.size());
     steps_.push_back(kernel[value]);
     for (Value& arg : steps_.back().args) arg = arg == no_value ? arg : position[arg];

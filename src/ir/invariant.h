@@ -11,6 +11,9 @@ namespace weft::ir {
 /// exact scalar operations.
 [[nodiscard]] std::vector<bool> find_invariants(const Kernel& kernel);
 
+/// The instructions that some values are computed from, themselves included, in order.
+[[nodiscard]] std::vector<Value> find_dependencies(const Kernel& kernel, std::span<const Value> wanted);
+
 /// Just the instructions that some invariant i64 values need, so that computing them for a launch is quick.
 class HostValues {
  public:

@@ -11,7 +11,8 @@ namespace {
 
 class ReduceLowerer final : public Rewriter {
  public:
-  explicit ReduceLowerer(const Kernel& kernel) : Rewriter(kernel), ranges_(find_ranges(kernel)) {}
+  ReduceLowerer(const Kernel& kernel, const KeepReduce& keep)
+      : Rewriter(kernel), ranges_(find_ranges(kernel)), keep_(keep) {}
 
  private:
   struct Reduction {
@@ -23,7 +24,7 @@ class ReduceLowerer final : public Rewriter {
   };
 
   Value visit(Value at) override {
-    if (in[at].op != Op::reduce) return copy(at);
+    if (in[at].op != Op::reduce || (keep_ && keep_(in, at, ranges_[in[at].args[0]]))) return copy(at);
     const Value yield = in.closer(at);
     Reduction reduction{at, map[in[at].args[0]], in[yield].type, no_value};
     reduction.result = out.var(identity(reduction));
@@ -153,10 +154,13 @@ class ReduceLowerer final : public Rewriter {
   }
 
   std::vector<Range> ranges_;
+  const KeepReduce& keep_;
 };
 
 }  // namespace
 
-Kernel lower_reduces(const Kernel& kernel) { return ReduceLowerer(kernel).run(); }
+Kernel lower_reduces(const Kernel& kernel, const KeepReduce& keep) {
+  return ReduceLowerer(kernel, keep).run();
+}
 
 }  // namespace weft::passes

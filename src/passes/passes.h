@@ -1,17 +1,45 @@
 // The passes, each of which has a file of its own name. All keep a kernel's results bit for bit, with its
-// first failure, and carry each instruction's site and fast flag along.
+// first failure, and carry each instruction's site and fast flag along. Those that look for constants
+// or equal values do best on a kernel that has been simplified, and leave one that needs simplifying.
 #pragma once
-#include "ir/kernel.h"
+#include "passes/pipeline.h"
 
 namespace weft::passes {
 
+/// Folds constants, shares equal values, forwards vars, settles branches, and writes indices as canonical
+/// sums. Computes whole floats as integers where they index or compare, and drops the checks, divisions and
+/// saturations that it can prove idle. Ends by removing dead code.
+[[nodiscard]] ir::Kernel simplify(const ir::Kernel& kernel);
+
 /// Drops what no store, check or possibly endless loop depends on: values, vars, locals and whole regions.
 [[nodiscard]] ir::Kernel remove_dead_code(const ir::Kernel& kernel);
+
+/// Reads a local in place of its snapshot, if no write can fall between the snapshot and its uses.
+[[nodiscard]] ir::Kernel elide_snapshots(const ir::Kernel& kernel);
 
 /// Turns each snapshot into a local and a loop that fills it.
 [[nodiscard]] ir::Kernel lower_snapshots(const ir::Kernel& kernel);
 
 /// Turns each reduce into loops that visit its terms in order, and fold them as ir/sum_order.h says.
-[[nodiscard]] ir::Kernel lower_reduces(const ir::Kernel& kernel);
+[[nodiscard]] ir::Kernel lower_reduces(const ir::Kernel& kernel, const KeepReduce& keep = {});
+
+/// Recovers a grid from a loop or a domain that decodes its own counter.
+///
+///   for k < m*n: f(k % n, k / n)   =>   for j < m, i < n: f(i, j)
+///
+/// Elements keep their numbers. If n may not divide the extent, a guard skips the end of the last row.
+[[nodiscard]] ir::Kernel split_flat_index(const ir::Kernel& kernel);
+
+/// Unrolls loops with a small constant count, within a size budget that is larger where something folds.
+[[nodiscard]] ir::Kernel unroll_loops(const ir::Kernel& kernel);
+
+/// Turns each local that is only indexed by constants into vars.
+[[nodiscard]] ir::Kernel promote_locals(const ir::Kernel& kernel);
+
+/// Moves out of loops what does not change in them. Loads and checks move only if they are sure to run.
+[[nodiscard]] ir::Kernel hoist_invariants(const ir::Kernel& kernel);
+
+/// Where lanes stride through a buffer that is read again and again, reads a transposed copy instead.
+[[nodiscard]] Prepared repack_loads(const ir::Kernel& kernel);
 
 }  // namespace weft::passes

@@ -1,9 +1,11 @@
 // The one place that lists the passes.
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "ir/kernel.h"
+#include "passes/ranges.h"
 
 namespace weft::passes {
 
@@ -17,6 +19,8 @@ struct Repack {
   ir::Value stride = ir::no_value;
   /// The appended param that receives the pitch, which the runtime chooses.
   std::uint32_t pitch = 0;
+  /// The kernel reads only so many of the source's values, from the first on.
+  std::int64_t reach = ir::max_elements;
 };
 
 struct Prepared {
@@ -27,6 +31,18 @@ struct Prepared {
 /// Every pass, for a device that gives each element a lane, with neighbouring lanes along axis 0.
 /// The result has no reduce and no snapshot, and its elements keep their numbers.
 [[nodiscard]] Prepared optimize(ir::Kernel kernel);
+
+/// Whether to leave a reduce as it is, given the range of its count.
+using KeepReduce = std::function<bool(const ir::Kernel& kernel, ir::Value reduce, Range count)>;
+
+// The three stages of `optimize`, for back ends that schedule long reduces themselves.
+
+/// Simplifies, splits and unrolls. Leaves no snapshot, and only the reduces that may be long.
+[[nodiscard]] ir::Kernel restructure(ir::Kernel kernel);
+/// Lowers the remaining reduces, but for those kept, and hoists invariants.
+[[nodiscard]] ir::Kernel finish(ir::Kernel kernel, const KeepReduce& keep = {});
+/// Repacks what lanes would stride through.
+[[nodiscard]] Prepared repack(ir::Kernel kernel);
 
 /// Whether the kernel is verified after every pass. It is from the start in debug builds.
 void verify_every_pass(bool on);

@@ -1,16 +1,37 @@
+#include <utility>
+
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
 namespace weft::passes {
 namespace {
 
+/// The writes that another in the same region replaces, with no read or exit between them.
+std::vector<bool> find_overwritten(const Kernel& kernel, const std::vector<Value>& parents) {
+  std::vector<bool> overwritten(kernel.size());
+  std::vector<Value> unread(kernel.size(), no_value);
+  Value last_exit = 0;
+  for (Value at = 0; at < kernel.size(); ++at) {
+    const Inst& inst = kernel[at];
+    if (inst.op == Op::exit) last_exit = at;
+    if (inst.op == Op::read) unread[inst.args[0]] = no_value;
+    if (inst.op != Op::write) continue;
+    const Value previous = std::exchange(unread[inst.args[0]], at);
+    if (previous != no_value && previous > last_exit && parents[previous] == parents[at])
+      overwritten[previous] = true;
+  }
+  return overwritten;
+}
+
 class DeadCodeRemover final : public Rewriter {
  public:
   explicit DeadCodeRemover(const Kernel& kernel) : Rewriter(kernel), live_(kernel.size()) {
     const std::vector<Value> parents = find_parents(in);
+    const std::vector<bool> overwritten = find_overwritten(in, parents);
     // What a var, local or region needs once it is live: its writes, its exits and its closer.
     std::vector<std::vector<Value>> followers(in.size());
     for (Value at = 0; at < in.size(); ++at) {
+      if (overwritten[at]) continue;
       switch (in[at].op) {
         case Op::store:
         case Op::atomic:

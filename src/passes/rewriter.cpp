@@ -1,15 +1,19 @@
 #include "passes/rewriter.h"
 
+#include <algorithm>
+
 namespace weft::passes {
 
-Rewriter::Rewriter(const Kernel& kernel) : in(kernel), map(kernel.size(), no_value) {
+Rewriter::Rewriter(const Kernel& kernel) : in(kernel), map(kernel.size(), no_value), exit_targets_(map) {
   out.kernel.params = kernel.params;
   out.kernel.buffers = kernel.buffers;
   out.kernel.insts.reserve(kernel.size());
 }
 
 Kernel Rewriter::run() {
+  begin();
   walk(0, in.size());
+  finish();
   if (out.kernel.domain.empty()) {
     for (const Value extent : in.domain) out.kernel.domain.push_back(map[extent]);
   }
@@ -26,12 +30,27 @@ void Rewriter::walk(Value first, Value last) {
 Inst Rewriter::translated(Value at) const {
   Inst inst = in[at];
   for (Value& arg : inst.args) arg = arg == no_value ? arg : map[arg];
+  const bool redirected = inst.op == Op::exit && exit_targets_[in[at].args[0]] != no_value;
+  if (redirected) inst.args[0] = exit_targets_[in[at].args[0]];
   return inst;
 }
 
 Value Rewriter::copy(Value at) {
   map[at] = out.append(translated(at));
   return at + 1;
+}
+
+Writes::Writes(const Kernel& kernel) {
+  for (Value at = 0; at < kernel.size(); ++at) {
+    if (kernel[at].op == Op::write || kernel[at].op == Op::store_local)
+      writes_.emplace_back(kernel[at].args[0], at);
+  }
+  std::ranges::sort(writes_);
+}
+
+bool Writes::any_between(Value holder, Value first, Value last) const {
+  const auto next = std::ranges::upper_bound(writes_, std::pair(holder, first));
+  return next != writes_.end() && *next < std::pair(holder, last);
 }
 
 std::vector<Value> find_parents(const Kernel& kernel) {

@@ -22,6 +22,10 @@ class Rewriter {
   [[nodiscard]] Kernel run();
 
  protected:
+  /// Runs before the walk. It may set the new domain, which is otherwise the old one's translation.
+  virtual void begin() {}
+  /// Runs after the walk.
+  virtual void finish() {}
   /// Translates the instruction at `at`, and perhaps more. Returns the next one to translate.
   virtual Value visit(Value at) = 0;
 
@@ -32,10 +36,29 @@ class Rewriter {
   /// Translates an instruction as itself, and returns the next one.
   Value copy(Value at);
 
+  /// Makes the exits from an old for_ leave a new region, so that its counter may become any value.
+  void redirect_exits(Value loop, Value region) { exit_targets_[loop] = region; }
+
   const Kernel& in;
   ir::Builder out;
   /// The latest translation of each old value.
   std::vector<Value> map;
+
+ private:
+  std::vector<Value> exit_targets_;
+};
+
+/// Where each var and local is written.
+class Writes {
+ public:
+  explicit Writes(const Kernel& kernel);
+
+  /// Whether it is written after `first` and before `last`.
+  [[nodiscard]] bool any_between(Value holder, Value first, Value last) const;
+
+ private:
+  /// Holders and positions, sorted.
+  std::vector<std::pair<Value, Value>> writes_;
 };
 
 /// Calls `f` with each operand of an instruction.

@@ -109,7 +109,7 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   std::vector<BufferPtr> copies;
   for (const passes::Repack& repack : compiled.repacks) {
     const Transposition plan = plan_repack(inputs.buffers[repack.source], kernel.buffers[repack.source].type,
-                                           host_values[compiled.rank + copies.size()]);
+                                           host_values[compiled.rank + copies.size()], repack.reach);
     const Outcome outcome = run(context, plan.kernel, plan.inputs, cancellation, Purpose::repack);
     if (outcome.status != Outcome::Status::done) return outcome;
     bind(repack.copy, *copies.emplace_back(plan.copy));

@@ -17,10 +17,10 @@ std::int64_t choose_pitch(std::int64_t length, std::int64_t element_bytes) {
 
 }  // namespace
 
-Transposition plan_repack(const BufferPtr& source, DType type, std::int64_t stride) {
+Transposition plan_repack(const BufferPtr& source, DType type, std::int64_t stride, std::int64_t reach) {
   ensure(stride > 0, "a repack's stride is not positive");
   const auto element_bytes = static_cast<std::int64_t>(size_of(type));
-  const std::int64_t count = static_cast<std::int64_t>(source->bytes()) / element_bytes;
+  const std::int64_t count = std::min(static_cast<std::int64_t>(source->bytes()) / element_bytes, reach);
   const std::int64_t rows = std::min(stride, count);
   const std::int64_t length = count == 0 ? 0 : (count - 1) / stride + 1;
 

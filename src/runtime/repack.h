@@ -11,6 +11,7 @@ struct Transposition {
   std::int64_t pitch = 0;
 };
 
-[[nodiscard]] Transposition plan_repack(const BufferPtr& source, DType type, std::int64_t stride);
+[[nodiscard]] Transposition plan_repack(const BufferPtr& source, DType type, std::int64_t stride,
+                                        std::int64_t reach);
 
 }  // namespace weft::runtime

@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "passes/passes.h"
+#include "passes/ranges.h"
+#include "passes/rewriter.h"
+
+namespace weft::passes {
+namespace {
+
+class Hoister final : public Rewriter {
+ public:
+  explicit Hoister(const Kernel& kernel)
+      : Rewriter(kernel),
+        ranges_(find_ranges(kernel)),
+        writes_(kernel),
+        moved_(kernel.size()),
+        before_(kernel.size()) {
+    // How many regions each value will be inside.
+    std::vector<std::size_t> depths(in.size());
+    Value outermost = 0;
+    for (Value at = 0; at < in.size(); ++at) {
+      const Inst& inst = in[at];
+      if (closes_region(inst.op)) open_.pop_back();
+      std::size_t deepest_operand = 0;
+      for_each_operand(inst,
+                       [&](Value operand) { deepest_operand = std::max(deepest_operand, depths[operand]); });
+      const std::size_t depth = is_leaf(inst.op) ? 0 : shallowest_place(inst, deepest_operand);
+      moved_[at] = depth < open_.size();
+      if (moved_[at]) before_[is_leaf(inst.op) ? outermost : open_[depth]].push_back(at);
+      if (open_.empty() && inst.op != Op::else_) outermost = at;
+      if (inst.op == Op::check || inst.op == Op::exit || inst.op == Op::loop) {
+        barrier_ = std::max(barrier_, moved_[at] ? open_[depth] : at + 1);
+      }
+      if (opens_region(inst.op)) open_.push_back(at);
+      depths[at] = moved_[at] ? depth : open_.size();
+    }
+  }
+
+ private:
+  /// Whether whatever enters this region is sure to get as far as the planning has.
+  [[nodiscard]] bool is_reached(Value opener) const {
+    const Inst& inst = in[opener];
+    if (opener < barrier_) return false;
+    return inst.op == Op::block ||
+           ((inst.op == Op::for_ || inst.op == Op::reduce) && ranges_[inst.args[0]].low >= 1);
+  }
+
+  [[nodiscard]] bool can_leave(const Inst& inst, Value opener) const {
+    if (inst.op == Op::read) return !writes_.any_between(inst.args[0], opener, in.closer(opener));
+    if (inst.op == Op::check || (inst.op == Op::load && !in.buffers[inst.imm].written))
+      return is_reached(opener);
+    return is_scalar_op(inst.op);
+  }
+
+  /// The depth of the outermost loop that an instruction can move in front of, or else its own.
+  [[nodiscard]] std::size_t shallowest_place(const Inst& inst, std::size_t deepest_operand) const {
+    std::size_t place = open_.size();
+    for (std::size_t depth = open_.size(); depth-- > deepest_operand && can_leave(inst, open_[depth]);) {
+      if (is_loop(in[open_[depth]].op)) place = depth;
+    }
+    return place;
+  }
+
+  Value visit(Value at) override {
+    for (const Value hoisted : before_[at]) copy(hoisted);
+    return moved_[at] ? at + 1 : copy(at);
+  }
+
+  std::vector<Range> ranges_;
+  Writes writes_;
+  std::vector<Value> open_;
+  /// Regions that open before this position hold something that may keep later code from running.
+  Value barrier_ = 0;
+  std::vector<bool> moved_;
+  /// For each opener, what moves in front of it.
+  std::vector<std::vector<Value>> before_;
+};
+
+}  // namespace
+
+Kernel hoist_invariants(const Kernel& kernel) { return Hoister(kernel).run(); }
+
+}  // namespace weft::passes

@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <optional>
+
+#include "ir/sum_order.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace weft::passes {
+namespace {
+
+// Budgets, in instructions that survive folding. Back ends replicate the result several times, and their
+// compile time grows with it.
+constexpr std::int64_t plain_budget = 64;
+constexpr std::int64_t window_budget = 400;
+constexpr std::int64_t vector_budget = 1200;
+constexpr std::int64_t kernel_budget = 2400;
+/// Counts what will fold as well, to bound the passes' own time.
+constexpr std::int64_t max_added_instructions = 40000;
+
+/// Chooses the loops to unroll, innermost first.
+class UnrollPlanner {
+ public:
+  explicit UnrollPlanner(const Kernel& kernel)
+      : kernel_(kernel), counters_(kernel.size()), is_address_(kernel.size()), gains_(kernel.size()) {
+    find_counters();
+    find_gains();
+  }
+
+  [[nodiscard]] std::vector<bool> plan() const {
+    struct Size {
+      std::int64_t work = 0;
+      std::int64_t instructions = 0;
+      bool has_loop = false;
+    };
+    std::vector<bool> unrolled(kernel_.size());
+    std::vector<Size> open(1);
+    std::int64_t total_work = 0;
+    for (Value at = 0; at < kernel_.size(); ++at) total_work += work_of(at);
+    std::int64_t added = 0;
+    for (Value at = 0; at < kernel_.size(); ++at) {
+      const Inst& inst = kernel_[at];
+      open.back().work += work_of(at);
+      ++open.back().instructions;
+      if (is_loop(inst.op)) open.emplace_back();
+      if (!closes_region(inst.op) || !is_loop(kernel_[inst.args[0]].op)) continue;
+      const Value loop = inst.args[0];
+      const Size body = open.back();
+      open.pop_back();
+      const std::int64_t trips = kernel_[loop].op == Op::for_ ? trips_of(loop) : 0;
+      const std::int64_t growth = (trips - 1) * body.work;
+      // Small vectors are worth unrolling in a kernel of any size, since their loops cost as much.
+      const bool affordable = (trips <= 4 && gains_[loop]) || total_work + growth <= kernel_budget;
+      unrolled[loop] =
+          trips == 1 || (trips > 1 && trips * body.work <= budget_for(loop, body.has_loop) && affordable &&
+                         added + (trips - 1) * body.instructions <= max_added_instructions);
+      const std::int64_t copies = unrolled[loop] ? trips : 1;
+      total_work += (copies - 1) * body.work;
+      added += (copies - 1) * body.instructions;
+      open.back().work += copies * body.work;
+      open.back().instructions += copies * body.instructions;
+      open.back().has_loop = open.back().has_loop || body.has_loop || !unrolled[loop];
+    }
+    return unrolled;
+  }
+
+ private:
+  /// 0 unless it is a constant that is small enough to consider.
+  [[nodiscard]] std::int64_t trips_of(Value loop) const {
+    const Inst& count = kernel_[kernel_[loop].args[0]];
+    return count.op == Op::constant && count.imm <= ir::sequential_terms
+               ? static_cast<std::int64_t>(count.imm)
+               : 0;
+  }
+
+  [[nodiscard]] std::int64_t budget_for(Value loop, bool has_loop) const {
+    const std::int64_t trips = trips_of(loop);
+    if (gains_[loop]) return trips <= 4 ? vector_budget : window_budget;
+    if (has_loop) return 0;
+    return trips <= 8 ? window_budget : trips <= 16 ? plain_budget : 0;
+  }
+
+  [[nodiscard]] std::int64_t work_of(Value at) const {
+    const Op op = kernel_[at].op;
+    if (is_leaf(op) || is_address_[at] || counters_[at].has_value()) return 0;
+    if (op == Op::var || op == Op::read || op == Op::write || op == Op::for_ || op == Op::end) return 0;
+    if (op == Op::select && counters_[kernel_[at].args[0]]) return 0;
+    return is_math(op) ? 12 : 1;
+  }
+
+  void find_counters() {
+    constexpr std::size_t most_counters = 8;
+    for (Value at = 0; at < kernel_.size(); ++at) {
+      const Inst& inst = kernel_[at];
+      if (inst.op == Op::constant) counters_[at].emplace();
+      if (inst.op == Op::for_ &&
+          (trips_of(at) > 0 || (counters_[inst.args[0]] && kernel_[inst.args[0]].op != Op::constant))) {
+        counters_[at] = {at};
+      }
+      if (!is_scalar_op(inst.op) || is_math(inst.op)) continue;
+      std::vector<Value> all;
+      int folding = 0;
+      for_each_operand(inst, [&](Value operand) {
+        if (const auto& some = counters_[operand]) {
+          all.insert(all.end(), some->begin(), some->end());
+          ++folding;
+        }
+      });
+      std::ranges::sort(all);
+      all.erase(std::unique(all.begin(), all.end()), all.end());
+      if (folding == inst.arity() && all.size() <= most_counters) counters_[at] = all;
+      is_address_[at] = inst.type == i64 &&
+                        (inst.op == Op::add || inst.op == Op::sub || inst.op == Op::mul) &&
+                        std::ranges::none_of(inst.args, [&](Value operand) {
+                          return operand != no_value && kernel_[operand].op == Op::load;
+                        });
+    }
+  }
+
+  void gain_from(Value value) {
+    if (const auto& loops = counters_[value]) {
+      for (const Value loop : *loops) gains_[loop] = true;
+    }
+  }
+
+  void find_gains() {
+    const auto touches_local = [](const Inst& inst) {
+      return inst.op == Op::load_local || inst.op == Op::store_local;
+    };
+    std::vector<bool> stays_in_memory(kernel_.size());
+    for (const Inst& inst : kernel_.insts) {
+      if (touches_local(inst) && !counters_[inst.args[1]]) stays_in_memory[inst.args[0]] = true;
+    }
+    for (Value at = 0; at < kernel_.size(); ++at) {
+      const Inst& inst = kernel_[at];
+      if (touches_local(inst) && !stays_in_memory[inst.args[0]]) gain_from(inst.args[1]);
+      if (inst.op == Op::for_ || inst.op == Op::reduce || inst.op == Op::if_ || inst.op == Op::select) {
+        gain_from(inst.args[0]);
+      }
+      if (inst.op == Op::div || inst.op == Op::rem) gain_from(at);
+    }
+  }
+
+  const Kernel& kernel_;
+  /// For a value that unrolling would turn into a constant, the loops whose counters it depends on.
+  std::vector<std::optional<std::vector<Value>>> counters_;
+  /// Index arithmetic, which mostly folds into constant offsets.
+  std::vector<bool> is_address_;
+  /// Whether unrolling a loop would settle a division, a choice, an inner loop's count or a local's index.
+  std::vector<bool> gains_;
+};
+
+class Unroller final : public Rewriter {
+ public:
+  explicit Unroller(const Kernel& kernel) : Rewriter(kernel), unrolled_(UnrollPlanner(kernel).plan()) {}
+
+ private:
+  Value visit(Value at) override {
+    if (!unrolled_[at]) return copy(at);
+    // Exits leave this block instead. If there are none, simplify removes it.
+    redirect_exits(at, out.begin_block());
+    for (Bits trip = 0; trip < in[in[at].args[0]].imm; ++trip) {
+      map[at] = out.constant(i64, trip);
+      walk(at + 1, in.closer(at));
+    }
+    out.end();
+    return in.closer(at) + 1;
+  }
+
+  std::vector<bool> unrolled_;
+};
+
+}  // namespace
+
+Kernel unroll_loops(const Kernel& kernel) { return Unroller(kernel).run(); }
+
+}  // namespace weft::passes
