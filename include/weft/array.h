@@ -66,12 +66,12 @@ class Array {
     read_item(dtype_of<T>, &value, where);
     return value;
   }
+  /// Not to bool, so `if (array)` does not compile. Use `when`, `select` or `item<bool>()`.
   template <Number T>
+    requires(!std::same_as<T, bool>)
   explicit operator T() const {
     return item<T>({});
   }
-  /// A C++ `if` cannot depend on traced data. Use `when`, `select` or `item<bool>()`.
-  explicit operator bool() const = delete;
 
   /// All elements in column-major order, converted as by `cast`.
   template <Number T>
@@ -103,6 +103,7 @@ class Array {
  private:
   friend class Var;
   explicit Array(std::shared_ptr<detail::Source> source);
+  void check_assignable() const;
   void assign(const Operand& value);
   void read_item(DType type, void* value, std::source_location where) const;
   [[nodiscard]] Array ready(DType type, std::source_location where) const;

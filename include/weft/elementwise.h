@@ -123,43 +123,53 @@ decltype(auto) update(T&& target, const Array& value, const Operand& right) {
 
 template <Assignable T>
 decltype(auto) operator+=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a + b, b);
+  const Array value = a + b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator-=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a - b, b);
+  const Array value = a - b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator*=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a * b, b);
+  const Array value = a * b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator/=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a / b, b);
+  const Array value = a / b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator%=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a % b, b);
+  const Array value = a % b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator&=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a & b, b);
+  const Array value = a & b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator|=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a | b, b);
+  const Array value = a | b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator^=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a ^ b, b);
+  const Array value = a ^ b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator<<=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a << b, b);
+  const Array value = a << b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 template <Assignable T>
 decltype(auto) operator>>=(T&& a, const Operand& b) {
-  return detail::update(std::forward<T>(a), a >> b, b);
+  const Array value = a >> b;
+  return detail::update(std::forward<T>(a), value, b);
 }
 
 }  // namespace weft

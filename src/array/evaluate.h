@@ -10,6 +10,8 @@ namespace weft::detail {
 
 /// The buffer of an untraced node, computed now if need be. The node keeps it.
 runtime::BufferPtr evaluate(const NodePtr& node);
+/// Stores one element from the host.
+void poke(runtime::Buffer& buffer, DType type, std::int64_t position, const Literal& value);
 /// The element at a position of an untraced node, read on the host.
 [[nodiscard]] Literal peek(const NodePtr& node, std::int64_t position);
 

@@ -58,6 +58,8 @@ using Extents = std::vector<Extent>;
 [[nodiscard]] bool is_known(const Extents& shape);
 /// Whether it is known to have exactly one element.
 [[nodiscard]] bool is_single(const Extents& shape);
+/// Refuses an axis that no array can have.
+[[nodiscard]] std::size_t checked_axis(int axis);
 /// Refuses a rank or a known size that no array can have.
 void check_limits(const Extents& shape);
 /// "{3, ?}", with a question mark for each traced extent.

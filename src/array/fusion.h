@@ -13,12 +13,17 @@ namespace weft::detail {
 /// The one device that the nodes share; if they have none, the trace's or the current one.
 [[nodiscard]] runtime::Context& common_device(std::span<const NodePtr> nodes);
 
+/// Refuses to mix two devices.
+void check_same_device(const runtime::Context& a, const runtime::Context& b);
+
 /// Whether a linear index serves it as well as one for each axis.
 [[nodiscard]] bool is_linear(const Node& node);
 /// Whether an element costs no more to compute than to load.
 [[nodiscard]] bool is_cheap(const Recipe& recipe);
 /// Whether computing it once beats computing it at each use.
 [[nodiscard]] bool worth_storing(const Node& node);
+/// Whether it could be stored without taking much more memory than it already keeps alive.
+[[nodiscard]] bool can_afford_storing(const Node& node, const Recipe& recipe);
 /// The same values, ready for elements to be read many times each.
 [[nodiscard]] NodePtr for_reuse(const NodePtr& node);
 

@@ -12,6 +12,11 @@
 
 namespace weft::detail {
 
+/// IR variables that hold a real or complex element.
+[[nodiscard]] Scalar make_var(ir::Builder& out, Scalar initial);
+[[nodiscard]] Scalar read_var(ir::Builder& out, Scalar variable);
+void write_var(ir::Builder& out, Scalar variable, Scalar value);
+
 /// A position in a shape, which must outlive it. It converts between a linear position and one for each
 /// axis only on demand, and remembers what has been computed there. So that what it remembers stays in
 /// scope, it is only used in the IR region where it was made.

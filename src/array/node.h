@@ -126,6 +126,10 @@ class Source {
   [[nodiscard]] virtual NodePtr read() = 0;
 };
 
+/// To and from an element's layout in memory.
+[[nodiscard]] Literal read_literal(DType type, const void* element);
+void write_literal(DType type, const Literal& literal, void* element);
+
 [[nodiscard]] Array make_literal(DType type, Literal literal, Extents shape = {},
                                  runtime::Context* device = nullptr);
 /// A number of the program's text, converted to `type`.

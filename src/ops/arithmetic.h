@@ -12,9 +12,15 @@ namespace weft::detail {
 [[nodiscard]] bool has_complex_form(ir::Op op);
 /// Such an operation on elements of one precision, at least one of them complex.
 [[nodiscard]] Scalar emit_complex(ir::Builder& out, ir::Op op, std::span<const Scalar> x);
+/// An operation on two elements, each real or complex.
+[[nodiscard]] Scalar emit_binary(ir::Builder& out, ir::Op op, Scalar a, Scalar b);
+[[nodiscard]] Scalar emit_select(ir::Builder& out, ir::Value condition, Scalar a, Scalar b);
 
 /// A scalar operation on arrays of one type, except that real ones may meet complex ones of their
 /// precision. Refuses a type that the operation does not take.
 [[nodiscard]] Array operate(ir::Op op, const std::vector<Array>& operands);
+
+/// An integer or complex base to an integer power, by repeated squaring.
+[[nodiscard]] Array whole_power(const Array& base, const Array& exponent);
 
 }  // namespace weft::detail

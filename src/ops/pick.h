@@ -1,5 +1,6 @@
 // Subscripts, once a front end has applied its own rules to them.
 #pragma once
+#include <optional>
 #include <vector>
 
 #include "array/lowering.h"
@@ -40,6 +41,9 @@ using Picks = std::vector<Pick>;
 [[nodiscard]] Extents shape_of(const Picks& picks);
 /// The position in an array of shape `whole` that `index`, in the shape of the picks, refers to.
 [[nodiscard]] Index locate(Lowering& out, const Picks& picks, const Extents& whole, Index& index);
+
+/// Outside a trace: the linear position, if the picks name one element that the host knows.
+[[nodiscard]] std::optional<std::int64_t> known_position(const Picks& picks, const Extents& whole);
 
 /// The elements picked.
 [[nodiscard]] Array take(const Array& a, const Picks& picks);

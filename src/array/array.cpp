@@ -1,0 +1,93 @@
+// Array as a value: copying, assigning and asking for its shape.
+#include "weft/array.h"
+
+#include <algorithm>
+
+#include "array/fusion.h"
+#include "array/map.h"
+#include "array/promote.h"
+#include "array/trace.h"
+#include "array/variable.h"
+#include "runtime/context.h"
+
+namespace weft {
+
+using namespace detail;
+
+Array::Array() : region_(current_region()) {}
+Array::Array(NodePtr node) : node_(std::move(node)), region_(current_region()) {}
+Array::Array(std::shared_ptr<Source> source) : source_(std::move(source)), region_(current_region()) {}
+Array::Array(const Array& other) : Array(other.source_ ? other.source_->read() : other.node_) {}
+Array::Array(Array&& other) noexcept(false)
+    : Array(other.source_ ? other.source_->read() : std::move(other.node_)) {}
+Array::~Array() = default;
+
+Array& Array::operator=(const Array& other) & { return *this = Array(other); }
+
+Array& Array::operator=(Array&& other) & noexcept(false) {
+  if (dynamic_cast<Variable*>(source_.get()) != nullptr) {
+    assign(Operand(other, {}));
+    return *this;
+  }
+  check_assignable();
+  node_ = Array(std::move(other)).node_;
+  source_.reset();
+  return *this;
+}
+
+void Array::check_assignable() const {
+  if (region_ >= current_region()) return;
+  const Operation operation("assignment", {});
+  reject(Code::tracing,
+         "this Array was declared outside the traced function, loop or branch that assigns to it; declare it "
+         "as a Var inside the function given to arrayfun, or return the value");
+}
+
+void Array::assign(const Operand& value) {
+  const Operation operation("assignment", value.where());
+  auto& variable = static_cast<Variable&>(*source_);
+  variable.check_writable();
+  const DType type = variable.type();
+  const DType given = value.node()->type;
+  if (value.is_host_number() ? kind_of(given) > kind_of(type) : given != type) {
+    reject(
+        Code::type_mismatch,
+        "this Var holds {0} and cannot be given {1}; start it with a value of type {1}, or use cast(x, {0})",
+        name_of(type), name_of(given));
+  }
+  variable.write(fit_to(promoted(value, type), variable.shape()));
+}
+
+NodePtr Array::node() const {
+  if (source_) return source_->read();
+  if (node_) return node_;
+  return expand(constant(0, f64), {0}).node();
+}
+
+DType Array::dtype() const { return node()->type; }
+int Array::rank() const { return static_cast<int>(node()->shape.size()); }
+
+Shape Array::shape() const {
+  const Operation operation("shape", {});
+  const NodePtr self = node();
+  Shape shape(self->shape.size());
+  std::ranges::transform(self->shape, shape.begin(), &Extent::known);
+  return shape;
+}
+
+std::int64_t Array::numel() const {
+  const Operation operation("numel", {});
+  return count_of(node()->shape).known();
+}
+
+std::int64_t Array::extent(int axis) const {
+  const Operation operation("extent", {});
+  return extent_of(node()->shape, checked_axis(axis)).known();
+}
+
+Device Array::device() const {
+  runtime::Context* device = node()->device;
+  return Device(device != nullptr ? *device : default_device());
+}
+
+}  // namespace weft

@@ -1,0 +1,108 @@
+#include "array/node.h"
+
+#include <mutex>
+#include <utility>
+
+#include "array/trace.h"
+
+namespace weft::detail {
+namespace {
+
+/// Guards every node's state, and the list of pending nodes. It is held only to copy or swap pointers.
+constinit std::mutex graph_mutex;
+Node* newest_pending = nullptr;
+
+}  // namespace
+
+Node::Node(Form node_form, DType element_type, Extents extents)
+    : form(node_form), type(element_type), shape(std::move(extents)) {}
+
+Node::~Node() {
+  if (!listed_) return;
+  const std::lock_guard lock(graph_mutex);
+  unlist();
+}
+
+void Node::unlist() {
+  (newer_ != nullptr ? newer_->older_ : newest_pending) = older_;
+  if (older_ != nullptr) older_->newer_ = newer_;
+  older_ = newer_ = nullptr;
+  listed_ = false;
+}
+
+Node::State Node::state() const {
+  if (form != Form::array) return {};
+  const std::lock_guard lock(graph_mutex);
+  return state_;
+}
+
+void Node::set_state(State state) {
+  // The old state dies with the argument, after the lock is released, since its inputs may take the lock.
+  const std::lock_guard lock(graph_mutex);
+  std::swap(state_, state);
+  if (listed_) unlist();
+  if (region != 0 || state_.buffer) return;
+  older_ = std::exchange(newest_pending, this);
+  if (older_ != nullptr) older_->newer_ = this;
+  listed_ = true;
+}
+
+std::vector<std::weak_ptr<Node>> Node::pending(const runtime::Context& device, std::size_t limit) {
+  std::vector<std::weak_ptr<Node>> nodes;
+  const std::lock_guard lock(graph_mutex);
+  for (Node* node = newest_pending; node != nullptr && nodes.size() < limit; node = node->older_) {
+    if (node->device == &device) nodes.push_back(node->weak_from_this());
+  }
+  return nodes;
+}
+
+Literal read_literal(DType type, const void* element) {
+  return {.re = ir::read_bits(element, 0, part_type(type)),
+          .im = is_complex(type) ? ir::read_bits(element, 1, part_type(type)) : 0};
+}
+
+void write_literal(DType type, const Literal& literal, void* element) {
+  ir::write_bits(element, 0, part_type(type), literal.re);
+  if (is_complex(type)) ir::write_bits(element, 1, part_type(type), literal.im);
+}
+
+NodePtr host_scalar(DType type, const void* value) {
+  auto node = std::make_shared<Node>(Node::Form::literal, type, Extents{});
+  node->literal = read_literal(type, value);
+  return node;
+}
+
+Array make_literal(DType type, Literal literal, Extents shape, runtime::Context* device) {
+  auto node = std::make_shared<Node>(Node::Form::literal, type, std::move(shape));
+  node->literal = literal;
+  node->device = device;
+  return Array(std::move(node));
+}
+
+Array constant(double value, DType type) {
+  return make_literal(
+      type, {.re = ir::convert(ir::to_bits(value), f64, part_type(type)), .origin = Literal::Origin::fixed});
+}
+
+Array make_value(DType type, Scalar value, Extents shape) {
+  auto node = std::make_shared<Node>(Node::Form::value, type, std::move(shape));
+  node->value = value;
+  node->device = &Trace::current()->device();
+  node->region = current_region();
+  return Array(std::move(node));
+}
+
+Array make_stored(DType type, Extents shape, runtime::BufferPtr buffer) {
+  auto node = std::make_shared<Node>(Node::Form::array, type, std::move(shape));
+  node->device = &buffer->context();
+  node->set_state({nullptr, std::move(buffer)});
+  return Array(std::move(node));
+}
+
+runtime::BufferPtr allocate(runtime::Context& device, DType type, const Extents& shape) {
+  check_limits(shape);
+  return std::make_shared<runtime::Buffer>(device,
+                                           static_cast<std::size_t>(count_of(shape).known()) * size_of(type));
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,62 @@
+#include "array/operation.h"
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "weft/array.h"
+
+namespace weft {
+namespace detail {
+namespace {
+
+thread_local Request current_request;
+thread_local bool fast_scope = false;
+
+}  // namespace
+
+Operation::Operation(const char* name, Site site) : outermost_(current_request.name == nullptr) {
+  if (outermost_) current_request = {name, site};
+}
+
+Operation::~Operation() {
+  if (outermost_) current_request = {};
+}
+
+Request Operation::current() { return current_request; }
+
+void Operation::call_user(const std::function<void()>& code) const {
+  struct Restore {
+    Request request = current_request;
+    ~Restore() { current_request = request; }
+  } const restore;
+  if (outermost_) current_request = {};
+  code();
+}
+
+bool fast_math() { return fast_scope; }
+
+void reject_request(const Request& request, Code code, const std::string& message,
+                    std::optional<std::int64_t> element) {
+  std::string where = element ? fmt::format("element {}", *element) : "";
+  if (request.site.line != 0) {
+    where += fmt::format("{}at {}:{}", element ? ", " : "", request.site.file, request.site.line);
+  }
+  fail(code, "{}: {}{}", request.name != nullptr ? request.name : "weft", message,
+       where.empty() ? "" : " (" + where + ")");
+}
+
+Report complaint(Code code, const char* format) {
+  return [code, format, request = current_request](const Fault& fault) {
+    reject_request(request, code,
+                   fmt::format(fmt::runtime(format), fault.integer(0), fault.integer(1), fault.integer(2)),
+                   fault.element);
+  };
+}
+
+}  // namespace detail
+
+FastScope::FastScope(bool fast) : previous_(std::exchange(detail::fast_scope, fast)) {}
+FastScope::~FastScope() { detail::fast_scope = previous_; }
+
+}  // namespace weft

@@ -1,0 +1,47 @@
+#include "array/promote.h"
+
+#include <optional>
+
+#include "array/map.h"
+
+namespace weft::detail {
+
+DType promote(DType a, DType b) {
+  if (kind_of(a) < kind_of(b)) std::swap(a, b);
+  if (a == c64 && b == f64) return c128;
+  if (kind_of(a) != kind_of(b)) return a;
+  if (size_of(a) != size_of(b)) return size_of(a) > size_of(b) ? a : b;
+  return is_unsigned(a) ? a : b;
+}
+
+DType common_type(std::span<const Operand> operands) {
+  std::optional<DType> arrays;
+  std::optional<DType> numbers;
+  for (const Operand& operand : operands) {
+    std::optional<DType>& type = operand.is_host_number() ? numbers : arrays;
+    type = promote(type.value_or(boolean), operand.node()->type);
+  }
+  if (!arrays || !numbers) return arrays.value_or(numbers.value_or(f64));
+  if (kind_of(*numbers) <= kind_of(*arrays)) return *arrays;
+  return is_float(*arrays) ? complex_type(*arrays) : *numbers;
+}
+
+bool fits(const Operand& operand, DType type) {
+  const Node& node = *operand.node();
+  if (!operand.is_host_number() || !is_integer(node.type) || !is_integer(type)) return true;
+  return ir::convert(node.literal.re, node.type, type) == node.literal.re;
+}
+
+Array promoted(const Operand& operand, DType type) {
+  const DType from = operand.node()->type;
+  if (!fits(operand, type)) {
+    reject(Code::invalid_argument, "the number {} does not fit in {}; cast the array to a wider type first",
+           ir::to_string(operand.node()->literal.re, from), name_of(type));
+  }
+  if (!is_signed(from) || !is_unsigned(type)) return convert(operand.array(), type);
+  return map(type, {operand.array()}, [type](ir::Builder& out, std::span<const Scalar> x) {
+    return Scalar{out.emit(ir::Op::bitcast, type, {x[0].re})};
+  });
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,90 @@
+#include "array/trace.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "runtime/context.h"
+
+namespace weft::detail {
+namespace {
+
+thread_local Trace* current_trace = nullptr;
+std::atomic<std::uint64_t> regions_opened = 0;
+
+}  // namespace
+
+Trace::Trace(runtime::Context& device) : Lowering(device), previous_(current_trace) {
+  policy = Policy::store;
+  enter(Kind::function, ir::no_value);
+  current_trace = this;
+}
+
+Trace::~Trace() { current_trace = previous_; }
+
+Trace* Trace::current() { return current_trace; }
+
+Trace& Trace::active() {
+  ensure(current_trace != nullptr, "nothing is being traced");
+  current_trace->locate(Operation::current().site);
+  current_trace->fast = fast_math();
+  return *current_trace;
+}
+
+bool Trace::is_open(std::uint64_t region) const {
+  return std::ranges::find(open_, region, &Open::serial) != open_.end();
+}
+
+std::optional<ir::Value> Trace::innermost_loop() const {
+  const auto found =
+      std::find_if(open_.rbegin(), open_.rend(), [](const Open& open) { return open.kind != Kind::branch; });
+  return found->kind == Kind::loop ? std::optional(found->opener) : std::nullopt;
+}
+
+void Trace::enter(Kind kind, ir::Value opener) {
+  open_.push_back({++regions_opened, kind, opener});
+  advance_epoch();
+}
+
+void Trace::leave() {
+  open_.pop_back();
+  advance_epoch();
+}
+
+Region::Region(Trace& trace, Kind kind, ir::Value opener) : trace_(&trace), opener_(opener) {
+  trace.enter(kind, opener);
+}
+
+Region::~Region() {
+  if (closed_) return;
+  trace_->leave();
+  trace_->truncate(opener_);
+}
+
+void Region::otherwise() {
+  trace_->leave();
+  trace_->enter(Kind::branch, trace_->begin_else());
+}
+
+void Region::close() {
+  trace_->end();
+  trace_->leave();
+  closed_ = true;
+}
+
+Untraced::Untraced() : suspended_(std::exchange(current_trace, nullptr)) {}
+Untraced::~Untraced() { current_trace = suspended_; }
+
+std::uint64_t current_region() { return current_trace != nullptr ? current_trace->region() : 0; }
+
+void check_in_scope(std::uint64_t region) {
+  if (region == 0 || (current_trace != nullptr && current_trace->is_open(region))) return;
+  reject(Code::tracing,
+         "a traced value has escaped from the function, loop or branch that made it; return it from the "
+         "function, or assign it to a Var declared before the loop or branch");
+}
+
+runtime::Context& default_device() {
+  return current_trace != nullptr ? current_trace->device() : runtime::current_context();
+}
+
+}  // namespace weft::detail

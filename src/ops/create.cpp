@@ -1,0 +1,91 @@
+#include "weft/create.h"
+
+#include <algorithm>
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "array/map.h"
+#include "array/trace.h"
+#include "ops/sizes.h"
+#include "weft/elementwise.h"
+
+namespace weft {
+namespace detail {
+
+void check_sizes(const Extents& shape) {
+  const Report negative = complaint(Code::invalid_argument, "an extent cannot be negative, but one is {}");
+  for (const Extent& extent : shape) {
+    if (!extent.is_known()) {
+      require(extent.array() >= constant(0, i64), {extent.array()}, negative);
+    } else if (extent.known() < 0) {
+      negative({.values = {ir::to_bits(extent.known())}, .types = {i64}, .element = {}});
+    }
+  }
+  check_limits(shape);
+  if (is_known(shape)) return;
+  // The exact product could wrap.
+  Array count = constant(1, f32);
+  for (const Extent& extent : shape) count = count * maximum(cast(extent.array(), f32), constant(1, f32));
+  require(count <= constant(ir::max_elements, f32), {},
+          complaint(Code::out_of_memory, "the shape is too large: an array has at most 2^48 elements"));
+}
+
+Extents extents_from(const Sizes& sizes) {
+  Extents shape;
+  for (const Operand& extent : sizes.extents()) shape.emplace_back(extent.array());
+  check_sizes(shape);
+  return shape;
+}
+
+Array positions(const Extent& count) {
+  const auto formula = [](Lowering& out, Index& index) { return Scalar{index.linear(out)}; };
+  return derive(i64, {count}, {.formula = formula, .linear = true});
+}
+
+Array upload(DType type, const void* data, std::size_t count, const Sizes& shape,
+             std::source_location where) {
+  const Operation operation("from_host", where);
+  const Extents extents = extents_from(shape);
+  if (!count_of(extents).is(static_cast<std::int64_t>(count))) {
+    reject(Code::size_mismatch, "shape {} has {} elements, but {} values were given", describe(extents),
+           count_of(extents).known(), count);
+  }
+  const runtime::BufferPtr buffer = allocate(default_device(), type, extents);
+  buffer->upload(0, data, buffer->bytes());
+  return make_stored(type, extents, buffer);
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Array zeros(const Sizes& shape, DType type, std::source_location where) {
+  const Operation operation("zeros", where);
+  return full(shape, constant(0, type));
+}
+
+Array ones(const Sizes& shape, DType type, std::source_location where) {
+  const Operation operation("ones", where);
+  return full(shape, constant(1, type));
+}
+
+Array full(const Sizes& shape, const Operand& value) {
+  const Operation operation("full", value.where());
+  const NodePtr& node = value.node();
+  if (!is_single(node->shape)) {
+    reject(Code::size_mismatch, "the value has shape {}, not one element; use broadcast_to",
+           describe(node->shape));
+  }
+  const Extents extents = extents_from(shape);
+  if (node->form == Node::Form::literal && is_single(extents)) {
+    return make_literal(node->type, node->literal, extents, &common_device({&node, 1}));
+  }
+  return expand(value.array(), extents);
+}
+
+Array iota(const Operand& count) {
+  const Operation operation("iota", count.where());
+  return positions(extents_from({count}).front());
+}
+
+}  // namespace weft

@@ -1,0 +1,220 @@
+#include "ops/fold.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "array/fusion.h"
+#include "array/map.h"
+#include "array/trace.h"
+#include "ir/sum_order.h"
+#include "ops/arithmetic.h"
+#include "ops/sizes.h"
+#include "weft/elementwise.h"
+
+namespace weft::detail {
+namespace {
+
+using ir::Op;
+using ir::Value;
+using Term = std::function<Scalar(Value)>;
+
+Scalar identity(Lowering& out, Op combine, DType type) {
+  const DType part = part_type(type);
+  return {out.constant(part, ir::identity_of(combine, part)),
+          is_complex(type) ? out.number(part, 0) : ir::no_value};
+}
+
+Scalar emit_fold(Lowering& out, Op combine, DType type, Value count, const Term& term) {
+  if (is_complex(type) && combine == Op::mul) {
+    const Scalar product = make_var(out, identity(out, combine, type));
+    const Scalar factor = term(out.begin_for(count));
+    write_var(out, product, emit_binary(out, combine, read_var(out, product), factor));
+    out.end();
+    return read_var(out, product);
+  }
+  const auto part = [&](Value Scalar::* which) {
+    return out.yield(term(out.begin_reduce(combine, count)).*which);
+  };
+  return {part(&Scalar::re), is_complex(type) ? part(&Scalar::im) : ir::no_value};
+}
+
+/// Partial results, laid out as {before, count, after} with the results on either side.
+struct Partials {
+  runtime::BufferPtr buffer;
+  std::int64_t before;
+  std::int64_t count;
+  std::int64_t after;
+};
+
+std::int64_t pieces(std::int64_t count, std::int64_t size) { return (count + size - 1) / size; }
+
+/// One kernel element for each partial of each block.
+Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
+  const Extent results = count_of(folding.result);
+  const Extent lanes = Extent::fixed(ir::block_partials);
+  const std::int64_t blocks = pieces(folding.count.known(), ir::block_terms);
+  const bool leading = folding.is_leading();
+  const Extents shape = leading ? Extents{lanes, blocks, results} : Extents{results, lanes, blocks};
+  const runtime::BufferPtr buffer = allocate(*node->device, node->type, shape);
+
+  Lowering out(*node->device);
+  out.fast = fast_math();
+  out.locate(Operation::current().site);
+  Index index = out.over_domain(shape, false);
+  const std::vector<Value> axes = index.axes(out);
+  const Value lane = axes[leading ? 0 : 1];
+  const Value start = out.mul(axes[leading ? 1 : 2], out.integer(ir::block_terms));
+  const std::vector<Value> at = Index(folding.result, axes[leading ? 2 : 0]).axes(out);
+  const Value stride = out.integer(ir::block_partials);
+  const Term term = [&](Value k) {
+    return folding.term(out, node, at, out.add(out.add(start, lane), out.mul(k, stride)));
+  };
+
+  // Full blocks get a loop of their own, which needs no masks.
+  const Value left = out.sub(out.size_of(folding.count), start);
+  const Value full = out.integer(ir::partial_terms);
+  const Scalar partial = make_var(out, identity(out, combine, node->type));
+  out.begin_if(out.op(Op::le, out.integer(ir::block_terms), left));
+  write_var(out, partial, emit_fold(out, combine, node->type, full, term));
+  out.begin_else();
+  const Value steps = out.div(out.add(out.sub(left, lane), out.integer(ir::block_partials - 1)), stride);
+  write_var(out, partial, emit_fold(out, combine, node->type, out.op(Op::min, steps, full), term));
+  out.end();
+
+  const Storage storage = out.bind(buffer, node->type, true);
+  const Value position = index.linear(out);
+  out.put(storage, position, read_var(out, partial));
+  out.run();
+  return {buffer, leading ? 1 : results.known(), blocks * ir::block_partials, leading ? results.known() : 1};
+}
+
+/// Five levels of the pairwise tree. One kernel serves every size.
+Partials fold_pairs(Op combine, DType type, const Partials& from) {
+  constexpr std::int64_t width = 32;
+  const std::int64_t groups = pieces(from.count, width);
+  runtime::Context& device = from.buffer->context();
+  Partials to{allocate(device, type, {from.before, groups, from.after}), from.before, groups, from.after};
+
+  Lowering out(device);
+  const Value element = out.axis(out.runtime_size(from.before * groups * from.after));
+  const Value before = out.runtime_size(from.before);
+  const Value count = out.runtime_size(from.count);
+  const Value group_count = out.runtime_size(groups);
+  const Value outer = out.div(element, before);
+  const Value first = out.mul(out.op(Op::rem, outer, group_count), out.integer(width));
+  const Value column = out.mul(out.div(outer, group_count), count);
+  const Value base = out.op(Op::rem, element, before);
+  const Value last = out.sub(count, out.integer(1));
+  const Storage source = out.bind(from.buffer, type, false);
+  const Scalar nothing = identity(out, combine, type);
+
+  const std::function<Scalar(std::int64_t, std::int64_t)> tree = [&](std::int64_t offset, std::int64_t size) {
+    if (size > 1) {
+      const Scalar left = tree(offset, size / 2);
+      return emit_binary(out, combine, left, tree(offset + size / 2, size / 2));
+    }
+    const Value k = out.add(first, out.integer(offset));
+    const Scalar x =
+        out.get(source, out.add(base, out.mul(before, out.add(column, out.op(Op::min, k, last)))));
+    return emit_select(out, out.op(Op::le, k, last), x, nothing);
+  };
+  const Scalar result = tree(0, width);
+  out.put(out.bind(to.buffer, type, true), element, result);
+  out.run();
+  return to;
+}
+
+/// A long fold of captured data is done once, not by every element.
+bool is_worth_hoisting(const Node& node, const Folding& folding) {
+  return Trace::current() != nullptr && node.region == 0 && folding.count.known() > ir::sequential_terms;
+}
+
+}  // namespace
+
+Folding::Folding(const Extents& shape) : folded(shape.size(), true), terms(shape), count(count_of(shape)) {}
+
+Folding::Folding(const Extents& shape, std::vector<bool> folded_axes)
+    : folded(std::move(folded_axes)), result(shape), terms(shape) {
+  folded.resize(shape.size());
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    (folded[axis] ? result : terms)[axis] = Extent::fixed(1);
+  count = count_of(terms);
+}
+
+Scalar Folding::term(Lowering& out, const NodePtr& node, std::vector<Value> at, Value k) const {
+  if (is_single(result)) return out.element(node, k);
+  Index inner(terms, k);
+  for (std::size_t axis = 0; axis < at.size(); ++axis) {
+    if (folded[axis]) at[axis] = inner.axes(out)[axis];
+  }
+  return out.element(node, std::move(at));
+}
+
+bool Folding::is_leading() const {
+  for (std::size_t axis = 0; axis < result.size(); ++axis) {
+    if (!terms[axis].is(1)) return true;
+    if (!result[axis].is(1)) return false;
+  }
+  return true;
+}
+
+bool Folding::spreads_terms() const {
+  if (Trace::current() != nullptr) return false;
+  const std::int64_t results = count_of(result).known();
+  if (results == 0) return false;
+  // A result to a lane would stride through leading terms, and few results would leave lanes idle.
+  if (count.known() > ir::block_terms) return is_leading() || results < 4096;
+  return count.known() >= 512 && is_leading() && results >= 16;
+}
+
+Array fold(Op combine, const Array& a, const Folding& folding) {
+  const NodePtr node = a.node();
+  check_in_scope(node->region);
+  const DType type = node->type;
+  std::optional<Untraced> hoisted;
+  if (is_worth_hoisting(*node, folding)) hoisted.emplace();
+
+  if (folding.spreads_terms() && !(is_complex(type) && combine == Op::mul)) {
+    Partials partials = fold_blocks(combine, node, folding);
+    while (partials.count > 1) partials = fold_pairs(combine, type, partials);
+    return make_stored(type, folding.result, partials.buffer);
+  }
+  const auto formula = [combine, node, folding](Lowering& out, Index& index) {
+    const std::vector<Value> at = index.axes(out);
+    return emit_fold(out, combine, node->type, out.size_of(folding.count),
+                     [&](Value k) { return folding.term(out, node, at, k); });
+  };
+  return derive(type, folding.result, {.inputs = {node}, .formula = formula, .work = loop_work});
+}
+
+Array fold_position(Op combine, const Array& a, const Folding& folding) {
+  const NodePtr node = a.node();
+  check_in_scope(node->region);
+  std::optional<Untraced> hoisted;
+  if (is_worth_hoisting(*node, folding)) hoisted.emplace();
+
+  if (folding.spreads_terms()) {
+    const DeviceScope scope(a.device());
+    const Array best = fold(combine, a, folding);
+    const Array position = with_shape(positions(folding.count), folding.terms);
+    return fold(Op::min, select(a == best || best != best, position, folding.count.array()), folding);
+  }
+  const auto formula = [combine, node, folding](Lowering& out, Index& index) {
+    const std::vector<Value> at = index.axes(out);
+    const Value best = out.var(identity(out, combine, node->type).re);
+    const Value where = out.var(out.integer(0));
+    const Value k = out.begin_for(out.size_of(folding.count));
+    const Value x = folding.term(out, node, at, k).re;
+    const Value old = out.read(best);
+    const Value next = out.op(combine, old, x);
+    const Value changed = out.op(Op::ne, next, old);
+    const Value better = out.op(Op::bit_and, changed, out.op(Op::eq, x, x));
+    out.write(best, next);
+    out.write(where, out.select(better, k, out.read(where)));
+    out.end();
+    return Scalar{out.read(where)};
+  };
+  return derive(i64, folding.result, {.inputs = {node}, .formula = formula, .work = loop_work});
+}
+
+}  // namespace weft::detail

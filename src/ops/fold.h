@@ -1,0 +1,35 @@
+// Folding an array along some of its axes, in the order of ir/sum_order.h.
+#pragma once
+#include <vector>
+
+#include "array/lowering.h"
+
+namespace weft::detail {
+
+/// Which elements of an array meet in each result.
+struct Folding {
+  /// Folds everything, to rank 0.
+  explicit Folding(const Extents& shape);
+  /// Folds the marked axes, which stay with extent 1.
+  Folding(const Extents& shape, std::vector<bool> folded_axes);
+
+  /// Term number `k` of the result at `at`.
+  [[nodiscard]] Scalar term(Lowering& out, const NodePtr& node, std::vector<ir::Value> at, ir::Value k) const;
+  /// Whether the terms of a result come before the other results in memory.
+  [[nodiscard]] bool is_leading() const;
+  /// Whether an untraced array folds faster with its terms spread over lanes and threads.
+  [[nodiscard]] bool spreads_terms() const;
+
+  std::vector<bool> folded;
+  Extents result;
+  /// The array's shape, with 1 for each axis that is kept.
+  Extents terms;
+  Extent count;
+};
+
+/// `combine` is add, mul, min, max, bit_and or bit_or; for complex arrays, add or mul.
+[[nodiscard]] Array fold(ir::Op combine, const Array& a, const Folding& folding);
+/// The position of the first minimum or maximum among each result's terms.
+[[nodiscard]] Array fold_position(ir::Op combine, const Array& a, const Folding& folding);
+
+}  // namespace weft::detail

@@ -1,0 +1,208 @@
+// Indexing in the C++ API: its rules for subscripts, and Array::Ref.
+#include <mutex>
+#include <optional>
+
+#include "array/difference.h"
+#include "array/evaluate.h"
+#include "array/map.h"
+#include "array/promote.h"
+#include "array/trace.h"
+#include "ops/pick.h"
+#include "weft/elementwise.h"
+
+namespace weft {
+
+using namespace detail;
+using ir::Op;
+
+namespace {
+
+/// last - first, known to the host if it is the same for every element.
+Extent distance_between(const Extent& first, const Extent& last) {
+  const Extent distance = last - first;
+  if (first.is_known() || last.is_known()) return distance;
+  const std::optional<std::int64_t> known =
+      known_difference(Trace::active(), last.value(), first.value(), true);
+  if (!known) return distance;
+  require(
+      distance.array() == Extent(*known).array(), {first.array(), last.array()},
+      complaint(Code::out_of_bounds, "the bounds {} and {} of a range wrapped around; compute them as i64"));
+  return *known;
+}
+
+Pick pick_range(const std::vector<Operand>& bounds) {
+  const Extent zero = Extent::fixed(0);
+  const Extent first(bounds[0].array());
+  const Extent distance = distance_between(first, Extent(bounds[1].array()));
+  if (bounds.size() == 2)
+    return Pick::span(first, Extent::combine(Op::max, distance, zero), Extent::fixed(1));
+
+  const Extent step(bounds[2].array());
+  require(step.array() != zero.array(), {},
+          complaint(Code::invalid_argument, "the step of a range cannot be 0"));
+  const Extent direction(sign(step.array()));
+  return Pick::span(first, Extent::combine(Op::max, (distance + step - direction) / step, zero), step);
+}
+
+void check_mask(const Node& mask, const Extent& extent) {
+  const Array count = count_of(mask.shape).array();
+  require(count == extent.array(), {count, extent.array()},
+          complaint(Code::size_mismatch, "the mask has {} elements, but it selects among {}"));
+}
+
+Report bounds_report(std::optional<std::size_t> axis) {
+  return [axis, request = Operation::current()](const Fault& fault) {
+    const std::string where = axis ? fmt::format("axis {}, whose extent is {}", *axis, fault.integer(1))
+                                   : fmt::format("an array of {} elements", fault.integer(1));
+    reject_request(request, Code::out_of_bounds,
+                   fmt::format("index {} is out of bounds for {}", fault.integer(0), where), fault.element);
+  };
+}
+
+Pick pick_values(const Array& values) {
+  const NodePtr node = values.node();
+  if (!is_integer(node->type)) {
+    reject(Code::type_mismatch,
+           "a subscript must be an integer or a bool mask, but this is {}; use cast(x, i64)",
+           name_of(node->type));
+  }
+  return node->shape.empty() ? Pick::one(Extent(values)) : Pick::listed(values);
+}
+
+const NodePtr* mask_of(const Subscript& subscript) {
+  if (subscript.kind() != Subscript::Kind::values) return nullptr;
+  const NodePtr& node = subscript.operands().front().node();
+  return node->type == boolean ? &node : nullptr;
+}
+
+/// `axis` is empty for a linear subscript.
+Pick resolve(const Subscript& subscript, const Extent& extent, std::optional<std::size_t> axis) {
+  if (subscript.kind() == Subscript::Kind::whole) return Pick::whole(extent);
+  if (const NodePtr* mask = mask_of(subscript)) {
+    check_mask(**mask, extent);
+    Pick pick = Pick::masked(Array(*mask));
+    pick.guarded = Trace::current() != nullptr;
+    return pick;
+  }
+  const std::vector<Operand>& operands = subscript.operands();
+  Pick pick = subscript.kind() == Subscript::Kind::span ? pick_range(operands)
+                                                        : pick_values(operands.front().array());
+  pick.check(extent, bounds_report(axis));
+  return pick;
+}
+
+Site site_of(std::span<const Subscript> subscripts) {
+  return subscripts.empty() ? Site{} : subscripts.front().where();
+}
+
+/// An array with checked subscripts. Outside a trace nothing is read until it is needed, since the
+/// selection may only be assigned to.
+class Selection final : public Source {
+ public:
+  Selection(NodePtr base, std::span<const Subscript> subscripts)
+      : base_(std::move(base)), site_(site_of(subscripts)) {
+    const Operation operation("indexing", site_);
+    const Extents& shape = base_->shape;
+    const bool linear = subscripts.size() == 1;
+    if (!linear && subscripts.size() != shape.size()) {
+      reject(Code::invalid_argument, "{} subscripts were given for shape {}; give one, or one for each axis",
+             subscripts.size(), describe(shape));
+    }
+    if (const NodePtr* mask = linear ? mask_of(subscripts.front()) : nullptr) {
+      check_mask(**mask, count_of(shape));
+      mask_ = *mask;
+    }
+    for (std::size_t axis = 0; axis < subscripts.size() && !mask_; ++axis) {
+      picks_.push_back(linear ? resolve(subscripts[axis], count_of(shape), std::nullopt)
+                              : resolve(subscripts[axis], shape[axis], axis));
+    }
+    if (Trace::current() != nullptr) settle();
+  }
+
+  NodePtr read() override {
+    const std::lock_guard lock(mutex_);
+    if (result_) return result_;
+    const Operation operation("indexing", site_);
+    const Untraced untraced;
+    settle();
+    return result_;
+  }
+
+  [[nodiscard]] Site site() const { return site_; }
+  [[nodiscard]] const NodePtr& mask() const { return mask_; }
+
+  /// Lets go of the array, so that it can be written in place.
+  const Picks& release() {
+    base_ = result_ = nullptr;
+    return picks();
+  }
+
+ private:
+  const Picks& picks() {
+    if (mask_ && picks_.empty()) {
+      picks_.push_back(Pick::masked(Array(mask_)));
+      picks_.back().guarded = Trace::current() != nullptr;
+    }
+    return picks_;
+  }
+
+  void settle() {
+    result_ = take(Array(base_), picks()).node();
+    base_ = nullptr;
+  }
+
+  NodePtr base_;
+  Site site_;
+  /// The only subscript, if that is a mask.
+  NodePtr mask_;
+  Picks picks_;
+  NodePtr result_;
+  std::mutex mutex_;
+};
+
+Array value_for(DType type, const Operand& value) {
+  const DType given = value.node()->type;
+  if (value.is_host_number() ? kind_of(given) > kind_of(type) : promote(type, given) != type) {
+    reject(Code::type_mismatch, "storing {0} in an array of {1} could lose precision; use cast(x, {1})",
+           name_of(given), name_of(type));
+  }
+  return promoted(value, type);
+}
+
+}  // namespace
+
+Array::Ref::Ref(Array& target, std::span<const Subscript> subscripts)
+    : Array(std::shared_ptr<Source>(std::make_shared<Selection>(target.node(), subscripts))),
+      target_(&target) {}
+
+void Array::Ref::operator=(const Operand& value) && {
+  auto* selection = target_ != nullptr ? static_cast<Selection*>(source_.get()) : nullptr;
+  const Operation operation("assignment", selection != nullptr ? selection->site() : value.where());
+  if (selection == nullptr)
+    reject(Code::invalid_argument, "only the direct result of indexing can be assigned through");
+  Array& target = *std::exchange(target_, nullptr);
+  auto* variable = dynamic_cast<Variable*>(target.source_.get());
+  variable != nullptr ? variable->check_writable() : target.check_assignable();
+  const Array source = value_for(target.dtype(), value);
+
+  if (selection->mask() && is_single(source.node()->shape)) {
+    // Needs no list of positions, and fuses with what follows.
+    const Array mask = with_shape(Array(selection->mask()), target.node()->shape);
+    target = select(mask, with_shape(source, {}), target);
+  } else if (variable != nullptr) {
+    put(*variable, selection->release(), source);
+  } else {
+    target = Array(target.node());  // A named Ref becomes a plain array.
+    put(target.node_, selection->release(), source);
+  }
+  source_ = nullptr;
+  node_ = source.node();
+}
+
+Array::Ref Array::operator()(std::span<const Subscript> subscripts) & { return {*this, subscripts}; }
+
+Array Array::operator()(std::span<const Subscript> subscripts) const& {
+  return Array(Selection(node(), subscripts).read());
+}
+
+}  // namespace weft

@@ -1,0 +1,148 @@
+// Concatenation.
+#include <algorithm>
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "array/map.h"
+#include "array/promote.h"
+#include "array/trace.h"
+#include "ops/arithmetic.h"
+#include "ops/pick.h"
+#include "ops/sizes.h"
+#include "weft/elementwise.h"
+#include "weft/shape.h"
+
+namespace weft {
+namespace detail {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// More parts than this are copied into place, since a lazy element tests each in turn.
+constexpr std::size_t max_lazy_parts = 12;
+
+struct Parts {
+  /// All of one rank.
+  std::vector<NodePtr> nodes{};
+  /// Where each starts along the axis.
+  std::vector<Extent> starts{};
+  std::size_t axis = 0;
+};
+
+void check_alike(const Extents& first, const Extents& other, std::size_t axis) {
+  for (std::size_t k = 0; k < first.size(); ++k) {
+    if (k == axis || same(first[k], other[k])) continue;
+    if (first[k].is_known() && other[k].is_known()) {
+      reject(Code::size_mismatch, "shapes {} and {} differ along axis {}, and may differ only along axis {}",
+             describe(first), describe(other), k, axis);
+    }
+    require(
+        first[k].array() == other[k].array(), {first[k].array(), other[k].array()},
+        complaint(Code::size_mismatch, "the parts have extents {} and {} along an axis that is not joined"));
+  }
+}
+
+Scalar element_from(Lowering& out, const Parts& parts, std::size_t k, std::vector<Value> at) {
+  const NodePtr& node = parts.nodes[k];
+  const Value position = at[parts.axis];
+  const auto own = [&] {
+    std::vector<Value> inside = at;
+    if (k > 0) inside[parts.axis] = out.sub(position, out.size_of(parts.starts[k]));
+    return is_single(node->shape) ? out.only_element(node) : out.element(node, std::move(inside));
+  };
+  if (k + 1 == parts.nodes.size()) return own();
+  const Value here = out.op(Op::lt, position, out.size_of(parts.starts[k + 1]));
+
+  // Scalars need no guard, and a choice between them vectorises better than a branch.
+  const auto rest = std::span(parts.nodes).subspan(k);
+  if (std::ranges::all_of(rest, [](const NodePtr& part) { return part->form != Node::Form::array; })) {
+    const Scalar first = own();
+    return emit_select(out, here, first, element_from(out, parts, k + 1, at));
+  }
+  const Value zero = out.number(part_type(node->type), 0);
+  const Scalar result = make_var(out, {zero, is_complex(node->type) ? zero : ir::no_value});
+  out.begin_if(here);
+  write_var(out, result, own());
+  out.begin_else();
+  write_var(out, result, element_from(out, parts, k + 1, at));
+  out.end();
+  return read_var(out, result);
+}
+
+Array copy_into_place(const Parts& parts, const Extents& shape) {
+  const DType type = parts.nodes.front()->type;
+  Variable result(Trace::current() != nullptr
+                      ? expand(constant(0, type), shape)
+                      : make_stored(type, shape, allocate(common_device(parts.nodes), type, shape)));
+  for (std::size_t k = 0; k < parts.nodes.size(); ++k) {
+    Picks picks;
+    for (const Extent& extent : parts.nodes[k]->shape) picks.push_back(Pick::whole(extent));
+    picks[parts.axis].first = parts.starts[k];
+    put(result, picks, Array(parts.nodes[k]));
+  }
+  return Array(result.read());
+}
+
+std::vector<Array> in_common_type(const std::vector<Operand>& parts) {
+  if (parts.empty()) reject(Code::invalid_argument, "there are no arrays to join");
+  const DType type = common_type(parts);
+  std::vector<Array> arrays;
+  arrays.reserve(parts.size());
+  for (const Operand& part : parts) arrays.push_back(promoted(part, type));
+  return arrays;
+}
+
+Site site_of(const std::vector<Operand>& parts) { return parts.empty() ? Site{} : parts.front().where(); }
+
+}  // namespace
+
+Array join(const std::vector<Array>& parts, std::size_t axis) {
+  std::size_t rank = axis + 1;
+  for (const Array& part : parts) rank = std::max(rank, part.node()->shape.size());
+
+  Parts joined{.axis = axis};
+  Extents shape;
+  Extent total = Extent::fixed(0);
+  for (const Array& part : parts) {
+    Extents own = part.node()->shape;
+    own.resize(rank, Extent::fixed(1));
+    if (shape.empty()) shape = own;
+    check_alike(shape, own, axis);
+    joined.nodes.push_back(with_shape(part, own).node());
+    joined.starts.push_back(total);
+    total = total + own[axis];
+  }
+  shape[axis] = total;
+  if (parts.size() == 1) return Array(joined.nodes.front());
+  if (parts.size() > max_lazy_parts) return copy_into_place(joined, shape);
+
+  const auto formula = [joined](Lowering& out, Index& index) {
+    return element_from(out, joined, 0, index.axes(out));
+  };
+  return derive(joined.nodes.front()->type, std::move(shape), {.inputs = joined.nodes, .formula = formula});
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Array concatenate(const std::vector<Operand>& parts, int axis) {
+  const Operation operation("concatenate", site_of(parts));
+  return join(in_common_type(parts), checked_axis(axis));
+}
+
+Array stack(const std::vector<Operand>& parts, int axis) {
+  const Operation operation("stack", site_of(parts));
+  const std::size_t position = checked_axis(axis);
+  std::vector<Array> slices;
+  for (const Array& part : in_common_type(parts)) {
+    Extents shape = part.node()->shape;
+    shape.resize(std::max(shape.size(), position), Extent::fixed(1));
+    shape.insert(shape.begin() + axis, Extent::fixed(1));
+    slices.push_back(with_shape(part, std::move(shape)));
+  }
+  return join(slices, position);
+}
+
+}  // namespace weft

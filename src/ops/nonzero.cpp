@@ -1,0 +1,94 @@
+// Listing the positions that a mask selects.
+#include <numeric>
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "array/map.h"
+#include "array/trace.h"
+#include "ops/pick.h"
+
+namespace weft::detail {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Emits a loop that calls `keep(rank, position)` for each selected position from `first` on, with ranks
+/// counted up from `rank`. Returns the next rank.
+Value scan_mask(Lowering& out, const NodePtr& mask, Value first, Value count, Value rank,
+                const std::function<void(Value, Value)>& keep) {
+  const Value next = out.var(rank);
+  const Value position = out.add(first, out.begin_for(count));
+  const Value selected = out.element(mask, position).re;
+  const Value own = out.read(next);
+  out.begin_if(selected);
+  keep(own, position);
+  out.end();
+  out.write(next, out.add(own, out.cast(selected, i64)));
+  out.end();
+  return out.read(next);
+}
+
+Array in_kernel(const NodePtr& mask) {
+  constexpr std::int64_t worth_reserving = 256;
+  const Extent count = count_of(mask->shape);
+  const bool grows = !count.is_known() || count.known() > worth_reserving;
+  Trace& trace = Trace::active();
+  const Value zero = trace.integer(0);
+  const Value size = trace.size_of(count);
+  const Storage list = trace.make_local(i64, grows ? zero : size);
+  const Value found = scan_mask(trace, mask, zero, size, zero, [&](Value rank, Value position) {
+    if (grows) trace.make_room(list, trace.add(rank, trace.integer(1)));
+    trace.put(list, rank, {position});
+  });
+  return local_array(list, {Extent::traced(found)});
+}
+
+/// Counts each chunk, sums the counts on the host, which needs the total anyway, and lists each chunk.
+Array on_device(const NodePtr& mask) {
+  constexpr std::int64_t chunk = 1000;  // Not a power of two, so that lanes do not share cache sets.
+  runtime::Context& device = common_device({&mask, 1});
+  const std::int64_t count = count_of(mask->shape).known();
+  const std::int64_t chunks = (count + chunk - 1) / chunk;
+  evaluate(mask);
+
+  const runtime::BufferPtr ranks = allocate(device, i64, {chunks});
+  const auto sweep = [&](const runtime::BufferPtr& list) {
+    Lowering out(device);
+    const Value k = out.axis(out.runtime_size(chunks));
+    const Value first = out.mul(k, out.integer(chunk));
+    const Value left = out.sub(out.runtime_size(count), first);
+    const Value size = out.op(Op::min, left, out.integer(chunk));
+    const Storage counts = out.bind(ranks, i64, !list);
+    if (list) {
+      const Storage result = out.bind(list, i64, true);
+      scan_mask(out, mask, first, size, out.get(counts, k).re,
+                [&](Value rank, Value position) { out.put(result, rank, {position}); });
+    } else {
+      out.put(counts, k, {scan_mask(out, mask, first, size, out.integer(0), [](Value, Value) {})});
+    }
+    out.run();
+  };
+
+  sweep(nullptr);
+  std::vector<std::int64_t> starts(static_cast<std::size_t>(chunks) + 1);
+  ranks->download(starts.data(), 0, ranks->bytes());
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::int64_t{0});
+  ranks->upload(0, starts.data(), ranks->bytes());
+  const runtime::BufferPtr list = allocate(device, i64, {starts.back()});
+  if (starts.back() > 0) sweep(list);
+  return make_stored(i64, {starts.back()}, list);
+}
+
+}  // namespace
+
+Array nonzero_positions(const Array& mask) {
+  const NodePtr node = convert(mask, boolean).node();
+  check_in_scope(node->region);
+  if (node->region != 0) return in_kernel(node);
+  const DeviceScope scope{Device(common_device({&node, 1}))};
+  const Untraced untraced;
+  return on_device(node);
+}
+
+}  // namespace weft::detail
