@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "ir/sum_order.h"
-#include "passes/passes.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
 #include "schedule/grid_patterns.h"
@@ -51,13 +50,10 @@ std::string_view name_of(Mapping mapping) {
 }
 
 passes::Prepared prepare_for_grid(Kernel kernel, const GridLimits& limits) {
-  if (std::ranges::any_of(kernel.insts, passes::is_loop, &ir::Inst::op)) {
-    Kernel whole = passes::lower_snapshots(passes::remove_dead_code(kernel));
-    if (match_groups(whole, limits) || plan_grids(whole, limits).back().mapping == Mapping::tiles) {
-      return {std::move(whole), {}};
-    }
-  }
-  return passes::optimize(std::move(kernel));
+  kernel = passes::finish(passes::restructure(std::move(kernel)), [](const auto&...) { return true; });
+  // Groups and tiles coalesce their loads as the data lies.
+  if (is_cooperative(plan_grids(kernel, limits).back().mapping)) return {std::move(kernel), {}};
+  return passes::repack(std::move(kernel));
 }
 
 std::vector<Grid> plan_grids(const Kernel& kernel, const GridLimits& limits) {

@@ -72,7 +72,7 @@ struct Grid {
   std::vector<DType> shared{};
 };
 
-/// Runs the passes, but leaves whole the loops that a grid shares out.
+/// Runs the passes, but keeps the reduces that may be long, which a grid may share out.
 [[nodiscard]] passes::Prepared prepare_for_grid(ir::Kernel kernel, const GridLimits& limits);
 
 /// The grids that may suit some launch of a prepared kernel, starting with `threads`.

@@ -1,12 +1,22 @@
 find_package(GTest REQUIRED)
+option(WEFT_TEST_CUDA "Run the tests of opencl on cuda too, which needs a GPU" OFF)
 
-# weft_add_test(NAME SOURCES files... [DEVICES ids...] [SINGLE_THREAD] [LIBRARIES targets...])
+# Tests on opencl leave their kernels' sources here, and tests/gpu compiles the CUDA forms.
+set(WEFT_KERNEL_SOURCES ${PROJECT_BINARY_DIR}/kernel-sources)
+# PoCL then compiles each kernel once, rather than again for each group size.
+set(WEFT_OPENCL_TEST_ENVIRONMENT WEFT_SOURCE_DIR=${WEFT_KERNEL_SOURCES}
+  POCL_WORK_GROUP_SPECIALIZATION=0 POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
+# The executables that tools/gpu-bundle takes. Its property NAMES lists them.
+add_custom_target(weft-gpu-tests)
+
+# weft_add_test(NAME SOURCES files... [DEVICES ids...] [SINGLE_THREAD] [NOT_CUDA] [LIBRARIES targets...])
 #
 # Builds the executable NAME, which may use the private headers, and registers it as NAME.DEVICE for each
 # device whose back end is built. The tests run on Device::current(). DEVICES defaults to reference, cpu and
-# opencl. SINGLE_THREAD adds NAME.cpu-1, with WEFT_THREADS=1.
+# opencl. SINGLE_THREAD adds NAME.cpu-1, with WEFT_THREADS=1. What runs on opencl is meant for cuda too, unless
+# NOT_CUDA is given.
 function(weft_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg SINGLE_THREAD "" "SOURCES;DEVICES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_THREAD;NOT_CUDA" "" "SOURCES;DEVICES;LIBRARIES")
   if(NOT arg_DEVICES)
     set(arg_DEVICES reference cpu opencl)
   endif()
@@ -15,12 +25,23 @@ function(weft_add_test name)
   target_precompile_headers(${name} REUSE_FROM weft-test-support)
   target_compile_options(${name} PRIVATE ${WEFT_PRECOMPILED_OPTIONS})
   target_link_libraries(${name} PRIVATE weft-test-support ${arg_LIBRARIES})
+  if("opencl" IN_LIST arg_DEVICES AND NOT arg_NOT_CUDA)
+    add_dependencies(weft-gpu-tests ${name})
+    set_property(TARGET weft-gpu-tests APPEND PROPERTY NAMES ${name})
+    if(WEFT_TEST_CUDA)
+      list(APPEND arg_DEVICES cuda)
+    endif()
+  endif()
   foreach(device IN LISTS arg_DEVICES)
     if(device STREQUAL "reference" OR TARGET weft-${device})
       add_test(NAME ${name}.${device} COMMAND ${name})
       set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT WEFT_DEVICE=${device} LABELS ${device})
     endif()
   endforeach()
+  if(TEST ${name}.opencl)
+    set_property(TEST ${name}.opencl APPEND PROPERTY ENVIRONMENT ${WEFT_OPENCL_TEST_ENVIRONMENT})
+    set_tests_properties(${name}.opencl PROPERTIES FIXTURES_REQUIRED no-sources FIXTURES_SETUP sources)
+  endif()
   if(arg_SINGLE_THREAD AND TARGET weft-cpu)
     add_test(NAME ${name}.cpu-1 COMMAND ${name})
     set_tests_properties(${name}.cpu-1 PROPERTIES ENVIRONMENT "WEFT_DEVICE=cpu;WEFT_THREADS=1" LABELS cpu)

@@ -1,0 +1,50 @@
+weft_add_test(gpu-test SOURCES launch_test.cpp scalar_test.cpp schedule_test.cpp watched_device.cpp
+  DEVICES opencl LIBRARIES weft-test-programs weft-simt)
+#weft_add_test(host-test SOURCES host_test.cpp DEVICES opencl NOT_CUDA)
+
+# Passes if `weft devices` prints a match for `pattern`, given these environment variables.
+function(weft_expect_devices name pattern)
+  if(TARGET weft-command)
+    add_test(NAME devices.${name} COMMAND weft-command devices)
+    set_tests_properties(devices.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}" ENVIRONMENT "${ARGN}")
+  endif()
+endfunction()
+
+if(TARGET weft-opencl)
+  add_test(NAME clear-kernel-sources COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${WEFT_KERNEL_SOURCES})
+  set_tests_properties(clear-kernel-sources PROPERTIES FIXTURES_SETUP no-sources)
+
+  set(check_races ${CMAKE_CURRENT_SOURCE_DIR}/check-races $<TARGET_FILE:gpu-test>)
+  add_test(NAME races COMMAND ${check_races} --gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*)
+  add_test(NAME races.planted COMMAND ${check_races} --gtest_filter=Planted.* --gtest_also_run_disabled_tests)
+  set_tests_properties(races.planted PROPERTIES
+    PASS_REGULAR_EXPRESSION "data race at local memory.*check-races: Oclgrind found faults")
+
+  weft_expect_devices(opencl "opencl:0 +[^\n]+ GiB")
+  weft_expect_devices(no-opencl "opencl +unusable: no OpenCL driver" OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR})
+endif()
+
+if(NOT TARGET weft-cuda)
+  return()
+endif()
+
+add_library(weft-mock-driver SHARED mock_driver.cpp)
+weft_use_internals(weft-mock-driver)
+target_include_directories(weft-mock-driver PRIVATE ..)
+target_include_directories(weft-mock-driver SYSTEM PUBLIC ${WEFT_CUDA_INCLUDE_DIR})
+set_target_properties(weft-mock-driver PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+weft_add_test(cuda-host-test SOURCES cuda_test.cpp DEVICES cuda LIBRARIES weft-mock-driver)
+set_tests_properties(cuda-host-test.cuda PROPERTIES ENVIRONMENT WEFT_DEVICE=)
+
+set(mock LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mock)
+weft_expect_devices(cuda "cuda:0 +Mock GPU 90, 1.0 GiB \\(default\\)\ncuda:1 +Mock GPU 80" ${mock} WEFT_DEVICE=)
+weft_expect_devices(old-driver "cuda +unusable: [^\n]*too old: it supports CUDA 12.4" ${mock} MOCK_CUDA_VERSION=12040)
+weft_expect_devices(old-gpu "cuda +unusable: Mock GPU 61 \\(sm_61\\) is too old" ${mock} MOCK_CUDA_GPUS=61)
+weft_expect_devices(no-gpu "cuda +unusable: [^\n]*CUDA_ERROR_NO_DEVICE" ${mock} MOCK_CUDA_GPUS=none)
+
+if(TARGET weft-opencl)
+  weft_add_test(cuda-forms-test SOURCES cuda_forms_test.cpp DEVICES cuda LIBRARIES weft-simt weft-nvrtc)
+  set_tests_properties(cuda-forms-test.cuda PROPERTIES
+    ENVIRONMENT WEFT_SOURCE_DIR=${WEFT_KERNEL_SOURCES} FIXTURES_REQUIRED sources PROCESSORS 2)
+endif()

@@ -1,0 +1,170 @@
+// The launch logic that cuda and opencl share: devices' limits, slices and waiting.
+#include <gmock/gmock.h>
+
+#include <limits>
+#include <thread>
+
+#include "backends/simt/signature.h"
+#include "gpu/draft.h"
+#include "gpu/throws.h"
+#include "gpu/watched_device.h"
+#include "support/environment.h"
+#include "support/kernels.h"
+
+namespace weft::test {
+namespace {
+
+using ir::Op;
+using ir::Value;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(Divisor, IsExactUpToTheLargestDomain) {
+  constexpr std::uint64_t top = std::numeric_limits<std::int64_t>::max();
+  for (const std::uint64_t d :
+       {1UL, 2UL, 3UL, 7UL, 641UL, (1UL << 31) + 1, 1UL << 32, (1UL << 62) + 1, top}) {
+    const simt::Divisor divisor(d);
+    for (const std::uint64_t n : {0UL, 1UL, d - 1, d, top / d * d - 1, top / d * d, top}) {
+      EXPECT_EQ(static_cast<std::uint64_t>(__uint128_t{2 * n} * divisor.magic >> 64) >> divisor.shift, n / d);
+    }
+  }
+}
+
+TEST(Limits, ScalarsBeyondTheArgumentsGoThroughABuffer) {
+  Draft b;
+  const Value i = b.axis(b.size(9, false));
+  const Value j = b.axis(b.size(2, false));
+  Value total = j;
+  for (int k = 0; k < 200; ++k) total = b.add(b.mul(total, i), b.size(k, false));
+  b.store(b.output(i64, 18), b.add(i, b.mul(j, b.integer(9))), total);
+  WatchedDevice& device = WatchedDevice::make([](simt::Target& target) { target.argument_bytes = 1024; });
+  EXPECT_TRUE(agrees_with_reference(*device.context, b.program()));
+  EXPECT_THAT(device.last_source, HasSubstr("spill["));
+}
+
+TEST(Limits, OnlyBuffersThatAreUsedCount) {
+  WatchedDevice& device = WatchedDevice::make([](simt::Target& target) { target.argument_bytes = 128; });
+  const auto add_up = [&](int used) {
+    TestKernel b(*device.context);
+    const Value i = b.axis(b.integer(1));
+    Value total = b.integer(0);
+    for (int k = 0; k < 40; ++k) {
+      const std::uint32_t input = b.input(std::vector<std::int64_t>{k});
+      if (k < used) total = b.add(total, b.load(input, i));
+    }
+    const std::uint32_t output = b.output<std::int64_t>(1);
+    b.store(output, i, total);
+    EXPECT_FALSE(b.launch());
+    return b.contents<std::int64_t>(output)[0];
+  };
+  EXPECT_THAT([&] { add_up(40); }, throws(Code::unsupported, "one kernel uses 41 arrays"));
+  EXPECT_EQ(add_up(13), 78);
+}
+
+template <class T>
+T halved_root(runtime::Context& device, T x) {
+  TestKernel b(device);
+  const std::uint32_t output = b.output<T>(1);
+  const Value root = b.op(Op::sqrt, b.load(b.input(std::vector{x}), b.integer(0)));
+  b.store(output, b.integer(0), b.mul(root, b.number(dtype_of<T>, 0.5)));
+  EXPECT_FALSE(b.launch());
+  return b.contents<T>(output)[0];
+}
+
+TEST(Limits, WithoutDoublesSingleWorksAndDoubleIsRefused) {
+  WatchedDevice& device = WatchedDevice::make([](simt::Target& target) { target.features = {}; });
+  EXPECT_THAT([&] { halved_root(*device.context, 9.0); }, throws(Code::unsupported, "uses double precision"));
+  EXPECT_EQ(halved_root(*device.context, 9.0F), 1.5F);
+  EXPECT_THAT(device.last_source, AllOf(Not(HasSubstr("double")), Not(HasSubstr("fp64"))));
+
+  TestKernel b(*device.context);
+  b.atomic(Op::add, b.output<std::int64_t>(1), b.integer(0), b.integer(1));
+  EXPECT_THAT([&] { b.launch(); }, throws(Code::unsupported, "cl_khr_int64_base_atomics"));
+}
+
+TEST(Limits, ACompilerErrorComesWithItsLog) {
+  WatchedDevice& device = WatchedDevice::make();
+  device.edit = [](std::string& source) { source += "\n#error planted\n"; };
+  EXPECT_THAT([&] { halved_root(*device.context, 4.0F); }, throws(Code::device_failure, "planted"));
+  device.edit = {};
+  EXPECT_EQ(halved_root(*device.context, 4.0F), 1.0F);
+}
+
+/// Counts the Collatz steps of each number from 1 on, which takes a time that no analysis can bound.
+std::uint32_t add_collatz(TestKernel& b, std::int64_t count) {
+  const Value i = b.axis(b.argument(count, {.bakeable = false}));
+  const Value one = b.integer(1);
+  const Value n = b.var(b.add(i, one));
+  const Value steps = b.var(b.integer(0));
+  const Value loop = b.begin_loop();
+  const Value x = b.read(n);
+  b.exit(loop, b.op(Op::eq, x, one));
+  const Value odd = b.op(Op::eq, b.op(Op::bit_and, x, one), one);
+  b.write(n, b.select(odd, b.add(b.mul(x, b.integer(3)), one), b.op(Op::shr, x, one)));
+  b.write(steps, b.add(b.read(steps), one));
+  b.end();
+  const std::uint32_t output = b.output<std::int64_t>(count);
+  b.store(output, i, b.read(steps));
+  return output;
+}
+
+TEST(Slices, ABoundedKernelThatCannotFailIsNotWaitedFor) {
+  WatchedDevice& device = WatchedDevice::make();
+  TestKernel b(*device.context);
+  const Value i = b.axis(b.integer(1 << 20));
+  const std::uint32_t output = b.output<std::int64_t>(1 << 20);
+  b.store(output, i, i);
+  EXPECT_FALSE(b.launch());
+  EXPECT_EQ(device.slices.size(), 1);
+  EXPECT_EQ(device.waits, 0);
+  EXPECT_EQ(b.contents<std::int64_t>(output).back(), (1 << 20) - 1);
+}
+
+TEST(Slices, AnUnboundedKernelCanBeCancelledBetweenThem) {
+  WatchedDevice& device = WatchedDevice::make();
+  TestKernel b(*device.context);
+  const std::uint32_t output = add_collatz(b, 100000);
+  device.before_slice = [&] { ++device.context->cancellations(); };
+  EXPECT_THAT([&] { b.launch(); }, throws(Code::cancelled, "cancelled"));
+  EXPECT_EQ(device.slices.size(), 1);
+
+  device.before_slice = {};
+  EXPECT_FALSE(b.launch());
+  EXPECT_GT(device.slices.size(), 3);
+  const std::vector<std::int64_t> steps = b.contents<std::int64_t>(output);
+  EXPECT_EQ(steps[77031 - 1], 350);
+  EXPECT_EQ(std::ranges::count(steps, 0), 1);
+}
+
+TEST(Slices, ReachElementsBeyond32Bits) {
+  if (!full_run() && !runtime::current_context().backend().is_gpu()) GTEST_SKIP() << "takes seconds on a CPU";
+  constexpr std::int64_t rows = 70001;
+  TestKernel b;
+  const Value i = b.axis(b.argument(rows, {.bakeable = false}));
+  const Value j = b.axis(b.argument(rows, {.bakeable = false}));
+  const Value sum = b.add(i, j);
+  b.emit(Op::check, boolean, {b.op(Op::lt, sum, b.integer(2 * rows - 3)), i, j}, 0);
+  const runtime::Failure failure = b.launch().value_or(runtime::Failure{});
+  EXPECT_EQ(failure.element, rows * (rows - 1) - 1);
+  EXPECT_THAT(failure.values, testing::ElementsAre(rows - 1, rows - 2, 0));
+}
+
+TEST(Slices, ThreadsThatShareAKernelEachGetTheirOwnFailure) {
+  std::vector<std::jthread> threads;
+  threads.reserve(4);
+  for (std::int64_t number = 0; number < 4; ++number) {
+    threads.emplace_back([number] {
+      for (std::int64_t limit = 100 * number; limit < 100 * number + 50; ++limit) {
+        TestKernel b;
+        const Value i = b.axis(b.integer(320));
+        b.emit(Op::check, boolean, {b.op(Op::lt, i, b.argument(limit, {.bakeable = false})), i}, 0);
+        EXPECT_EQ(b.launch().value_or(runtime::Failure{.element = 320}).element,
+                  std::min<std::int64_t>(limit, 320));
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
