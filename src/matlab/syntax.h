@@ -10,6 +10,7 @@
 
 namespace weft::matlab {
 
+class Analysis;
 struct Expr;
 
 /// One of `(a, b)`, `{a, b}` and `.name`.
@@ -130,10 +131,14 @@ struct Function {
   /// How many functions it is nested in, and which of its variables belong to one of those.
   int depth = 0;
   std::vector<std::string> shared{};
+  /// Functions are nested in it, which may read and write its variables.
+  bool encloses = false;
   /// The host's own library code, whose errors are reported at the user's call.
   bool stock = false;
   /// An anonymous function inside another function may leave it null, and then uses that one's.
   std::shared_ptr<const Scope> scope{};
+  /// The core's notes, made at the first call.
+  mutable std::shared_ptr<const Analysis> analysis{};
 };
 
 }  // namespace weft::matlab

@@ -24,6 +24,8 @@ using FunctionPtr = std::shared_ptr<const Function>;
 struct Container;
 struct Handle;
 struct Numeric;
+class Scope;
+struct Uncertain;
 
 /// The row first, first + step, ... The bounds are real scalars of the row's type.
 struct Progression {
@@ -118,7 +120,13 @@ class Value {
 
   explicit Value(Numeric numeric);
   explicit Value(Container container);
+  /// Its kind is `undefined`.
+  explicit Value(Uncertain uncertain);
   [[nodiscard]] const Numeric& numeric() const;
+  /// Null unless it was made from one.
+  [[nodiscard]] const Uncertain* uncertain() const;
+  /// Raises the error for using a value that is foreign or undefined.
+  void require_usable() const;
   /// Whether one is a copy of the other.
   [[nodiscard]] bool is(const Value& other) const {
     return kind_ == other.kind_ && data_ == other.data_ && is_char_ == other.is_char_;
@@ -154,8 +162,23 @@ struct Handle {
   FunctionPtr code{};
   /// What an anonymous function captured, or the variables that a nested one shares with its parents.
   std::vector<Capture> captures{};
-  /// Set by the core, for a nested function whose parent runs in the same kernel.
+
+  // Set by the core, for handles that a kernel makes.
+
+  /// For a function that has none of its own.
+  const Scope* scope = nullptr;
+  /// The call whose variables a nested function shares.
   std::uint64_t parent_call = 0;
+  /// Where the function depends on the data: the candidates, and as an i64 which of them it is.
+  Values choices{};
+  NodePtr chosen{};
+};
+
+/// A variable or a field that only some paths through a kernel have set.
+struct Uncertain {
+  Value value;
+  /// A logical scalar.
+  NodePtr is_set;
 };
 
 }  // namespace weft::matlab
