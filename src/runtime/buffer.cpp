@@ -45,8 +45,18 @@ void Buffer::mark_written() {
 void Buffer::upload(std::size_t offset, const void* from, std::size_t bytes) {
   check_range(offset, bytes);
   if (bytes == 0) return;
-  mark_written();
   context_->backend().upload(memory_, offset, from, bytes);
+  Mirror* mirror = mirror_;
+  if (mirror == nullptr) return;
+  // The copies are kept current, so that a loop which reads and writes elements downloads once.
+  const std::scoped_lock lock(mirror->mutex);
+  for (auto& [start, page] : mirror->pages) {
+    const std::size_t first = std::max(start, offset);
+    const std::size_t last = std::min(start + page.size(), offset + bytes);
+    if (first >= last) continue;
+    std::memcpy(page.data() + (first - start), static_cast<const std::byte*>(from) + (first - offset),
+                last - first);
+  }
 }
 
 void Buffer::download(void* to, std::size_t offset, std::size_t bytes) const {
