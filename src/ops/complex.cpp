@@ -44,7 +44,8 @@ Complex choose(Real condition, Complex a, Complex b) {
 }
 Complex operator-(Complex z) { return {-z.x, -z.y}; }
 Complex operator+(Complex z, double b) { return {z.x + b, z.y}; }
-Complex operator*(Complex z, double b) { return {z.x * b, z.y * b}; }
+Complex operator*(Complex z, Real b) { return {z.x * b, z.y * b}; }
+Complex operator*(Complex z, double b) { return z * z.x.number(b); }
 Complex operator*(Complex a, Complex b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
 Complex times_i(Complex z) { return {-z.y, z.x}; }
 Complex over_i(Complex z) { return {z.y, -z.x}; }
@@ -54,14 +55,20 @@ Real modulus(Complex z) {
   return choose(call(Op::bit_or, is(z.x, 0), is(z.y, 0)), magnitude(z.x + z.y), call(Op::hypot, z.x, z.y));
 }
 
-/// Smith's method, which avoids overflow in the denominator.
+/// Smith's method, on operands halved if their parts could overflow when added.
 Complex operator/(Complex a, Complex b) {
+  const double huge = a.x.out->type_of(a.x.value) == f32 ? 0x1p126 : 0x1p1022;
+  const auto safe_scale = [huge](Complex z) {
+    return choose(below(call(Op::max, magnitude(z.x), magnitude(z.y)), huge), z.x.number(1), z.x.number(0.5));
+  };
+  const Real above = safe_scale(a);
+  const Real beneath = safe_scale(b);
   const Real wide = call(Op::le, magnitude(b.y), magnitude(b.x));
-  const Complex top = choose(wide, a, over_i(a));
-  const Complex bottom = choose(wide, b, over_i(b));
+  const Complex top = choose(wide, a, over_i(a)) * above;
+  const Complex bottom = choose(wide, b, over_i(b)) * beneath;
   const Real ratio = choose(is(bottom.y, 0), bottom.y, bottom.y / bottom.x);
   const Real scale = bottom.x + bottom.y * ratio;
-  return {(top.x + top.y * ratio) / scale, (top.y - top.x * ratio) / scale};
+  return Complex{(top.x + top.y * ratio) / scale, (top.y - top.x * ratio) / scale} * (beneath / above);
 }
 
 Complex root(Complex z) {
