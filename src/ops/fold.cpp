@@ -88,9 +88,10 @@ Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
   return {buffer, leading ? 1 : results.known(), blocks * ir::block_partials, leading ? results.known() : 1};
 }
 
-/// Five levels of the pairwise tree. One kernel serves every size.
+/// A few levels of the pairwise tree. One kernel serves every size.
 Partials fold_pairs(Op combine, DType type, const Partials& from) {
-  constexpr std::int64_t width = 32;
+  constexpr std::int64_t levels = 5;
+  constexpr std::int64_t width = 1 << levels;
   const std::int64_t groups = pieces(from.count, width);
   runtime::Context& device = from.buffer->context();
   Partials to{allocate(device, type, {from.before, groups, from.after}), from.before, groups, from.after};
@@ -108,17 +109,22 @@ Partials fold_pairs(Op combine, DType type, const Partials& from) {
   const Storage source = out.bind(from.buffer, type, false);
   const Scalar nothing = identity(out, combine, type);
 
-  const std::function<Scalar(std::int64_t, std::int64_t)> tree = [&](std::int64_t offset, std::int64_t size) {
-    if (size > 1) {
-      const Scalar left = tree(offset, size / 2);
-      return emit_binary(out, combine, left, tree(offset + size / 2, size / 2));
-    }
-    const Value k = out.add(first, out.integer(offset));
-    const Scalar x =
-        out.get(source, out.add(base, out.mul(before, out.add(column, out.op(Op::min, k, last)))));
-    return emit_select(out, out.op(Op::le, k, last), x, nothing);
-  };
-  const Scalar result = tree(0, width);
+  // The width is an argument, so that these loops stay loops and compile quickly.
+  const Value leaves = out.runtime_size(width);
+  const Storage tree = out.make_local(type, out.integer(width));
+  const Value leaf = out.begin_for(leaves);
+  const Value k = out.add(first, leaf);
+  const Scalar x = out.get(source, out.add(base, out.mul(before, out.add(column, out.op(Op::min, k, last)))));
+  out.put(tree, leaf, emit_select(out, out.op(Op::le, k, last), x, nothing));
+  out.end();
+  const Value one = out.integer(1);
+  const Value level = out.begin_for(out.runtime_size(levels));
+  const Value pair = out.begin_for(out.op(Op::shr, leaves, out.add(level, one)));
+  const Scalar left = out.get(tree, out.add(pair, pair));
+  out.put(tree, pair, emit_binary(out, combine, left, out.get(tree, out.add(out.add(pair, pair), one))));
+  out.end();
+  out.end();
+  const Scalar result = out.get(tree, out.integer(0));
   out.put(out.bind(to.buffer, type, true), element, result);
   out.run();
   return to;

@@ -78,7 +78,8 @@ Array copy_into_place(const Parts& parts, const Extents& shape) {
   for (std::size_t k = 0; k < parts.nodes.size(); ++k) {
     Picks picks;
     for (const Extent& extent : parts.nodes[k]->shape) picks.push_back(Pick::whole(extent));
-    picks[parts.axis].first = parts.starts[k];
+    // Outside a trace each part is a launch, and a constant start would give each its own kernel.
+    picks[parts.axis].first = result.is_traced() ? parts.starts[k] : Extent(parts.starts[k].known());
     put(result, picks, Array(parts.nodes[k]));
   }
   return Array(result.read());
