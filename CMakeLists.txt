@@ -3,6 +3,7 @@ project(weft VERSION 0.1.0 DESCRIPTION "Runs ordinary functions over arrays, on 
 
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_BUILD_EXAMPLES "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_BUILD_BINDINGS "Build the packages for other languages" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -14,7 +15,11 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(src/matlab)
-weft_add_subdirectories(src/backends/* bindings/* tools)
+include(cmake/install.cmake)
+weft_add_subdirectories(src/backends/* tools)
+if(WEFT_BUILD_BINDINGS)
+  weft_add_subdirectories(bindings/*)
+endif()
 if(WEFT_BUILD_EXAMPLES)
   weft_add_subdirectories(examples bench)
 endif()

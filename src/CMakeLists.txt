@@ -2,7 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS
   support/*.cpp ir/*.cpp passes/*.cpp schedule/*.cpp runtime/*.cpp backends/reference/*.cpp array/*.cpp ops/*.cpp)
 
 add_library(weft SHARED ${sources})
-add_library(weft::weft ALIAS weft)
 weft_use_internals(weft)
 weft_precompile(weft)
 target_include_directories(weft PUBLIC

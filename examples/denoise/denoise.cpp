@@ -1,0 +1,141 @@
+#include "denoise/denoise.h"
+
+#include <weft/weft.h>
+
+#include <algorithm>
+#include <cmath>
+
+using namespace weft;
+
+namespace denoise {
+namespace {
+
+struct Settings {
+  /// Patches reach this far from their centre.
+  int patch;
+  /// Similar patches are sought this far away.
+  int search;
+  /// How much each pixel of a patch counts. It sums to 1 over all the colours.
+  Array taper;
+  /// The distance that noise alone puts between two patches.
+  float noise;
+  /// How fast a patch loses weight beyond that distance.
+  float decay;
+};
+
+/// Non-local means (Buades, Coll and Morel, 2005): each pixel becomes the mean of the nearby pixels whose
+/// surroundings look like its own. All of this compiles to one kernel.
+///
+/// `image` is {x, y, colour}, with a margin all round. The result is {colour, x, y}, without the margin.
+Array non_local_means(const Array& image, const Settings& s) {
+  const auto patch_at = [&](const Array& x, const Array& y) {
+    return image(range(x - s.patch, x + s.patch + 1), range(y - s.patch, y + s.patch + 1), all);
+  };
+
+  const auto denoise_pixel = [&](const Array& x, const Array& y) {
+    Var total = zeros({image.extent(2)}, f32);
+    Var weights = 0.0f;
+    loop(-s.search, s.search + 1, [&](const Array& dy) {
+      loop(-s.search, s.search + 1, [&](const Array& dx) {
+        const Array distance = sum(s.taper * square(patch_at(x, y) - patch_at(x + dx, y + dy)));
+        const Array weight = exp(-s.decay * maximum(distance - s.noise, 0));
+        total += weight * image(x + dx, y + dy, all);
+        weights += weight;
+      });
+    });
+    return total / weights;
+  };
+
+  const int margin = s.patch + s.search;
+  const Array columns = margin + iota(image.extent(0) - 2 * margin);
+  const Array rows = margin + transpose(iota(image.extent(1) - 2 * margin));
+  return arrayfun(denoise_pixel, columns, rows);
+}
+
+/// More noise calls for wider patches. Colours average some noise out of the distance, so with them it can
+/// be judged more strictly. The constants were fitted on photographs with sigma from 8 to 45.
+Settings choose_settings(double sigma, int colours) {
+  const double growth = std::pow(sigma / 20, 0.3);
+  const int patch = sigma <= 15 ? 2 : 3;
+  const Array bell = exp(-square((iota(2 * patch + 1) - patch) / (1.5 * growth)) / 2);
+  const Array taper = bell * transpose(bell);
+  const double tolerance = (colours == 1 ? 0.9 : 0.72) * sigma / growth;
+  return {.patch = patch,
+          .search = 6,
+          .taper = eval(cast(taper / (sum(taper) * colours), f32)),
+          .noise = static_cast<float>(2 * sigma * sigma),
+          .decay = static_cast<float>(1 / (tolerance * tolerance))};
+}
+
+/// The positions from `first` up to `last`, reflected at the edges until they are within `extent`.
+Array mirrored(int first, int last, int extent) {
+  std::vector<std::int64_t> positions;
+  for (int position = first; position < last; ++position) {
+    const int folded = (position < 0 ? -1 - position : position) % (2 * extent);
+    positions.push_back(std::min(folded, 2 * extent - 1 - folded));
+  }
+  return from_host(positions);
+}
+
+/// The colours as {x, y, colour}, from 0 to 255.
+Array levels_of(const Picture& picture) {
+  const Array samples = from_host(picture.samples, {picture.channels(), picture.width, picture.height});
+  const Array colours = permute(samples(range(0, picture.colours), all, all), {1, 2, 0});
+  return cast(colours, f32) * (255.0 / picture.white());
+}
+
+}  // namespace
+
+Picture remove_noise(const Picture& noisy, double sigma, const std::function<void(double)>& progress) {
+  const Settings settings = choose_settings(sigma, noisy.colours);
+  const int margin = settings.patch + settings.search;
+  const Array levels = levels_of(noisy);
+  const Array columns = mirrored(-margin, noisy.width + margin, noisy.width);
+
+  // Working in bands lets progress be shown. They have one height, so that they share one kernel.
+  constexpr int band_pixels = 1 << 17;
+  const int bands = 1 + (noisy.height - 1) / std::max(band_pixels / noisy.width, 1);
+  const int band_height = 1 + (noisy.height - 1) / bands;
+
+  Picture result = noisy;
+  for (int top = 0; top < noisy.height; top += band_height) {
+    const Array rows = mirrored(top - margin, top + band_height + margin, noisy.height);
+    const Array band = non_local_means(eval(levels(columns, rows, all)), settings);
+    const auto samples = rint(band * (noisy.white() / 255.0)).to_vector<std::uint16_t>();
+
+    const int bottom = std::min(top + band_height, noisy.height);
+    const std::uint16_t* pixel = samples.data();
+    for (auto at = result.offset(0, top); at < result.offset(0, bottom); at += noisy.channels()) {
+      std::copy_n(pixel, noisy.colours, &result.samples[at]);
+      pixel += noisy.colours;
+    }
+    progress(static_cast<double>(bottom) / noisy.height);
+  }
+  return result;
+}
+
+// The filter is Immerkaer's ("Fast noise variance estimation", 1996). It cancels smooth shading, and
+// multiplies the noise by 6. Taking the median of its response ignores the edges.
+double estimate_sigma(const Picture& noisy) {
+  if (noisy.width < 3 || noisy.height < 3) return least_sigma;
+  const Array levels = levels_of(noisy);
+  const Array second_difference = from_host(std::vector{1.0f, -2.0f, 1.0f});
+  const Array filter = eval(second_difference * transpose(second_difference));
+  const auto response = [&](const Array& x, const Array& y, const Array& colour) {
+    return abs(sum(filter * levels(range(x, x + 3), range(y, y + 3), colour)));
+  };
+  auto responses = arrayfun(response, iota(noisy.width - 2), transpose(iota(noisy.height - 2)),
+                            reshape(iota(noisy.colours), {1, 1, noisy.colours}))
+                       .to_vector<float>();
+
+  const auto median = responses.begin() + std::ssize(responses) / 2;
+  std::ranges::nth_element(responses, median);
+  constexpr double median_of_half_normal = 0.6745;
+  return std::max(*median / (6 * median_of_half_normal), least_sigma);
+}
+
+double psnr(const Picture& picture, const Picture& clean) {
+  return 10 * std::log10(255 * 255 / mean(square(levels_of(picture) - levels_of(clean))).item<double>());
+}
+
+}  // namespace denoise

@@ -1,0 +1,22 @@
+// Noise is a standard deviation on a scale where white is 255, whatever the picture's depth.
+#pragma once
+#include <functional>
+
+#include "denoise/picture.h"
+
+namespace denoise {
+
+inline constexpr double least_sigma = 0.01;
+inline constexpr double greatest_sigma = 255;
+
+/// Removes Gaussian noise from the colours, and keeps alpha. `progress` is told the fraction that is done.
+[[nodiscard]] Picture remove_noise(const Picture& noisy, double sigma,
+                                   const std::function<void(double)>& progress);
+
+/// At least `least_sigma`.
+[[nodiscard]] double estimate_sigma(const Picture& noisy);
+
+/// The peak signal-to-noise ratio of the colours, in decibels.
+[[nodiscard]] double psnr(const Picture& picture, const Picture& clean);
+
+}  // namespace denoise

@@ -1,0 +1,220 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <png.h>
+#include <sys/wait.h>
+#include <weft/counters.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <numeric>
+#include <sstream>
+
+#include "denoise/codecs.h"
+#include "denoise/denoise.h"
+#include "denoise/files.h"
+#include "denoise/scene.h"
+#include "support/environment.h"
+
+namespace denoise {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+Picture denoised(const Picture& noisy, double sigma) {
+  return remove_noise(noisy, sigma, [](double /*done*/) {});
+}
+
+Picture flat(Picture picture, int level) {
+  picture.samples.assign(picture.offset(0, picture.height), level);
+  return picture;
+}
+
+TEST(Denoise, RecoversMostOfAPicture) {
+  const Picture clean = paint_sunset(240, 160);
+  for (const double sigma : {8, 25}) {
+    const Picture noisy = add_noise(clean, sigma);
+    EXPECT_NEAR(psnr(noisy, clean), 20 * std::log10(255 / sigma), 0.6);
+    EXPECT_NEAR(estimate_sigma(noisy), sigma, 0.1 * sigma);
+    EXPECT_GT(psnr(denoised(noisy, sigma), clean), psnr(noisy, clean) + 8);
+  }
+}
+
+TEST(Denoise, LeavesAFlatPictureAloneEvenIfItIsSmallerThanTheWindow) {
+  for (const auto& [width, height] : {std::pair{1, 1}, {1, 7}, {4, 3}}) {
+    const Picture picture = flat({.width = width, .height = height}, 255);
+    EXPECT_EQ(denoised(picture, 20), picture);
+    EXPECT_EQ(denoised(picture, estimate_sigma(picture)), picture);
+  }
+}
+
+// Across a band's edge, a pattern that repeats must give a result that repeats.
+TEST(Denoise, BandsShareTheirKernelsAndLeaveNoSeams) {
+  constexpr int period = 7;
+  const Picture tile = add_noise(flat({.width = 4096, .height = period}, 128), 20);
+  Picture noisy{.width = tile.width, .height = 19 * period};
+  while (noisy.samples.size() < noisy.offset(0, noisy.height)) {
+    noisy.samples.insert(noisy.samples.end(), tile.samples.begin(), tile.samples.end());
+  }
+
+  const weft::experimental::Counters counters;
+  std::vector<double> progress;
+  std::vector<std::int64_t> compilations;
+  const Picture result = remove_noise(noisy, 20, [&](double done) {
+    progress.push_back(done);
+    compilations.push_back(counters.compilations());
+  });
+  ASSERT_GE(progress.size(), 4);
+  EXPECT_TRUE(std::ranges::is_sorted(progress));
+  EXPECT_EQ(progress.back(), 1);
+  EXPECT_EQ(compilations.back(), compilations.front());
+  const auto row = [&](int y) { return result.samples.data() + result.offset(0, y); };
+  EXPECT_TRUE(std::equal(row(2 * period), row(16 * period), row(3 * period)));
+}
+
+TEST(Codecs, ExpandsAPaletteWithTransparency) {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = image.colormap_entries = 2;
+  image.height = 1;
+  image.format = PNG_FORMAT_RGBA_COLORMAP;
+  const std::array<png_byte, 8> palette{10, 20, 30, 255, 40, 50, 60, 128};
+  const std::array<png_byte, 2> pixels{1, 0};
+  std::string bytes(1000, 0);
+  png_alloc_size_t size = bytes.size();
+  ASSERT_TRUE(png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, palette.data()));
+  EXPECT_THAT(decode_png(bytes).samples, testing::ElementsAre(40, 50, 60, 128, 10, 20, 30, 255));
+}
+
+TEST(Codecs, TurnsAJpegUpright) {
+  // Only the second pixel of the top row is white.
+  Picture stored = flat({.width = 5, .height = 3}, 0);
+  stored.samples[1] = 255;
+  const std::array<std::array<int, 2>, 8> white_at{
+      {{1, 0}, {3, 0}, {3, 2}, {1, 2}, {0, 1}, {2, 1}, {2, 3}, {0, 3}}};
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    using namespace std::string_literals;
+    const std::string exif = "\xff\xe1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
+                             static_cast<char>(orientation) + std::string(6, 0);
+    const Picture upright = decode_jpeg(encode_jpeg(stored).insert(2, exif));
+    ASSERT_EQ(upright.width, orientation <= 4 ? 5 : 3);
+    const auto [x, y] = white_at[orientation - 1];
+    EXPECT_GT(upright.samples[upright.offset(x, y)], 200) << "orientation " << orientation;
+  }
+}
+
+/// Runs the program in a folder of its own, which starts with in.png.
+class Program : public testing::Test {
+ protected:
+  Program() { write_picture(at("in.png"), noisy); }
+
+  [[nodiscard]] fs::path at(const std::string& name) const { return folder.path() / name; }
+  [[nodiscard]] std::string bytes_of(const std::string& name) const {
+    return (std::ostringstream() << std::ifstream(at(name)).rdbuf()).str();
+  }
+
+  int run(const std::string& arguments, const std::string& launcher = "") {
+    const fs::path program = fs::canonical("/proc/self/exe").replace_filename("weft-denoise");
+    const int status = std::system(fmt::format("cd '{}' && {} '{}' {} >log 2>&1", folder.path().string(),
+                                               launcher, program.string(), arguments)
+                                       .c_str());
+    output = bytes_of("log");
+    fs::remove(at("log"));
+    return WEXITSTATUS(status);
+  }
+
+  void expect_refusal(const std::string& arguments, const std::string& reason) {
+    SCOPED_TRACE(arguments);
+    const auto files = count_files();
+    EXPECT_EQ(run(arguments), 1);
+    EXPECT_THAT(output, HasSubstr(reason));
+    EXPECT_EQ(std::ranges::count(output, '\n'), 1) << output;
+    EXPECT_EQ(count_files(), files);
+  }
+
+  [[nodiscard]] std::ptrdiff_t count_files() const {
+    return std::distance(fs::directory_iterator(folder.path()), {});
+  }
+
+  weft::test::TemporaryFolder folder;
+  Picture noisy = add_noise(flat({.width = 40, .height = 30}, 100), 20);
+  std::string output;
+};
+
+TEST_F(Program, MakesItsOwnPicture) {
+  ASSERT_EQ(run(""), 0) << output;
+  EXPECT_THAT(output, ContainsRegex("Device: +cpu.*Time: .*2[0-9]\\.. dB before, 3[0-9]\\.. dB after"));
+  EXPECT_EQ(read_picture(at("denoised.png")).width, 960);
+}
+
+TEST_F(Program, ReplacesItsInputAndKeepsItsPermissions) {
+  fs::permissions(at("in.png"), fs::perms::owner_all);
+  ASSERT_EQ(run("in.png in.png --sigma 20"), 0) << output;
+  EXPECT_EQ(read_picture(at("in.png")), denoised(noisy, 20));
+  EXPECT_EQ(fs::status(at("in.png")).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(count_files(), 1);
+}
+
+TEST_F(Program, EstimatesSigmaAndWritesJpeg) {
+  ASSERT_EQ(run("in.png out.JPG"), 0) << output;
+  EXPECT_THAT(output, ContainsRegex("estimated from the picture: (18|19|20|21)"));
+  EXPECT_GT(psnr(decode_jpeg(bytes_of("out.JPG")), flat(noisy, 100)), 35);
+}
+
+TEST_F(Program, KeepsAlphaAndSixteenBits) {
+  Picture deep = flat({.width = 9, .height = 4, .colours = 3, .has_alpha = true, .depth = 16}, 0x1234);
+  for (std::size_t k = 3; k < deep.samples.size(); k += 4) deep.samples[k] = 401 * k;
+  write_picture(at("deep.png"), deep);
+  ASSERT_EQ(run("deep.png out.png --sigma 5"), 0) << output;
+  EXPECT_EQ(read_picture(at("out.png")), deep);
+  expect_refusal("deep.png out.jpg", "transparency");
+
+  write_picture(at("deep.png"), flat(deep, 0xffff));
+  ASSERT_EQ(run("deep.png out.jpg --sigma 5"), 0) << output;
+  EXPECT_THAT(output, HasSubstr("only 8 of this picture's 16 bits"));
+  EXPECT_THAT(read_picture(at("out.jpg")).samples, testing::Each(255));
+}
+
+TEST_F(Program, RefusesBadFiles) {
+  const std::string png = encode_png(noisy);
+  const std::string jpeg = encode_jpeg(noisy);
+  std::string damaged = png;
+  damaged[png.size() / 2] ^= 1;
+  for (const auto& [bytes, reason] : {std::pair<std::string, const char*>{"", "not a PNG or JPEG"},
+                                      {"some words", "not a PNG or JPEG"},
+                                      {png.substr(0, png.size() / 2), "cut short"},
+                                      {jpeg.substr(0, jpeg.size() - 100), "cut short"},
+                                      {damaged, "PNG error"}}) {
+    std::ofstream(at("bad")) << bytes;
+    expect_refusal("bad out.png", reason);
+  }
+  expect_refusal("absent.png out.png", "cannot read 'absent.png': No such file");
+  expect_refusal(". out.png", "Is a directory");
+}
+
+// One line of output shows that the work had not started.
+TEST_F(Program, RefusesBadArgumentsBeforeTheWork) {
+  fs::create_directory(at("folder.png"));
+  expect_refusal("in.png absent/out.png", "cannot write 'absent/out.png': No such file");
+  expect_refusal("in.png folder.png", "not an ordinary file");
+  expect_refusal("in.png out.gif", "must end in .png");
+  expect_refusal("in.png", "OUT");
+  for (const std::string sigma : {"0", "-3", "256", "nan", "inf", "20x", "''", ""}) {
+    expect_refusal("in.png out.png --sigma " + sigma, "--sigma");
+  }
+}
+
+TEST_F(Program, AnInterruptLeavesTheInputAsItWas) {
+  write_picture(at("in.png"), flat({.width = 1500, .height = 1000}, 100));
+  const std::string before = bytes_of("in.png");
+  // The reference device is slow enough to be interrupted on any machine.
+  EXPECT_EQ(run("in.png in.png --sigma 20", "WEFT_DEVICE=reference timeout --preserve-status -k 10 -s INT 1"),
+            128 + SIGINT);
+  EXPECT_EQ(bytes_of("in.png"), before);
+  EXPECT_EQ(count_files(), 1);
+}
+
+}  // namespace
+}  // namespace denoise
