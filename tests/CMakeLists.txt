@@ -1,3 +1,9 @@
+find_package(GTest QUIET)
+if(NOT TARGET GTest::gmock)
+  message(STATUS "Skipping the tests: they need GoogleTest and GoogleMock")
+  return()
+endif()
+
 # Test code compiles far more slowly than it runs; the work is done in the library.
 add_compile_options(-O0)
 

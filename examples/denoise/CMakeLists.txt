@@ -4,7 +4,7 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(PICTURES QUIET IMPORTED_TARGET GLOBAL libpng stb libexif)
 endif()
 if(NOT CLI11_FOUND OR NOT PICTURES_FOUND)
-  message(STATUS "Not building the denoising demo: it needs pkg-config, CLI11, libpng, stb and libexif")
+  message(STATUS "Skipping the denoising demo: it needs pkg-config, CLI11, libpng, stb and libexif")
   return()
 endif()
 

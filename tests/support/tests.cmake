@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 option(WEFT_TEST_CUDA "Run the tests of opencl on cuda too, which needs a GPU" OFF)
 
 # Tests on opencl leave their kernels' sources here, and tests/gpu compiles the CUDA forms.
