@@ -75,8 +75,8 @@ int run(int argc, char** argv) {
   app.footer("Alpha and a PNG's 16 bits are kept. Metadata, such as a colour profile, is not copied.");
   CLI::Option* in = app.add_option("IN", input, "A PNG or JPEG file");
   in->needs(app.add_option("OUT", output, "Where to write the result: a .png, .jpg or .jpeg file"));
-  app.add_option("--sigma", sigma,
-                 "The noise's standard deviation, where white is 255; estimated if omitted");
+  app.add_option("--sigma", sigma, "The noise's standard deviation, where white is 255; estimated if omitted")
+      ->check(CLI::Number);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {

@@ -49,7 +49,7 @@ Picture paint_sunset(int width, int height) {
     const Array misty = blend(rock, rgb(232, 160, 150), below_crest * (2.4 - 0.5 * layer));
     colour = eval(blend(colour, misty, below_crest * height));
   }
-  colour = blend(colour, rgb(34, 56, 104), minimum(depth * height, 0.25 + depth));
+  colour = blend(colour, colour * rgb(0.8, 0.74, 0.84) + rgb(4, 10, 18), depth * height);
   return {.width = width, .height = height, .colours = 3, .samples = rint(colour).to_vector<std::uint16_t>()};
 }
 
