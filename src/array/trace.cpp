@@ -13,7 +13,7 @@ std::atomic<std::uint64_t> regions_opened = 0;
 
 }  // namespace
 
-Trace::Trace(runtime::Context& device) : Lowering(device), previous_(current_trace) {
+Trace::Trace(runtime::Context& device) : Lowering(device), previous_(current_trace), draws_(var(integer(0))) {
   policy = Policy::store;
   enter(Kind::function, ir::no_value);
   current_trace = this;

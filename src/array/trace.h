@@ -31,6 +31,9 @@ class Trace : public Lowering {
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   void advance_epoch() { ++epoch_; }
 
+  /// An i64 variable: how many random values the element has drawn.
+  [[nodiscard]] ir::Value draws() const { return draws_; }
+
  private:
   friend class Region;
   enum class Kind : std::uint8_t { function, loop, branch };
@@ -44,6 +47,7 @@ class Trace : public Lowering {
   void leave();
 
   Trace* previous_;
+  ir::Value draws_;
   std::vector<Open> open_;
   std::uint64_t epoch_ = 1;
 };

@@ -16,7 +16,7 @@ namespace {
 
 using ir::Op;
 using ir::Value;
-using Term = std::function<Scalar(Value)>;
+using Summand = std::function<Scalar(Value)>;
 
 Scalar identity(Lowering& out, Op combine, DType type) {
   const DType part = part_type(type);
@@ -24,7 +24,7 @@ Scalar identity(Lowering& out, Op combine, DType type) {
           is_complex(type) ? out.number(part, 0) : ir::no_value};
 }
 
-Scalar emit_fold(Lowering& out, Op combine, DType type, Value count, const Term& term) {
+Scalar emit_fold(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
   if (is_complex(type) && combine == Op::mul) {
     const Scalar product = make_var(out, identity(out, combine, type));
     const Scalar factor = term(out.begin_for(count));
@@ -66,7 +66,7 @@ Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
   const Value start = out.mul(axes[leading ? 1 : 2], out.integer(ir::block_terms));
   const std::vector<Value> at = Index(folding.result, axes[leading ? 2 : 0]).axes(out);
   const Value stride = out.integer(ir::block_partials);
-  const Term term = [&](Value k) {
+  const Summand term = [&](Value k) {
     return folding.term(out, node, at, out.add(out.add(start, lane), out.mul(k, stride)));
   };
 

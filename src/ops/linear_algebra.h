@@ -1,0 +1,36 @@
+// Dense matrices of one floating type, real or complex, whose sizes the caller has checked.
+//
+// A factorisation runs serially within one element of a kernel. For a whole matrix too large for that it
+// throws Code::unsupported.
+#pragma once
+#include "array/node.h"
+
+namespace weft::detail {
+
+/// One of the two may be real while the other is complex.
+[[nodiscard]] Array matmul(const Array& a, const Array& b);
+
+struct Solution {
+  Array x;
+  /// The smallest pivot's magnitude over the largest: near 0 if the matrix is singular or lacks full rank.
+  Array pivot_ratio;
+};
+
+/// Solves a x = b for square `a`, by elimination with partial pivoting.
+[[nodiscard]] Solution solve(const Array& a, const Array& b);
+/// For `a` of any shape and full rank: the shortest x that minimises |a x - b|, by Householder reflections.
+[[nodiscard]] Solution least_squares(const Array& a, const Array& b);
+[[nodiscard]] Array determinant(const Array& a);
+
+struct Cholesky {
+  /// Upper triangular, with r' r = a. Only the upper triangle of `a` is read.
+  Array r;
+  /// The order of the largest leading block that is positive definite, as i64. That block of `r` is valid.
+  Array valid;
+};
+[[nodiscard]] Cholesky cholesky(const Array& a);
+
+/// A vector in descending order, by one-sided Jacobi rotations (Hestenes, 1958).
+[[nodiscard]] Array singular_values(const Array& a);
+
+}  // namespace weft::detail

@@ -1,0 +1,124 @@
+#include "ops/rearrange.h"
+
+#include <algorithm>
+
+#include "array/fusion.h"
+#include "ops/generate.h"
+#include "ops/pick.h"
+#include "ops/sizes.h"
+
+namespace weft::detail {
+namespace {
+
+Array take_span(const Array& a, std::size_t axis, const Pick& pick) {
+  const Extents shape = resized(extents_of(a), axis, length_of(a, axis));
+  Picks picks;
+  for (const Extent& extent : shape) picks.push_back(Pick::whole(extent));
+  picks[axis] = pick;
+  return take(with_shape(a, shape), picks);
+}
+
+Array repeated(const Array& a, const Extents& times, bool each_element) {
+  Extents shape = extents_of(a);
+  std::vector<Array> inputs{Array(for_reuse(a.node()))};
+  std::vector<std::size_t> moved;
+  std::vector<std::size_t> flat;
+  for (std::size_t axis = 0; axis < times.size(); ++axis) {
+    if (times[axis].is(1)) continue;
+    const Extent extent = extent_of(shape, axis);
+    (extent.is(1) ? flat : moved).push_back(axis);
+    if (!extent.is(1)) inputs.push_back((each_element ? times[axis] : extent).array());
+    shape = resized(shape, axis, extent * times[axis]);
+  }
+  check_sizes(shape);
+  if (moved.empty()) return expand(a, shape);
+  return generate(a.dtype(), shape, inputs, arithmetic_work, [=](const Place& at, const Inputs& in) {
+    std::vector<Term> axes = at.axes();
+    for (const std::size_t axis : flat) axes[axis] = 0;
+    for (std::size_t k = 0; k < moved.size(); ++k) {
+      axes[moved[k]] =
+          Term::apply(each_element ? ir::Op::div : ir::Op::rem, {axes[moved[k]], in[k + 1].only()});
+    }
+    return in[0].at(axes);
+  });
+}
+
+}  // namespace
+
+Extent smaller(const Extent& a, const Extent& b) { return Extent::combine(ir::Op::min, a, b); }
+Extent larger(const Extent& a, const Extent& b) { return Extent::combine(ir::Op::max, a, b); }
+
+Array slice(const Array& a, std::size_t axis, const Extent& first, const Extent& count) {
+  return take_span(a, axis, Pick::span(first, count, Extent::fixed(1)));
+}
+
+Array flip(const Array& a, std::size_t axis) {
+  const Extent n = length_of(a, axis);
+  return n.is(1) ? a : take_span(a, axis, Pick::span(n - Extent::fixed(1), n, Extent::fixed(-1)));
+}
+
+Array roll(const Array& a, std::size_t axis, const Array& shift) {
+  if (length_of(a, axis).is(1)) return a;
+  return generate(a.dtype(), extents_of(a), {a, shift}, arithmetic_work,
+                  [axis](const Place& at, const Inputs& in) {
+                    const Term n = in[0].extent(axis);
+                    const Term rest = in[1].only() % n;
+                    std::vector<Term> axes = at.axes();
+                    const Term from = axes[axis] - select(rest < 0, rest + n, rest);
+                    axes[axis] = select(from < 0, from + n, from);
+                    return in[0].at(axes);
+                  });
+}
+
+Array tile(const Array& a, const Extents& times) { return repeated(a, times, false); }
+Array stretch(const Array& a, const Extents& times) { return repeated(a, times, true); }
+
+std::vector<Array> grids(const std::vector<Array>& vectors) {
+  Extents shape;
+  for (const Array& vector : vectors) shape.push_back(count_of(vector));
+  check_sizes(shape);
+  std::vector<Array> results;
+  results.reserve(vectors.size());
+  for (const Array& vector : vectors) results.push_back(expand(laid_along(vector, results.size()), shape));
+  return results;
+}
+
+Array diagonal(const Array& matrix, const Extent& offset) {
+  const Extent zero = Extent::fixed(0);
+  const Extent row = larger(zero - offset, zero);
+  const Extent column = larger(offset, zero);
+  const Extent count = larger(smaller(length_of(matrix, 0) - row, length_of(matrix, 1) - column), zero);
+  return generate(matrix.dtype(), {count}, {matrix, row.array(), column.array()}, arithmetic_work,
+                  [](const Place& at, const Inputs& in) {
+                    return in[0].at({at.axis(0) + in[1].only(), at.axis(0) + in[2].only()});
+                  });
+}
+
+Array diagonal_matrix(const Array& values, const Extent& offset, const Extents& shape) {
+  const bool one_value = is_single(extents_of(values));
+  const DType type = values.dtype();
+  return generate(type, shape, {values, offset.array()}, arithmetic_work,
+                  [=](const Place& at, const Inputs& in) {
+                    const Term on = at.axis(1) - at.axis(0) == in[1].only();
+                    if (one_value) return select(on, in[0].only(), 0);
+                    const Mutable value(Term().in(on.out(), type));
+                    only_if(on, [&] { value.set(in[0][minimum(at.axis(0), at.axis(1))]); });
+                    return value.get();
+                  });
+}
+
+Array triangle(const Array& matrix, const Extent& offset, bool upper) {
+  return generate(matrix.dtype(), extents_of(matrix), {matrix, offset.array()}, arithmetic_work,
+                  [upper](const Place& at, const Inputs& in) {
+                    const Term above = at.axis(1) - at.axis(0) - in[1].only();
+                    return select(upper ? above >= 0 : above <= 0, in[0].at(at.axes()), 0);
+                  });
+}
+
+std::pair<Array, Array> neighbours(const Array& a, std::size_t axis) {
+  const Array source(for_reuse(a.node()));
+  const Extent count = larger(length_of(a, axis) - Extent::fixed(1), Extent::fixed(0));
+  return {slice(source, axis, Extent::fixed(1), count), slice(source, axis, Extent::fixed(0), count)};
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,34 @@
+// Views that move, repeat or blank elements. None allocates.
+#pragma once
+#include "array/extent.h"
+
+namespace weft::detail {
+
+/// `count` elements along an axis from `first` on, which are in bounds.
+[[nodiscard]] Array slice(const Array& a, std::size_t axis, const Extent& first, const Extent& count);
+[[nodiscard]] Array flip(const Array& a, std::size_t axis);
+/// Moves elements forward along an axis, around its end, by one i64 of any sign.
+[[nodiscard]] Array roll(const Array& a, std::size_t axis, const Array& shift);
+/// Repeats the whole of `a` along each axis.
+[[nodiscard]] Array tile(const Array& a, const Extents& times);
+/// Repeats each element along each axis.
+[[nodiscard]] Array stretch(const Array& a, const Extents& times);
+/// For each vector, an array of the grid's shape in which it varies along its own axis.
+[[nodiscard]] std::vector<Array> grids(const std::vector<Array>& vectors);
+
+// Diagonal 0 is the main one, and positive ones lie above it.
+
+/// A vector of the elements on a diagonal of a matrix.
+[[nodiscard]] Array diagonal(const Array& matrix, const Extent& offset);
+/// A matrix of zeros, with a vector that fits, or one value throughout, on a diagonal.
+[[nodiscard]] Array diagonal_matrix(const Array& values, const Extent& offset, const Extents& shape);
+/// Keeps the elements on and above, or on and below, a diagonal.
+[[nodiscard]] Array triangle(const Array& matrix, const Extent& offset, bool upper);
+
+/// Each element but the first along an axis, and each but the last: their difference is `diff`.
+[[nodiscard]] std::pair<Array, Array> neighbours(const Array& a, std::size_t axis);
+
+[[nodiscard]] Extent smaller(const Extent& a, const Extent& b);
+[[nodiscard]] Extent larger(const Extent& a, const Extent& b);
+
+}  // namespace weft::detail

@@ -1,0 +1,161 @@
+#include "ops/signal.h"
+
+#include "ops/generate.h"
+
+namespace weft::detail {
+namespace {
+
+/// The interval of knots that holds a point, or the outermost one.
+struct Piece {
+  Piece(const Input& knots, const Term& point)
+      : x(point),
+        k(bisect(1, knots.count() - 1, [&](const Term& j) { return knots[j] <= point; }) - 1),
+        left(knots[k]),
+        right(knots[k + 1]) {}
+
+  /// The knot whose value a method other than linear takes.
+  [[nodiscard]] Term chosen(Interpolation method) const {
+    if (method == Interpolation::nearest) return k + (x >= (left + right) / 2).to(i64);
+    return k + (method == Interpolation::previous ? x >= right : x > left).to(i64);
+  }
+
+  Term x;
+  Term k;
+  Term left;
+  Term right;
+};
+
+DType product_type(const Array& a, const Array& b) { return is_complex(a.dtype()) ? a.dtype() : b.dtype(); }
+
+/// Sums over the kernel's axes below `axis`. Terms outside `a` are masked, so loop counts are uniform.
+Term convolution_sum(const Inputs& in, const std::vector<Term>& centre, std::vector<Term>& source,
+                     std::vector<Term>& tap, const Term& inside, std::size_t axis) {
+  if (axis-- == 0) return select(inside, in[0].at(source) * in[1].at(tap), 0);
+  // An empty `a` has no element to stand in for those outside.
+  const Term taps = select(in[0].count() > 0, in[1].extent(axis), 0);
+  return fold_terms(ir::Op::add, taps, [&](const Term& k) {
+    const Term position = centre[axis] - k;
+    const Term valid = in_range(position, in[0].extent(axis));
+    tap[axis] = k;
+    source[axis] = select(valid, position, 0);
+    return convolution_sum(in, centre, source, tap, inside && valid, axis);
+  });
+}
+
+/// Element k of what a filter without feedback would give if the line went on with zeros.
+Term moving_sum(const Inputs& in, const Line& line, const Term& number, const Term& k) {
+  const Term order = in[0].count() - 1;
+  const Term first = maximum(k - line.length() + 1, 0);
+  const Mutable total(fold_terms(ir::Op::add, minimum(order, k) + 1 - first,
+                                 [&](const Term& j) { return in[0][first + j] * line[k - first - j]; }));
+  only_if(k < order, [&] { total.set(total.get() + in[3][k + order * number]); });
+  return total.get();
+}
+
+void filter_line(const Inputs& in, const Outputs& out, const Line& line, const Term& number, DType type) {
+  const Term order = in[0].count() - 1;
+  const Memory state(type, order + 1);
+  repeat(order, [&](const Term& j) { state.set(j, in[3][j + order * number]); });
+  state.set(order, 0);
+  repeat(line.length(), [&](const Term& k) {
+    const Term x = line[k];
+    const Term y = state[0] + in[0][0] * x;
+    repeat(order, [&](const Term& j) { state.set(j, state[j + 1] - in[1][j + 1] * y + in[0][j + 1] * x); });
+    out[0].set(line.position(k), y);
+  });
+  repeat(order, [&](const Term& j) { out[1].set(j + order * number, state[j]); });
+}
+
+}  // namespace
+
+Array interpolate(const Array& knots, const Array& y, const Array& at, Interpolation method) {
+  return generate(
+      y.dtype(), {count_of(at), length_of(y, 1)}, {knots, y, at}, loop_work,
+      [method](const Place& place, const Inputs& in) {
+        const Piece piece(in[0], in[2][place.axis(0)]);
+        const auto value = [&](const Term& k) { return in[1].at({k, place.axis(1)}); };
+        if (method != Interpolation::linear) return value(piece.chosen(method));
+        const Term start = value(piece.k);
+        return (value(piece.k + 1) - start) / (piece.right - piece.left) * (piece.x - piece.left) + start;
+      });
+}
+
+Array interpolate_grid(const Array& row_knots, const Array& column_knots, const Array& z, const Array& at_row,
+                       const Array& at_column, Interpolation method) {
+  return generate(z.dtype(), extents_of(at_row), {row_knots, column_knots, z, at_row, at_column}, loop_work,
+                  [method](const Place& place, const Inputs& in) {
+                    const Piece i(in[0], in[3].at(place.axes()));
+                    const Piece j(in[1], in[4].at(place.axes()));
+                    if (method != Interpolation::linear)
+                      return in[2].at({i.chosen(method), j.chosen(method)});
+                    const Term down = (i.x - i.left) / (i.right - i.left);
+                    const Term across = (j.x - j.left) / (j.right - j.left);
+                    const Term a = in[2].at({i.k, j.k});
+                    const Term b = in[2].at({i.k, j.k + 1}) - a;
+                    const Term c = in[2].at({i.k + 1, j.k}) - a;
+                    const Term d = in[2].at({i.k + 1, j.k + 1}) - a - b - c;
+                    return a + b * across + c * down + d * across * down;
+                  });
+}
+
+Array polyval(const Array& coefficients, const Array& x) {
+  const DType type = product_type(coefficients, x);
+  return generate(type, extents_of(x), {coefficients, x}, function_work,
+                  [type](const Place& at, const Inputs& in) {
+                    const Term point = in[1].at(at.axes());
+                    const Mutable y(Term().in(point.out(), type));
+                    only_if(in[0].count() > 0, [&] { y.set(in[0][0]); });
+                    repeat(1, in[0].count(), [&](const Term& k) { y.set(y.get() * point + in[0][k]); });
+                    return y.get();
+                  });
+}
+
+Array convolve(const Array& a, const Array& kernel, const Extents& first, const Extents& shape) {
+  std::vector<Array> inputs{a, kernel};
+  for (const Extent& offset : first) inputs.push_back(offset.array());
+  return generate(product_type(a, kernel), shape, inputs, loop_work, [](const Place& at, const Inputs& in) {
+    std::vector<Term> centre = at.axes();
+    for (std::size_t axis = 0; axis < centre.size(); ++axis)
+      centre[axis] = centre[axis] + in[2 + axis].only();
+    std::vector<Term> source(centre.size());
+    std::vector<Term> tap(centre.size());
+    return convolution_sum(in, centre, source, tap, Term(1).in(centre[0].out(), boolean), centre.size());
+  });
+}
+
+Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state, std::size_t axis,
+                bool recursive) {
+  constexpr std::int64_t longest_serial = 1 << 16;
+  constexpr std::int64_t enough_lines = 16;
+  const DType type = x.dtype();
+  const Extents shape = extents_of(x);
+  const Extent lines = Line::count(shape, axis);
+  const Extent length = length_of(x, axis);
+  const Extents state_shape{count_of(b) - Extent::fixed(1), lines};
+  const std::vector<Array> inputs{b, a, x, state};
+  if (recursive) {
+    if (!is_traced(x) && length.known() > longest_serial && lines.known() < enough_lines) {
+      reject(Code::unsupported, "a recursive filter over {} samples has no parallel form", length.known());
+    }
+    const std::vector<Array> results =
+        run_tasks(lines, inputs, {{type, shape}, {type, state_shape}},
+                  [&](const Term& task, const Inputs& in, const Outputs& out) {
+                    filter_line(in, out, Line(in[2], shape, axis, task), task, type);
+                  });
+    return {results[0], results[1]};
+  }
+  const auto output = [=](const Place& at, const Inputs& in) {
+    Term number = at.axis(shape.size());
+    for (std::size_t k = shape.size(); k-- > 0;)
+      number = k == axis ? number : number * in[2].extent(k) + at.axis(k);
+    return moving_sum(in, Line(in[2], shape, axis, number), number, at.axis(axis));
+  };
+  const auto left_over = [=](const Place& at, const Inputs& in) {
+    const Line line(in[2], shape, axis, at.axis(1));
+    return moving_sum(in, line, at.axis(1), line.length() + at.axis(0));
+  };
+  return {generate(type, shape, inputs, loop_work, output),
+          generate(type, state_shape, inputs, loop_work, left_over)};
+}
+
+}  // namespace weft::detail

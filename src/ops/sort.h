@@ -1,0 +1,56 @@
+// Sorting, and what follows from it. NaN sorts after every number, and complex numbers by magnitude, then
+// by angle.
+#pragma once
+#include <vector>
+
+#include "ops/term.h"
+
+namespace weft::detail {
+
+struct Sorted {
+  Array values;
+  /// Where each value stood along the axis, as i64, if that was asked for.
+  Array positions;
+};
+
+/// Stable in both directions.
+[[nodiscard]] Sorted sort(const Array& a, std::size_t axis, bool descending, bool with_positions);
+
+struct SortKey {
+  Array values;
+  bool descending = false;
+};
+/// The stable order along an axis by keys of one shape, the most significant first.
+[[nodiscard]] Array order_by(const std::vector<SortKey>& keys, std::size_t axis);
+
+/// `a` at the given positions along an axis. They are in bounds, and their other extents are those of `a`.
+[[nodiscard]] Array take_along(const Array& a, const Array& positions, std::size_t axis);
+
+/// The two middle values of lines that are not empty. They are one value where the length is odd.
+[[nodiscard]] std::pair<Array, Array> middle_values(const Array& a, std::size_t axis);
+/// The smallest of the most frequent values of lines that are not empty, and its count. No two NaNs are
+/// equal.
+[[nodiscard]] std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis);
+
+/// Whether real `a` sorts strictly before `b`.
+[[nodiscard]] Term precedes(const Term& a, const Term& b);
+/// For each value, how many elements of an ascending real `table` of its type do not sort after it.
+[[nodiscard]] Array count_up_to(const Array& table, const Array& values);
+
+struct Groups {
+  /// The distinct values, ascending, and the first and last position of each. No two NaNs are equal.
+  Array values;
+  Array first;
+  Array last;
+  /// For each element, the number of its value, if that was asked for.
+  Array labels;
+};
+/// Over all elements. The results have one axis.
+[[nodiscard]] Groups group(const Array& a, bool with_labels);
+
+/// A vector of `count`: the combination, by add, min or max, of `initial` and the real values whose
+/// position it is. `values` has as many elements as `positions`, or one. Positions out of bounds are skipped.
+[[nodiscard]] Array accumulate(ir::Op combine, const Array& positions, const Array& values,
+                               const Extent& count, const Array& initial);
+
+}  // namespace weft::detail

@@ -1,0 +1,114 @@
+#include "ops/special.h"
+
+#include <limits>
+#include <numbers>
+
+namespace weft::detail {
+namespace {
+
+using std::numbers::inv_sqrtpi;
+using std::numbers::pi;
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// The x >= 0 with erf(x) = p and erfc(x) = q, where the smaller of the two is exact.
+Term invert_error_function(const Term& p, const Term& q) {
+  // Winitzki's approximation is good to 0.2%, and each of Halley's steps triples the digits.
+  constexpr double a = 0.147;
+  const Term central = p < 0.5;
+  const Term gap = log(q * (1 + p));
+  const Term b = 2 / (pi * a) + gap / 2;
+  const Mutable x(select(p < 0.05, p / (2 * inv_sqrtpi), sqrt(sqrt(b * b - gap / a) - b)));
+  const Term steps = Term(2).in(p.out(), i64);
+  only_if(central, [&] {
+    repeat(steps, [&](const Term& /*step*/) {
+      const Term y = x.get();
+      const Term newton = (Term::apply(ir::Op::erf, {y}) - p) * exp(y * y) / (2 * inv_sqrtpi);
+      x.set(y - newton / (1 + y * newton));
+    });
+  });
+  // The logarithm of the tail is nearly straight, and does not underflow.
+  only_if(!central, [&] {
+    const Term target = log(q);
+    repeat(steps, [&](const Term& /*step*/) {
+      const Term y = x.get();
+      const Term scaled = erfcx(y);
+      const Term slope = 2 * inv_sqrtpi / scaled;
+      const Term newton = (target + y * y - log(scaled)) / slope;
+      x.set(y - newton / (1 - newton * (slope / 2 - y)));
+    });
+  });
+  return select(q == 0, infinity, x.get());
+}
+
+}  // namespace
+
+Term erfinv(const Term& p) { return copysign(invert_error_function(abs(p), 1 - abs(p)), p); }
+
+Term erfcinv(const Term& q) { return copysign(invert_error_function(abs(1 - q), minimum(q, 2 - q)), 1 - q); }
+
+Term erfcx(const Term& x) {
+  // Beyond this erfc underflows, and the asymptotic series has converged by its eighth term.
+  const double limit = x.type() == f32 ? 9 : 25;
+  const Term near = select(x < -30, -30, x);
+  // The square of the coarse part is exact, so the exponential does not magnify its rounding.
+  const Term coarse = trunc(near * 16) / 16;
+  const Term direct =
+      exp(coarse * coarse) * (exp((near - coarse) * (near + coarse)) * Term::apply(ir::Op::erfc, {near}));
+  const Term ratio = 0.5 / (x * x);
+  Term series = 1;
+  for (int odd = 15; odd > 0; odd -= 2) series = 1 - odd * ratio * series;
+  return select(x > limit, inv_sqrtpi / x * series, direct);
+}
+
+Term digamma(const Term& x) {
+  // Reflect to the right, step up past 10, and use the asymptotic series.
+  Term y = select(x <= 0, 1 - x, x);
+  Term result = select(x <= 0, -pi / tan(pi * (x - round(x))), 0);
+  for (int step = 0; step < 10; ++step) result = result - 1 / (y + step);
+  y = y + 10;
+  const Term r = 1 / (y * y);
+  Term series = 0;
+  for (const double c : {1.0 / 12, -691.0 / 32760, 1.0 / 132, -1.0 / 240, 1.0 / 252, -1.0 / 120, 1.0 / 12}) {
+    series = (series + x.like(c)) * r;
+  }
+  return select(x <= 0 && x == floor(x), -infinity, result + (log(y) - 0.5 / y - series));
+}
+
+Term spacing(const Term& x) {
+  const DType word = x.type() == f32 ? u32 : u64;
+  const Term power = (x.bits(word) & x.like(infinity).bits(word)).bits(x.type());
+  const double least =
+      x.type() == f32 ? std::numeric_limits<float>::denorm_min() : std::numeric_limits<double>::denorm_min();
+  return select(power == infinity, std::numeric_limits<double>::quiet_NaN(),
+                maximum(power * epsilon_of(x.type()), least));
+}
+
+Term gcd(const Term& a, const Term& b) {
+  const Mutable x(a);
+  const Mutable y(b);
+  repeat_while(
+      a.out(), [&] { return y.get() > 0; },
+      [&] {
+        const Term rest = x.get() % y.get();
+        x.set(y.get());
+        y.set(rest);
+      });
+  return x.get();
+}
+
+Term binomial(const Term& n, const Term& k) {
+  const Term steps = minimum(k, n - k);
+  const Mutable count(n.like(1));
+  const Mutable i(n.like(1));
+  repeat_while(
+      n.out(), [&] { return i.get() <= steps && count.get() < infinity; },
+      [&] {
+        // Cancelling first keeps every intermediate whole, and no larger than the result.
+        const Term common = gcd(count.get(), i.get());
+        count.set(count.get() / common * ((n - steps + i.get()) / (i.get() / common)));
+        i.set(i.get() + 1);
+      });
+  return count.get();
+}
+
+}  // namespace weft::detail
