@@ -63,7 +63,8 @@ Kernel restructure(Kernel kernel) {
 }
 
 Kernel finish(Kernel kernel, const KeepReduce& keep) {
-  if (apply(kernel, [&](const Kernel& k) { return lower_reduces(k, keep); })) reshape_loops(kernel);
+  // Nothing is unrolled here: the loops that join partial results run once for many terms.
+  if (apply(kernel, [&](const Kernel& k) { return lower_reduces(k, keep); })) apply(kernel, split_flat_index);
   return checked(hoist_invariants(kernel));
 }
 

@@ -1,1 +1,2 @@
 weft_add_test(launch-test SOURCES launch_test.cpp)
+weft_add_test(runtime-test SOURCES cache_test.cpp memory_test.cpp DEVICES reference)
