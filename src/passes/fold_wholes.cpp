@@ -49,7 +49,7 @@ Value Folder::integer_arithmetic(const Inst& inst) {
   if (selects) return op(Op::select, inst.args[0], a, b);
   if (is_float(inst.type) && (inst.op == Op::div || (inst.op == Op::rem && range(b).contains(0))))
     return no_value;
-  if (!range_of_arithmetic(inst.op, range(a), range(b)).known()) return no_value;
+  if (!range_of(out_.kernel, make(inst.op, i64, a, b), ranges_).known()) return no_value;
   return op(inst.op, a, unary ? no_value : b);
 }
 

@@ -34,9 +34,21 @@ class Hoister final : public Rewriter {
       if (opens_region(inst.op)) open_.push_back(at);
       depths[at] = moved_[at] ? depth : open_.size();
     }
+    leave_offsets_with_their_loads();
   }
 
  private:
+  /// A load adds a constant to its address for nothing, whereas a hoisted sum would hold a register.
+  void leave_offsets_with_their_loads() {
+    std::vector<bool> has_other_use(in.size());
+    for (Value at = in.size(); at-- > 0;) {
+      const Inst& inst = in[at];
+      if (inst.op == Op::add && in[inst.args[1]].op == Op::constant && !has_other_use[at]) moved_[at] = false;
+      if (inst.op == Op::load && !moved_[at]) continue;
+      for_each_operand(inst, [&](Value operand) { has_other_use[operand] = true; });
+    }
+  }
+
   /// Whether whatever enters this region is sure to get as far as the planning has.
   [[nodiscard]] bool is_reached(Value opener) const {
     const Inst& inst = in[opener];
@@ -62,7 +74,9 @@ class Hoister final : public Rewriter {
   }
 
   Value visit(Value at) override {
-    for (const Value hoisted : before_[at]) copy(hoisted);
+    for (const Value hoisted : before_[at]) {
+      if (moved_[hoisted]) copy(hoisted);
+    }
     return moved_[at] ? at + 1 : copy(at);
   }
 

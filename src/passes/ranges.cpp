@@ -70,6 +70,12 @@ Range range_of_scalar(const Kernel& kernel, const Inst& inst, std::span<const Ra
   if (inst.op >= Op::floor && inst.op <= Op::rint) return range_of_rounding(kernel, inst.args[0], ranges);
   if (is_float(inst.type) && (inst.op == Op::div || (inst.op == Op::rem && b.contains(0)))) return {};
   if (inst.type != i64 && !(a.known() && b.known())) return {};
+  for (int side = 0; inst.op == Op::mul && inst.type == i64 && side < 2; ++side) {
+    // x / n * n lies between 0 and x, however little is known of n.
+    const Inst& quotient = kernel[inst.args.at(side)];
+    if (quotient.op == Op::div && quotient.args[1] == inst.args.at(1 - side))
+      return hull(ranges[quotient.args[0]], {0, 0});
+  }
   return range_of_arithmetic(inst.op, a, b);
 }
 
