@@ -1,0 +1,56 @@
+find_package(PkgConfig)
+if(PkgConfig_FOUND)
+  pkg_check_modules(Octave QUIET IMPORTED_TARGET GLOBAL octinterp>=7)
+endif()
+find_program(OCTAVE_CLI octave-cli)
+if(NOT Octave_FOUND OR NOT OCTAVE_CLI)
+  message(STATUS "Skipping the Octave package: it needs Octave 7 or later, with its headers")
+  return()
+endif()
+
+# Octave loads the package from this folder when it is on the path.
+set(folder ${PROJECT_BINARY_DIR}/octave)
+
+add_library(weft-oct MODULE
+  commands.cpp dispatch.cpp gpu_array.cpp guard.cpp handles.cpp interrupts.cpp operators.cpp syntax.cpp values.cpp)
+weft_use_internals(weft-oct)
+target_link_libraries(weft-oct PRIVATE weft-matlab PkgConfig::Octave)
+# Values, their type and a thread outlive `pkg unload`.
+target_link_options(weft-oct PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+set_target_properties(weft-oct PROPERTIES
+  OUTPUT_NAME __weft__ PREFIX "" SUFFIX .oct LIBRARY_OUTPUT_DIRECTORY ${folder} INSTALL_RPATH "$ORIGIN/lib")
+
+file(GLOB_RECURSE function_files CONFIGURE_DEPENDS inst/*)
+add_custom_command(OUTPUT functions.stamp
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/inst ${folder}
+  COMMAND ${OCTAVE_CLI} --quiet --norc --no-history --path ${folder} --path ${CMAKE_CURRENT_SOURCE_DIR}
+          --eval "write_methods('@gpuArray')"
+  COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/functions.stamp
+  WORKING_DIRECTORY ${folder}
+  DEPENDS weft-oct write_methods.m ${function_files}
+  COMMENT "Writing the methods of gpuArray"
+  VERBATIM)
+add_custom_target(weft-octave ALL DEPENDS functions.stamp)
+
+# The tarball for `pkg install` carries the library and its plug-ins.
+string(TIMESTAMP package_date %Y-%m-%d UTC)
+configure_file(package/DESCRIPTION.in DESCRIPTION @ONLY)
+get_target_property(plugins weft-plugins MANUALLY_ADDED_DEPENDENCIES)
+set(only_packaged COMPONENT octave-package EXCLUDE_FROM_ALL)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/DESCRIPTION package/COPYING package/INDEX DESTINATION . ${only_packaged})
+install(DIRECTORY inst/ ${folder}/@gpuArray DESTINATION inst ${only_packaged})
+install(TARGETS weft-oct LIBRARY DESTINATION inst ${only_packaged})
+install(TARGETS weft LIBRARY DESTINATION inst/lib NAMELINK_SKIP ${only_packaged})
+if(plugins)
+  install(TARGETS ${plugins} LIBRARY DESTINATION inst/lib/weft ${only_packaged})
+endif()
+
+set(package weft-${PROJECT_VERSION})
+add_custom_target(weft-octave-package
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${package}
+  COMMAND ${CMAKE_COMMAND} --install ${CMAKE_CURRENT_BINARY_DIR} --component octave-package --strip
+          --prefix ${CMAKE_CURRENT_BINARY_DIR}/${package} > install.log
+  COMMAND ${CMAKE_COMMAND} -E tar czf ${PROJECT_BINARY_DIR}/${package}.tar.gz ${package}
+  COMMENT "Writing ${PROJECT_BINARY_DIR}/${package}.tar.gz"
+  VERBATIM)
+add_dependencies(weft-octave-package weft-octave weft-plugins)

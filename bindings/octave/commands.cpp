@@ -1,0 +1,182 @@
+// The oct-file's one function, through which the package's function files reach Weft.
+#include <octave/defun-dld.h>
+#include <octave/interpreter.h>
+#include <octave/oct-map.h>
+
+#include <filesystem>
+#include <map>
+
+#include "dispatch.h"
+#include "gpu_array.h"
+#include "guard.h"
+#include "matlab/builtin.h"
+#include "matlab/builtins/random.h"
+#include "operators.h"
+#include "runtime/context.h"
+#include "runtime/pool.h"
+#include "values.h"
+#include "weft/counters.h"
+
+namespace weft::binding {
+namespace {
+
+using Args = const octave_value_list&;
+using Results = octave_value_list;
+
+const experimental::Counters counters;
+
+const octave_value& only(Args args) {
+  if (args.length() != 1) error_with_id("Octave:invalid-fun-call", "this function takes one argument");
+  return args(0);
+}
+
+Device device_named(Args args) { return Device(only(args).string_value()); }
+
+Results load(Args /*args*/, int /*nargout*/) {
+  octave::interpreter& interpreter = *octave::interpreter::the_interpreter();
+  interpreter.mlock();
+  package_folder() =
+      std::filesystem::path(interpreter.get_evaluator().current_function()->fcn_file_name()).parent_path();
+  if (gpu_array_type_id() < 0) {
+    install_gpu_array_type(interpreter.get_type_info());
+    install_operators(interpreter.get_type_info());
+  }
+  install_forwarders();
+  return {};
+}
+
+Results unload(Args /*args*/, int /*nargout*/) {
+  remove_forwarders();
+  octave::interpreter::the_interpreter()->munlock();
+  return {};
+}
+
+/// call(NAME, ARGS...) and output(NAME, ARGS...).
+template <auto Call>
+Results by_name(Args args, int nargout) {
+  if (args.empty()) error_with_id("Octave:invalid-fun-call", "__weft__: the function's name is missing");
+  return Call(args(0).string_value(), args.slice(1, args.length() - 1), nargout);
+}
+
+Results upload(Args args, int /*nargout*/) {
+  const octave_value& source = only(args);
+  if (is_gpu_array(source)) {
+    const Array array = device_value(source.get_rep()).array();
+    if (array.device() == Device::current()) return source;
+    return to_octave(array.to(Device::current()), Place::device);
+  }
+  if (source.issparse()) {
+    error_with_id("weft:unsupported", "gpuArray: sparse matrices are not supported; use gpuArray(full(x))");
+  }
+  if (!fits_device(source)) {
+    error_with_id("weft:unsupported", "gpuArray: the argument must be numeric or logical, not a %s",
+                  source.class_name().c_str());
+  }
+  return upload_if_possible(source);
+}
+
+Results underlying_type(Args args, int /*nargout*/) {
+  const octave_value& value = only(args);
+  return ovl(is_gpu_array(value) ? device_value(value.get_rep()).class_name() : value.class_name());
+}
+
+Results list_devices(Args /*args*/, int /*nargout*/) {
+  std::list<std::string> ids;
+  for (const Device& device : devices()) ids.push_back(device.id());
+  return ovl(Cell(ids).as_row());
+}
+
+/// An empty id selects the default device.
+Results select_device(Args args, int /*nargout*/) {
+  static auto& selection = *new std::optional<DeviceScope>;  // lasts as long as the interpreter's thread
+  if (only(args).isempty()) {
+    selection.reset();
+  } else {
+    selection.emplace(device_named(args));
+  }
+  watch_device(Device::current());
+  return {};
+}
+
+Results describe_device(Args args, int /*nargout*/) {
+  const Device device = device_named(args);
+  octave_scalar_map facts;
+  facts.assign("name", device.name());
+  facts.assign("total_memory", static_cast<double>(device.total_memory()));
+  facts.assign("available_memory", static_cast<double>(device.available_memory()));
+  return ovl(facts);
+}
+
+Results wait_for_device(Args args, int /*nargout*/) {
+  device_named(args).wait();
+  return {};
+}
+
+Results release_idle_memory(Args args, int /*nargout*/) {
+  device_named(args).context().pool().trim();
+  return {};
+}
+
+Results seed(Args args, int /*nargout*/) {
+  matlab::seed_random(only(args).uint64_scalar_value().value());
+  return {};
+}
+
+Results stats(Args /*args*/, int /*nargout*/) {
+  octave_scalar_map counts;
+  counts.assign("launches", static_cast<double>(counters.launches()));
+  counts.assign("compilations", static_cast<double>(counters.compilations()));
+  counts.assign("host_fallbacks", static_cast<double>(host_fallbacks()));
+  return ovl(counts);
+}
+
+/// The builtin table, from which the methods and the manual's list are generated.
+Results list_builtins(Args /*args*/, int /*nargout*/) {
+  const auto table = matlab::builtins();
+  const dim_vector dims(static_cast<octave_idx_type>(table.size()), 1);
+  Cell names(dims);
+  Cell families(dims);
+  Cell methods(dims);
+  for (octave_idx_type k = 0; k < dims(0); ++k) {
+    names(k) = std::string(table[k].name);
+    families(k) = std::string(table[k].family);
+    methods(k) = table[k].method != matlab::Builtin::Method::none;
+  }
+  octave_map rows(dims);
+  rows.setfield("name", names);
+  rows.setfield("family", families);
+  rows.setfield("is_method", methods);
+  return ovl(rows);
+}
+
+const std::map<std::string, Results (*)(Args, int)> commands{
+    {"load", load},
+    {"unload", unload},
+    {"call", by_name<call_method>},
+    {"output", by_name<call_for_output>},
+    {"upload", upload},
+    {"gather", [](Args args, int) { return gather(args); }},
+    {"underlying_type", underlying_type},
+    {"devices", list_devices},
+    {"selected_device", [](Args, int) { return ovl(Device::current().id()); }},
+    {"select_device", select_device},
+    {"describe_device", describe_device},
+    {"wait", wait_for_device},
+    {"release_idle_memory", release_idle_memory},
+    {"seed", seed},
+    {"stats", stats},
+    {"builtins", list_builtins},
+};
+
+Results run_command(Args args, int nargout) {
+  const auto command = args.empty() ? commands.end() : commands.find(args(0).string_value());
+  if (command == commands.end()) error_with_id("Octave:invalid-fun-call", "__weft__: unknown command");
+  return guarded([&] { return command->second(args.slice(1, args.length() - 1), nargout); });
+}
+
+}  // namespace
+}  // namespace weft::binding
+
+DEFUN_DLD(__weft__, args, nargout, "Internal to the weft package.") {
+  return weft::binding::run_command(args, nargout);
+}

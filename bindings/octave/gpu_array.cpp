@@ -1,0 +1,333 @@
+#include "gpu_array.h"
+
+#include <octave/byte-swap.h>
+#include <octave/ls-oct-binary.h>
+#include <octave/ls-oct-text.h>
+#include <octave/ov-typeinfo.h>
+
+#include "dispatch.h"
+#include "guard.h"
+#include "matlab/arrayfun.h"
+#include "matlab/indexing.h"
+#include "support/types.h"
+#include "values.h"
+#include "weft/create.h"
+#include "weft/shape.h"
+
+namespace weft::binding {
+namespace {
+
+using matlab::Value;
+using Subscripts = std::list<octave_value_list>;
+
+/// A saved gpuArray is this number, then its values as Octave saves a host variable.
+constexpr std::int32_t file_version = 1;
+constexpr int exact_digits = 17;
+
+bool in_use = false;
+
+void note_use() {
+  if (!in_use) watch_device(Device::current());
+  in_use = true;
+}
+
+[[noreturn]] void refuse_file_format() {
+  error_with_id("weft:unsupported",
+                "save: this file format cannot hold a gpuArray; gather it first, or use -binary or -text");
+}
+
+/// Octave calls these for compiled functions that have no gpuArray method, and for its own conditions.
+#define WEFT_FROM_HOST(Result, getter) \
+  Result getter() const override { return taken().getter(); }
+#define WEFT_FROM_HOST_WITH_FLAG(Result, getter) \
+  Result getter(bool flag) const override { return taken().getter(flag); }
+#define WEFT_INTEGER_CLASS(name, element_type)                            \
+  bool is_##name##_type() const override { return type_ == (element_type); } \
+  WEFT_FROM_HOST(octave_##name, name##_scalar_value)                      \
+  WEFT_FROM_HOST(name##NDArray, name##_array_value)
+
+class GpuArray final : public octave_base_value {
+ public:
+  /// Has no value until it is loaded or assigned to, so that registering the type starts no device.
+  GpuArray() = default;
+  explicit GpuArray(Value value) { hold(std::move(value)); }
+
+  static inline int id = -1;
+  int type_id() const override { return id; }
+  std::string type_name() const override { return "gpuArray"; }
+  std::string class_name() const override { return "gpuArray"; }
+
+  const Value& value() const {
+    if (!value_.is_defined()) {
+      note_use();
+      value_ = matlab::to_device(zeros({0, 0}, type_));
+    }
+    return value_;
+  }
+
+  octave_base_value* clone() const override { return new GpuArray(*this); }
+  octave_base_value* empty_clone() const override {
+    auto* empty = new GpuArray;
+    empty->type_ = part_type(type_);
+    return empty;
+  }
+
+  // Queries. builtin_type stays unknown, which is what makes Octave look for methods.
+
+  dim_vector dims() const override { return dims_; }
+  std::size_t byte_size() const override { return dims_.numel() * size_of(type_); }
+  bool is_defined() const override { return true; }
+  bool is_constant() const override { return true; }
+  bool is_matrix_type() const override { return true; }
+  bool isnumeric() const override { return type_ != boolean; }
+  bool islogical() const override { return type_ == boolean; }
+  bool isinteger() const override { return is_integer(type_); }
+  bool isfloat() const override { return kind_of(type_) >= Kind::real; }
+  bool isreal() const override { return !is_complex(type_); }
+  bool iscomplex() const override { return is_complex(type_); }
+  bool is_double_type() const override { return part_type(type_) == f64; }
+  bool is_single_type() const override { return part_type(type_) == f32; }
+
+  /// Only for an object does Octave look for a method in `1:n`, and keep an empty one in brackets. Larger
+  /// arrays are not objects, because Octave hides the message of an error in concatenating those.
+  bool isobject() const override { return dims_.numel() <= 1; }
+
+  // Indexing.
+
+  octave_value do_index_op(const octave_value_list& subscripts, bool /*resize_ok*/) override {
+    return with_host_fallback(
+        "indexing", [&] { return to_octave(matlab::index(value(), to_values(subscripts)), Place::device); },
+        [&] { return upload_if_possible(host().index_op(gather(subscripts))); });
+  }
+
+  using octave_base_value::subsref;
+  octave_value subsref(const std::string& kinds, const Subscripts& subscripts) override {
+    if (kinds[0] != '(') error("gpuArray cannot be indexed with %c", kinds[0]);
+    return do_index_op(subscripts.front(), false).next_subsref(kinds, subscripts);
+  }
+  octave_value_list subsref(const std::string& kinds, const Subscripts& subscripts, int /*nargout*/) override {
+    return subsref(kinds, subscripts);
+  }
+
+  /// Octave has cloned this object if it was shared, and the core copies the elements if they are.
+  octave_value subsasgn(const std::string& kinds, const Subscripts& subscripts,
+                        const octave_value& source) override {
+    if (kinds != "(") error("a gpuArray can only be assigned to with one pair of parentheses");
+    if (!is_gpu_array(source) && !source.isnumeric() && !source.islogical() && !source.is_string()) {
+      error("a gpuArray cannot hold a %s", source.class_name().c_str());
+    }
+    with_host_fallback(
+        "indexed assignment", [&] { assign_on_device(subscripts.front(), source); },
+        [&] {
+          const octave_value changed = host().subsasgn(kinds, {gather(subscripts.front())}, gather(source));
+          hold(matlab::to_device(to_value(changed.full_value())));
+        });
+    return {this, true};
+  }
+
+  octave_value fast_elem_extract(octave_idx_type position) const override {
+    if (position >= dims_.numel()) return {};
+    return guarded([&] { return to_octave(value().element(position), Place::host); });
+  }
+
+  // What Octave's own loops and brackets need.
+
+  bool is_true() const override {
+    return guarded([&] { return matlab::truth(value()).item<bool>(); });
+  }
+  octave_value all(int axis) const override { return along("all", axis); }
+  octave_value any(int axis) const override { return along("any", axis); }
+  octave_idx_type nnz() const override { return gather(call_method("nnz", self(), 1)(0)).idx_type_value(); }
+  octave_value full_value() const override { return self(); }
+
+  octave_value reshape(const dim_vector& dims) const override {
+    return guarded([&] { return to_octave(weft::reshape(value().array(), shape_of(dims)), Place::device); });
+  }
+
+  octave_value resize(const dim_vector& dims, bool /*fill*/) const override {
+    return guarded([&] {
+      Value resized = matlab::to_device(zeros(shape_of(dims), type_));
+      if (dims.any_zero() || dims_.any_zero()) return make_gpu_array(resized);
+      matlab::Values kept;
+      const int rank = std::max(dims.ndims(), dims_.ndims());
+      for (int axis = 0; axis < rank; ++axis) {
+        const auto count = std::min(dims.redim(rank)(axis), dims_.redim(rank)(axis));
+        kept.push_back(matlab::colon(Value::number(1), Value::number(matlab::Extent(count))));
+      }
+      matlab::assign(resized, kept, matlab::index(value(), kept));
+      return to_octave(resized, Place::device);
+    });
+  }
+
+  // Conversions that the user asks for: subscripts of host arrays, and assignment into them.
+
+  octave::idx_vector index_vector(bool require_integers) const override {
+    return host().index_vector(require_integers);
+  }
+  type_conv_info numeric_conversion_function() const override {
+    return {[](const octave_base_value& source) {
+      return static_cast<const GpuArray&>(source).host().get_rep().clone();
+    }};
+  }
+
+  WEFT_FROM_HOST_WITH_FLAG(double, double_value)
+  WEFT_FROM_HOST_WITH_FLAG(float, float_value)
+  WEFT_FROM_HOST_WITH_FLAG(bool, bool_value)
+  WEFT_FROM_HOST_WITH_FLAG(Complex, complex_value)
+  WEFT_FROM_HOST_WITH_FLAG(FloatComplex, float_complex_value)
+  WEFT_FROM_HOST_WITH_FLAG(Matrix, matrix_value)
+  WEFT_FROM_HOST_WITH_FLAG(FloatMatrix, float_matrix_value)
+  WEFT_FROM_HOST_WITH_FLAG(boolMatrix, bool_matrix_value)
+  WEFT_FROM_HOST_WITH_FLAG(ComplexMatrix, complex_matrix_value)
+  WEFT_FROM_HOST_WITH_FLAG(FloatComplexMatrix, float_complex_matrix_value)
+  WEFT_FROM_HOST_WITH_FLAG(NDArray, array_value)
+  WEFT_FROM_HOST_WITH_FLAG(FloatNDArray, float_array_value)
+  WEFT_FROM_HOST_WITH_FLAG(boolNDArray, bool_array_value)
+  WEFT_FROM_HOST_WITH_FLAG(charNDArray, char_array_value)
+  WEFT_FROM_HOST_WITH_FLAG(ComplexNDArray, complex_array_value)
+  WEFT_FROM_HOST_WITH_FLAG(FloatComplexNDArray, float_complex_array_value)
+  WEFT_FROM_HOST_WITH_FLAG(SparseMatrix, sparse_matrix_value)
+  WEFT_FROM_HOST_WITH_FLAG(SparseComplexMatrix, sparse_complex_matrix_value)
+  WEFT_INTEGER_CLASS(int8, i8)
+  WEFT_INTEGER_CLASS(int16, i16)
+  WEFT_INTEGER_CLASS(int32, i32)
+  WEFT_INTEGER_CLASS(int64, i64)
+  WEFT_INTEGER_CLASS(uint8, u8)
+  WEFT_INTEGER_CLASS(uint16, u16)
+  WEFT_INTEGER_CLASS(uint32, u32)
+  WEFT_INTEGER_CLASS(uint64, u64)
+
+  octave_value map(unary_mapper_t mapper) const override { return upload_if_possible(taken().map(mapper)); }
+  octave_value convert_to_str_internal(bool pad, bool force, char quote) const override {
+    return taken().convert_to_str_internal(pad, force, quote);
+  }
+
+  /// Without this, a MEX file's mxGetData aborts Octave.
+  mxArray* as_mxArray(bool /*interleaved*/) const override {
+    error_with_id("weft:unsupported", "a MEX file cannot read a gpuArray; gather it first");
+  }
+
+  // Display.
+
+  void print(std::ostream& stream, bool as_syntax) override { host().print(stream, as_syntax); }
+  void print_raw(std::ostream& stream, bool as_syntax) const override { host().print_raw(stream, as_syntax); }
+  bool print_as_scalar() const override { return dims_.numel() <= 1; }
+  bool print_name_tag(std::ostream& stream, const std::string& name) const override {
+    return host().print_name_tag(stream, name);
+  }
+  void print_with_name(std::ostream& stream, const std::string& name, bool /*padding*/) override {
+    host().print_with_name(stream, name);
+  }
+
+  // Files.
+
+  bool save_ascii(std::ostream& stream) override {
+    stream << "# version: " << file_version << '\n';
+    return save_text_data(stream, host(), "values", false, exact_digits);
+  }
+
+  bool load_ascii(std::istream& stream) override {
+    std::int32_t version = 0;
+    extract_keyword(stream, "version", version, true);
+    return load(version, [&](bool& global, octave_value& values) { read_text_data(stream, "", global, values, 0); });
+  }
+
+  bool save_binary(std::ostream& stream, bool as_floats) override {
+    stream.write(reinterpret_cast<const char*>(&file_version), sizeof file_version);
+    return save_binary_data(stream, host(), "values", "", false, as_floats);
+  }
+
+  bool load_binary(std::istream& stream, bool swap, octave::mach_info::float_format format) override {
+    std::int32_t version = 0;
+    stream.read(reinterpret_cast<char*>(&version), sizeof version);
+    if (swap) swap_bytes<sizeof version>(&version);
+    return load(version, [&](bool& global, octave_value& values) {
+      std::string documentation;
+      read_binary_data(stream, swap, format, "", global, values, documentation);
+    });
+  }
+
+  bool save_hdf5(octave_hdf5_id /*location*/, const char* /*name*/, bool /*as_floats*/) override {
+    refuse_file_format();
+  }
+
+  /// The writers of MAT files have no hook but this question. Some would skip the variable with a warning.
+  bool is_real_scalar() const override {
+    if (running_compiled_function() == "save") refuse_file_format();
+    return false;
+  }
+
+ private:
+  void hold(Value value) {
+    value_ = std::move(value);
+    dims_ = dims_of(value_);
+    type_ = value_.type();
+  }
+
+  octave_value self() const { return {clone()}; }
+
+  octave_value host() const {
+    return guarded([&] { return to_octave(value(), Place::host); });
+  }
+
+  /// The values for whoever asks, which counts as a fallback if that is a compiled function.
+  octave_value taken() const {
+    const std::string taker = running_compiled_function();
+    if (!taker.empty() && taker != "save") note_host_fallback(taker, "has no device form");
+    return host();
+  }
+
+  /// A negative axis means the first that is not of extent 1.
+  octave_value along(const std::string& function, int axis) const {
+    return call_method(function, axis < 0 ? ovl(self()) : ovl(self(), axis + 1), 1)(0);
+  }
+
+  void assign_on_device(const octave_value_list& subscripts, const octave_value& source) {
+    (void)value();
+    if (source.isnull()) {
+      matlab::erase(value_, to_values(subscripts));
+    } else {
+      matlab::assign(value_, to_values(subscripts), to_value(source));
+    }
+    hold(matlab::to_device(value_));
+  }
+
+  template <class Read>
+  bool load(std::int32_t version, const Read& read) {
+    if (version != file_version) {
+      error_with_id("weft:file-version", "load: this gpuArray has format version %d, and this Weft reads %d",
+                    version, file_version);
+    }
+    bool global = false;
+    octave_value values;
+    read(global, values);
+    if (!fits_device(values)) error("load: the values of a gpuArray are missing or damaged");
+    guarded([&] { hold(device_value(upload_if_possible(values).get_rep())); });
+    return true;
+  }
+
+  mutable Value value_;
+  dim_vector dims_;
+  DType type_ = f64;
+};
+
+}  // namespace
+
+void install_gpu_array_type(octave::type_info& types) {
+  GpuArray::id = types.register_type("gpuArray", "gpuArray", octave_value(new GpuArray));
+}
+
+int gpu_array_type_id() { return GpuArray::id; }
+
+octave_value make_gpu_array(Value value) {
+  note_use();
+  return {new GpuArray(std::move(value))};
+}
+
+const Value& device_value(const octave_base_value& gpu_array) {
+  return static_cast<const GpuArray&>(gpu_array).value();
+}
+
+bool gpu_arrays_in_use() { return in_use; }
+
+}  // namespace weft::binding

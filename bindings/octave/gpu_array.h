@@ -1,0 +1,23 @@
+// The Octave value type behind the class gpuArray.
+#pragma once
+#include <octave/ov.h>
+
+#include "matlab/value.h"
+
+namespace weft::binding {
+
+/// Registers the type. Octave cannot forget one, so this happens once in a process.
+void install_gpu_array_type(octave::type_info& types);
+[[nodiscard]] int gpu_array_type_id();
+
+/// `value` comes from matlab::to_device.
+[[nodiscard]] octave_value make_gpu_array(matlab::Value value);
+[[nodiscard]] inline bool is_gpu_array(const octave_value& value) {
+  return value.type_id() == gpu_array_type_id();
+}
+[[nodiscard]] const matlab::Value& device_value(const octave_base_value& gpu_array);
+
+/// False until the first gpuArray is made.
+[[nodiscard]] bool gpu_arrays_in_use();
+
+}  // namespace weft::binding

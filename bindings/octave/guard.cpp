@@ -1,0 +1,65 @@
+#include "guard.h"
+
+#include <octave/error.h>
+#include <octave/quit.h>
+
+#include <set>
+
+#include "weft/error.h"
+
+namespace weft::binding {
+namespace {
+
+constexpr const char* fallback_id = "weft:host-fallback";
+/// What warning_enabled returns after `warning('error', id)`.
+constexpr int warning_is_error = 2;
+
+std::int64_t fallback_count = 0;
+
+const char* identifier_of(Code code) {
+  switch (code) {
+    case Code::invalid_argument: return "weft:invalid-argument";
+    case Code::size_mismatch: return "weft:size-mismatch";
+    case Code::type_mismatch: return "weft:type-mismatch";
+    case Code::out_of_bounds: return "weft:out-of-bounds";
+    case Code::tracing: return "weft:tracing";
+    case Code::unsupported: return "weft:unsupported";
+    case Code::device_unavailable: return "weft:device-unavailable";
+    case Code::device_mismatch: return "weft:device-mismatch";
+    case Code::device_failure: return "weft:device-failure";
+    case Code::out_of_memory: return "weft:out-of-memory";
+    case Code::cancelled: return "weft:cancelled";
+    case Code::internal: break;
+  }
+  return "weft:internal";
+}
+
+}  // namespace
+
+void rethrow_for_octave() {
+  try {
+    throw;
+  } catch (const matlab::Error& problem) {
+    error_with_id(problem.identifier().c_str(), "%s", problem.what());
+  } catch (const Error& problem) {
+    if (problem.code() == Code::cancelled) octave_quit();
+    error_with_id(identifier_of(problem.code()), "%s", problem.what());
+  } catch (const std::logic_error& problem) {
+    // Octave would abort on these.
+    error_with_id(identifier_of(Code::internal), "internal error in Weft: %s", problem.what());
+  }
+}
+
+void note_host_fallback(const std::string& function, std::string_view reason) {
+  static std::set<std::string> warned;
+  ++fallback_count;
+  const int state = octave::warning_enabled(fallback_id);
+  if (state == warning_is_error || (state != 0 && warned.insert(function).second)) {
+    warning_with_id(fallback_id, "%s %s, so it runs on the host; gather its arguments to make that explicit",
+                    function.c_str(), std::string(reason).c_str());
+  }
+}
+
+std::int64_t host_fallbacks() { return fallback_count; }
+
+}  // namespace weft::binding

@@ -1,0 +1,143 @@
+#include "handles.h"
+
+#include <octave/interpreter.h>
+#include <octave/oct-map.h>
+#include <octave/ov-fcn-handle.h>
+#include <octave/ov-usr-fcn.h>
+#include <octave/unwind-prot.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "dispatch.h"
+#include "matlab/builtin.h"
+#include "syntax.h"
+#include "values.h"
+
+namespace weft::binding {
+namespace {
+
+using matlab::FunctionPtr;
+
+constexpr std::size_t max_cached_functions = 1024;
+
+octave::symbol_table& symbols() { return octave::interpreter::the_interpreter()->get_symbol_table(); }
+
+octave_user_function* user_code_of(const octave_value& function) {
+  return function.is_user_function() ? function.user_function_value() : nullptr;
+}
+
+matlab::Callee callee_of(const octave_value& function);
+
+/// Asks Octave anew for each name, so that a kernel calls what the interpreter would call now.
+class OctaveScope final : public matlab::Scope {
+ public:
+  explicit OctaveScope(octave_value function) : function_(std::move(function)) {}
+
+  matlab::Callee resolve(const std::string& name) const override {
+    return callee_of(symbols().find_function(name, user_code_of(function_)->scope()));
+  }
+
+ private:
+  octave_value function_;
+};
+
+FunctionPtr convert(const octave_value& function) {
+  matlab::Function converted = convert_function(*user_code_of(function));
+  converted.scope = std::make_shared<OctaveScope>(function);
+  return std::make_shared<const matlab::Function>(std::move(converted));
+}
+
+/// Octave parses an edited file into a new object, and an entry keeps its old one alive, so an address is
+/// a safe key. Anonymous functions are new objects each time that their expression runs.
+FunctionPtr code_of(const octave_value& function) {
+  static auto& cache = *new std::unordered_map<const octave_user_function*, FunctionPtr>;  // outlives Octave
+  const octave_user_function* key = user_code_of(function);
+  if (key->is_anonymous_function()) return convert(function);
+  if (const auto found = cache.find(key); found != cache.end()) return found->second;
+  if (cache.size() == max_cached_functions) cache.clear();
+  return cache.emplace(key, convert(function)).first->second;
+}
+
+matlab::Callee callee_of(const octave_value& function) {
+  const octave_user_function* code = user_code_of(function);
+  if (code == nullptr) return {.exists = function.is_defined() && !function.is_package()};
+  const bool local = code->is_subfunction() || code->is_private_function() || code->is_anonymous_function();
+  if (!local && !is_users_own(function) && matlab::find_builtin(code->canonical_name()) != nullptr) {
+    return {.exists = true};
+  }
+  return {.code = code_of(function), .exists = true};
+}
+
+octave_value target_of(octave_fcn_handle& handle) {
+  const octave_value bound = handle.fcn_val();
+  if (!handle.is_simple()) return bound;
+  // The handle of a function file stays bound to the code from before an edit.
+  const octave_value current = symbols().find_function(handle.fcn_name());
+  if (!bound.is_defined() || !bound.is_function()) return current;
+  const bool same_file = user_code_of(bound) != nullptr && user_code_of(current) != nullptr &&
+                         user_code_of(bound)->fcn_file_name() == user_code_of(current)->fcn_file_name();
+  return same_file ? current : bound;
+}
+
+/// Adds the parents' variables that a function uses, itself or through the nested functions that it names.
+void collect_shared(const octave_value& function, std::set<const octave_user_function*>& seen,
+                    std::set<std::string>& shared) {
+  if (!seen.insert(user_code_of(function)).second) return;
+  const FunctionPtr code = code_of(function);
+  shared.insert(code->shared.begin(), code->shared.end());
+  for (const std::string& name : names_in(*code)) {
+    const octave_value callee = symbols().find_scoped_function(name, user_code_of(function)->scope());
+    if (user_code_of(callee) != nullptr && user_code_of(callee)->is_nested_function()) {
+      collect_shared(callee, seen, shared);
+    }
+  }
+}
+
+}  // namespace
+
+std::map<std::string, octave_value> captures_of(const octave_value& handle) {
+  octave_fcn_handle& function = *handle.fcn_handle_value();
+  const octave_value workspace = function.workspace();
+  std::map<std::string, octave_value> captures;
+  if (!workspace.is_defined()) return captures;
+
+  // An anonymous function's own values come first, then the frames of any parents of nested functions.
+  const Cell frames = workspace.iscell() ? workspace.cell_value() : Cell(workspace);
+  const octave_idx_type own_frames = function.is_anonymous() ? 1 : 0;
+  std::set<std::string> shared;
+  if (frames.numel() > own_frames) {
+    std::set<const octave_user_function*> seen;
+    collect_shared(function.fcn_val(), seen, shared);
+  }
+  for (octave_idx_type k = 0; k < frames.numel(); ++k) {
+    const octave_scalar_map frame = frames(k).scalar_map_value();
+    for (auto entry = frame.begin(); entry != frame.end(); ++entry) {
+      if (k < own_frames || shared.contains(frame.key(entry))) captures.emplace(frame.key(entry), frame.contents(entry));
+    }
+  }
+  return captures;
+}
+
+matlab::Value handle_value(const octave_value& handle) {
+  // A nested function can share the very variable that holds its handle.
+  static std::vector<const octave_base_value*> converting;
+  if (std::ranges::find(converting, handle.internal_rep()) != converting.end()) {
+    return matlab::Value::foreign("function handle that refers to itself");
+  }
+  converting.push_back(handle.internal_rep());
+  const octave::unwind_action done([] { converting.pop_back(); });
+
+  octave_fcn_handle& function = *handle.fcn_handle_value();
+  matlab::Handle converted{.name = function.is_anonymous() ? "" : function.fcn_name(),
+                           .code = callee_of(target_of(function)).code};
+  for (const auto& [name, value] : captures_of(handle)) converted.captures.push_back({name, to_value(value)});
+  return matlab::Value::handle(std::move(converted));
+}
+
+bool is_users_own(const octave_value& function) {
+  const octave_user_function* code = user_code_of(function);
+  return code != nullptr && !code->is_system_fcn_file() && code->dir_name() != package_folder();
+}
+
+}  // namespace weft::binding

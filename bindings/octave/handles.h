@@ -1,0 +1,20 @@
+// Function handles: their code, what they capture, and what the names in them mean.
+#pragma once
+#include <octave/ov.h>
+
+#include <map>
+#include <string>
+
+#include "matlab/value.h"
+
+namespace weft::binding {
+
+[[nodiscard]] matlab::Value handle_value(const octave_value& handle);
+
+/// The present values of the outside variables that a call of the handle can read.
+[[nodiscard]] std::map<std::string, octave_value> captures_of(const octave_value& handle);
+
+/// Whether a function is written by the user, rather than compiled or part of Octave or of this package.
+[[nodiscard]] bool is_users_own(const octave_value& function);
+
+}  // namespace weft::binding

@@ -1,0 +1,25 @@
+% G = gpuArray(X)
+%
+% Copy the numeric or logical array X to the selected device, which may be the CPU.
+% Operators, indexing and most functions work on G as they do on X, and run on
+% the device. gather(G) brings the values back.
+%
+% arrayfun and bsxfun compile the function that they are given into one kernel
+% when any argument is a gpuArray:
+%
+%   A = gpuArray(rand(49, 1000));
+%   lengths = arrayfun(@(k) norm(A(:, k)), gpuArray(1:1000));
+%
+% These make arrays on the device without a copy:
+%
+%   zeros(3, 4, 'single', 'gpuArray')   ones(3, 'like', G)   gpuArray(1:n)
+%   gpuArray.rand(3, 4)   gpuArray.linspace(0, 1, n)   gpuArray.colon(1, n)
+%
+% See also: gather, gpuDevice, underlyingType, weft.stats.
+function g = gpuArray(x)
+  if nargin == 0
+    g = weft.internal.Constructors();
+  else
+    g = __weft__('upload', x);
+  end
+end

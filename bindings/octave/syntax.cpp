@@ -1,0 +1,278 @@
+#include "syntax.h"
+
+#include <octave/ov-usr-fcn.h>
+#include <octave/pt-all.h>
+
+#include "operators.h"
+#include "values.h"
+
+namespace weft::binding {
+namespace {
+
+using matlab::Block;
+using matlab::Expr;
+using matlab::Function;
+using matlab::Statement;
+using matlab::Step;
+
+template <class Node, class Tree>
+Node* as(Tree& tree) {
+  return dynamic_cast<Node*>(&tree);
+}
+
+/// Converts one function's body.
+class Converter {
+ public:
+  explicit Converter(Function& function) : function_(function), line_(function.line) {}
+
+  void parameters(octave::tree_parameter_list* list) {
+    if (list == nullptr) return;
+    function_.varargin = list->takes_varargs();
+    for (octave::tree_decl_elt* parameter : *list) {
+      function_.parameters.push_back({parameter->ident()->is_black_hole() ? "~" : parameter->name()});
+      if (auto* fallback = parameter->expression()) function_.parameters.back().fallback = expression(*fallback);
+    }
+  }
+
+  Block block(octave::tree_statement_list* list) {
+    Block converted;
+    if (list == nullptr) return converted;
+    for (octave::tree_statement* item : *list) {
+      if (item->is_expression()) {
+        converted.push_back(evaluation(*item->expression()));
+        converted.back().prints = !function_.name.empty() && item->print_result();
+      } else if (item->is_command() && as<octave::tree_no_op_command>(*item->command()) == nullptr) {
+        converted.push_back(command(*item->command()));
+      }
+    }
+    return converted;
+  }
+
+ private:
+  /// Octave gives some nodes no line; they take that of the node before.
+  std::uint32_t line_of(const octave::tree& node) {
+    if (node.line() > 0) line_ = node.line();
+    return line_;
+  }
+
+  Statement evaluation(octave::tree_expression& node) {
+    Statement statement{.line = line_of(node)};
+    statement.expressions.push_back(expression(node));
+    return statement;
+  }
+
+  Statement command(octave::tree_command& node) {
+    using enum Statement::Kind;
+    Statement statement{.kind = unsupported, .line = line_of(node)};
+    if (auto* choice = as<octave::tree_if_command>(node)) {
+      statement.kind = if_;
+      for (auto* branch : *choice->cmd_list()) {
+        statement.clauses.push_back(clause(branch->condition(), branch->commands()));
+      }
+    } else if (auto* cases = as<octave::tree_switch_command>(node)) {
+      statement.kind = switch_;
+      statement.expressions.push_back(expression(*cases->switch_value()));
+      if (cases->case_list() == nullptr) return statement;
+      for (auto* branch : *cases->case_list()) {
+        statement.clauses.push_back(clause(branch->case_label(), branch->commands()));
+      }
+    } else if (auto* counted = as<octave::tree_simple_for_command>(node)) {
+      statement.kind = for_;
+      statement.expressions = expressions({counted->left_hand_side(), counted->control_expr()});
+      statement.body = block(counted->body());
+    } else if (auto* loop = as<octave::tree_while_command>(node)) {
+      statement.kind = as<octave::tree_do_until_command>(node) != nullptr ? do_until : while_;
+      statement.expressions.push_back(expression(*loop->condition()));
+      statement.body = block(loop->body());
+    } else if (as<octave::tree_break_command>(node) != nullptr) {
+      statement.kind = break_;
+    } else if (as<octave::tree_continue_command>(node) != nullptr) {
+      statement.kind = continue_;
+    } else if (as<octave::tree_return_command>(node) != nullptr) {
+      statement.kind = return_;
+    } else {
+      statement.text = name_of_unsupported(node);
+    }
+    return statement;
+  }
+
+  static std::string name_of_unsupported(octave::tree_command& node) {
+    if (auto* declaration = as<octave::tree_decl_command>(node)) return declaration->name();
+    if (as<octave::tree_try_catch_command>(node) != nullptr) return "try";
+    if (as<octave::tree_unwind_protect_command>(node) != nullptr) return "unwind_protect";
+    if (as<octave::tree_complex_for_command>(node) != nullptr) return "a loop over a struct's fields";
+    if (as<octave::tree_arguments_block>(node) != nullptr) return "an arguments block";
+    if (as<octave::tree_spmd_command>(node) != nullptr) return "spmd";
+    return "this statement";
+  }
+
+  matlab::Clause clause(octave::tree_expression* test, octave::tree_statement_list* body) {
+    matlab::Clause converted;
+    if (test != nullptr) converted.test = expression(*test);
+    converted.body = block(body);
+    return converted;
+  }
+
+  /// Skips null pointers.
+  template <class List = std::initializer_list<octave::tree_expression*>>
+  std::vector<Expr> expressions(const List& nodes) {
+    std::vector<Expr> converted;
+    for (octave::tree_expression* node : nodes) {
+      if (node != nullptr) converted.push_back(expression(*node));
+    }
+    return converted;
+  }
+
+  Expr expression(octave::tree_expression& node) {
+    using enum Expr::Kind;
+    Expr expr{.kind = unsupported, .line = line_of(node)};
+    if (auto* identifier = as<octave::tree_identifier>(node)) {
+      expr.text = identifier->name();
+      expr.kind = identifier->is_black_hole() ? ignored : expr.text == "end" ? end : name;
+    } else if (auto* literal = as<octave::tree_constant>(node)) {
+      expr.kind = literal->value().isnull() ? null : constant;
+      expr.value = to_value(literal->value(), matlab::Origin::fixed);
+    } else if (auto* indexing = as<octave::tree_index_expression>(node)) {
+      expr.kind = index;
+      expr.operands = expressions({indexing->expression()});
+      expr.steps = steps(*indexing);
+    } else if (auto* logic = as<octave::tree_boolean_expression>(node)) {
+      expr.kind = logic->op_type() == octave::tree_boolean_expression::bool_and ? and_then : or_else;
+      expr.operands = expressions({logic->lhs(), logic->rhs()});
+    } else if (auto* operation = as<octave::tree_binary_expression>(node)) {
+      // A compound form such as x' * y keeps its original operands and operator here.
+      expr.kind = binary;
+      expr.binary = to_binary(operation->op_type()).value();
+      expr.operands = expressions({operation->lhs(), operation->rhs()});
+    } else if (auto* change = as<octave::tree_unary_expression>(node)) {
+      convert_unary(*change, expr);
+    } else if (auto* bounds = as<octave::tree_colon_expression>(node)) {
+      expr.kind = range;
+      expr.operands = expressions({bounds->base(), bounds->increment(), bounds->limit()});
+    } else if (auto* rows = as<octave::tree_array_list>(node)) {
+      expr.kind = node.is_cell() ? cell : matrix;
+      for (auto* items : *rows) expr.operands.push_back({.kind = row, .line = line_, .operands = expressions(*items)});
+    } else if (auto* one = as<octave::tree_simple_assignment>(node)) {
+      expr.kind = one->op_type() == octave_value::op_asn_eq ? assign : update;
+      if (expr.kind == update) expr.binary = to_binary(octave_value::assign_op_to_binary_op(one->op_type())).value();
+      expr.operands = expressions({one->left_hand_side(), one->right_hand_side()});
+    } else if (auto* several = as<octave::tree_multi_assignment>(node)) {
+      expr.kind = assign;
+      expr.bracketed = true;
+      expr.operands = expressions(*several->left_hand_side());
+      expr.operands.push_back(expression(*several->right_hand_side()));
+    } else if (auto* named = as<octave::tree_fcn_handle>(node)) {
+      expr.kind = handle;
+      expr.text = named->name();
+    } else if (auto* anonymous = as<octave::tree_anon_fcn_handle>(node)) {
+      expr.kind = lambda;
+      expr.function = convert_lambda(*anonymous);
+    } else {
+      expr.text = node.str_print_code();
+    }
+    return expr;
+  }
+
+  void convert_unary(octave::tree_unary_expression& node, Expr& expr) {
+    expr.operands = expressions({node.operand()});
+    if (const auto op = to_unary(node.op_type())) {
+      expr.kind = Expr::Kind::unary;
+      expr.unary = *op;
+      return;
+    }
+    expr.kind = Expr::Kind::update;
+    expr.binary = node.op_type() == octave_value::op_incr ? matlab::BinaryOp::plus : matlab::BinaryOp::minus;
+    expr.postfix = as<octave::tree_postfix_expression>(node) != nullptr;
+    expr.operands.push_back({.line = line_, .value = matlab::Value::number(1)});
+  }
+
+  std::vector<Step> steps(octave::tree_index_expression& node) {
+    // Each list has an entry for every step.
+    auto arguments = node.arg_lists();
+    auto fields = node.arg_names();
+    auto computed_fields = node.dyn_fields();
+    std::vector<Step> converted;
+    for (const char tag : node.type_tags()) {
+      Step step{tag == '(' ? Step::Kind::paren : tag == '{' ? Step::Kind::brace : Step::Kind::field};
+      if (tag != '.') {
+        if (arguments.front() != nullptr) step.arguments = expressions(*arguments.front());
+      } else if (computed_fields.front() != nullptr) {
+        step.arguments = expressions({computed_fields.front()});
+      } else {
+        step.field = fields.front()(0);
+      }
+      converted.push_back(std::move(step));
+      arguments.pop_front();
+      fields.pop_front();
+      computed_fields.pop_front();
+    }
+    return converted;
+  }
+
+  matlab::FunctionPtr convert_lambda(octave::tree_anon_fcn_handle& node) const {
+    Function lambda{.file = function_.file, .line = line_, .stock = function_.stock};
+    Converter converter(lambda);
+    converter.parameters(node.parameter_list());
+    lambda.body.push_back(converter.evaluation(*node.expression()));
+    return std::make_shared<const Function>(std::move(lambda));
+  }
+
+  Function& function_;
+  std::uint32_t line_;
+};
+
+void collect_names(const Block& block, std::set<std::string>& names);
+
+void collect_names(const Expr& expr, std::set<std::string>& names) {
+  if (expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::handle) names.insert(expr.text);
+  if (expr.function) collect_names(expr.function->body, names);
+  for (const Expr& operand : expr.operands) collect_names(operand, names);
+  for (const Step& step : expr.steps) {
+    for (const Expr& argument : step.arguments) collect_names(argument, names);
+  }
+}
+
+void collect_names(const Block& block, std::set<std::string>& names) {
+  for (const Statement& statement : block) {
+    for (const Expr& expr : statement.expressions) collect_names(expr, names);
+    for (const matlab::Clause& clause : statement.clauses) {
+      if (clause.test) collect_names(*clause.test, names);
+      collect_names(clause.body, names);
+    }
+    collect_names(statement.body, names);
+  }
+}
+
+}  // namespace
+
+Function convert_function(octave_user_function& code) {
+  Function function{.name = code.is_anonymous_function() ? "" : code.name(),
+                    .file = code.fcn_file_name().empty() ? code.scope().fcn_file_name() : code.fcn_file_name(),
+                    .line = static_cast<std::uint32_t>(std::max(code.beginning_line(), 0)),
+                    .stock = code.is_system_fcn_file()};
+  Converter converter(function);
+  converter.parameters(code.parameter_list());
+  function.body = converter.block(code.body());
+  if (code.is_anonymous_function()) return function;
+
+  if (octave::tree_parameter_list* outputs = code.return_list()) {
+    function.varargout = outputs->takes_varargs();
+    for (octave::tree_decl_elt* output : *outputs) function.outputs.push_back(output->name());
+  }
+  if (code.is_nested_function()) {
+    const octave::symbol_scope scope = code.scope();
+    function.depth = static_cast<int>(scope.nesting_depth());
+    for (const std::string& name : names_in(function)) {
+      if (scope.lookup_symbol(name).frame_offset() > 0) function.shared.push_back(name);
+    }
+  }
+  return function;
+}
+
+std::set<std::string> names_in(const Function& function) {
+  std::set<std::string> names;
+  collect_names(function.body, names);
+  return names;
+}
+
+}  // namespace weft::binding

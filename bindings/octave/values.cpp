@@ -1,0 +1,185 @@
+#include "values.h"
+
+#include <octave/Cell.h>
+#include <octave/oct-map.h>
+
+#include "array/evaluate.h"
+#include "gpu_array.h"
+#include "handles.h"
+#include "matlab/arrayfun.h"
+#include "matlab/error.h"
+
+namespace weft::binding {
+namespace {
+
+using matlab::Origin;
+using matlab::Value;
+using matlab::Values;
+
+/// Calls `f` with an empty Octave array, and an element, of the given type.
+template <class F>
+auto with_array_type(DType type, const F& f) {
+  switch (type) {
+    case boolean: return f(boolNDArray(), bool{});
+    case i8: return f(int8NDArray(), std::int8_t{});
+    case i16: return f(int16NDArray(), std::int16_t{});
+    case i32: return f(int32NDArray(), std::int32_t{});
+    case i64: return f(int64NDArray(), std::int64_t{});
+    case u8: return f(uint8NDArray(), std::uint8_t{});
+    case u16: return f(uint16NDArray(), std::uint16_t{});
+    case u32: return f(uint32NDArray(), std::uint32_t{});
+    case u64: return f(uint64NDArray(), std::uint64_t{});
+    case f32: return f(FloatNDArray(), float{});
+    case c64: return f(FloatComplexNDArray(), std::complex<float>{});
+    case c128: return f(ComplexNDArray(), std::complex<double>{});
+    case f64: break;
+  }
+  return f(NDArray(), double{});
+}
+
+std::optional<DType> type_of(const octave_value& value) {
+  if (value.issparse()) return std::nullopt;
+  switch (value.builtin_type()) {
+    case btyp_bool: return boolean;
+    case btyp_int8: return i8;
+    case btyp_int16: return i16;
+    case btyp_int32: return i32;
+    case btyp_int64: return i64;
+    case btyp_uint8: return u8;
+    case btyp_uint16: return u16;
+    case btyp_uint32: return u32;
+    case btyp_uint64: return u64;
+    case btyp_float: return f32;
+    case btyp_double: return f64;
+    case btyp_float_complex: return c64;
+    case btyp_complex: return c128;
+    default: return std::nullopt;
+  }
+}
+
+/// Octave copies on write, so the elements never change while a reference is held.
+template <class HostArray>
+Value share(DType type, const HostArray& array, Origin origin) {
+  const auto owner = std::make_shared<const HostArray>(array);
+  return Value::host(type, shape_of(array.dims()), {owner, owner->data()}, origin);
+}
+
+Value array_value(const octave_value& value, DType type, Origin origin) {
+  if (type == f64 && value.is_scalar_type()) return Value::number(value.double_value(), origin);
+  if (type == f64 && value.is_range() && value.numel() > 1) {
+    const auto range = value.range_value();
+    return Value::range(range.base(), range.increment(), range.numel(), range.final_value(), origin);
+  }
+  return with_array_type(type, [&]<class HostArray>(const HostArray& /*empty*/, auto /*element*/) {
+    return share(type, octave_value_extract<HostArray>(value), origin);
+  });
+}
+
+Value cell_value(const Cell& cell, Origin origin) {
+  Values items;
+  for (octave_idx_type k = 0; k < cell.numel(); ++k) items.push_back(to_value(cell(k), origin));
+  return Value::cell(shape_of(cell.dims()), std::move(items), origin);
+}
+
+Value struct_value(const octave_map& map, Origin origin) {
+  const string_vector keys = map.keys();
+  std::vector<std::string> fields(keys.numel());
+  Values items(fields.size() * map.numel());
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    fields[field] = keys(field);
+    const Cell contents = map.contents(fields[field]);
+    for (octave_idx_type k = 0; k < contents.numel(); ++k) {
+      items[k * fields.size() + field] = to_value(contents(k), origin);
+    }
+  }
+  return Value::structure(shape_of(map.dims()), std::move(fields), std::move(items), origin);
+}
+
+octave_value download(const Value& value, Place place) {
+  return with_array_type(value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
+    HostArray host(dims_of(value));
+    if (place == Place::known || host.numel() <= 1) {
+      for (octave_idx_type k = 0; k < host.numel(); ++k) host.xelem(k) = value.element(k).item<T>();
+    } else {
+      detail::evaluate(value.array().node())->download(host.fortran_vec(), 0, host.byte_size());
+    }
+    return octave_value(host);
+  });
+}
+
+/// Every `stride`-th item of a container, from `first` on.
+Cell items_to_octave(const Value& value, std::size_t first, std::size_t stride, Place place) {
+  const Values& items = value.container().items;
+  Cell cell(dims_of(value));
+  for (octave_idx_type k = 0; k < cell.numel(); ++k) cell(k) = to_octave(items[first + k * stride], place);
+  return cell;
+}
+
+}  // namespace
+
+Value to_value(const octave_value& value, Origin origin) {
+  if (is_gpu_array(value)) return device_value(value.get_rep());
+  if (const auto type = type_of(value)) return array_value(value, *type, origin);
+  if (value.is_undefined()) return {};
+  if (value.is_magic_colon()) return Value::colon();
+  if (value.is_string()) return share(u8, value.char_array_value(), origin).as_char();
+  if (value.iscell()) return cell_value(value.cell_value(), origin);
+  if (value.isstruct()) return struct_value(value.map_value(), origin);
+  if (value.is_function_handle()) return handle_value(value);
+  return Value::foreign(value.issparse() ? "sparse matrix" : value.class_name());
+}
+
+Values to_values(const octave_value_list& values) {
+  Values converted;
+  converted.reserve(values.length());
+  for (octave_idx_type k = 0; k < values.length(); ++k) converted.push_back(to_value(values(k)));
+  return converted;
+}
+
+octave_value to_octave(const Value& value, Place place) {
+  if (value.is_char()) return {download(value, Place::known).char_array_value(), '\''};
+  if (value.is_array()) {
+    return place == Place::device ? make_gpu_array(matlab::to_device(value)) : download(value, place);
+  }
+  if (value.is_cell()) return items_to_octave(value, 0, 1, place);
+  if (value.is_struct()) {
+    const std::vector<std::string>& fields = value.container().fields;
+    octave_map map(dims_of(value));
+    for (std::size_t k = 0; k < fields.size(); ++k) {
+      map.setfield(fields[k], items_to_octave(value, k, fields.size(), place));
+    }
+    return map;
+  }
+  matlab::raise(matlab::unsupported_id, "a {} cannot come back from a device; return arrays instead",
+                value.class_name());
+}
+
+bool fits_device(const octave_value& value) { return type_of(value).has_value(); }
+
+octave_value gather(const octave_value& value) {
+  return is_gpu_array(value) ? to_octave(device_value(value.get_rep()), Place::host) : value;
+}
+
+octave_value_list gather(octave_value_list values) {
+  for (octave_idx_type k = 0; k < values.length(); ++k) values(k) = gather(values(k));
+  return values;
+}
+
+octave_value upload_if_possible(const octave_value& value) {
+  return fits_device(value) ? to_octave(to_value(value), Place::device) : value;
+}
+
+dim_vector dims_of(const Value& value) {
+  const matlab::Extents& shape = value.shape();
+  dim_vector dims = dim_vector::alloc(static_cast<int>(shape.size()));
+  for (int axis = 0; axis < dims.ndims(); ++axis) dims(axis) = shape[axis].known();
+  return dims;
+}
+
+Shape shape_of(const dim_vector& dims) {
+  Shape shape(dims.ndims());
+  for (int axis = 0; axis < dims.ndims(); ++axis) shape[axis] = dims(axis);
+  return shape;
+}
+
+}  // namespace weft::binding

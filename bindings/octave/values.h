@@ -1,0 +1,36 @@
+// Converting between Octave's values and the language core's.
+#pragma once
+#include <octave/ov.h>
+#include <octave/ovl.h>
+
+#include "matlab/value.h"
+
+namespace weft::binding {
+
+/// Shares the elements of host arrays. What no device can hold becomes a foreign value.
+[[nodiscard]] matlab::Value to_value(const octave_value& value, matlab::Origin origin = matlab::Origin::host);
+[[nodiscard]] matlab::Values to_values(const octave_value_list& values);
+
+enum class Place : std::uint8_t {
+  /// Arrays other than text become gpuArrays.
+  device,
+  /// Arrays are copied to the host.
+  host,
+  /// Likewise, for small arrays whose elements are probably known without asking a device.
+  known,
+};
+
+[[nodiscard]] octave_value to_octave(const matlab::Value& value, Place place);
+
+/// Whether a gpuArray can hold it.
+[[nodiscard]] bool fits_device(const octave_value& value);
+/// A gpuArray's values, or any other value itself.
+[[nodiscard]] octave_value gather(const octave_value& value);
+[[nodiscard]] octave_value_list gather(octave_value_list values);
+/// A gpuArray with these values, or the value itself if none can hold it.
+[[nodiscard]] octave_value upload_if_possible(const octave_value& value);
+
+[[nodiscard]] dim_vector dims_of(const matlab::Value& value);
+[[nodiscard]] Shape shape_of(const dim_vector& dims);
+
+}  // namespace weft::binding

@@ -1,0 +1,59 @@
+% write_methods(FOLDER)
+%
+% Writes the methods of gpuArray into FOLDER: one for each function of Weft's builtin table, and one for
+% each other function of Octave that reads the elements of its arguments. Without a method, such a function
+% would fail with "wrong type argument", or loop over a device array one element at a time.
+function write_methods(folder)
+  table = __weft__('builtins');
+  on_device = {table([table.is_method]).name};
+
+  output = [library_functions('io', 'gui', 'audio', 'time', 'plot/appearance', 'plot/util'), ...
+            setdiff(library_functions('plot/draw'), {'contourc', 'peaks', 'smooth3', 'isosurface'}), ...
+            words('assert audiowrite cellstr char dec2base dec2bin dec2hex error fdisp fprintf fputs fwrite', ...
+                  'get image imagesc imshow imwrite colormap int2str jsonencode mat2str num2hex num2str pause', ...
+                  'printf puts rat rats rng set sprintf validateattributes warning cell')];
+  on_host = [__builtins__()', words('convhulln swapbytes cast'), ...
+             library_functions('elfun', 'general', 'geometry', 'image', 'linear-algebra', 'ode', 'optimization', ...
+                               'polynomial', 'set', 'signal', 'sparse', 'specfun', 'special-matrix', ...
+                               'statistics', 'strings', 'plot/draw'), ...
+             words('meshgrid ndgrid')];
+  output = setdiff(output, [on_device, words('meshgrid ndgrid')]);
+
+  confirm_recursive_rmdir(false, 'local');
+  [~] = rmdir(folder, 's');
+  mkdir(folder);
+  write(folder, 'call', setdiff([on_device, on_host], output));
+  write(folder, 'output', output);
+end
+
+% Functions that are right as they are: they pass a gpuArray along, ask only for its size or kind, use their
+% caller's variables, or are taken over when the package loads.
+function names = untouched()
+  names = words( ...
+    'arrayfun bsxfun cellfun structfun feval builtin nthargout deal struct cell2struct cell2mat celldisp', ...
+    'subsref subsasgn subsindex end disp display class isa typeinfo sizeof size size_equal sizemax numel ndims', ...
+    'length rows columns numfields isempty isscalar isvector isrow iscolumn ismatrix issquare isnumeric', ...
+    'isfloat isinteger islogical isbool isreal iscomplex issparse ischar isstring iscell iscellstr isstruct', ...
+    'isfield isjava isnull is_function_handle is_dq_string is_sq_string isvarname iskeyword strcmp strcmpi', ...
+    'strncmp strncmpi ishghandle assignin eval evalc evalin exist clear who whos save load source nargin', ...
+    'nargout isargout isglobal input keyboard mlock munlock mislocked mfilename onCleanup');
+end
+
+function write(folder, command, names)
+  names = setdiff(names, untouched());
+  for name = names(cellfun(@isvarname, names) & ~strncmp(names, '__', 2))
+    file = fopen(fullfile(folder, [name{1} '.m']), 'w');
+    fprintf(file, 'function varargout = %s(varargin)\n', name{1});
+    fprintf(file, '  [varargout{1:nargout}] = __weft__(''%s'', ''%s'', varargin{:});\nend\n', command, name{1});
+    fclose(file);
+  end
+end
+
+function names = library_functions(varargin)
+  files = glob(fullfile(__octave_config_info__('fcnfiledir'), varargin, '*.m'));
+  [~, names] = cellfun(@fileparts, files', 'UniformOutput', false);
+end
+
+function list = words(varargin)
+  list = strsplit(strjoin(varargin));
+end

@@ -1,0 +1,15 @@
+% run_tests(NAME...)
+%
+% Runs the test blocks of NAME.tst, and exits. A host fallback is an error unless a test allows it.
+function run_tests(varargin)
+  folder = fileparts(fileparts(mfilename('fullpath')));
+  addpath(fullfile(folder, 'fixtures'));
+  failed = false;
+  for name = varargin
+    warning('error', 'weft:host-fallback');
+    [passed, total] = test(fullfile(folder, [name{1} '.tst']), 'quiet', stdout);
+    printf('%s: %d of %d passed\n', name{1}, passed, total);
+    failed |= passed < total || total == 0;
+  end
+  exit(double(failed));
+end
