@@ -15,6 +15,7 @@ add_library(weft-oct MODULE
   commands.cpp dispatch.cpp gpu_array.cpp guard.cpp handles.cpp interrupts.cpp operators.cpp syntax.cpp values.cpp)
 weft_use_internals(weft-oct)
 target_link_libraries(weft-oct PRIVATE weft-matlab PkgConfig::Octave)
+weft_precompile(weft-oct <octave/interpreter.h> <octave/oct-map.h> <octave/ovl.h>)
 # Values, their type and a thread outlive `pkg unload`.
 target_link_options(weft-oct PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 set_target_properties(weft-oct PROPERTIES

@@ -9,6 +9,7 @@
 #include "guard.h"
 #include "matlab/arrayfun.h"
 #include "matlab/indexing.h"
+#include "matlab/operators.h"
 #include "support/types.h"
 #include "values.h"
 #include "weft/create.h"
@@ -151,8 +152,8 @@ class GpuArray final : public octave_base_value {
       matlab::Values kept;
       const int rank = std::max(dims.ndims(), dims_.ndims());
       for (int axis = 0; axis < rank; ++axis) {
-        const auto count = std::min(dims.redim(rank)(axis), dims_.redim(rank)(axis));
-        kept.push_back(matlab::colon(Value::number(1), Value::number(matlab::Extent(count))));
+        const auto extent = std::min(dims.redim(rank)(axis), dims_.redim(rank)(axis));
+        kept.push_back(matlab::colon(Value::number(1), Value::number(matlab::Extent(extent))));
       }
       matlab::assign(resized, kept, matlab::index(value(), kept));
       return to_octave(resized, Place::device);

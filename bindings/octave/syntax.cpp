@@ -71,7 +71,7 @@ class Converter {
       }
     } else if (auto* cases = as<octave::tree_switch_command>(node)) {
       statement.kind = switch_;
-      statement.expressions.push_back(expression(*cases->switch_value()));
+      statement.expressions = expressions({cases->switch_value()});
       if (cases->case_list() == nullptr) return statement;
       for (auto* branch : *cases->case_list()) {
         statement.clauses.push_back(clause(branch->case_label(), branch->commands()));
@@ -82,7 +82,7 @@ class Converter {
       statement.body = block(counted->body());
     } else if (auto* loop = as<octave::tree_while_command>(node)) {
       statement.kind = as<octave::tree_do_until_command>(node) != nullptr ? do_until : while_;
-      statement.expressions.push_back(expression(*loop->condition()));
+      statement.expressions = expressions({loop->condition()});
       statement.body = block(loop->body());
     } else if (as<octave::tree_break_command>(node) != nullptr) {
       statement.kind = break_;
@@ -150,7 +150,7 @@ class Converter {
       expr.kind = range;
       expr.operands = expressions({bounds->base(), bounds->increment(), bounds->limit()});
     } else if (auto* rows = as<octave::tree_array_list>(node)) {
-      expr.kind = node.is_cell() ? cell : matrix;
+      expr.kind = node.iscell() ? cell : matrix;
       for (auto* items : *rows) expr.operands.push_back({.kind = row, .line = line_, .operands = expressions(*items)});
     } else if (auto* one = as<octave::tree_simple_assignment>(node)) {
       expr.kind = one->op_type() == octave_value::op_asn_eq ? assign : update;

@@ -1,0 +1,27 @@
+if(NOT TARGET weft-octave OR NOT TARGET weft-cpu)
+  return()
+endif()
+
+function(add_octave_test name device code)
+  add_test(NAME octave-${name}.${device}
+    COMMAND ${OCTAVE_CLI} --quiet --norc --no-history --path ${PROJECT_BINARY_DIR}/octave
+            --path ${CMAKE_CURRENT_SOURCE_DIR}/support --eval "${code}")
+  set_tests_properties(octave-${name}.${device} PROPERTIES ENVIRONMENT WEFT_DEVICE=${device} LABELS ${device})
+endfunction()
+
+add_octave_test(functions cpu "run_cases('fun_*')")
+add_octave_test(arrays cpu "run_cases('array_*')")
+add_octave_test(binding cpu "run_tests values fallback files devices manual")
+add_octave_test(arrayfun cpu "run_tests arrayfun errors")
+add_octave_test(process cpu "run_tests process")
+if(TARGET weft-opencl)
+  add_octave_test(sample opencl "run_cases('*', 12)")
+endif()
+
+add_test(NAME octave-package.build
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target weft-octave-package)
+add_octave_test(package cpu "run_tests package")
+set_tests_properties(octave-package.build PROPERTIES FIXTURES_SETUP octave-package LABELS cpu RUN_SERIAL ON)
+set_property(TEST octave-package.cpu PROPERTY FIXTURES_REQUIRED octave-package)
+set_property(TEST octave-package.cpu APPEND PROPERTY
+  ENVIRONMENT WEFT_TARBALL=${PROJECT_BINARY_DIR}/weft-${PROJECT_VERSION}.tar.gz)

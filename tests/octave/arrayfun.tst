@@ -1,0 +1,88 @@
+% arrayfun and bsxfun, in the ways that a comparison with Octave's own cannot show.
+
+%!function agrees(f)
+%!  x = [1 2.5 7];
+%!  assert_on_device(arrayfun(f, gpuArray(x)), arrayfun(f, x), 1e-14);
+%!endfunction
+%!function y = from_prompt(x)
+%!  y = x ^ 2 + 1;
+%!endfunction
+
+%!test  % arguments expand along singleton dimensions, and host values may be mixed in
+%! row = 1:4; column = [10; 20; 30]; pages = cat(3, 100, 200);
+%! assert_on_device(arrayfun(@(a, b, c, d) a + b + c * d, gpuArray(row), column, gpuArray(pages), 2), row + column + 2 * pages);
+%! assert_on_device(arrayfun(@plus, int8(row), gpuArray(1)), int8(2:5));
+%! assert_on_device(arrayfun(@plus, gpuArray(zeros(0, 1)), row), zeros(0, 4));
+%! assert_on_device(bsxfun(@(a, b) max(a, b / 10), gpuArray(row), column), max(row, column / 10));
+%! assert_on_device(bsxfun(@minus, row, gpuArray(column)), row - column);
+
+%!test  % each kind of handle
+%! handles = [{@tripled, 'tripled', @sqrt, 'sqrt', @from_prompt, @(x) from_prompt(x), @geometry.area, @(x) geometry.area(x), ...
+%!             str2func('@(x) -x'), @sinc, @(x) feval(@tripled, x)}, scoped_handles()];
+%! cellfun(@agrees, handles);
+%!test  % nested functions see their parents' variables as they are at each call
+%! [handles, set_offset] = nested_handles();
+%! cellfun(@agrees, handles);
+%! set_offset(-0.5);
+%! cellfun(@agrees, handles);
+%!test  % a script's function
+%! [folder, cleanup] = temporary_folder();
+%! write_text(fullfile(folder, 'script.m'), '1;', 'function y = from_script(x)', 'y = 5 - x;', 'end', 'f = @from_script;');
+%! source(fullfile(folder, 'script.m'));
+%! agrees(f);
+
+%!test  % each kind of capture
+%! host = [3 1 4]; device = gpuArray([1 5 9]); s = struct('a', {2, 6}); c = {5, 'abc'}; name = 'max'; inner = @(x) x * host(1);
+%! f = @(k) host(k) + device(k) + s(2).a + c{1} + numel(c{2}) + feval(name, k, 2) + inner(k);
+%! assert_on_device(arrayfun(f, gpuArray(1:3)), [23 28 39]);
+
+%!test
+%! [y, at] = arrayfun(@octave_syntax, gpuArray([0 3 8]), 0);
+%! [expected_y, expected_at] = arrayfun(@octave_syntax, [0 3 8], [0 0 0]);
+%! assert_on_device([y; at], [expected_y; expected_at]);
+
+%!test
+%! c = arrayfun(@(k) [k; -k], gpuArray(1:3), 'UniformOutput', false);
+%! assert(size(c), [1 3]);
+%! assert_on_device(c{2}, [2; -2]);
+%! assert_on_device(arrayfun(@(k) k, gpuArray(1:3), 'uniformoutput', true), [1 2 3]);
+
+%!test  % code written for whole gpuArrays also runs in a kernel
+%! assert_on_device(arrayfun(@(x) gather(x) + sum(gpuArray([1 2])) + sum(zeros(1, 2, 'gpuArray')), gpuArray(1:2)), [4 5]);
+
+%!test  % an edited function is never run stale, whether it is the handle's own or one that it calls
+%! [folder, cleanup] = temporary_folder();
+%! file = fullfile(folder, 'edited.m');
+%! write_text(file, 'function y = edited(x)', 'y = x + 1;');
+%! addpath(folder);
+%! handles = {@edited, @(x) edited(x)};
+%! results = @() gather([arrayfun(handles{1}, gpuArray(1:2)), arrayfun(handles{2}, gpuArray(1:2))]);
+%! before = results();
+%! write_text(file, 'function y = edited(x)', 'y = x + 2;');
+%! clear edited
+%! after = results();
+%! rmpath(folder);
+%! assert([before; after], [2 3 2 3; 3 4 3 4]);
+
+%!test  % changing captures and sizes compile at most three kernels
+%! before = weft.stats();
+%! for k = 1:1000
+%!   weights = (1:20 + mod(k, 7)) / k;
+%!   x = (1:10 + k) + 0.5;
+%!   actual = gather(arrayfun(@(v) v * sum(weights) + k - 1 / k, gpuArray(x)));
+%!   assert(max(abs(actual - (x * sum(weights) + k - 1 / k))) < 1e-9);
+%! end
+%! assert(weft.stats().compilations - before.compilations <= 3);
+%! assert(weft.stats().launches - before.launches, 1000);
+
+%!test  % with no gpuArray among the arguments it is Octave's own loop, with one hint if a capture is one
+%! lastwarn('');
+%! assert(arrayfun(@(k) sprintf('%d', k), 1:2, 'UniformOutput', false), {'1', '2'});
+%! assert(arrayfun(@(k) error('x'), 1:2, 'ErrorHandler', @(e, k) e.index), [1 2]);
+%! fail('arrayfun(@plus, 1:2, [1; 2])', 'same size');
+%! assert(lastwarn(), '');
+%! g = gpuArray([4 5 6]);
+%! first = evalc('y = arrayfun(@(k) g(k), 1:3);');
+%! assert(~isempty(strfind(first, 'gpuArray(1:n)')));
+%! assert_on_device(y, [4 5 6]);
+%! assert(evalc('arrayfun(@(k) g(k), 1:3);'), '');

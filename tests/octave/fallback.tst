@@ -1,0 +1,56 @@
+% Functions without a device form.
+
+%!function [result, count, text] = watch(f)
+%!  warning('on', 'weft:host-fallback', 'local');
+%!  before = weft.stats().host_fallbacks;
+%!  text = evalc('result = f();');
+%!  count = weft.stats().host_fallbacks - before;
+%!endfunction
+
+%!test  % each call is counted, and the first warns
+%! x = [0.5 1.5];
+%! [result, count, text] = watch(@() besselj(0, gpuArray(x)));
+%! assert_on_device(result, besselj(0, x));
+%! assert(count, 1);
+%! assert(regexp(text, '^warning: besselj has no device form'), 1);
+%! [~, id] = lastwarn();
+%! assert(id, 'weft:host-fallback');
+%! [~, count, text] = watch(@() besselj(0, gpuArray(x)));
+%! assert({count, text}, {1, ''});
+
+%!test  % compiled functions, function files, several outputs, sparse operands, and functions with no method
+%! a = [4 1; 2 3];
+%! forms = {@(x) sqrtm(x), @(x) expm(single(x)), @(x) nthargout(2, @hess, x), @(x) x * sparse(a)};
+%! for f = forms
+%!   [result, count] = watch(@() f{1}(gpuArray(a)));
+%!   assert_on_device(result, f{1}(a));
+%!   assert(count, 1);
+%! end
+%! [result, count] = watch(@() __accumarray_sum__([1 1], gpuArray([2 3])));
+%! assert({result, count}, {5, 1});
+
+%!test  % what no gpuArray can hold stays on the host
+%! assert(watch(@() sparse(gpuArray([0 1]))), sparse([0 1]));
+
+%!error id=weft:host-fallback besselj(0, gpuArray(1))
+%!error id=weft:host-fallback besselj(0, gpuArray(1))
+
+%!test  % the user's own function gets the gpuArray, whatever its name
+%! [folder, cleanup] = temporary_folder();
+%! write_text(fullfile(folder, 'gradient.m'), 'function y = gradient(x)', 'y = class(x);');
+%! warning('off', 'Octave:shadowed-function', 'local');
+%! addpath(folder);
+%! result = gradient(gpuArray(1));
+%! rmpath(folder);
+%! assert(result, 'gpuArray');
+
+%!test  % plots take gpuArrays without a warning
+%! assert(ismethod('gpuArray', 'plot') && ismethod('gpuArray', 'imagesc'));
+%! [counts, centres] = hist(gpuArray([1 2 2 3]), 3);
+%! assert({counts, centres}, nthargout(1:2, @hist, [1 2 2 3], 3));
+%!testif ; ~isempty(available_graphics_toolkits())
+%! warning('off', 'Octave:gnuplot-graphics', 'local');
+%! window = figure('visible', 'off');
+%! line = plot(gpuArray(1:3), gpuArray([2 4 8]));
+%! assert(get(line, 'ydata'), [2 4 8]);
+%! close(window);

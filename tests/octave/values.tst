@@ -1,0 +1,166 @@
+% The gpuArray value: what it is, and how it behaves in Octave's own syntax.
+
+%!test  % every class and shape comes back unchanged
+%! for name = {'double', 'single', 'logical', 'int8', 'int16', 'int32', 'int64', 'uint8', 'uint16', 'uint32', 'uint64'}
+%!   for x = {[], 3, zeros(0, 3), [0 1 100], reshape(0:23, 2, 3, 4)}
+%!     assert_on_device(gpuArray(cast(x{1}, name{1})), cast(x{1}, name{1}));
+%!   end
+%! end
+%!test
+%! for x = {[1+2i, NaN, -Inf], single([1i; 2]), intmax('uint64') - [0 1], intmin('int64'), eye(3), 0:0.1:1, 5:-2:0, 1:0}
+%!   assert_on_device(gpuArray(x{1}), full(x{1}));
+%! end
+%!assert(1 ./ gather(gpuArray([-0 0])), [-Inf Inf])
+%!error <must be numeric or logical, not a cell> gpuArray({1})
+%!error <use gpuArray\(full\(x\)\)> gpuArray(speye(2))
+
+%!test  % a range takes no memory
+%! g = gpuArray(1:1e12);
+%! assert(numel(g), 1e12);
+%! assert_on_device(g(end - 1), 1e12 - 1);
+
+%!test
+%! [a, b, c] = gather(gpuArray(1:3), 'text', {1});
+%! assert({a, b, c}, {1:3, 'text', {1}});
+%!error <one output for each input> x = gather(1, 2);
+
+%!test
+%! g = gpuArray(single(magic(4)));
+%! assert({class(g), underlyingType(g), classUnderlying(g), underlyingType(int8(1))}, {'gpuArray', 'single', 'single', 'int8'});
+%! assert([isa(g, 'gpuArray'), isa(g, 'float'), isa(g, 'numeric'), isgpuarray(g), existsOnGPU(g), isreal(g), isUnderlyingType(g, 'single')]);
+%! assert(~[isa(g, 'single'), isa(g, 'integer'), isgpuarray(1), existsOnGPU(1), isempty(g), islogical(g), iscomplex(g)]);
+%! assert({size(g), numel(g), ndims(g), rows(g), sizeof(g)}, {[4 4], 16, 2, 4, 64});
+
+%!test  % operators, with the gpuArray on either side or both
+%! a = [1 2; 3 5];
+%! b = [2 1; 1 4];
+%! for op = {'+', '-', '.*', './', '.\', '.^', '*', '/', '\', '<', '<=', '==', '>=', '>', '!=', '&', '|'}
+%!   f = str2func(['@(x, y) x ' op{1} ' y']);
+%!   for pair = {gpuArray(a), gpuArray(a), a; b, gpuArray(b), gpuArray(b)}
+%!     assert_on_device(f(pair{:}), f(a, b), 1e-13);
+%!   end
+%! end
+%!test  % each kind of host operand
+%! g = gpuArray([1 2 3]);
+%! for h = {2, single(2), int8(2), true, 1:3, 'abc', 2i, single([1i 2 3]), uint16([1 2 3]), [true false true]}
+%!   assert_on_device(g + h{1}, [1 2 3] + h{1});
+%!   assert_on_device(h{1} + g, h{1} + [1 2 3]);
+%! end
+%! assert_on_device(g * eye(3), [1 2 3]);
+%!test
+%! z = [1+2i 3; 0 -1i];
+%! g = gpuArray(z);
+%! assert_on_device([-g, +g, g', g.', g' * g, g ^ 2], [-z, z, z', z.', z' * z, z ^ 2], 1e-14);
+%! assert_on_device(!gpuArray([0 2]), [true false]);
+%!test
+%! g = gpuArray([1 2]);
+%! h = [10 20];
+%! g += 1; g *= 2; g++; g(2) -= 1; h += g;
+%! assert_on_device(h, [15 26]);
+%!error <nonconformant arguments \(op1 is 1x2, op2 is 1x3\)> gpuArray([1 2]) + [1 2 3]
+%!error id=Octave:undefined-function gpuArray(1) + {1}
+
+%!test  % conditions
+%! assert(merge(gather(gpuArray(true)), 1, 0), 1);
+%! seen = '';
+%! if gpuArray([1 2]) > 0, seen(end + 1) = 'a'; end
+%! if gpuArray([1 0]), seen(end + 1) = 'b'; end
+%! if gpuArray([]), seen(end + 1) = 'c'; end
+%! if gpuArray(0) || gpuArray(2), seen(end + 1) = 'd'; end
+%! switch gpuArray(2), case 1, seen(end + 1) = 'e'; case {2, 3}, seen(end + 1) = 'f'; end
+%! switch 2, case gpuArray(2), seen(end + 1) = 'g'; end
+%! assert(seen, 'adfg');
+%! assert(isequal(gpuArray([1 2]), [1 2]) && isequal({gpuArray([1 2])}, {[1 2]}) && ~isequal({gpuArray([1 2])}, {[1 3]}));
+
+%!test  % loops and ranges
+%! total = 0;
+%! for column = gpuArray([1 2 3; 4 5 6]), total += column; end
+%! assert_on_device(total, [6; 15]);
+%! total = 0;
+%! for k = 1:max(gpuArray([2 4])), total += k; end
+%! assert_on_device(total, 10);
+%! assert_on_device(gpuArray(1):2:6, [1 3 5]);
+
+%!test  % indexing
+%! x = magic(4);
+%! g = gpuArray(x);
+%! assert_on_device([g(2, :), g(end), g(end, 1), g(:)(3), g(g > 14)', g(':', 1)'], [x(2, :), x(end), x(end, 1), x(3), x(x > 14)', x(:, 1)']);
+%! assert_on_device(gpuArray(7)(end), 7);
+%! assert(x(gpuArray([1 2])), x([1 2]));
+%! assert(x(g > 14), x(x > 14));
+%!error <out of bound; value 5 out of bound 3> g = gpuArray([1 2 3]); g(5)
+%!error id=Octave:index-out-of-bounds g = gpuArray([1 2 3]); g(0)
+%!error <cannot be indexed with \{> g = gpuArray(1); g{1}
+
+%!test  % assignment leaves copies alone, in fields and cells too
+%! g = gpuArray([1 2 3]);
+%! s.g = g; c = {g}; later = g + 1;
+%! g(1) = 7; s.g(2) = 8; c{1}(3) = [];
+%! assert_on_device([g, s.g, c{1}, later], [7 2 3, 1 8 3, 1 2, 2 3 4]);
+%!test
+%! fresh(2, :) = gpuArray(single([1 2]));
+%! assert_on_device(fresh, single([0 0; 1 2]));
+%! host = zeros(1, 3);
+%! host(2:3) = gpuArray([5 6]);
+%! host(1) = gpuArray(4);
+%! assert(class(host), 'double');
+%! assert(host, [4 5 6]);
+%!test  % a failed assignment changes nothing
+%! g = gpuArray([1 2 3]);
+%! fail('g(1:2) = [1 2 3]', 'nonconformant');
+%! fail('g(1) = {1}', 'cannot hold a cell');
+%! assert_on_device(g, [1 2 3]);
+
+%!test  % brackets, with device parts of each size in each place
+%! forms = {@(d) [d([1 2]), 3], @(d) [1, 2; 3, d(4)], @(d) [1 2 3; 4, d([5 6])], @(d) [d([1; 2]), [3; 4]; 5, 6], ...
+%!          @(d) [d(1), 2; 3, 4], @(d) [int8(1), d([2.6 300])], @(d) [d([]), 1, 2], @(d) [[], d([1 2]); []], ...
+%!          @(d) [zeros(0, 2, 'single'); d([1 2])], @(d) [true, d([true false])], @(d) [1:2; d(3:4); eye(2)], ...
+%!          @(d) [ones(1, 2, 2); d(zeros(2, 2, 2))], @(d) [d([1 2]), 1i], @(d) cat(3, 1, d(2)), @(d) [d(zeros(0, 3)); []]};
+%! for f = forms
+%!   assert_on_device(f{1}(@gpuArray), f{1}(@(x) x));
+%! end
+%!test
+%! c = [{1}, gpuArray(2), {3}];
+%! assert(cellfun(@class, c, 'UniformOutput', false), {'double', 'gpuArray', 'double'});
+%! c = [{1}, gpuArray([2 3])];
+%! assert_on_device(c{2}, [2 3]);
+%!error <vertical dimensions mismatch \(1x2 vs 1x3\)> [gpuArray([1 2]); 1 2 3]
+
+%!test  % Octave's own loops can collect gpuArrays
+%! assert_on_device(cellfun(@sum, {gpuArray([1 2]), gpuArray([3 4])}), [3 7]);
+%! assert_on_device(cell2mat({gpuArray([1 2]); gpuArray([3 4])}), [1 2; 3 4]);
+
+%!test  % constructors
+%! g = gpuArray(single(1));
+%! assert_on_device(zeros(2, 3, 'gpuArray'), zeros(2, 3));
+%! assert_on_device(ones([1 2], 'int8', 'gpuArray'), int8([1 1]));
+%! assert_on_device(eye(2, 'like', g), full(eye(2, 'single')));
+%! assert_on_device([NaN(1, 'gpuArray'), inf(1, 2, 'gpuArray')], [NaN Inf Inf]);
+%! assert_on_device([true(1, 'gpuArray'), gpuArray.false(1, 2)], [true false false]);
+%! assert_on_device(cast(2, 'like', g), single(2));
+%! assert_on_device(gpuArray.zeros(2, 'single'), zeros(2, 'single'));
+%! assert_on_device(gpuArray.ones, 1);
+%! assert_on_device(gpuArray.linspace(0, 1, 3), [0 0.5 1]);
+%! assert_on_device(gpuArray.colon(1, 2, 5)(2), 3);
+%! assert({class(zeros(2)), class(randi(3)), class(ones(2, 'like', single(1)))}, {'double', 'double', 'single'});
+%!error <the constructors are> gpuArray.sum(1)
+
+%!test  % random numbers
+%! draw = @() gather([rand(1, 500, 'gpuArray'); gpuArray.randn(1, 500); randi(6, 1, 500, 'gpuArray')]);
+%! gpurng(1); first = draw(); second = draw();
+%! gpurng(1); assert(draw(), first);
+%! gpurng(2); assert(all(draw()(1, :) ~= first(1, :)) && all(second(1, :) ~= first(1, :)));
+%! assert(mean(first, 2), [0.5; 0; 3.5], 0.3);
+%! assert(unique(first(3, :)), 1:6);
+%! assert(underlyingType(rand(2, 'like', gpuArray(single(1)))), 'single');
+%!error id=weft:invalid-argument gpurng(-1)
+
+%!test  % output is that of the host array
+%! for x = {2.5, [1 2; 3 4], int8([1 2]), [], true, 1i}
+%!   show = 'v, disp(v), s.v = v, c = {v}, fprintf("%g ", v), disp(num2str(v)), disp(mat2str(v))';
+%!   v = x{1};
+%!   expected = evalc(show);
+%!   v = gpuArray(v);
+%!   assert(evalc(show), expected);
+%! end
+%!error <took 3 steps> error('took %d steps', gpuArray(3))
