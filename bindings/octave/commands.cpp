@@ -10,8 +10,8 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/builtin.h"
-#include "matlab/builtins/random.h"
 #include "operators.h"
+#include "ops/random.h"
 #include "runtime/context.h"
 #include "runtime/pool.h"
 #include "values.h"
@@ -118,7 +118,7 @@ Results release_idle_memory(Args args, int /*nargout*/) {
 }
 
 Results seed(Args args, int /*nargout*/) {
-  matlab::seed_random(only(args).uint64_scalar_value().value());
+  detail::seed_random(only(args).uint64_scalar_value().value());
   return {};
 }
 

@@ -19,7 +19,7 @@ namespace {
 
 using matlab::Builtin;
 
-constexpr std::array constructors{"zeros", "ones", "eye", "true",  "false", "Inf",     "inf",
+constexpr std::array constructors{"zeros", "ones", "eye",  "true",  "false", "Inf",     "inf",
                                   "NaN",   "nan",  "rand", "randn", "randi", "randperm"};
 constexpr std::array mappers{"arrayfun", "bsxfun"};
 
@@ -45,8 +45,9 @@ bool holds_gpu_array(const octave_value& value, int depth_left) {
   if (is_gpu_array(value)) return true;
   if (depth_left == 0 || value.numel() != 1) return false;
   if (value.is_function_handle()) {
-    return std::ranges::any_of(captures_of(value),
-                               [&](const auto& capture) { return holds_gpu_array(capture.second, depth_left - 1); });
+    return std::ranges::any_of(captures_of(value), [&](const auto& capture) {
+      return holds_gpu_array(capture.second, depth_left - 1);
+    });
   }
   if (!value.isstruct()) return false;
   const octave_scalar_map fields = value.scalar_map_value();
@@ -61,10 +62,11 @@ void hint_if_capturing(const std::string& name, const octave_value& function) {
   static bool given = false;
   if (given || !gpu_arrays_in_use() || !holds_gpu_array(function, search_depth)) return;
   given = true;
-  warning_with_id("weft:host-arrayfun",
-                  "%s: the function captures a gpuArray, but no argument is one, so Octave calls it once for each "
-                  "element; to run it as one kernel, move the counter to the device, as in gpuArray(1:n)",
-                  name.c_str());
+  warning_with_id(
+      "weft:host-arrayfun",
+      "%s: the function captures a gpuArray, but no argument is one, so Octave calls it once for each "
+      "element; to run it as one kernel, move the counter to the device, as in gpuArray(1:n)",
+      name.c_str());
 }
 
 /// Takes the place of one of Octave's functions, and passes on the calls that do not concern it.
@@ -88,7 +90,8 @@ class Forwarder : public octave_builtin {
     const octave_value builtin = symbols().find_built_in_function(name);
     if (const auto* forwarder = dynamic_cast<const Forwarder*>(builtin.internal_rep())) {
       symbols().install_built_in_function(name, forwarder->builtin_);
-    } else if (dynamic_cast<const Forwarder*>(symbols().find_cmdline_function(name).internal_rep()) != nullptr) {
+    } else if (dynamic_cast<const Forwarder*>(symbols().find_cmdline_function(name).internal_rep()) !=
+               nullptr) {
       symbols().install_cmdline_function(name, octave_value());
     }
   }
@@ -99,7 +102,8 @@ class Forwarder : public octave_builtin {
   std::string src_file_name() const override { return original().function_value()->src_file_name(); }
 
  protected:
-  octave_value_list forward(octave::tree_evaluator& evaluator, int nargout, const octave_value_list& args) const {
+  octave_value_list forward(octave::tree_evaluator& evaluator, int nargout,
+                            const octave_value_list& args) const {
     if (builtin_.is_defined()) return builtin_.function_value()->execute(evaluator, nargout, args);
     return original().function_value()->call(evaluator, nargout, args);
   }
@@ -118,7 +122,8 @@ class Constructor final : public Forwarder {
  public:
   using Forwarder::Forwarder;
 
-  octave_value_list execute(octave::tree_evaluator& evaluator, int nargout, const octave_value_list& args) override {
+  octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
+                            const octave_value_list& args) override {
     const auto asks_for_device = [](const octave_value& arg) {
       return arg.is_string() && arg.rows() == 1 && arg.string_value() == "gpuArray";
     };
@@ -134,7 +139,8 @@ class Mapper final : public Forwarder {
  public:
   using Forwarder::Forwarder;
 
-  octave_value_list execute(octave::tree_evaluator& evaluator, int nargout, const octave_value_list& args) override {
+  octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
+                            const octave_value_list& args) override {
     for (octave_idx_type k = 1; k < args.length(); ++k) {
       if (!is_gpu_array(args(k))) continue;
       octave_value_list with_handle = args;
@@ -160,7 +166,8 @@ octave_value_list call_method(const std::string& name, const octave_value_list& 
     return guarded(on_host);
   }
   const auto on_device = [&] {
-    if (args.length() < builtin->min_args || args.length() > builtin->max_args || nargout > builtin->max_outputs) {
+    if (args.length() < builtin->min_args || args.length() > builtin->max_args ||
+        nargout > builtin->max_outputs) {
       matlab::unsupported(name, "give it other arguments");
     }
     return call_builtin(*builtin, args, nargout);

@@ -8,7 +8,8 @@ namespace weft::binding {
 
 /// What every generated method does: the builtin table's form if it has one for these arguments, else
 /// Octave's own function on gathered ones, with a warning.
-[[nodiscard]] octave_value_list call_method(const std::string& name, const octave_value_list& args, int nargout);
+[[nodiscard]] octave_value_list call_method(const std::string& name, const octave_value_list& args,
+                                            int nargout);
 /// For functions that print or plot, which gather without a warning.
 [[nodiscard]] octave_value_list call_for_output(const std::string& name, const octave_value_list& args,
                                                 int nargout);

@@ -42,9 +42,9 @@ void note_use() {
   Result getter() const override { return taken().getter(); }
 #define WEFT_FROM_HOST_WITH_FLAG(Result, getter) \
   Result getter(bool flag) const override { return taken().getter(flag); }
-#define WEFT_INTEGER_CLASS(name, element_type)                            \
+#define WEFT_INTEGER_CLASS(name, element_type)                               \
   bool is_##name##_type() const override { return type_ == (element_type); } \
-  WEFT_FROM_HOST(octave_##name, name##_scalar_value)                      \
+  WEFT_FROM_HOST(octave_##name, name##_scalar_value)                         \
   WEFT_FROM_HOST(name##NDArray, name##_array_value)
 
 class GpuArray final : public octave_base_value {
@@ -106,7 +106,8 @@ class GpuArray final : public octave_base_value {
     if (kinds[0] != '(') error("gpuArray cannot be indexed with %c", kinds[0]);
     return do_index_op(subscripts.front(), false).next_subsref(kinds, subscripts);
   }
-  octave_value_list subsref(const std::string& kinds, const Subscripts& subscripts, int /*nargout*/) override {
+  octave_value_list subsref(const std::string& kinds, const Subscripts& subscripts,
+                            int /*nargout*/) override {
     return subsref(kinds, subscripts);
   }
 
@@ -230,7 +231,8 @@ class GpuArray final : public octave_base_value {
   bool load_ascii(std::istream& stream) override {
     std::int32_t version = 0;
     extract_keyword(stream, "version", version, true);
-    return load(version, [&](bool& global, octave_value& values) { read_text_data(stream, "", global, values, 0); });
+    return load(version,
+                [&](bool& global, octave_value& values) { read_text_data(stream, "", global, values, 0); });
   }
 
   bool save_binary(std::ostream& stream, bool as_floats) override {

@@ -113,7 +113,8 @@ std::map<std::string, octave_value> captures_of(const octave_value& handle) {
   for (octave_idx_type k = 0; k < frames.numel(); ++k) {
     const octave_scalar_map frame = frames(k).scalar_map_value();
     for (auto entry = frame.begin(); entry != frame.end(); ++entry) {
-      if (k < own_frames || shared.contains(frame.key(entry))) captures.emplace(frame.key(entry), frame.contents(entry));
+      if (k < own_frames || shared.contains(frame.key(entry)))
+        captures.emplace(frame.key(entry), frame.contents(entry));
     }
   }
   return captures;

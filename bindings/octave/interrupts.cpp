@@ -38,7 +38,7 @@ void note_termination(int signal) {
 /// Octave keeps to itself which of these signals is pending, so they are noted on the way to its handler.
 void chain_termination_handlers() {
   for (const int signal : {SIGTERM, SIGHUP, SIGQUIT}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if ((action.sa_flags & SA_SIGINFO) != 0 || action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
       continue;

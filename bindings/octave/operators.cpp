@@ -58,7 +58,8 @@ auto look_up(const Table& table, Key key) -> std::optional<typename Table::value
 octave_value borrow(const octave_base_value& value) { return {const_cast<octave_base_value*>(&value), true}; }
 
 octave_value apply_unary(std::size_t row, const octave_base_value& a) {
-  return guarded([&] { return to_octave(unary(unary_operators[row].second, device_value(a)), Place::device); });
+  return guarded(
+      [&] { return to_octave(unary(unary_operators[row].second, device_value(a)), Place::device); });
 }
 
 octave_value apply_binary(std::size_t row, const octave_value& a, const octave_value& b) {
@@ -80,9 +81,10 @@ void install_unary(octave::type_info& types, std::index_sequence<Row...> /*rows*
 
 template <std::size_t... Row>
 void install_binary(octave::type_info& types, int left, int right, std::index_sequence<Row...> /*rows*/) {
-  (types.install_binary_op(
-       binary_operators[Row].first, left, right,
-       [](const octave_base_value& a, const octave_base_value& b) { return apply_binary(Row, borrow(a), borrow(b)); }),
+  (types.install_binary_op(binary_operators[Row].first, left, right,
+                           [](const octave_base_value& a, const octave_base_value& b) {
+                             return apply_binary(Row, borrow(a), borrow(b));
+                           }),
    ...);
 }
 
@@ -120,7 +122,8 @@ class Brackets final : public octave_base_value {
 
  private:
   static Value span(octave_idx_type skipped, octave_idx_type count) {
-    return matlab::colon(Value::number(matlab::Extent(skipped + 1)), Value::number(matlab::Extent(skipped + count)));
+    return matlab::colon(Value::number(matlab::Extent(skipped + 1)),
+                         Value::number(matlab::Extent(skipped + count)));
   }
 
   dim_vector dims_;

@@ -30,7 +30,8 @@ class Converter {
     function_.varargin = list->takes_varargs();
     for (octave::tree_decl_elt* parameter : *list) {
       function_.parameters.push_back({parameter->ident()->is_black_hole() ? "~" : parameter->name()});
-      if (auto* fallback = parameter->expression()) function_.parameters.back().fallback = expression(*fallback);
+      if (auto* fallback = parameter->expression())
+        function_.parameters.back().fallback = expression(*fallback);
     }
   }
 
@@ -151,10 +152,12 @@ class Converter {
       expr.operands = expressions({bounds->base(), bounds->increment(), bounds->limit()});
     } else if (auto* rows = as<octave::tree_array_list>(node)) {
       expr.kind = node.iscell() ? cell : matrix;
-      for (auto* items : *rows) expr.operands.push_back({.kind = row, .line = line_, .operands = expressions(*items)});
+      for (auto* items : *rows)
+        expr.operands.push_back({.kind = row, .line = line_, .operands = expressions(*items)});
     } else if (auto* one = as<octave::tree_simple_assignment>(node)) {
       expr.kind = one->op_type() == octave_value::op_asn_eq ? assign : update;
-      if (expr.kind == update) expr.binary = to_binary(octave_value::assign_op_to_binary_op(one->op_type())).value();
+      if (expr.kind == update)
+        expr.binary = to_binary(octave_value::assign_op_to_binary_op(one->op_type())).value();
       expr.operands = expressions({one->left_hand_side(), one->right_hand_side()});
     } else if (auto* several = as<octave::tree_multi_assignment>(node)) {
       expr.kind = assign;
@@ -246,10 +249,11 @@ void collect_names(const Block& block, std::set<std::string>& names) {
 }  // namespace
 
 Function convert_function(octave_user_function& code) {
-  Function function{.name = code.is_anonymous_function() ? "" : code.name(),
-                    .file = code.fcn_file_name().empty() ? code.scope().fcn_file_name() : code.fcn_file_name(),
-                    .line = static_cast<std::uint32_t>(std::max(code.beginning_line(), 0)),
-                    .stock = code.is_system_fcn_file()};
+  Function function{
+      .name = code.is_anonymous_function() ? "" : code.name(),
+      .file = code.fcn_file_name().empty() ? code.scope().fcn_file_name() : code.fcn_file_name(),
+      .line = static_cast<std::uint32_t>(std::max(code.beginning_line(), 0)),
+      .stock = code.is_system_fcn_file()};
   Converter converter(function);
   converter.parameters(code.parameter_list());
   function.body = converter.block(code.body());

@@ -96,15 +96,16 @@ Value struct_value(const octave_map& map, Origin origin) {
 }
 
 octave_value download(const Value& value, Place place) {
-  return with_array_type(value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
-    HostArray host(dims_of(value));
-    if (place == Place::known || host.numel() <= 1) {
-      for (octave_idx_type k = 0; k < host.numel(); ++k) host.xelem(k) = value.element(k).item<T>();
-    } else {
-      detail::evaluate(value.array().node())->download(host.fortran_vec(), 0, host.byte_size());
-    }
-    return octave_value(host);
-  });
+  return with_array_type(
+      value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
+        HostArray host(dims_of(value));
+        if (place == Place::known || host.numel() <= 1) {
+          for (octave_idx_type k = 0; k < host.numel(); ++k) host.xelem(k) = value.element(k).item<T>();
+        } else {
+          detail::evaluate(value.array().node())->download(host.fortran_vec(), 0, host.byte_size());
+        }
+        return octave_value(host);
+      });
 }
 
 /// Every `stride`-th item of a container, from `first` on.
