@@ -81,7 +81,7 @@ Array mirrored(int first, int last, int extent) {
 Array levels_of(const Picture& picture) {
   const Array samples = from_host(picture.samples, {picture.channels(), picture.width, picture.height});
   const Array colours = permute(samples(range(0, picture.colours), all, all), {1, 2, 0});
-  return cast(colours, f32) * (255.0 / picture.white());
+  return eval(cast(colours, f32) * (255.0 / picture.white()));
 }
 
 }  // namespace
