@@ -1,0 +1,192 @@
+// Constants, and filled, spaced and random arrays.
+#include <numbers>
+
+#include "matlab/builtins/library.h"
+#include "ops/random.h"
+#include "ops/sort.h"
+#include "ops/special.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+struct Blueprint {
+  Extents shape;
+  DType type;
+};
+
+/// Sizes from argument `first` on, then a class, or 'like' and an array.
+Blueprint blueprint(const Call& call, std::size_t first, DType type = f64) {
+  std::span<const Value> args = call.args.subspan(first);
+  if (args.size() >= 2 && args[args.size() - 2].is_char() && known_text(args[args.size() - 2]) == "like") {
+    type = part_type(args.back().type());
+    args = args.first(args.size() - 2);
+  }
+  for (; !args.empty() && args.back().is_char(); args = args.first(args.size() - 1)) {
+    const std::string name = required_text(args.back(), fmt::format("the class of {}", call.name));
+    if (name == "gpuArray") continue;
+    const std::optional<DType> named = class_named(name);
+    if (!named) unsupported_form(call, fmt::format("with the option '{}'", name));
+    type = *named;
+  }
+  if (!args.empty() && args.front().is_char()) unsupported_form(call, "with an option before the sizes");
+  return {size_arguments(args, call.name), type};
+}
+
+Blueprint floating_blueprint(const Call& call) {
+  Blueprint result = blueprint(call, 0);
+  if (!is_float(result.type)) raise("", "{}: the class must be double or single", call.name);
+  return result;
+}
+
+Value filled(const Blueprint& plan, double value) { return expand(constant(value, plan.type), plan.shape); }
+
+void add_constant(const Family& family, std::string_view name, double of_double, double of_single) {
+  family.add(name, 0, unlimited, [=](const Call& call) {
+    const Blueprint plan = floating_blueprint(call);
+    return filled(plan, plan.type == f32 ? of_single : of_double);
+  });
+}
+
+/// The class that the only argument names or has.
+DType limit_class(const Call& call, DType type, Kind kind) {
+  std::optional<DType> found = type;
+  if (call.size() > 0) {
+    found =
+        call[0].is_char() ? class_named(required_text(call[0], "a class name")) : part_type(call[0].type());
+  }
+  if (!found || kind_of(*found) != kind) raise("", "{}: not defined for this class", call.name);
+  return *found;
+}
+
+Value integer_limit(const Call& call, double side) {
+  return to_type(constant(side, f64), limit_class(call, i32, Kind::integer));
+}
+
+Value epsilon(const Call& call) {
+  if (call.size() != 1 || call[0].is_char()) {
+    const Blueprint plan = floating_blueprint(call);
+    return filled(plan, epsilon_of(plan.type));
+  }
+  const Array x = real_array(call[0], call.name);
+  if (!is_float(x.dtype())) raise("", "eps: X must be of a floating point type");
+  return each(x.dtype(), spacing, x);
+}
+
+Value imaginary_unit(const Call& call) {
+  const Blueprint plan = floating_blueprint(call);
+  return expand(make_complex(constant(0, plan.type), constant(1, plan.type)), plan.shape);
+}
+
+void add_constants(std::vector<Builtin>& table) {
+  using Double = std::numeric_limits<double>;
+  using Single = std::numeric_limits<float>;
+  const Family family(table, "Constants", Method::none);
+  add_constant(family, "pi", std::numbers::pi, std::numbers::pi);
+  add_constant(family, "e", std::numbers::e, std::numbers::e);
+  add_constant(family, "realmax", Double::max(), Single::max());
+  add_constant(family, "realmin", Double::min(), Single::min());
+  for (const std::string_view name : {"i", "j", "I", "J"}) family.add(name, 0, unlimited, imaginary_unit);
+
+  const Family of_class(table, "Constants", Method::query);
+  of_class.add("intmax", 0, 1, [](const Call& call) { return integer_limit(call, infinity); });
+  of_class.add("intmin", 0, 1, [](const Call& call) { return integer_limit(call, -infinity); });
+  of_class.add("flintmax", 0, 1, [](const Call& call) {
+    const DType type = limit_class(call, f64, Kind::real);
+    return constant(2 / epsilon_of(type), type);
+  });
+  Family(table, "Constants").add("eps", 0, unlimited, epsilon);
+}
+
+Value identity(const Call& call) {
+  const Blueprint plan = blueprint(call, 0);
+  if (plan.shape.size() > 2) raise("", "eye: dimensions must be a scalar or array of 2 integers");
+  return diagonal_matrix(constant(1, plan.type), fixed(0), plan.shape);
+}
+
+Value spaced(const Call& call) {
+  if (!call[0].is_scalar() || !call[1].is_scalar()) unsupported_form(call, "between vectors");
+  const DType type = floating_type(call.args.first(2));
+  Extent count = fixed(100);
+  if (call.size() > 2) {
+    count = larger(integer_argument(call_builtin("floor", {call[2]}), "the number of points"), fixed(0));
+  }
+  // Each half is measured from its own end, so the row is symmetric and both ends are exact.
+  const auto point = [type](const Place& at, const Inputs& in) {
+    const Term first = in[0].only();
+    const Term last = in[1].only();
+    const Term k = at.axis(1);
+    const Term left = in[2].only() - 1 - k;
+    const Term step = select(first == last, 0, (last - first) / (k + left).to(part_type(type)));
+    const Term middle = select(first == -last, 0, (first + last) / 2);
+    const Term inner =
+        select(k < left, first + k.to(part_type(type)) * step, last - left.to(part_type(type)) * step);
+    return select(left == 0, last, select(k == 0, first, select(k == left, middle, inner)));
+  };
+  return generate(type, size_arguments(Values{Value::number(1), Value::number(count)}, call.name),
+                  {convert(call[0].array(), type), convert(call[1].array(), type), count.array()},
+                  arithmetic_work, point);
+}
+
+Value log_spaced(const Call& call) {
+  Values args(call.args.begin(), call.args.end());
+  if (args.size() == 2) args.push_back(Value::number(50));
+  const Array last = floating(args[1]);
+  const auto up_to_pi = [](const Term& b) {
+    return select(b == std::numbers::pi, std::numbers::log10e * log(b.real()), b);
+  };
+  args[1] = each(last.dtype(), up_to_pi, last);
+  return binary(BinaryOp::power, Value::number(10), call_builtin("linspace", args));
+}
+
+Value random_integers(const Call& call) {
+  const Value& bounds = call[0];
+  if (!bounds.is_scalar() && !bounds.count().is(2))
+    raise("", "randi: the bounds must be IMAX or [IMIN IMAX]");
+  const Extent low = bounds.is_scalar() ? fixed(1) : integer_argument(bounds.element(0), "IMIN of randi");
+  const Extent high = integer_argument(bounds.element(bounds.is_scalar() ? 0 : 1), "IMAX of randi");
+  demand(call, compare(Op::le, low, high), bounds.is_scalar() ? "require IMAX >= 1" : "require IMIN <= IMAX");
+  const Blueprint plan = blueprint(call, 1);
+  return to_type(random_below(plan.shape, (high - low + fixed(1)).array()) + low.array(), plan.type);
+}
+
+Value random_permutation(const Call& call) {
+  const Extent n = integer_argument(call[0], "N of randperm");
+  const Extent m = call.size() > 1 ? integer_argument(call[1], "M of randperm") : n;
+  demand(call, both(compare(Op::le, fixed(0), m), compare(Op::le, m, n)), "M must be from 0 to N");
+  const Array keys =
+      random_below(size_arguments(Values{Value::number(1), call[0]}, call.name), constant(0x1p62, i64));
+  return one_based(slice(sort(keys, 1, false, true).positions, 1, fixed(0), m));
+}
+
+}  // namespace
+
+void add_constructors(std::vector<Builtin>& table) {
+  add_constants(table);
+  const Family family(table, "Making arrays");
+  family.add("zeros", 0, unlimited, [](const Call& call) { return filled(blueprint(call, 0), 0); });
+  family.add("ones", 0, unlimited, [](const Call& call) { return filled(blueprint(call, 0), 1); });
+  family.add("false", 0, unlimited,
+             [](const Call& call) { return filled({blueprint(call, 0).shape, boolean}, 0); });
+  family.add("true", 0, unlimited,
+             [](const Call& call) { return filled({blueprint(call, 0).shape, boolean}, 1); });
+  for (const std::string_view name : {"Inf", "inf"}) add_constant(family, name, infinity, infinity);
+  for (const std::string_view name : {"NaN", "nan"}) add_constant(family, name, not_a_number, not_a_number);
+  family.add("eye", 0, 4, identity);
+  family.add("linspace", 2, 3, spaced);
+  family.add("logspace", 2, 3, log_spaced);
+
+  const Family random(table, "Random numbers");
+  random.add("rand", 0, unlimited, [](const Call& call) {
+    const Blueprint plan = floating_blueprint(call);
+    return random_uniform(plan.shape, plan.type);
+  });
+  random.add("randn", 0, unlimited, [](const Call& call) {
+    const Blueprint plan = floating_blueprint(call);
+    return random_normal(plan.shape, plan.type);
+  });
+  random.add("randi", 1, unlimited, random_integers);
+  random.add("randperm", 1, 2, random_permutation);
+}
+
+}  // namespace weft::matlab::library

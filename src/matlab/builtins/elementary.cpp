@@ -1,0 +1,237 @@
+// Powers, logarithms, trigonometry, rounding and complex parts.
+#include <numbers>
+
+#include "matlab/builtins/library.h"
+#include "ops/arithmetic.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+using std::numbers::pi;
+using Unary = std::function<Array(const Call&, const Array&)>;
+
+/// A function that is real from `low` to `high`.
+struct Elementary {
+  Op op;
+  double low = -infinity;
+  double high = infinity;
+};
+
+/// Octave would hold a kernel's complex scalar as real if it has no imaginary part, and so on the upper
+/// side of a branch cut.
+Array above_cut(const Array& z) {
+  if (!is_complex(z.dtype()) || !in_kernel() || !is_single(extents_of(z))) return z;
+  return make_complex(real(z), imag(z) + constant(0, part_type(z.dtype())));
+}
+
+Array evaluate(const Call& call, const Elementary& f, const Array& x) {
+  if (!is_complex(x.dtype())) {
+    const auto in_domain = [f](const Term& t) {
+      return !(f.high < infinity ? t < f.low || t > f.high : t < f.low);
+    };
+    if (f.low == -infinity || stays_real(test(in_domain, x), call.name)) return operate(f.op, {x});
+  }
+  const Array z = above_cut(convert(x, complex_type(x.dtype())));
+  const Array result = operate(f.op, {z});
+  if (f.op != Op::asin && f.op != Op::acos) return result;
+  // Octave takes these two from below the cut that runs right from 1.
+  return each(
+      z.dtype(),
+      [](const Term& t, const Term& y) { return select(t.imag() == 0 && t.real() > 1, y.conj(), y); }, z,
+      result);
+}
+
+Unary elementary(const Elementary& f) {
+  return [f](const Call& call, const Array& x) { return evaluate(call, f, x); };
+}
+
+Array reciprocal(const Array& x) { return operate(Op::div, {constant(1, part_type(x.dtype())), x}); }
+
+Unary one_over(const Unary& f) {
+  return [f](const Call& call, const Array& x) { return reciprocal(f(call, x)); };
+}
+
+Unary of_one_over(const Unary& f) {
+  return [f](const Call& call, const Array& x) { return f(call, reciprocal(x)); };
+}
+
+Array to_degrees(const Array& x) {
+  return each(x.dtype(), [](const Term& t) { return t * 180 / pi; }, x);
+}
+
+Unary giving_degrees(const Unary& f) {
+  return [f](const Call& call, const Array& x) { return to_degrees(f(call, x)); };
+}
+
+/// Multiples of 180 give exactly 0.
+Term sine_of_degrees(const Term& x) {
+  const Term shifted = x - 180;
+  const Term angle = shifted - 360 * floor(shifted / 360) - 180;
+  return select(angle == -180, 0, sin(angle / 180 * pi));
+}
+
+Term cosine_of_degrees(const Term& x) { return sine_of_degrees(x + 90); }
+
+Term tangent_of_degrees(const Term& x) {
+  return select(is_whole((x - 90) / 180), infinity, select(is_whole(x / 180), 0, tan(x / 180 * pi)));
+}
+
+Unary taking_degrees(Term (*f)(const Term&)) {
+  return [f](const Call& call, const Array& x) {
+    return map_terms(part_type(x.dtype()), function_work, f, real_or_unsupported(call, x));
+  };
+}
+
+/// A function of two real floating arguments.
+Array apply_real(const Call& call, Op op) {
+  const Values args{real_value(call, 0), real_value(call, 1)};
+  (void)common_shape(args[0], args[1], call.name);
+  const DType type = floating_type(args);
+  return operate(op, {in_precision(args[0], type), in_precision(args[1], type)});
+}
+
+Value hypotenuse(const Call& call) {
+  const DType type = part_type(floating_type(call.args));
+  const auto length = [&](const Value& a) {
+    return is_complex(a.type()) ? abs(in_precision(a, type)) : in_precision(a, type);
+  };
+  Array result = length(call[0]);
+  for (const Value& next : call.args.subspan(1)) {
+    (void)common_shape(result, next, call.name);
+    result = operate(Op::hypot, {result, length(next)});
+  }
+  return result;
+}
+
+/// Logicals and characters become doubles; integers stay as they are.
+Array numeric(const Value& a) { return convert(a.array(), arithmetic_type(a)); }
+
+Value rounded(const Value& a, Op op) {
+  const Array x = numeric(a);
+  if (is_integer(x.dtype())) return x;
+  return is_complex(x.dtype()) ? make_complex(map(op, {real(x)}), map(op, {imag(x)})) : map(op, {x});
+}
+
+Value magnitude(const Call& call) {
+  const Array x = numeric(call[0]);
+  if (!is_signed(x.dtype())) return is_unsigned(x.dtype()) ? x : abs(x);
+  // The most negative integer saturates.
+  return each(x.dtype(), [](const Term& t) { return select(t < 0, maximum(-t, !t), t); }, x);
+}
+
+Value make_complex_value(const Call& call) {
+  const DType type = floating_type(call.args);
+  if (call.size() == 1) return convert(call[0].array(), complex_type(type));
+  (void)common_shape(call[0], call[1], call.name);
+  return make_complex(in_precision(real_value(call, 0), type), in_precision(real_value(call, 1), type));
+}
+
+Value classify(const Value& a, Array (*f)(const Operand&), bool of_integers) {
+  return kind_of(a.type()) >= Kind::real ? f(a.array())
+                                         : expand(constant(of_integers ? 1 : 0, boolean), a.shape());
+}
+
+/// realsqrt and reallog.
+Value real_only(const Call& call, Op op) {
+  const Array x = floating(real_value(call, 0));
+  demand(call, test([](const Term& t) { return !(t < 0); }, x), "produced complex result");
+  return operate(op, {x});
+}
+
+void add_floating(const Family& family, std::string_view name, const Unary& f) {
+  family.add(name, 1, 1, [f](const Call& call) { return f(call, floating(call[0])); });
+}
+
+void add_powers(const Family& family) {
+  for (const Elementary& f : std::initializer_list<Elementary>{
+           {Op::sqrt, 0}, {Op::exp}, {Op::expm1}, {Op::log, 0}, {Op::log10, 0}, {Op::log1p, -1}}) {
+    add_floating(family, ir::name_of(f.op), elementary(f));
+  }
+  family.add("log2", 1, 1, 2, [](const Call& call) -> Values {
+    if (call.nargout > 1) unsupported_form(call, "with two outputs");
+    return {evaluate(call, {Op::log2, 0}, floating(call[0]))};
+  });
+  family.add("realsqrt", 1, 1, [](const Call& call) { return real_only(call, Op::sqrt); });
+  family.add("reallog", 1, 1, [](const Call& call) { return real_only(call, Op::log); });
+  family.add("pow2", 1, 2, [](const Call& call) {
+    if (call.size() == 1) return binary(BinaryOp::power, Value::number(2), call[0]);
+    return binary(BinaryOp::times, call[0],
+                  binary(BinaryOp::power, Value::number(2), rounded(call[1], Op::trunc)));
+  });
+  family.add("hypot", 2, unlimited, hypotenuse);
+}
+
+void add_trigonometry(const Family& family) {
+  struct Row {
+    std::string_view name;
+    Unary f;
+    std::string_view related;
+  };
+  for (const Row& row : std::initializer_list<Row>{{"sin", elementary({Op::sin}), "csc"},
+                                                   {"cos", elementary({Op::cos}), "sec"},
+                                                   {"tan", elementary({Op::tan}), "cot"},
+                                                   {"sinh", elementary({Op::sinh}), "csch"},
+                                                   {"cosh", elementary({Op::cosh}), "sech"},
+                                                   {"tanh", elementary({Op::tanh}), "coth"},
+                                                   {"sind", taking_degrees(sine_of_degrees), "cscd"},
+                                                   {"cosd", taking_degrees(cosine_of_degrees), "secd"},
+                                                   {"tand", taking_degrees(tangent_of_degrees), "cotd"}}) {
+    add_floating(family, row.name, row.f);
+    add_floating(family, row.related, one_over(row.f));
+  }
+  const Unary arcsine = elementary({Op::asin, -1, 1});
+  const Unary arccosine = elementary({Op::acos, -1, 1});
+  const Unary arctangent = elementary({Op::atan});
+  for (const Row& row : std::initializer_list<Row>{{"asin", arcsine, "acsc"},
+                                                   {"acos", arccosine, "asec"},
+                                                   {"atan", arctangent, "acot"},
+                                                   {"asinh", elementary({Op::asinh}), "acsch"},
+                                                   {"acosh", elementary({Op::acosh, 1}), "asech"},
+                                                   {"atanh", elementary({Op::atanh, -1, 1}), "acoth"},
+                                                   {"asind", giving_degrees(arcsine), "acscd"},
+                                                   {"acosd", giving_degrees(arccosine), "asecd"},
+                                                   {"atand", giving_degrees(arctangent), "acotd"}}) {
+    add_floating(family, row.name, row.f);
+    add_floating(family, row.related, of_one_over(row.f));
+  }
+  family.add("atan2", 2, 2, [](const Call& call) { return apply_real(call, Op::atan2); });
+  family.add("atan2d", 2, 2, [](const Call& call) { return to_degrees(apply_real(call, Op::atan2)); });
+  family.add("deg2rad", 1, 1,
+             [](const Call& call) { return binary(BinaryOp::times, call[0], Value::number(pi / 180)); });
+  family.add("rad2deg", 1, 1,
+             [](const Call& call) { return binary(BinaryOp::times, call[0], Value::number(180 / pi)); });
+}
+
+void add_parts(const Family& family) {
+  for (const auto& [name, op] :
+       std::initializer_list<std::pair<std::string_view, Op>>{{"floor", Op::floor},
+                                                              {"ceil", Op::ceil},
+                                                              {"fix", Op::trunc},
+                                                              {"round", Op::round},
+                                                              {"roundb", Op::rint}}) {
+    family.add(name, 1, 1, [op = op](const Call& call) { return rounded(call[0], op); });
+  }
+  family.add("abs", 1, 1, magnitude);
+  for (const auto& [name, f] : std::initializer_list<std::pair<std::string_view, Array (*)(const Operand&)>>{
+           {"sign", weft::sign}, {"real", weft::real}, {"imag", weft::imag}, {"conj", weft::conj}}) {
+    family.add(name, 1, 1, [f = f](const Call& call) { return f(numeric(call[0])); });
+  }
+  for (const std::string_view name : {"angle", "arg"}) {
+    family.add(name, 1, 1, [](const Call& call) { return arg(above_cut(floating(call[0]))); });
+  }
+  family.add("complex", 1, 2, make_complex_value);
+  family.add("isnan", 1, 1, [](const Call& call) { return classify(call[0], weft::isnan, false); });
+  family.add("isinf", 1, 1, [](const Call& call) { return classify(call[0], weft::isinf, false); });
+  family.add("isfinite", 1, 1, [](const Call& call) { return classify(call[0], weft::isfinite, true); });
+}
+
+}  // namespace
+
+void add_elementary(std::vector<Builtin>& table) {
+  add_powers({table, "Powers and logarithms"});
+  add_trigonometry({table, "Trigonometry"});
+  add_parts({table, "Rounding and parts of numbers"});
+}
+
+}  // namespace weft::matlab::library

@@ -1,0 +1,111 @@
+// Smallest, largest, middle and most frequent values.
+#include "matlab/builtins/library.h"
+#include "ops/scan.h"
+#include "ops/sort.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+/// Characters count as doubles, and logicals stay logical.
+Array comparable(const Value& a) { return a.is_char() ? floating(a) : a.array(); }
+
+/// Unlike sums, these take integers of two classes: the result's holds both, as far as one can.
+DType pair_type(const Call& call) {
+  const DType a = call[0].is_char() ? f64 : call[0].type();
+  const DType b = call[1].is_char() ? f64 : call[1].type();
+  if (a == b) return a;
+  if (!is_integer(a) || !is_integer(b)) return arithmetic_type(call[0], call[1], call.name);
+  if (is_signed(a) != is_signed(b)) unsupported_form(call, "of signed and unsigned integers");
+  return std::max(a, b);
+}
+
+Value of_pair(const Call& call, Op op) {
+  if (call.nargout > 1) raise("", "{}: 2 output arguments are not supported for two input arrays", call.name);
+  (void)common_shape(call[0], call[1], call.name);
+  const DType type = pair_type(call);
+  const Array a = to_type(call[0].array(), type);
+  const Array b = to_type(call[1].array(), type);
+  if (type == boolean) return op == Op::min ? a && b : a || b;
+  if (!is_complex(type)) return map(op, {a, b});
+  const auto first_wins = [op](const Term& x, const Term& y, const Term& as_reals) {
+    const Term p = select(as_reals, x.real(), abs(x));
+    const Term q = select(as_reals, y.real(), abs(y));
+    return select((op == Op::min ? p <= q : p >= q) || select(as_reals, isnan(q), isnan(p)), x, y);
+  };
+  return each(type, first_wins, a, b, is_real_valued(a) && is_real_valued(b));
+}
+
+Values extreme(const Call& call, Op op) {
+  if (call.size() == 2) return {of_pair(call, op)};
+  if (call.size() > 3) unsupported_form(call, "with options");
+  if (given(call, 1)) raise("", "{}: DIM must be a valid dimension", call.name);
+  const Along x = along(call, comparable(call[0]), 2);
+  if (x.length().is(0)) return {x.a, expand(constant(0, f64), extents_of(x.a))};
+  const DType type = x.a.dtype();
+  const Along keys{type == boolean ? convert(x.a, u8) : ordering_key(x.a), x.axis};
+  if (expect(compare(Op::lt, fixed(0), x.length()))) {
+    if (call.nargout <= 1 && !is_complex(type)) return {convert(keys.fold(op), type)};
+    const Array position = keys.position(op);
+    return {take_along(x.a, position, x.axis), one_based(position)};
+  }
+  // An empty line has no extreme, so the result's size depends on the data too.
+  if (is_complex(type)) unsupported_form(call, "of complex numbers that may be none");
+  Values results{convert(keys.fold(op), type), one_based(keys.position(op))};
+  for (Value& result : results)
+    result = slice(result.array(), x.axis, fixed(0), smaller(x.length(), fixed(1)));
+  return results;
+}
+
+Values running_extreme(const Call& call, Op op) {
+  if (call.size() > 1 && call[1].is_char()) unsupported_form(call, "with options");
+  const Along x = along(call, real_or_unsupported(call, comparable(call[0])), 1);
+  const DType type = x.a.dtype();
+  const Array extremes = scan(op, type == boolean ? convert(x.a, u8) : x.a, x.axis);
+  Values results{convert(extremes, type)};
+  if (call.nargout > 1) results.emplace_back(one_based(record_positions(extremes, x.axis)));
+  return results;
+}
+
+Value median(const Call& call) {
+  demand(call, compare(Op::lt, fixed(0), call[0].count()), "X cannot be an empty matrix");
+  const Along x = along(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
+  const auto [low, high] = middle_values(x.a, x.axis);
+  const DType type = x.a.dtype();
+  if (type == boolean) return high;
+  if (is_integer(type)) {
+    // Halves round away from zero, and the sum is never formed, so nothing saturates.
+    const auto midpoint = [](const Term& a, const Term& b) {
+      const Term below = (a & b) + ((a ^ b) >> 1);
+      return select(below < 0, below, below + ((a ^ b) & 1));
+    };
+    return each(type, midpoint, low, high);
+  }
+  const auto midpoint = [](const Term& a, const Term& b, const Term& has_nan) {
+    return select(has_nan, not_a_number, select(a == b, a, (a + b) / 2));
+  };
+  return each(type, midpoint, low, high, along(isnan(x.a), x.axis).fold(Op::bit_or));
+}
+
+Values mode(const Call& call) {
+  if (call.nargout > 2) unsupported_form(call, "with three outputs");
+  supported_if(call, compare(Op::lt, fixed(0), call[0].count()), "of an empty array");
+  const Along x = along(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
+  const auto [value, count] = most_frequent(x.a, x.axis);
+  return {value, convert(count, f64)};
+}
+
+}  // namespace
+
+void add_extremes(std::vector<Builtin>& table) {
+  const Family family(table, "Sums and statistics");
+  family.add("min", 1, 5, 2, [](const Call& call) { return extreme(call, Op::min); });
+  family.add("max", 1, 5, 2, [](const Call& call) { return extreme(call, Op::max); });
+  family.add("median", 1, 2, median);
+  family.add("mode", 1, 2, 3, mode);
+  const Family steps(table, "Running sums and differences");
+  steps.add("cummin", 1, 2, 2, [](const Call& call) { return running_extreme(call, Op::min); });
+  steps.add("cummax", 1, 2, 2, [](const Call& call) { return running_extreme(call, Op::max); });
+}
+
+}  // namespace weft::matlab::library

@@ -1,0 +1,227 @@
+// Remainders, bits and counting.
+#include "matlab/builtins/library.h"
+#include "ops/special.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+/// Two real arguments in the class of their sum.
+std::pair<Array, Array> in_one_class(const Call& call, const Value& a, const Value& b) {
+  (void)common_shape(a, b, call.name);
+  const DType type = part_type(arithmetic_type(a, b, call.name));
+  return {to_type(real_array(a, call.name), type), to_type(real_array(b, call.name), type)};
+}
+
+/// Whether the quotient of signed integers is below its truncation.
+Term rounds_down(const Term& rest, const Term& y) { return rest != 0 && ((rest < 0) ^ (y < 0)); }
+
+Term integer_remainder(const Term& x, const Term& y, bool floored) {
+  const Term rest = x % y;
+  if (!floored) return rest;
+  return select(y == 0, x, is_signed(x.type()) ? select(rounds_down(rest, y), rest + y, rest) : rest);
+}
+
+/// Written so that the passes, given whole numbers, are left with an integer division.
+Term real_remainder(const Term& x, const Term& y, bool floored) {
+  const Term quotient = x / y;
+  const Term nearest = round(quotient);
+  // A divisor such as 0.1 is inexact, so a quotient within rounding of a whole number counts as one.
+  const Term divides = floor(y) != y && abs((quotient - nearest) / nearest) < epsilon_of(x.type());
+  const Term size = abs(select(divides, 0, x - y * (floored ? floor(quotient) : trunc(quotient))));
+  const Term rest = select((floored ? y : x) < 0, 0 - size, size);
+  return floored ? select(y == 0, x, rest) : rest;
+}
+
+Value remainder_of(const Call& call, bool floored) {
+  const auto [x, y] = in_one_class(call, call[0], call[1]);
+  const auto rule = is_integer(x.dtype()) ? integer_remainder : real_remainder;
+  return each(x.dtype(), [=](const Term& a, const Term& b) { return rule(a, b, floored); }, x, y);
+}
+
+Value divide_integers(const Call& call) {
+  Call operands = call;
+  const auto options = take_options(operands, 2, {"fix", "floor", "ceil", "round"});
+  if (operands.size() != 2) raise("", "idivide: the rounding type must be a string");
+  if (!is_integer(arithmetic_type(call[0], call[1], call.name))) {
+    raise("", "idivide: at least one input (X or Y) must be an integer type");
+  }
+  const Value nearest = binary(BinaryOp::rdivide, call[0], call[1]);
+  if (has(options, "round")) return nearest;
+  const Op rounding = has(options, "floor") ? Op::floor : has(options, "ceil") ? Op::ceil : Op::trunc;
+  const DType type = nearest.type();
+  if (call[0].type() != call[1].type()) {
+    if (size_of(type) == 8) unsupported_form(call, "of a 64-bit integer and a floating number");
+    return to_type(map(rounding, {convert(call[0].array(), f64) / convert(call[1].array(), f64)}), type);
+  }
+  const auto quotient = [rounding](const Term& x, const Term& y, const Term& saturated) {
+    const Term rest = x % y;
+    const Term down = rounds_down(rest, y);
+    Term q = x / y;
+    if (rounding == Op::floor) q = q - down.to(x.type());
+    if (rounding == Op::ceil) q = q + (rest != 0 && !down).to(x.type());
+    return select(is_signed(x.type()) ? y == 0 || y == -1 : y == 0, saturated, q);
+  };
+  return each(type, quotient, call[0].array(), call[1].array(), nearest.array());
+}
+
+/// How many bits of a class the bit functions use.
+int bits_of(DType type) { return type == f64 ? 53 : type == f32 ? 24 : 8 * static_cast<int>(size_of(type)); }
+
+Array as_bits(const Array& a) { return is_float(a.dtype()) ? to_type(a, u64) : a; }
+
+/// All the bits that a class uses, in the type of `word`.
+Term all_bits(const Term& word, DType type) {
+  return is_float(type) ? word.like(static_cast<double>((std::uint64_t{1} << bits_of(type)) - 1))
+                        : !word.like(0);
+}
+
+Value bitwise(const Call& call, Op op) {
+  const auto [a, b] = in_one_class(call, call[0], call[1]);
+  const DType type = call[0].type() == boolean && call[1].type() == boolean ? boolean : a.dtype();
+  return convert(map(op, {as_bits(a), as_bits(b)}), type);
+}
+
+Value shift_bits(const Call& call) {
+  if (call.size() > 2) unsupported_form(call, "with a mask");
+  (void)common_shape(call[0], call[1], call.name);
+  const DType type = part_type(arithmetic_type(call[0]));
+  const auto shift = [type](const Term& word, const Term& by) {
+    const Term count = minimum(abs(by), 64).to(word.type());
+    return select(by < 0, word >> count, word << count) & all_bits(word, type);
+  };
+  return each(type, shift, as_bits(convert(real_array(call[0], call.name), type)),
+              convert(real_array(call[1], call.name), f64));
+}
+
+/// The bits of the first argument, and a word with the bit that the second names.
+std::pair<Array, Array> word_and_bit(const Call& call) {
+  if (call[0].type() == boolean || call[0].is_char())
+    raise("", "{}: invalid class {}", call.name, call[0].class_name());
+  (void)common_shape(call[0], call[1], call.name);
+  const Array word = as_bits(real_array(call[0], call.name));
+  const Array n = convert(real_array(call[1], call.name), f64);
+  const int width = bits_of(part_type(call[0].type()));
+  demand(call, test([width](const Term& k) { return k >= 1 && k <= width; }, n),
+         fmt::format("N must be in the range [1,{}]", width));
+  return {
+      word,
+      each(word.dtype(), [type = word.dtype()](const Term& k) { return 1 << (round(k) - 1).to(type); }, n)};
+}
+
+Value set_bit(const Call& call) {
+  const auto [word, bit] = word_and_bit(call);
+  demand(call, test([](const Term& x) { return !(x < 0); }, real_array(call[0], call.name)),
+         "A must be >= 0");
+  const Array on = call.size() > 2 ? to_type(call[2].array(), boolean) : constant(1, boolean);
+  const auto change = [](const Term& w, const Term& b, const Term& value) {
+    return select(value, w | b, w & !b);
+  };
+  return each(part_type(call[0].type()), change, word, bit, on);
+}
+
+Value complement(const Call& call) {
+  if (call.size() > 1) unsupported_form(call, "with a number of bits");
+  if (call[0].type() == boolean) raise("", "bitcmp: invalid class logical");
+  const Array a = real_array(call[0], call.name);
+  return each(
+      a.dtype(), [type = a.dtype()](const Term& word) { return word ^ all_bits(word, type); }, as_bits(a));
+}
+
+/// gcd, or with `multiple` lcm.
+Value common_factor(const Call& call, bool multiple) {
+  if (call.nargout > 1) unsupported_form(call, "with several outputs");
+  Value result = call[0];
+  for (const Value& next : call.args.subspan(1)) {
+    if (is_complex(result.type()) || is_complex(next.type())) unsupported_form(call, "of complex numbers");
+    const auto [a, b] = in_one_class(call, result, next);
+    demand(call, test([](const Term& x, const Term& y) { return is_whole(x) && is_whole(y); }, a, b),
+           "all values must be integers");
+    const auto size = [](const Array& x) { return call_builtin("abs", {x}).array(); };
+    const Array divisor = map_terms(a.dtype(), loop_work, gcd, size(a), size(b));
+    const auto cofactor = [](const Term& y, const Term& d) { return y / maximum(d, 1); };
+    result = multiple ? binary(BinaryOp::times, a, each(a.dtype(), cofactor, b, divisor)) : Value(divisor);
+  }
+  return result;
+}
+
+Term is_count(const Term& n) { return n >= 0 && n == floor(n); }
+
+Value factorial(const Call& call) {
+  const Array n = floating(real_value(call, 0));
+  demand(call, test(is_count, n), "all N must be real non-negative integers");
+  // Multiplying is exact as far as the class allows, which no device promises of its gamma function.
+  const auto product = [](const Term& x) {
+    constexpr int first_to_overflow = 171;
+    const Mutable result(x.like(1));
+    repeat(minimum(x, first_to_overflow).to(i64),
+           [&](const Term& k) { result.set(result.get() * (k + 1).to(x.type())); });
+    return result.get();
+  };
+  return map_terms(n.dtype(), loop_work, product, n);
+}
+
+Value choose(const Call& call) {
+  supported_if(call, compare(Op::eq, call[0].count(), fixed(1)), "of a set");
+  const auto [n, k] =
+      in_one_class(call, scalar_argument(call[0], "N"), scalar_argument(call[1], "K of nchoosek"));
+  const Array total = convert(n, f64);
+  const Array taken = convert(k, f64);
+  demand(call, test(is_count, taken), "K must be an integer >= 0");
+  demand(call, test([](const Term& a, const Term& b) { return is_whole(a) && a >= b; }, total, taken),
+         "N must be a non-negative integer >= K");
+  const Array count = map_terms(f64, loop_work, binomial, total, taken);
+  if (n.dtype() == i64 || n.dtype() == u64) {
+    supported_if(call, test([](const Term& c) { return c < 0x1p53; }, count),
+                 "with a 64-bit result above flintmax");
+  }
+  return to_type(count, n.dtype());
+}
+
+Value is_prime(const Call& call) {
+  const Array n = real_array(call[0], call.name);
+  demand(call, test(is_count, convert(n, f64)), "X contains non-integer entries");
+  const auto trial_division = [](const Term& x) {
+    const Mutable prime(x == 2 || (x > 2 && (x & 1) == 1));
+    const Mutable divisor(x.like(3));
+    repeat_while(
+        x.out(), [&] { return prime.get() && divisor.get() <= x / divisor.get(); },
+        [&] {
+          prime.set(x % divisor.get() != 0);
+          divisor.set(divisor.get() + 2);
+        });
+    return prime.get();
+  };
+  const Array word = convert(n, u64);
+  supported_if(call, test([](const Term& x) { return x < 0x1p53; }, word), "of numbers above flintmax");
+  return map_terms(boolean, loop_work, trial_division, word);
+}
+
+}  // namespace
+
+void add_integers(std::vector<Builtin>& table) {
+  const Family whole(table, "Whole numbers");
+  whole.add("mod", 2, 2, [](const Call& call) { return remainder_of(call, true); });
+  whole.add("rem", 2, 2, [](const Call& call) { return remainder_of(call, false); });
+  whole.add("idivide", 2, 3, divide_integers);
+  whole.add("gcd", 2, unlimited, unlimited,
+            [](const Call& call) { return Values{common_factor(call, false)}; });
+  whole.add("lcm", 2, unlimited, [](const Call& call) { return common_factor(call, true); });
+  whole.add("factorial", 1, 1, factorial);
+  whole.add("nchoosek", 2, 2, choose);
+  whole.add("isprime", 1, 1, is_prime);
+
+  const Family bits(table, "Bits");
+  bits.add("bitand", 2, 2, [](const Call& call) { return bitwise(call, Op::bit_and); });
+  bits.add("bitor", 2, 2, [](const Call& call) { return bitwise(call, Op::bit_or); });
+  bits.add("bitxor", 2, 2, [](const Call& call) { return bitwise(call, Op::bit_xor); });
+  bits.add("bitshift", 2, 3, shift_bits);
+  bits.add("bitcmp", 1, 2, complement);
+  bits.add("bitset", 2, 3, set_bit);
+  bits.add("bitget", 2, 2, [](const Call& call) {
+    const auto [word, bit] = word_and_bit(call);
+    return test([](const Term& w, const Term& b) { return (w & b) != 0; }, word, bit);
+  });
+}
+
+}  // namespace weft::matlab::library

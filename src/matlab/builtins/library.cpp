@@ -1,0 +1,238 @@
+#include "matlab/builtins/library.h"
+
+#include <algorithm>
+
+#include "array/trace.h"
+#include "ops/fold.h"
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft::matlab {
+
+void add_library_builtins(std::vector<Builtin>& table) {
+  using namespace library;  // NOLINT(google-build-using-namespace)
+  for (const auto add :
+       {add_elementary, add_special, add_integers, add_queries, add_comparisons, add_constructors,
+        add_reductions, add_extremes, add_sorting, add_shapes, add_matrices, add_signals}) {
+    add(table);
+  }
+}
+
+namespace library {
+namespace {
+
+constexpr std::string_view host_remedy = "use another form, or call it on host arrays";
+
+std::optional<bool> known_truth(const Array& condition) {
+  const NodePtr node = condition.node();
+  if (node->form != Node::Form::literal || !is_single(node->shape)) return std::nullopt;
+  return node->literal.re != 0;
+}
+
+Folding folding_of(const Along& x) {
+  std::vector<bool> folded(x.axis + 1);
+  folded.back() = true;
+  return {extents_of(x.a), folded};
+}
+
+}  // namespace
+
+void Family::add(std::string_view name, int min_args, int max_args,
+                 std::function<Value(const Call&)> run) const {
+  add(name, min_args, max_args, 1, [run = std::move(run)](const Call& call) { return Values{run(call)}; });
+}
+
+void Family::add(std::string_view name, int min_args, int max_args, int max_outputs,
+                 std::function<Values(const Call&)> run) const {
+  table_->push_back({name, min_args, max_args, max_outputs, std::move(run), method_, heading_});
+}
+
+Term is_finite(const Term& x) {
+  if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
+  return is_float(x.type()) ? abs(x) < infinity : x == x.real();
+}
+
+Term is_whole(const Term& x) { return is_float(x.type()) ? x == floor(x) && is_finite(x) : is_finite(x); }
+
+DType floating_type(std::span<const Value> values) {
+  const bool single = std::ranges::any_of(values, [](const Value& a) { return part_type(a.type()) == f32; });
+  const DType type = single ? f32 : f64;
+  return std::ranges::any_of(values, [](const Value& a) { return is_complex(a.type()); }) ? complex_type(type)
+                                                                                          : type;
+}
+
+Array floating(const Value& a) { return convert(a.array(), floating_type({&a, 1})); }
+
+Array in_precision(const Value& a, DType type) {
+  return convert(a.array(), is_complex(a.type()) ? complex_type(type) : part_type(type));
+}
+
+Value real_value(const Call& call, std::size_t k) {
+  return is_complex(call[k].type()) ? Value(real_array(call[k], call.name)) : call[k];
+}
+
+Array real_or_unsupported(const Call& call, const Array& a) {
+  if (!is_complex(a.dtype())) return a;
+  supported_if(call, is_real_valued(a), "of complex numbers");
+  return real(a);
+}
+
+Value like(const Value& source, const Array& result) {
+  return source.is_char() ? Value(result).as_char() : Value(result);
+}
+
+Array one_based(const Array& positions) {
+  return each(f64, [](const Term& k) { return k + 1; }, positions);
+}
+
+Array zero_based(const Call& call, const Value& subscripts, const Extent& extent) {
+  const Array k = convert(real_array(subscripts, call.name), f64);
+  const Array position = each(i64, [](const Term& x) { return x.to(i64) - 1; }, k);
+  const auto valid = [](const Term& x, const Term& p, const Term& n) {
+    return x == floor(x) && in_range(p, n);
+  };
+  check(test(valid, k, position, extent.array()), "Octave:index-out-of-bounds", {k},
+        [name = call.name](const Fault& fault) {
+          return fmt::format("{}: index out of range or not an integer: {}", name, fault.real(0));
+        });
+  return position;
+}
+
+Array ordering_key(const Array& a) {
+  return is_complex(a.dtype()) ? select(is_real_valued(a), real(a), abs(a)) : a;
+}
+
+bool is_ascending(const Array& a, bool strictly) {
+  std::optional<Untraced> beforehand;
+  if (!is_traced(a)) beforehand.emplace();
+  const auto [later, earlier] = neighbours(laid_along(a, 0), 0);
+  const Array ascends = all_of(strictly ? earlier < later : earlier <= later);
+  return beforehand ? ascends.item<bool>() : assume(ascends);
+}
+
+Array compare(Op op, const Extent& a, const Extent& b) {
+  if (a.is_known() && b.is_known()) {
+    const std::array<ir::Bits, 2> operands{ir::to_bits(a.known()), ir::to_bits(b.known())};
+    return constant(static_cast<double>(ir::evaluate(op, i64, boolean, operands)), boolean);
+  }
+  if (same(a, b)) return compare(op, 0, 0);
+  return map(op, {a.array(), b.array()});
+}
+
+Array both(const Array& a, const Array& b) {
+  if (const auto known = known_truth(a)) return *known ? b : a;
+  if (const auto known = known_truth(b)) return *known ? a : b;
+  return a && b;
+}
+
+Array either(const Array& a, const Array& b) { return !both(!a, !b); }
+
+Array same_shape(const Extents& a, const Extents& b) {
+  Array equal = constant(1, boolean);
+  for (std::size_t axis = 0; axis < std::max(a.size(), b.size()); ++axis) {
+    equal = both(equal, compare(Op::eq, extent_of(a, axis), extent_of(b, axis)));
+  }
+  return equal;
+}
+
+bool expect(const Array& condition, std::source_location where) {
+  const auto known = known_truth(condition);
+  return known ? *known : assume(condition, where);
+}
+
+bool is_row(const Value& a) { return a.shape().size() == 2 && a.shape()[0].is(1); }
+
+bool is_vector(const Value& a) { return is_row(a) || (a.shape().size() == 2 && a.shape()[1].is(1)); }
+
+bool acts_as_vector(const Call& call, const Value& a) {
+  if (is_vector(a) || a.shape().size() > 2) return is_vector(a);
+  const Array vector =
+      either(compare(Op::eq, a.shape()[0], fixed(1)), compare(Op::eq, a.shape()[1], fixed(1)));
+  if (expect(!vector)) return false;
+  supported_if(call, vector, "of what is a vector for some elements and a matrix for others");
+  return true;
+}
+
+std::size_t first_long_axis(const Call& call, const Value& a) {
+  const Extents& shape = a.shape();
+  if (!detail::is_known(shape)) return default_axis(a, call.name);
+  const auto found = std::ranges::find_if(shape, [](const Extent& extent) { return extent.known() > 1; });
+  return found == shape.end() ? 0 : static_cast<std::size_t>(found - shape.begin());
+}
+
+Along along(const Array& a, std::size_t axis) {
+  const Extents shape = extents_of(a);
+  // Every axis beyond the rank acts alike.
+  if (axis < shape.size()) return {a, axis};
+  return {with_shape(a, resized(shape, shape.size(), fixed(1))), shape.size()};
+}
+
+Along along(const Call& call, const Array& a, std::size_t dim,
+            std::size_t (*fallback)(const Call&, const Value&)) {
+  if (dim >= call.size())
+    return along(a, fallback != nullptr ? fallback(call, a) : default_axis(a, call.name));
+  if (!call[dim].is_char()) {
+    if (!call[dim].is_scalar() && !call[dim].is_empty()) unsupported_form(call, "over several dimensions");
+    return along(a, axis_argument(call[dim], call.name));
+  }
+  if (lower_case(required_text(call[dim], "an option")) != "all") unsupported_form(call, "with this option");
+  return {laid_along(a, 0), 0};
+}
+
+Array Along::fold(Op combine) const { return detail::fold(combine, a, folding_of(*this)); }
+
+Array Along::position(Op combine) const { return fold_position(combine, a, folding_of(*this)); }
+
+Array fold_all(Op combine, const Array& a) { return fold(combine, a, Folding(extents_of(a))); }
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
+}
+
+std::vector<std::string> take_options(Call& call, std::size_t first,
+                                      std::initializer_list<std::string_view> allowed) {
+  std::vector<std::string> options;
+  while (call.size() > first && call.args.back().is_char()) {
+    std::string option =
+        lower_case(required_text(call.args.back(), fmt::format("an option of {}", call.name)));
+    if (std::ranges::find(allowed, option) == allowed.end()) {
+      if (option == "all") break;
+      unsupported_form(call, fmt::format("with the option '{}'", option));
+    }
+    options.push_back(std::move(option));
+    call.args = call.args.first(call.size() - 1);
+  }
+  return options;
+}
+
+bool has(const std::vector<std::string>& options, std::string_view option) {
+  return std::ranges::find(options, option) != options.end();
+}
+
+bool given(const Call& call, std::size_t k) { return k < call.size() && !call[k].is_empty(); }
+
+void unsupported_form(const Call& call, std::string_view form) {
+  unsupported(fmt::format("{} {}", call.name, form), host_remedy);
+}
+
+void supported_if(const Call& call, const Array& condition, std::string_view form) {
+  if (known_truth(condition) == false) unsupported_form(call, form);
+  if (known_truth(condition) == true) return;
+  check(condition, unsupported_id,
+        fmt::format("{} {} cannot run {}; {}", call.name, form, in_kernel() ? "in a kernel" : "on the device",
+                    host_remedy));
+}
+
+void demand(const Call& call, const Array& condition, std::string_view message) {
+  if (known_truth(condition) == false) raise("", "{}: {}", call.name, message);
+  if (known_truth(condition) != true) check(condition, "", fmt::format("{}: {}", call.name, message));
+}
+
+void demand_matrix(const Call& call, const Value& a) {
+  const Extents& shape = a.shape();
+  demand(call, same_shape(shape, {shape[0], shape[1]}), "arguments must be 2-D matrices");
+}
+
+}  // namespace library
+}  // namespace weft::matlab

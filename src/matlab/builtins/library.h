@@ -1,0 +1,145 @@
+// What the families of builtins share.
+#pragma once
+#include <initializer_list>
+#include <limits>
+#include <string>
+
+#include "matlab/arguments.h"
+#include "matlab/builtin.h"
+#include "matlab/checks.h"
+#include "matlab/classes.h"
+#include "matlab/error.h"
+#include "matlab/operators.h"
+#include "ops/generate.h"
+#include "ops/rearrange.h"
+
+namespace weft::matlab::library {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): builtins are thin layers over it.
+using ir::Op;
+using Method = Builtin::Method;
+
+/// Adds rows under one heading of the manual.
+class Family {
+ public:
+  Family(std::vector<Builtin>& table, std::string_view heading, Method method = Method::device)
+      : table_(&table), heading_(heading), method_(method) {}
+
+  void add(std::string_view name, int min_args, int max_args, std::function<Value(const Call&)> run) const;
+  void add(std::string_view name, int min_args, int max_args, int max_outputs,
+           std::function<Values(const Call&)> run) const;
+
+ private:
+  std::vector<Builtin>* table_;
+  std::string_view heading_;
+  Method method_;
+};
+
+void add_elementary(std::vector<Builtin>& table);
+void add_special(std::vector<Builtin>& table);
+void add_integers(std::vector<Builtin>& table);
+void add_queries(std::vector<Builtin>& table);
+void add_comparisons(std::vector<Builtin>& table);
+void add_constructors(std::vector<Builtin>& table);
+void add_reductions(std::vector<Builtin>& table);
+void add_extremes(std::vector<Builtin>& table);
+void add_sorting(std::vector<Builtin>& table);
+void add_shapes(std::vector<Builtin>& table);
+void add_matrices(std::vector<Builtin>& table);
+void add_signals(std::vector<Builtin>& table);
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+// Element-wise scalar code. Its numbers are constants of the kernel, which the passes can reason about.
+
+template <class F, class... Arrays>
+[[nodiscard]] Array each(DType type, F f, const Arrays&... operands) {
+  return map_terms(type, arithmetic_work, f, operands...);
+}
+template <class F, class... Arrays>
+[[nodiscard]] Array test(F f, const Arrays&... operands) {
+  return each(boolean, f, operands...);
+}
+[[nodiscard]] Term is_finite(const Term& x);
+/// Finite, and without a fraction.
+[[nodiscard]] Term is_whole(const Term& x);
+
+// Classes.
+
+/// Single if any is single, otherwise double; complex if any is.
+[[nodiscard]] DType floating_type(std::span<const Value> values);
+/// The elements in their own floating type, or as doubles.
+[[nodiscard]] Array floating(const Value& a);
+/// The elements in the precision of `type`. Real ones stay real.
+[[nodiscard]] Array in_precision(const Value& a, DType type);
+/// As real_array, as a value.
+[[nodiscard]] Value real_value(const Call& call, std::size_t k);
+/// As real_array, for a function whose complex form Octave has and Weft lacks.
+[[nodiscard]] Array real_or_unsupported(const Call& call, const Array& a);
+/// `result`, as characters if `source` is.
+[[nodiscard]] Value like(const Value& source, const Array& result);
+/// Positions counted from 0, as doubles counted from 1.
+[[nodiscard]] Array one_based(const Array& positions);
+/// Subscripts as i64 positions counted from 0, once checked to be whole and within an extent.
+[[nodiscard]] Array zero_based(const Call& call, const Value& subscripts, const Extent& extent);
+/// What orders numbers: the magnitudes if any is complex, otherwise the numbers.
+[[nodiscard]] Array ordering_key(const Array& a);
+/// Whether code may rely on the elements ascending. What a kernel captures is looked at once, beforehand.
+[[nodiscard]] bool is_ascending(const Array& a, bool strictly);
+
+// Shapes. Conditions are logical scalars, which are known if the extents are.
+
+[[nodiscard]] inline Extent fixed(std::int64_t value) { return Extent::fixed(value); }
+[[nodiscard]] Array compare(Op op, const Extent& a, const Extent& b);
+[[nodiscard]] Array both(const Array& a, const Array& b);
+[[nodiscard]] Array either(const Array& a, const Array& b);
+[[nodiscard]] Array same_shape(const Extents& a, const Extents& b);
+/// `assume`, without a check where the condition is known.
+[[nodiscard]] bool expect(const Array& condition,
+                          std::source_location where = std::source_location::current());
+/// Whether it is known to have two axes, one of extent 1.
+[[nodiscard]] bool is_vector(const Value& a);
+[[nodiscard]] bool is_row(const Value& a);
+/// Whether it is a vector. Where that depends on the data, all elements must agree.
+[[nodiscard]] bool acts_as_vector(const Call& call, const Value& a);
+/// The first axis longer than 1, or else 0: the default of the functions that Octave writes in its own
+/// language.
+[[nodiscard]] std::size_t first_long_axis(const Call& call, const Value& a);
+
+/// The elements that a reduction works on, and along which axis, which is within their rank.
+struct Along {
+  Array a;
+  std::size_t axis;
+
+  [[nodiscard]] Extent length() const { return length_of(a, axis); }
+  /// The reduction of each line, which for an empty one is the identity.
+  [[nodiscard]] Array fold(Op combine) const;
+  /// The position of each line's first minimum or maximum.
+  [[nodiscard]] Array position(Op combine) const;
+};
+[[nodiscard]] Along along(const Array& a, std::size_t axis);
+/// With the DIM or 'all' of argument `dim`, if there is one, and otherwise with the default axis.
+[[nodiscard]] Along along(const Call& call, const Array& a, std::size_t dim,
+                          std::size_t (*fallback)(const Call&, const Value&) = nullptr);
+[[nodiscard]] Array fold_all(Op combine, const Array& a);
+
+// Arguments and errors.
+
+/// Removes the trailing text arguments, and returns them in lower case. Those not listed are unsupported.
+[[nodiscard]] std::vector<std::string> take_options(Call& call, std::size_t first,
+                                                    std::initializer_list<std::string_view> allowed);
+[[nodiscard]] bool has(const std::vector<std::string>& options, std::string_view option);
+[[nodiscard]] std::string lower_case(std::string text);
+/// Whether argument k is there and is not [].
+[[nodiscard]] bool given(const Call& call, std::size_t k);
+
+/// "`name` `form` cannot run...", as in "norm with this option".
+[[noreturn]] void unsupported_form(const Call& call, std::string_view form);
+/// The same, unless every element of a condition holds, which a kernel may only find when it runs.
+void supported_if(const Call& call, const Array& condition, std::string_view form);
+/// Raises "name: message" unless every element of a condition holds.
+void demand(const Call& call, const Array& condition, std::string_view message);
+void demand_matrix(const Call& call, const Value& a);
+
+}  // namespace weft::matlab::library

@@ -1,0 +1,304 @@
+// Matrix products, solves, norms and parts.
+#include <cmath>
+
+#include "array/fusion.h"
+#include "matlab/builtins/library.h"
+#include "ops/linear_algebra.h"
+#include "ops/sizes.h"
+#include "weft/control.h"
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft::matlab::library {
+namespace {
+
+Array matrix(const Call& call, const Value& a, DType type) {
+  demand_matrix(call, a);
+  return with_shape(convert(a.array(), type), {a.shape()[0], a.shape()[1]});
+}
+
+void demand_floating(const Call& call) {
+  for (const Value& a : call.args) {
+    if (is_integer(a.type()) && !a.is_char()) unsupported_form(call, "of integer matrices");
+  }
+}
+
+Array square_matrix(const Call& call) {
+  if (is_integer(call[0].type())) raise("", "{}: A must be a floating point matrix", call.name);
+  const Array a = matrix(call, call[0], floating_type(call.args.first(1)));
+  const Extent n = length_of(a, 0);
+  demand(call, compare(Op::eq, n, length_of(a, 1)), "A must be a square matrix");
+  return with_shape(a, {n, n});
+}
+
+Array identity_like(const Array& a) {
+  return diagonal_matrix(constant(1, a.dtype()), fixed(0), extents_of(a));
+}
+
+void demand_conformant(const Call& call, const char* symbol, const Extent& a, const Extent& b) {
+  const Array equal = compare(Op::eq, a, b);
+  if (known_number(equal) == 1) return;
+  const std::string message = fmt::format("operator {}: nonconformant arguments (op1 is {}, op2 is {})",
+                                          symbol, size_text(call[0].shape()), size_text(call[1].shape()));
+  constexpr std::string_view identifier = "Octave:nonconformant-args";
+  if (known_number(equal) == 0) raise(identifier, "{}", message);
+  check(equal, identifier, message);
+}
+
+Value product(const Call& call) {
+  if (call[0].is_scalar() || call[1].is_scalar()) return binary(BinaryOp::times, call[0], call[1]);
+  // Sizes that depend on the data may turn out to be those of a scalar, as with max(v) * w.
+  if (!expect(compare(Op::eq, call[0].shape()[1], call[1].shape()[0])) &&
+      !(detail::is_known(call[0].shape()) && detail::is_known(call[1].shape()))) {
+    demand(call, either(same_shape(call[0].shape(), {}), same_shape(call[1].shape(), {})),
+           "nonconformant arguments, or a scalar for some elements and a matrix for others");
+    return binary(BinaryOp::times, call[0], call[1]);
+  }
+  demand_floating(call);
+  const DType type = floating_type(call.args);
+  const auto operand = [&](const Value& x) {
+    return matrix(call, x, is_complex(x.type()) ? type : part_type(type));
+  };
+  const Array a = operand(call[0]);
+  const Array b = operand(call[1]);
+  demand_conformant(call, "*", length_of(a, 1), length_of(b, 0));
+  return matmul(a, b);
+}
+
+Value chain_product(const Call& call) {
+  Value result = call[0];
+  for (const Value& next : call.args.subspan(1)) {
+    const Values pair{result, next};
+    result = product({call.name, pair});
+  }
+  return result;
+}
+
+Array solved(const Call& call, const Array& a, const Array& b) {
+  const Extent rows = length_of(a, 0);
+  const bool square = expect(compare(Op::eq, rows, length_of(a, 1)));
+  const Solution solution = square ? solve(with_shape(a, {rows, rows}), b) : least_squares(a, b);
+  // Octave would warn, and go on to a minimum-norm solution.
+  const auto regular = [](const Term& ratio, const Term& n) {
+    return !(ratio <= n.to(ratio.type()) * epsilon_of(ratio.type()));
+  };
+  supported_if(call, test(regular, solution.pivot_ratio, rows.array()),
+               "of a matrix that is singular to machine precision");
+  return solution.x;
+}
+
+Value left_division(const Call& call) {
+  if (call[0].is_scalar()) return binary(BinaryOp::ldivide, call[0], call[1]);
+  demand_floating(call);
+  const DType type = floating_type(call.args);
+  demand_conformant(call, "\\", call[0].shape()[0], call[1].shape()[0]);
+  return solved(call, matrix(call, call[0], type), matrix(call, call[1], type));
+}
+
+Value right_division(const Call& call) {
+  if (call[1].is_scalar()) return binary(BinaryOp::rdivide, call[0], call[1]);
+  demand_floating(call);
+  const DType type = floating_type(call.args);
+  demand_conformant(call, "/", call[0].shape()[1], call[1].shape()[1]);
+  return transpose(
+      solved(call, transpose(matrix(call, call[1], type)), transpose(matrix(call, call[0], type))));
+}
+
+Array inverse_of(const Array& a) {
+  const Solution solution = solve(a, identity_like(a));
+  return each(
+      a.dtype(), [](const Term& x, const Term& ratio) { return select(ratio == 0, infinity, x); }, solution.x,
+      solution.pivot_ratio);
+}
+
+Values inverse(const Call& call) {
+  if (call.nargout > 1) unsupported_form(call, "with two outputs");
+  return {inverse_of(square_matrix(call))};
+}
+
+Value matrix_power(const Call& call) {
+  if (call[0].is_scalar() && call[1].is_scalar()) return binary(BinaryOp::power, call[0], call[1]);
+  if (!call[1].is_scalar()) unsupported_form(call, "with a matrix as the exponent");
+  demand_floating(call);
+  const Array a = convert(square_matrix(call), floating_type(call.args));
+  const Array exponent = convert(real_or_unsupported(call, call[1].array()), f64);
+  supported_if(call, test(is_whole, exponent), "with a fractional exponent");
+  if (is_fixed(call[1]) && known_number(call[1]) == 2) return matmul(a, a);
+
+  Var base = a;
+  if (!is_fixed(call[1]) || known_number(call[1]) < 0) {
+    when(test([](const Term& k) { return k < 0; }, exponent), [&] { base = inverse_of(a); });
+  }
+  Var left = convert(with_shape(abs(exponent), {}), i64) - constant(1, i64);
+  const auto more = [&] { return test([](const Term& k) { return k > 0; }, left); };
+  Var result = select(test([](const Term& k) { return k < 0; }, left), identity_like(a), base);
+  loop_while(more, [&] {
+    when(left & constant(1, i64), [&] { result = matmul(result, base); });
+    left = left >> constant(1, i64);
+    when(more(), [&] { base = matmul(base, base); });
+  });
+  return Array(result.node());
+}
+
+Values factor_cholesky(Call call) {
+  const bool lower = has(take_options(call, 1, {"lower", "upper"}), "lower");
+  const Array a = square_matrix(call);
+  const Extent n = length_of(a, 0);
+  const Cholesky factor = cholesky(lower ? conj(transpose(a)) : a);
+  const Array definite = factor.valid == n.array();
+  if (call.nargout <= 1) demand(call, definite, "input matrix must be positive definite");
+  Array r = factor.r;
+  if (call.nargout > 1 && !assume(definite)) {
+    const Extent valid(factor.valid);
+    r = slice(slice(r, 0, fixed(0), valid), 1, fixed(0), valid);
+  }
+  return {lower ? conj(transpose(r)) : r, select(definite, constant(0, f64), one_based(factor.valid))};
+}
+
+/// The largest of numbers that are not negative: 0 of none, and NaN if any is.
+Array peak_of(const Array& sizes) {
+  const auto settle = [](const Term& x, const Term& has_nan) {
+    return select(has_nan, not_a_number, maximum(x, 0));
+  };
+  return each(sizes.dtype(), settle, fold_all(Op::max, sizes), any_of(isnan(sizes)));
+}
+
+/// What to divide by, so that powers neither overflow nor vanish.
+Array scale_of(const Array& sizes) {
+  return each(
+      sizes.dtype(), [](const Term& x) { return select(x > 0 && x < infinity, x, 1); }, peak_of(sizes));
+}
+
+Array euclidean_length(const Array& x) {
+  const DType type = part_type(x.dtype());
+  const auto plain = [type](const Array& v) {
+    return sqrt(sum(each(type, [](const Term& t) { return t.norm(); }, v)));
+  };
+  Var length = plain(x);
+  const double safe = type == f32 ? 1e-15 : 1e-140;
+  when(test([safe](const Term& t) { return !(t > safe && t < infinity); }, length), [&] {
+    const Array scale = scale_of(abs(x));
+    length = scale * plain(abs(x) / scale);
+  });
+  return Array(length.node());
+}
+
+Array vector_norm(const Call& call, const Array& x, double p) {
+  if (p == 2) return euclidean_length(x);
+  const DType type = part_type(x.dtype());
+  if (p == 1) return sum(abs(x));
+  if (p == infinity) return peak_of(abs(x));
+  if (p == 0) return convert(sum(convert(x, boolean)), type);
+  if (!(p > 0)) unsupported_form(call, "of a negative order");
+  const Array scale = scale_of(abs(x));
+  return scale * pow(sum(pow(abs(x) / scale, p)), 1 / p);
+}
+
+Array finite_singular_values(const Call& call, const Array& a) {
+  supported_if(call, isfinite(a), "of a matrix with Inf or NaN");
+  return singular_values(a);
+}
+
+Value norm_of(Call call) {
+  const auto options = take_options(call, 1, {"fro", "inf"});
+  if (call.size() > 2 || (call.size() == 2 && !options.empty())) unsupported_form(call, "with these options");
+  if (kind_of(call[0].type()) < Kind::real) raise("", "norm: X must be a numeric matrix or vector");
+  const Array a = matrix(call, call[0], call[0].type());
+  const double p = has(options, "inf") ? infinity
+                   : call.size() > 1   ? required_number(call[1], "the order of norm")
+                                       : 2;
+  if (has(options, "fro") || call[0].is_empty() || acts_as_vector(call, call[0]))
+    return vector_norm(call, a, p);
+  if (p == 1 || p == infinity) return peak_of(sum(abs(a), {p == 1 ? 0 : 1}));
+  if (p != 2) unsupported_form(call, "of a matrix, with this order");
+  return peak_of(finite_singular_values(call, a));
+}
+
+Values singular_value_list(const Call& call) {
+  if (call.nargout > 1) unsupported_form(call, "with singular vectors");
+  demand_floating({call.name, call.args.first(1)});
+  return {finite_singular_values(call, matrix(call, call[0], floating_type(call.args.first(1))))};
+}
+
+Extent offset_argument(const Call& call) {
+  return call.size() > 1 ? integer_argument(call[1], fmt::format("K of {}", call.name)) : fixed(0);
+}
+
+Value diagonal_of(const Call& call) {
+  if (call.size() > 2) unsupported_form(call, "with a size");
+  const Value& a = call[0];
+  const Array elements = matrix(call, a, a.type());
+  const Extent k = offset_argument(call);
+  if (a.shape()[0].is(0) && a.shape()[1].is(0)) return a;
+  if (!acts_as_vector(call, a)) return like(a, diagonal(elements, k));
+  const Extent n = a.count() + larger(k, fixed(0) - k);
+  check_sizes({n, n});
+  return like(a, diagonal_matrix(elements, k, {n, n}));
+}
+
+Value trace_of(const Call& call) {
+  const Array a = matrix(call, call[0], floating_type(call.args));
+  if (call[0].is_empty()) return Value::number(0);
+  if (call[0].is_scalar()) return call[0];
+  supported_if(call, compare(Op::eq, length_of(a, 0), length_of(a, 1)), "of a matrix that is not square");
+  return sum(diagonal(a, fixed(0)));
+}
+
+Value cross_product(const Call& call) {
+  const Value& x = call[0];
+  Value y = call[1];
+  if (is_vector(x) && is_vector(y) && is_row(x) != is_row(y)) unsupported_form(call, "of a row and a column");
+  demand(call, same_shape(x.shape(), y.shape()), "X and Y must have the same dimensions");
+  y = reshaped(y, x.shape());
+  std::size_t axis = 0;
+  while (axis < x.shape().size() && x.shape()[axis].is_known() && !x.shape()[axis].is(3)) ++axis;
+  if (call.size() > 2) axis = axis_argument(call[2], call.name);
+  demand(call, compare(Op::eq, extent_of(x.shape(), axis), fixed(3)),
+         "must have a dimension with 3 elements");
+  const auto part = [axis](const Value& a, int k) { return slice(a.array(), axis, fixed(k % 3), fixed(1)); };
+  Values parts;
+  for (int k = 1; k <= 3; ++k) {
+    parts.push_back(binary(BinaryOp::minus, binary(BinaryOp::times, part(x, k), part(y, k + 1)),
+                           binary(BinaryOp::times, part(x, k + 1), part(y, k))));
+  }
+  return concatenate(parts, axis, true);
+}
+
+Value kronecker(const Call& call) {
+  const DType type = floating_type(call.args);
+  Array result = matrix(call, call[0], type);
+  for (const Value& next : call.args.subspan(1)) {
+    const Array b = matrix(call, next, type);
+    result = stretch(result, extents_of(b)) * tile(b, extents_of(result));
+  }
+  return result;
+}
+
+}  // namespace
+
+void add_matrices(std::vector<Builtin>& table) {
+  const Family family(table, "Matrices");
+  family.add("mtimes", 2, unlimited, chain_product);
+  family.add("mldivide", 2, 2, left_division);
+  family.add("mrdivide", 2, 2, right_division);
+  family.add("mpower", 2, 2, matrix_power);
+  family.add("inv", 1, 1, 2, inverse);
+  family.add("det", 1, 1, 2, [](const Call& call) -> Values {
+    if (call.nargout > 1) unsupported_form(call, "with two outputs");
+    return {determinant(square_matrix(call))};
+  });
+  family.add("chol", 1, 2, 2, factor_cholesky);
+  family.add("svd", 1, 2, 3, singular_value_list);
+  family.add("norm", 1, 3, norm_of);
+  family.add("trace", 1, 1, trace_of);
+  family.add("diag", 1, 3, diagonal_of);
+  for (const bool upper : {true, false}) {
+    family.add(upper ? "triu" : "tril", 1, 2, [upper](const Call& call) {
+      return like(call[0], triangle(matrix(call, call[0], call[0].type()), offset_argument(call), upper));
+    });
+  }
+  family.add("cross", 2, 3, cross_product);
+  family.add("kron", 2, unlimited, kronecker);
+}
+
+}  // namespace weft::matlab::library

@@ -1,0 +1,110 @@
+// Error and gamma functions, and roots.
+#include "ops/special.h"
+
+#include <numbers>
+
+#include "matlab/builtins/library.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+using std::numbers::pi;
+
+Array real_argument(const Call& call, std::size_t k) {
+  return convert(real_or_unsupported(call, call[k].array()), part_type(floating_type(call.args)));
+}
+
+void add_real(const Family& family, std::string_view name, Term (*f)(const Term&)) {
+  family.add(name, 1, 1, [f](const Call& call) {
+    const Array x = real_argument(call, 0);
+    return map_terms(x.dtype(), function_work, f, x);
+  });
+}
+
+template <Op op>
+Term plain(const Term& x) {
+  return Term::apply(op, {x});
+}
+
+Term gamma_function(const Term& x) { return select(x < 0 && x == floor(x), infinity, plain<Op::tgamma>(x)); }
+
+Term gamma_is_negative(const Term& x) { return x < 0 && x != floor(x) && floor(x) != 2 * floor(x / 2); }
+
+Value log_gamma(const Call& call) {
+  const Array x = real_argument(call, 0);
+  const Array magnitude = map_terms(x.dtype(), function_work, plain<Op::lgamma>, x);
+  if (stays_real(!test(gamma_is_negative, x), call.name)) return magnitude;
+  return make_complex(
+      magnitude,
+      each(x.dtype(), [](const Term& t) { return select(gamma_is_negative(t), t.like(pi), 0); }, x));
+}
+
+Term log_beta(const Term& a, const Term& b) {
+  return plain<Op::lgamma>(a) + plain<Op::lgamma>(b) - plain<Op::lgamma>(a + b);
+}
+
+Term beta_function(const Term& a, const Term& b) {
+  const Term size = exp(log_beta(a, b));
+  return select(gamma_is_negative(a) ^ gamma_is_negative(b) ^ gamma_is_negative(a + b), -size, size);
+}
+
+Value of_two(const Call& call, Term (*f)(const Term&, const Term&)) {
+  (void)common_shape(call[0], call[1], call.name);
+  const Array a = real_argument(call, 0);
+  return map_terms(a.dtype(), 3 * function_work, f, a, real_argument(call, 1));
+}
+
+Term is_odd(const Term& n) { return abs(n - 2 * trunc(n / 2)) == 1; }
+
+Term root(const Term& x, const Term& degree) {
+  const Term n = abs(degree);
+  const Term guess = copysign(pow(abs(x), 1 / n), x);
+  // A step of Newton's method makes the roots of whole powers exact.
+  const Term better = ((n - 1) * guess + x / pow(guess, n - 1)) / n;
+  const Term y = select(is_whole(n) && is_finite(better), better, guess);
+  return select(degree < 0, 1 / y, y);
+}
+
+Value nth_root(const Call& call) {
+  const Array x = real_argument(call, 0);
+  if (is_fixed(call[1]) && known_number(call[1]) == 3) return cbrt(x);
+  const Array n = scalar_argument(real_argument(call, 1), "the degree of nthroot");
+  demand(call, test([](const Term& t) { return t != 0; }, n), "N must be a real nonzero scalar");
+  demand(call, test([](const Term& t, const Term& m) { return !(t < 0) || is_odd(m); }, x, n),
+         "N must be an odd integer if X contains negative values");
+  return map_terms(x.dtype(), 2 * function_work, root, x, n);
+}
+
+}  // namespace
+
+void add_special(std::vector<Builtin>& table) {
+  const Family family(table, "Special functions");
+  add_real(family, "erf", plain<Op::erf>);
+  add_real(family, "erfc", plain<Op::erfc>);
+  add_real(family, "erfcx", erfcx);
+  add_real(family, "erfinv", erfinv);
+  add_real(family, "erfcinv", erfcinv);
+  add_real(family, "gamma", gamma_function);
+  add_real(family, "cbrt", plain<Op::cbrt>);
+  add_real(family, "sinc", [](const Term& x) { return select(x == 0, 1, sin(pi * x) / (pi * x)); });
+  add_real(family, "nextpow2",
+           [](const Term& x) { return select(x == 0, 0, plain<Op::ceil>(plain<Op::log2>(abs(x)))); });
+  family.add("psi", 1, 2, [](const Call& call) {
+    if (call.size() == 2) unsupported_form(call, "of a higher order");
+    const Array x = real_argument(call, 0);
+    return map_terms(x.dtype(), 3 * function_work, digamma, x);
+  });
+  family.add("gammaln", 1, 1, log_gamma);
+  family.add("lgamma", 1, 1, log_gamma);
+  family.add("beta", 2, 2, [](const Call& call) { return of_two(call, beta_function); });
+  family.add("betaln", 2, 2, [](const Call& call) {
+    const auto positive = [](const Term& a, const Term& b) { return !(a < 0 || b < 0); };
+    const Value result = of_two(call, log_beta);
+    supported_if(call, test(positive, real_argument(call, 0), real_argument(call, 1)), "of negative numbers");
+    return result;
+  });
+  family.add("nthroot", 2, 2, nth_root);
+}
+
+}  // namespace weft::matlab::library
