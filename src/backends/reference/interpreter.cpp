@@ -110,12 +110,13 @@ class Interpreter {
   void reserve(const Inst& inst) {
     std::vector<Bits>& local = arrays_[inst.args[0]];
     const std::int64_t count = integer(inst.args[1]);
+    if (count <= std::ssize(local)) return;
     if (count > memory_ / std::int64_t{sizeof(Bits)}) {
-      outcome_ = {.status = Outcome::Status::outgrown, .needed = count};
-    } else if (count > std::ssize(local)) {
-      // Not zero, so that a read of what was never written is likely to be noticed.
-      local.resize(count, ir::convert(85, u8, inst.type));
+      fail(Code::out_of_memory, "out of memory on reference: element {} needs a local array of {} values",
+           element_, count);
     }
+    // Not zero, so that a read of what was never written is likely to be noticed.
+    local.resize(count, ir::convert(85, u8, inst.type));
   }
 
   void snapshot(Value at, const Inst& inst) {
@@ -186,7 +187,7 @@ class Interpreter {
       case Op::read: values_[at] = values_[inst.args[0]]; break;
       case Op::write: values_[inst.args[0]] = values_[inst.args[1]]; break;
       case Op::local: arrays_[at].clear(); break;
-      case Op::reserve: reserve(inst); return outcome_.status == Outcome::Status::done ? at + 1 : stop;
+      case Op::reserve: reserve(inst); break;
       case Op::snapshot: snapshot(at, inst); break;
       case Op::load_local: values_[at] = slot(at, inst); break;
       case Op::store_local: slot(at, inst) = values_[inst.args[2]]; break;

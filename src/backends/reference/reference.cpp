@@ -49,7 +49,7 @@ void Reference::copy(Memory to, Memory from, std::size_t offset, std::size_t byt
 }
 
 std::unique_ptr<runtime::Program> Reference::load(const ir::Kernel& kernel, std::string_view /*binary*/) {
-  return std::make_unique<Interpreted>(kernel, memory().total);
+  return std::make_unique<Interpreted>(kernel, memory().total / 4);
 }
 
 }  // namespace weft::reference
