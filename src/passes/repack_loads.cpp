@@ -31,6 +31,7 @@ class Repacker final : public Rewriter {
   Prepared prepare() {
     Kernel kernel = run();
     std::vector<Repack> repacks;
+    repacks.reserve(groups_.size());
     for (const auto& [key, group] : groups_) repacks.push_back(group.repack);
     return {std::move(kernel), std::move(repacks)};
   }
