@@ -1,0 +1,1 @@
+weft_add_test(ops-test SOURCES algorithm_test.cpp random_test.cpp)
