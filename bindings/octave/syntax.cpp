@@ -263,6 +263,7 @@ Function convert_function(octave_user_function& code) {
     function.varargout = outputs->takes_varargs();
     for (octave::tree_decl_elt* output : *outputs) function.outputs.push_back(output->name());
   }
+  function.encloses = code.is_parent_function();
   if (code.is_nested_function()) {
     const octave::symbol_scope scope = code.scope();
     function.depth = static_cast<int>(scope.nesting_depth());
