@@ -1,4 +1,6 @@
 // The oct-file's one function, through which the package's function files reach Weft.
+#include "for_clang_tidy.h"
+
 #include <octave/defun-dld.h>
 #include <octave/interpreter.h>
 #include <octave/oct-map.h>

@@ -1,4 +1,5 @@
 #include "dispatch.h"
+#include "for_clang_tidy.h"
 
 #include <octave/interpreter.h>
 #include <octave/oct-map.h>

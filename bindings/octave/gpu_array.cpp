@@ -1,4 +1,5 @@
 #include "gpu_array.h"
+#include "for_clang_tidy.h"
 
 #include <octave/byte-swap.h>
 #include <octave/ls-oct-binary.h>

@@ -1,4 +1,5 @@
 #include "operators.h"
+#include "for_clang_tidy.h"
 
 #include <octave/ov-typeinfo.h>
 

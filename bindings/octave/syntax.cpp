@@ -1,4 +1,5 @@
 #include "syntax.h"
+#include "for_clang_tidy.h"
 
 #include <octave/ov-usr-fcn.h>
 #include <octave/pt-all.h>
