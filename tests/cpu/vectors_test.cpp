@@ -48,9 +48,9 @@ class Vectors : public testing::Test, public ir::Builder {
     return agrees_with_reference(runtime::current_context(), program_);
   }
 
-  static std::string compile(const ir::Kernel& code) {
+  static bool compiles(const ir::Kernel& code) {
     runtime::Backend& backend = runtime::current_context().backend();
-    return backend.compile(backend.prepare(code).kernel);
+    return backend.compile(backend.prepare(code).kernel).find("\177ELF") != std::string::npos;
   }
 
   Value i = axis(integer(count));
@@ -63,12 +63,12 @@ class Vectors : public testing::Test, public ir::Builder {
 TEST_F(Vectors, CompilesAProduct) {
   const Value x = random_whole(f64, 0, 9);
   keep(mul(x, x));
-  EXPECT_TRUE(compile(kernel).starts_with("\177ELF"));
+  EXPECT_TRUE(compiles(kernel));
 }
 
 TEST_F(Vectors, CompilesRandomPrograms) {
   for (const std::uint64_t seed : seeds(15)) {
-    EXPECT_TRUE(compile(random_program(seed, true).kernel).starts_with("\177ELF"));
+    EXPECT_TRUE(compiles(random_program(seed, true).kernel));
   }
 }
 
@@ -105,6 +105,13 @@ TEST_F(Vectors, FloatsBecomeLongIntegers) {
   EXPECT_TRUE(agrees());
 }
 
+TEST_F(Vectors, LongIntegersBecomeFloats) {
+  for (const std::int64_t top : {1LL << 10, (1LL << 51) + (1LL << 46)}) {
+    for (const DType type : {f32, f64}) keep(cast(random_whole(i64, -top, top), type));
+  }
+  EXPECT_TRUE(agrees());
+}
+
 TEST_F(Vectors, LoadsAndStoresAtEveryKindOfStride) {
   for (const DType type : {u8, f32, f64}) {
     const std::uint32_t source = input(type, 3 * count, [](std::int64_t k) { return k % 251; });
@@ -123,6 +130,31 @@ TEST_F(Vectors, StoresInterleavedPairs) {
   const Value first = mul(i, integer(2));
   store(pairs, first, random_whole(f32, 0, 999));
   store(pairs, add(first, integer(1)), random_whole(f32, -999, 0));
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, OverlappingWindowsOfJoinedRowsKeepTheirSums) {
+  constexpr std::int64_t rows = 19;
+  constexpr std::int64_t pages = 2;
+  constexpr std::int64_t window = 7;
+  const std::uint32_t image =
+      input(f32, count * (rows * pages + window), [](std::int64_t k) { return 1.0 / (1 + k % 97); });
+  const Value row = axis(integer(rows));
+  const Value line = add(row, mul(axis(integer(pages)), integer(rows)));
+  const Value corner = add(i, mul(line, integer(count)));
+  const Value total = var(load(image, row));
+  const Value same_in_every_row = var(load(image, i));
+  const Value shift = begin_for(hidden(3));
+  for (std::int64_t q = 0; q < window; ++q) {
+    const Value x = load(image, add(add(corner, shift), integer(q * count)));
+    write(total, add(read(total), op(Op::sqrt, mul(x, add(x, x)))));
+  }
+  begin_if(op(Op::lt, shift, i));
+  write(same_in_every_row, add(read(same_in_every_row), read(same_in_every_row)));
+  end();
+  end();
+  store(output(f32, count * rows * pages), corner, add(read(total), read(same_in_every_row)));
+  keep(read(same_in_every_row));
   EXPECT_TRUE(agrees());
 }
 

@@ -1,5 +1,6 @@
 #include "backends/cpu/access.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "backends/cpu/arithmetic.h"
@@ -68,7 +69,7 @@ class Access {
       for (unsigned p = 0; p < stored.size(); ++p) {
         Node store = out_.store(stored[p], address(first, std::int64_t{p} * width_));
         if (!streaming) continue;
-        LLVMSetAlignment(store, vector_bytes());
+        LLVMSetAlignment(store, std::min<unsigned>(vector_bytes(), alignment));
         out_.annotate(store, "nontemporal", {out_.constant(i32, 1)});
       }
       return Nodes{};

@@ -52,20 +52,22 @@ class CpuBackend final : public runtime::Backend {
   }
 
   [[nodiscard]] std::string compiler_identity() override {
-    return fmt::format("LLVM {} {} {} {} {} bits", LLVM_VERSION_STRING, target_.triple, target_.processor,
-                       target_.features, target_.vector_bits);
+    return fmt::format("LLVM {} {} {} {} {} bits {} threads", LLVM_VERSION_STRING, target_.triple,
+                       target_.processor, target_.features, target_.vector_bits, target_.threads);
   }
 
   [[nodiscard]] std::string compile(const ir::Kernel& kernel) override {
     const StandardArithmetic arithmetic;
+    ir::Kernel planned = kernel;
+    const Plan plan = make_plan(planned, target_);
     Writer out;
-    emit_kernel(out, kernel, make_plan(kernel, target_), target_);
-    return generate_object(out.module(), target_);
+    emit_kernel(out, planned, plan, target_);
+    return program_header(planned, plan) + generate_object(out.module(), target_);
   }
 
-  [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
+  [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& /*kernel*/,
                                                        std::string_view binary) override {
-    return load_program(kernel, make_plan(kernel, target_), binary);
+    return load_program(binary);
   }
 
  private:
@@ -73,8 +75,6 @@ class CpuBackend final : public runtime::Backend {
 };
 
 std::vector<std::unique_ptr<runtime::Backend>> discover() {
-  // A bad WEFT_THREADS is reported now, rather than by the first launch that is large enough to care.
-  static_cast<void>(thread_count());
   std::vector<std::unique_ptr<runtime::Backend>> devices;
   devices.push_back(std::make_unique<CpuBackend>());
   return devices;

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar.h>
@@ -37,6 +38,9 @@ std::mutex& llvm_mutex() {
   static std::mutex* const mutex = [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
+    // Scheduling again after register allocation is slow, and gains nothing on an out-of-order processor.
+    const std::array options{"weft", "-disable-post-ra"};
+    llvm::cl::ParseCommandLineOptions(options.size(), options.data());
     static auto* const shared = new std::mutex;
     const auto unlock = [] { shared->unlock(); };
     pthread_atfork([] { shared->lock(); }, unlock, unlock);
@@ -60,6 +64,7 @@ void optimize(llvm::Module& module) {
   passes.add(llvm::createSROAPass());
   passes.add(llvm::createEarlyCSEPass());
   passes.add(llvm::createLICMPass());
+  passes.add(llvm::createCFGSimplificationPass());
   passes.add(llvm::createDeadCodeEliminationPass());
   passes.run(module);
 }

@@ -45,6 +45,9 @@ class Operation {
         !group_.target.mask_registers) {
       return long_from_float();
     }
+    if (op == Op::cast && type_ == i64 && is_float(inst_.type) && !group_.target.mask_registers) {
+      return float_from_long();
+    }
     const bool on_masks = type_ == boolean && (op == Op::bit_not || (op >= Op::bit_and && op <= Op::bit_xor));
     return group_.each_part([&](unsigned p) {
       if (op == Op::select) return out_.select(condition(p), part(1, p), part(2, p));
@@ -108,6 +111,22 @@ class Operation {
         [&](unsigned p) {
           return out_.resize(out_.convert(LLVMFPToSI, part(0, p), out_.value_type(i32)), out_.value_type(i64),
                              true);
+        });
+  }
+
+  /// Added to the bits of 1.5 * 2^52, a small integer lands in the last places of the fraction.
+  Nodes float_from_long() {
+    constexpr double shifter = 0x1.8p52;
+    return shortcut(
+        [&](unsigned p) {
+          Node x = part(0, p);
+          return out_.compare(LLVMIntULT, out_.add(x, out_.integer_like(x, 1LL << 51)), 1LL << 52);
+        },
+        [&](unsigned p) {
+          Node x = out_.add(part(0, p), out_.integer_like(part(0, p), std::bit_cast<std::int64_t>(shifter)));
+          x = out_.convert(LLVMBitCast, x, out_.value_type(f64));
+          return compute(out_, Op::cast, f64, inst_.type,
+                         {out_.binary(LLVMFSub, x, out_.float_like(x, shifter))});
         });
   }
 

@@ -1,8 +1,11 @@
 #include "backends/cpu/plan.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "backends/cpu/frame.h"
+#include "backends/cpu/join_rows.h"
 #include "passes/local_sizes.h"
 
 namespace weft::cpu {
@@ -50,6 +53,8 @@ Value index_of(const ir::Inst& inst) {
   return inst.op == Op::load_local || inst.op == Op::store_local ? inst.args[1] : ir::no_value;
 }
 
+bool is_loop(const ir::Inst& inst) { return inst.op == Op::for_ || inst.op == Op::loop; }
+
 bool is_scattered(const ir::Inst& inst, const Plan& plan) {
   return index_of(inst) != ir::no_value && !is_dense(plan.lanes.spread[index_of(inst)]);
 }
@@ -66,9 +71,14 @@ double size_per_part(const ir::Kernel& kernel, const Plan& plan, Value v) {
 
 void choose_parts(const ir::Kernel& kernel, Plan& plan) {
   double size = 0;
-  for (Value v = 0; v < kernel.size(); ++v) size += size_per_part(kernel, plan, v);
+  bool has_divergent_loop = false;
+  for (Value v = 0; v < kernel.size(); ++v) {
+    size += size_per_part(kernel, plan, v);
+    has_divergent_loop |= is_loop(kernel[v]) && plan.lanes.divergent[v];
+  }
   plan.compact = size > instruction_budget;
-  plan.parts = most_parts;
+  // Lanes in a divergent loop wait for the slowest, and masks crowd the registers, as joined rows do.
+  plan.parts = has_divergent_loop || plan.joined_rows > 1 ? 2 : most_parts;
   while (plan.parts > 1 && size * plan.parts > instruction_budget) --plan.parts;
 
   const std::optional<std::int64_t> extent =
@@ -80,14 +90,26 @@ void choose_parts(const ir::Kernel& kernel, Plan& plan) {
   plan.parts = static_cast<unsigned>((vectors - 1) / groups + 1);
 }
 
+/// Infinite unless every extent is known.
+double count_groups(const ir::Kernel& kernel, const Plan& plan) {
+  double groups = 1;
+  for (std::size_t axis = 0; axis < kernel.domain.size(); ++axis) {
+    const std::optional<std::int64_t> extent = known_value(kernel, kernel.domain[axis]);
+    if (!extent) return std::numeric_limits<double>::infinity();
+    groups *= std::ceil(static_cast<double>(*extent) / (axis == plan.lane_axis ? plan.group_size() : 1));
+  }
+  return groups;
+}
+
 /// Estimates the work from the innermost regions outwards.
 void measure_work(const ir::Kernel& kernel, Plan& plan) {
   std::vector<double> inside(kernel.size());
   plan.polls.resize(kernel.size());
+  plan.group_work = 0;
   for (Value v = kernel.size(); v-- > 0;) {
     const ir::Inst& inst = kernel[v];
     double work = inside[v] + size_per_part(kernel, plan, v) * plan.parts;
-    if (inst.op == Op::for_ || inst.op == Op::loop) {
+    if (is_loop(inst)) {
       const auto steps = inst.op == Op::for_ ? known_value(kernel, inst.args[0]) : std::nullopt;
       work *= steps ? std::max(static_cast<double>(*steps), 0.0) : assumed_steps;
       plan.polls[v] = !steps || work > unwatched_work;
@@ -106,7 +128,7 @@ bool rows_share_data(const ir::Kernel& kernel, const Plan& plan) {
   for (Value v = 0; v < kernel.size(); ++v) {
     const ir::Inst& inst = kernel[v];
     const Value parent = plan.lanes.parent[v];
-    in_loop[v] = inst.op == Op::for_ || inst.op == Op::loop || (parent != ir::no_value && in_loop[parent]);
+    in_loop[v] = is_loop(inst) || (parent != ir::no_value && in_loop[parent]);
     follows_row[v] =
         (inst.op == Op::index && inst.imm != plan.lane_axis) ||
         std::ranges::any_of(inst.args, [&](Value a) { return a != ir::no_value && follows_row[a]; });
@@ -143,19 +165,44 @@ void place_locals(const ir::Kernel& kernel, Plan& plan) {
   }
 }
 
-}  // namespace
-
-Plan make_plan(const ir::Kernel& kernel, const Target& target) {
+Plan plan_for(const ir::Kernel& kernel, const Target& target, unsigned joined_rows) {
   Plan plan;
+  plan.joined_rows = joined_rows;
   plan.lane_axis = choose_lane_axis(kernel);
   plan.lanes = schedule::classify_lanes(kernel, plan.lane_axis);
   plan.width = target.vector_bits / dominant_bits(kernel, plan.lanes);
   choose_parts(kernel, plan);
   measure_work(kernel, plan);
+  // A few heavy elements gain more from threads than from parts.
+  while (plan.parts > 1 && (plan.open_ended || plan.group_work > unwatched_work) &&
+         count_groups(kernel, plan) < target.threads) {
+    --plan.parts;
+    measure_work(kernel, plan);
+  }
   plan.rows_share_data = rows_share_data(kernel, plan);
   find_streams(kernel, plan);
   place_locals(kernel, plan);
   return plan;
+}
+
+double work_per_element(const Plan& plan) { return plan.group_work / (plan.group_size() * plan.joined_rows); }
+
+}  // namespace
+
+Plan make_plan(ir::Kernel& kernel, const Target& target) {
+  constexpr unsigned rows = 4;
+  // Lighter kernels wait for memory, and larger ones would take too long to compile.
+  constexpr double heavy = 100;
+  constexpr double worthwhile = 0.7;
+  Plan plan = plan_for(kernel, target, 1);
+  if (plan.lane_axis != 0 || plan.group_work < heavy * plan.parts || kernel.size() > instruction_budget / 2)
+    return plan;
+  std::optional<ir::Kernel> joined = join_rows(kernel, rows);
+  if (!joined) return plan;
+  Plan other = plan_for(*joined, target, rows);
+  if (other.compact || work_per_element(other) > worthwhile * work_per_element(plan)) return plan;
+  kernel = std::move(*joined);
+  return other;
 }
 
 bool is_dense(const schedule::Spread& index) {

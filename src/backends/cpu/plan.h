@@ -23,6 +23,8 @@ struct Plan {
   /// A group is `parts` separate vectors of `width` lanes, so that each hides the others' latency.
   unsigned width = 1;
   unsigned parts = 1;
+  /// Each element of the kernel stands for this many along axis 1; see join_rows.h.
+  unsigned joined_rows = 1;
   /// The body is so large that scattered accesses are written as loops.
   bool compact = false;
 
@@ -44,7 +46,8 @@ struct Plan {
   [[nodiscard]] unsigned group_size() const { return width * parts; }
 };
 
-[[nodiscard]] Plan make_plan(const ir::Kernel& kernel, const Target& target);
+/// May replace the kernel with one whose rows are joined.
+[[nodiscard]] Plan make_plan(ir::Kernel& kernel, const Target& target);
 
 /// Whether lanes with this index reach memory close enough together to be loaded as whole vectors.
 [[nodiscard]] bool is_dense(const schedule::Spread& index);

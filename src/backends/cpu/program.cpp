@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <mutex>
 
@@ -37,10 +38,11 @@ struct Tile {
   std::int64_t last_row = 0;
 };
 
-/// What launches need from the plan.
+/// The header of a binary.
 struct Shape {
   std::size_t lane_axis = 0;
   std::int64_t group_size = 1;
+  std::int64_t joined_rows = 1;
   double group_work = 0;
   bool open_ended = false;
   bool rows_share_data = false;
@@ -54,8 +56,9 @@ class Launch {
   Launch(Entry entry, const Shape& shape, const runtime::Arguments& arguments)
       : entry_(entry), shape_(shape), arguments_(arguments) {
     for (std::size_t axis = 0; axis < arguments.domain.size(); ++axis) {
-      (axis == shape.lane_axis ? length_ : rows_) *= arguments.domain[axis];
-      if (axis < shape.lane_axis) lane_step_ *= arguments.domain[axis];
+      const std::int64_t extent = divide_up(arguments.domain[axis], axis == 1 ? shape.joined_rows : 1);
+      (axis == shape.lane_axis ? length_ : rows_) *= extent;
+      if (axis < shape.lane_axis) lane_step_ *= extent;
     }
   }
 
@@ -221,10 +224,10 @@ class CpuProgram final : public runtime::Program {
 
 }  // namespace
 
-std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel, const Plan& plan,
-                                               std::string_view object) {
+std::string program_header(const ir::Kernel& kernel, const Plan& plan) {
   Shape shape{.lane_axis = plan.lane_axis,
               .group_size = plan.group_size(),
+              .joined_rows = plan.joined_rows,
               .group_work = plan.group_work,
               .open_ended = plan.open_ended,
               .rows_share_data = plan.rows_share_data,
@@ -233,7 +236,13 @@ std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel, const P
     if (inst.op == ir::Op::store && plan.streams[inst.imm])
       shape.streamed_bytes += static_cast<double>(size_of(inst.type));
   }
-  return std::make_unique<CpuProgram>(load_object(object), shape);
+  return {reinterpret_cast<const char*>(&shape), sizeof shape};
+}
+
+std::unique_ptr<runtime::Program> load_program(std::string_view binary) {
+  Shape shape;
+  std::memcpy(&shape, binary.data(), sizeof shape);
+  return std::make_unique<CpuProgram>(load_object(binary.substr(sizeof shape)), shape);
 }
 
 }  // namespace weft::cpu

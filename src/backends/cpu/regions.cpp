@@ -97,7 +97,8 @@ void Regions::enter_step(Node counter) {
   out_.store(counter, region.counter);
   Pack more;
   if (region.count.uniform()) {
-    more.scalar = out_.compare(LLVMIntSLT, counter, region.count.scalar);
+    more.scalar =
+        out_.compare(LLVMIsConstant(counter) != 0 ? LLVMIntSLT : LLVMIntNE, counter, region.count.scalar);
   } else {
     more.parts = group_.each_part([&](unsigned p) {
       return group_.to_mask(

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "backends/cpu/threads.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -29,7 +30,8 @@ std::string features_of_level(std::string_view level) {
 Target host_target() {
   Target target{.triple = take(LLVMGetDefaultTargetTriple()),
                 .processor = take(LLVMGetHostCPUName()),
-                .features = take(LLVMGetHostCPUFeatures())};
+                .features = take(LLVMGetHostCPUFeatures()),
+                .threads = thread_count()};
   const char* variable = std::getenv("WEFT_TEST_CPU");
   const std::string_view choice = variable != nullptr ? variable : "";
   if (!choice.empty() && choice != "wide") {

@@ -16,10 +16,11 @@ struct Target {
   /// Masks are one bit a lane, as in AVX-512.
   bool mask_registers = false;
   bool fused_multiply_add = false;
+  int threads = 1;
 };
 
 /// This machine. Tests choose another with WEFT_TEST_CPU: an x86-64 level such as `x86-64-v2`, or `wide`
-/// for this machine's instructions arranged as they would be for AVX-512.
+/// for this machine's instructions arranged as they would be for AVX-512. A bad WEFT_THREADS throws.
 [[nodiscard]] Target host_target();
 
 }  // namespace weft::cpu

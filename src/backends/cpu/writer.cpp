@@ -69,7 +69,7 @@ Writer::~Writer() {
 void Writer::set_attribute(std::string_view name, std::string_view value) {
   LLVMAddAttributeAtIndex(
       function_, LLVMAttributeFunctionIndex,
-      LLVMCreateStringAttribute(context_, name.data(), count_of(name), value.data(), count_of(value)));
+      LLVMCreateStringAttribute(context_, name.data(), name.size(), value.data(), value.size()));
 }
 
 Type Writer::value_type(DType type) const { return type == boolean ? integer_type(1) : memory_type(type); }
@@ -188,7 +188,7 @@ Node Writer::store(Node value, Node address) {
 }
 
 void Writer::annotate(Node instruction, std::string_view hint, Nodes operands) {
-  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context_, hint.data(), count_of(hint)),
+  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context_, hint.data(), hint.size()),
                   LLVMMDNodeInContext(context_, operands.data(), count_of(operands)));
 }
 
@@ -211,8 +211,7 @@ void Writer::branch(Node condition, Block then, Block otherwise, Odds odds) {
   Node often = constant(i32, 2000);
   Node seldom = constant(i32, 1);
   if (odds == Odds::unlikely) std::swap(often, seldom);
-  annotate(instruction, "prof",
-           {LLVMMDStringInContext(context_, kind.data(), count_of(kind)), often, seldom});
+  annotate(instruction, "prof", {LLVMMDStringInContext(context_, kind.data(), kind.size()), often, seldom});
 }
 
 void Writer::continue_in(Block block) {
