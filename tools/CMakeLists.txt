@@ -10,3 +10,5 @@ if(CLI11_FOUND)
 else()
   message(STATUS "Skipping the weft command: CLI11 was not found")
 endif()
+
+add_subdirectory(bundle)

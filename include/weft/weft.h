@@ -11,3 +11,4 @@
 #include "weft/error.h"
 #include "weft/reduce.h"
 #include "weft/shape.h"
+#include "weft/timer.h"

@@ -9,6 +9,8 @@
 #include "ir/sum_order.h"
 #include "ops/arithmetic.h"
 #include "ops/sizes.h"
+#include "runtime/backend.h"
+#include "runtime/context.h"
 #include "weft/elementwise.h"
 
 namespace weft::detail {
@@ -109,8 +111,13 @@ Partials fold_pairs(Op combine, DType type, const Partials& from) {
   const Storage source = out.bind(from.buffer, type, false);
   const Scalar nothing = identity(out, combine, type);
 
-  // The width is an argument, so that these loops stay loops and compile quickly.
-  const Value leaves = out.runtime_size(width);
+  // On the host the width is an argument, so that these loops stay loops and compile quickly. A GPU needs
+  // them unrolled, to keep the tree in registers.
+  const bool on_host = device.backend().shares_host_memory();
+  const auto loop_size = [&](std::int64_t size) {
+    return on_host ? out.runtime_size(size) : out.integer(size);
+  };
+  const Value leaves = loop_size(width);
   const Storage tree = out.make_local(type, out.integer(width));
   const Value leaf = out.begin_for(leaves);
   const Value k = out.add(first, leaf);
@@ -118,7 +125,7 @@ Partials fold_pairs(Op combine, DType type, const Partials& from) {
   out.put(tree, leaf, emit_select(out, out.op(Op::le, k, last), x, nothing));
   out.end();
   const Value one = out.integer(1);
-  const Value level = out.begin_for(out.runtime_size(levels));
+  const Value level = out.begin_for(loop_size(levels));
   const Value pair = out.begin_for(out.op(Op::shr, leaves, out.add(level, one)));
   const Scalar left = out.get(tree, out.add(pair, pair));
   out.put(tree, pair, emit_binary(out, combine, left, out.get(tree, out.add(out.add(pair, pair), one))));

@@ -28,7 +28,8 @@ bool never_suits(const Grid& grid, const Kernel& kernel, const GridLimits& limit
   std::vector<std::int64_t> domain;
   domain.reserve(kernel.domain.size());
   for (const Value extent : kernel.domain) domain.push_back(static_cast<std::int64_t>(kernel[extent].imm));
-  return group_size_for(grid, limits, domain, {}) == 0;
+  // A guard that the passes could not settle fails somewhere.
+  return grid.guard != ir::no_value || group_size_for(grid, limits, domain, {}) == 0;
 }
 
 std::int64_t size_for_terms(const Grid& grid, const GridLimits& limits, double elements,
@@ -76,6 +77,12 @@ std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::spa
     case Mapping::wide: return fills_device ? largest_group : 0;
     case Mapping::groups: return size_for_terms(grid, limits, cells, scalars);
     case Mapping::tiles: break;
+  }
+  if (grid.guard != ir::no_value) {
+    std::vector<ir::Bits> at_last(scalars.begin(), scalars.end());
+    for (const std::int64_t extent : domain) at_last.push_back(extent - 1);
+    const std::vector<std::int64_t> sides = grid.guard_sides.evaluate(at_last);
+    if (sides[0] >= sides[1]) return 0;
   }
   const bool mostly_full = std::ranges::min(domain) * 4 >= tile_side * grid.width * 3;
   return mostly_full && cells >= static_cast<double>(limits.units) ? tile_side * tile_side : 0;

@@ -70,6 +70,11 @@ struct Grid {
   /// For tiles.
   std::vector<Staged> staged{};
   std::vector<DType> shared{};
+  /// For tiles: an `if (a < b)` around the rest of the kernel, such as cuts a split domain's last row short.
+  /// The grid ignores it, and suits only launches where it holds at the last element, and so at all.
+  ir::Value guard = ir::no_value;
+  /// Its a and b, given the scalars followed by an element's position.
+  ir::HostValues guard_sides{};
 };
 
 /// Runs the passes, but keeps the reduces that may be long, which a grid may share out.

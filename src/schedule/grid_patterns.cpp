@@ -60,9 +60,35 @@ bool reads_along(const Kernel& kernel, Value reduce, const std::vector<unsigned>
   return false;
 }
 
-bool has_uniform_control(const Kernel& kernel, const std::vector<unsigned>& varies) {
+void find_guard(const Kernel& kernel, const std::vector<passes::Range>& ranges, Grid& grid) {
+  if (kernel.insts.back().op != Op::end) return;
+  const Value guard = kernel.insts.back().args[0];
+  if (kernel[guard].op != Op::if_) return;
+  const Inst& test = kernel[kernel[guard].args[0]];
+  const std::vector<bool> invariant = ir::find_invariants(kernel);
+  if (test.op != Op::lt || kernel[test.args[0]].type != i64 || !invariant[test.args[1]]) return;
+
+  // Values that are not negative, do not wrap, and never fall as an index rises.
+  std::vector<bool> rises(guard);
+  Kernel on_host = kernel;
+  on_host.params.resize(kernel.params.size() + kernel.domain.size());
+  for (Value at = 0; at < guard; ++at) {
+    const Inst& inst = kernel[at];
+    const bool joins =
+        (inst.op == Op::add || inst.op == Op::mul) && rises[inst.args[0]] && rises[inst.args[1]];
+    rises[at] = ranges[at].low >= 0 && (invariant[at] || inst.op == Op::index || joins);
+    if (inst.op == Op::index)
+      on_host.insts[at] = {.op = Op::param, .type = i64, .imm = kernel.params.size() + inst.imm};
+  }
+  if (!rises[test.args[0]]) return;
+  grid.guard = guard;
+  grid.guard_sides = ir::HostValues(on_host, std::span(test.args).first(2));
+}
+
+bool has_uniform_control(const Kernel& kernel, const Grid& grid) {
   for (Value at = 0; at < kernel.size(); ++at) {
-    if ((opens_region(kernel[at].op) || kernel[at].op == Op::exit) && varies[at] != 0) return false;
+    const bool branches = opens_region(kernel[at].op) || kernel[at].op == Op::exit;
+    if (branches && at != grid.guard && grid.varies[at] != 0) return false;
   }
   return true;
 }
@@ -166,8 +192,9 @@ std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) 
     return std::nullopt;
   }
   Grid grid{.mapping = Mapping::tiles, .varies = find_variation(kernel)};
-  if (!has_uniform_control(kernel, grid.varies)) return std::nullopt;
   const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  find_guard(kernel, ranges, grid);
+  if (!has_uniform_control(kernel, grid)) return std::nullopt;
   for (Value at = 0; at < kernel.size(); ++at) {
     const Inst& inst = kernel[at];
     if ((inst.op == Op::for_ || inst.op == Op::reduce) && ranges[inst.args[0]].high >= fewest_steps) {

@@ -1,6 +1,7 @@
 weft_add_test(gpu-test SOURCES launch_test.cpp scalar_test.cpp schedule_test.cpp watched_device.cpp
   DEVICES opencl LIBRARIES weft-test-programs weft-simt)
-#weft_add_test(host-test SOURCES host_test.cpp DEVICES opencl NOT_CUDA)
+weft_add_test(host-test SOURCES host_test.cpp DEVICES opencl NOT_CUDA)
+weft_add_test(timer-test SOURCES timer_test.cpp DEVICES cpu opencl)
 
 # Passes if `weft devices` prints a match for `pattern`, given these environment variables.
 function(weft_expect_devices name pattern)
@@ -34,7 +35,11 @@ target_include_directories(weft-mock-driver PRIVATE ..)
 target_include_directories(weft-mock-driver SYSTEM PUBLIC ${WEFT_CUDA_INCLUDE_DIR})
 set_target_properties(weft-mock-driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
-weft_add_test(cuda-host-test SOURCES cuda_test.cpp DEVICES cuda LIBRARIES weft-mock-driver)
+weft_add_test(cuda-host-test SOURCES cuda_test.cpp DEVICES cuda LIBRARIES weft-mock-driver weft-nvrtc)
+if(TARGET weft-workloads)
+  target_link_libraries(cuda-host-test PRIVATE weft-workloads)
+  target_compile_definitions(cuda-host-test PRIVATE WEFT_HAS_WORKLOADS)
+endif()
 set_tests_properties(cuda-host-test.cuda PROPERTIES ENVIRONMENT WEFT_DEVICE=)
 
 set(mock LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mock)

@@ -3,14 +3,13 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <future>
 #include <set>
 #include <sstream>
 
 #include "backends/cuda/compiler.h"
 #include "backends/simt/source.h"
+#include "gpu/cuda_sources.h"
 #include "ir/builder.h"
 #include "weft/error.h"
 
@@ -64,11 +63,8 @@ std::vector<std::string> options_for_ptx() {
   return options;
 }
 
-void check_file(const std::filesystem::path& path) {
-  SCOPED_TRACE(path);
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  const std::string source = text.str();
+void check_source(const std::string& source) {
+  SCOPED_TRACE(source.substr(0, source.find('\n')));
   const cuda::Compiled compiled = cuda::compile(source, cuda::compiler_options(90));
   EXPECT_TRUE(compiled.cubin.starts_with("\177ELF"));
   const std::string opaque = without_routines(source);
@@ -82,20 +78,17 @@ void check_file(const std::filesystem::path& path) {
 TEST(CudaForms, CompileToCubinsWithoutContraction) {
   const char* folder = std::getenv("WEFT_SOURCE_DIR");
   ASSERT_NE(folder, nullptr);
-  std::vector<std::filesystem::path> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() == ".cu") paths.push_back(entry.path());
-  }
-  ASSERT_FALSE(paths.empty());
+  const std::vector<std::string> sources = cuda_sources_in(folder);
+  ASSERT_FALSE(sources.empty());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
-    for (std::size_t k = next++; k < paths.size(); k = next++)
-      EXPECT_NO_THROW(check_file(paths[k])) << paths[k];
+    for (std::size_t k = next++; k < sources.size(); k = next++)
+      EXPECT_NO_THROW(check_source(sources[k])) << sources[k];
   };
   auto other = std::async(std::launch::async, work);
   work();
   other.get();
-  fmt::print("{} kernels\n", paths.size());
+  fmt::print("{} kernels\n", sources.size());
 }
 
 TEST(CudaForms, TheCheckFailsWhenContractionIsOn) {

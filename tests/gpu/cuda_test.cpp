@@ -5,12 +5,18 @@
 #include <numeric>
 #include <thread>
 
+#include "backends/cuda/compiler.h"
+#include "gpu/cuda_sources.h"
 #include "gpu/mock_driver.h"
 #include "gpu/throws.h"
 #include "runtime/backend.h"
 #include "runtime/pool.h"
+#include "support/environment.h"
 #include "support/kernels.h"
 #include "weft/device.h"
+#ifdef WEFT_HAS_WORKLOADS
+#include "workloads.h"
+#endif
 
 namespace weft::test {
 namespace {
@@ -153,6 +159,32 @@ TEST_F(Cuda, EveryFailedCallIsAnErrorAfterWhichTheDeviceWorks) {
     EXPECT_NO_THROW(work()) << function;
   }
 }
+
+#ifdef WEFT_HAS_WORKLOADS
+// The mock has the limits of an H100, so these are the kernels that one would get.
+TEST_F(Cuda, TheBenchmarksKernelsNeedNoLocalMemory) {
+  const TemporaryFolder folder;
+  setenv("WEFT_SOURCE_DIR", folder.path().c_str(), 1);
+  std::set<std::string> entries;
+  for (const bench::Workload& workload : bench::workloads()) {
+    mock.launches.clear();
+    eval(workload.prepare()());
+    entries.insert(std::string(workload.name) + " " + mock.launches.at(0).entry);
+  }
+  unsetenv("WEFT_SOURCE_DIR");
+  EXPECT_THAT(entries, testing::IsSupersetOf({"pairs weft_tiles", "saturate weft_wide"}));
+
+  std::vector<std::string> options = cuda::compiler_options(90);
+  options.emplace_back("--ptxas-options=--verbose");
+  const std::vector<std::string> sources = cuda_sources_in(folder.path());
+  EXPECT_GE(sources.size(), entries.size());
+  for (const std::string& source : sources) {
+    const std::string log = cuda::compile(source, options).log;
+    EXPECT_THAT(log, testing::HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
+    EXPECT_THAT(log, testing::Not(testing::ContainsRegex("[1-9][0-9]* bytes (stack frame|spill)"))) << source;
+  }
+}
+#endif
 
 }  // namespace
 }  // namespace weft::test

@@ -15,6 +15,12 @@ class Draft : public ir::Builder {
     return param({.bakeable = known});
   }
 
+  /// As the runtime describes a size that has changed between calls.
+  ir::Value bounded_size(std::int64_t value) {
+    scalars_.push_back(ir::to_bits(value));
+    return param({.bakeable = false, .bounded = true, .low = 1, .high = 0x7fffffff});
+  }
+
   std::uint32_t input(DType type, std::vector<ir::Bits> values, bool written = false) {
     buffers_.push_back(std::move(values));
     return buffer(type, written);

@@ -228,6 +228,27 @@ TEST(Tiles, SumInTheFixedOrderWhateverTheSizes) {
   EXPECT_THAT(entries_for(all_pairs({.columns = 4, .known = false}), device), ElementsAre("weft_threads"));
 }
 
+/// All pairs of 60 columns by way of a flat counter, which stops at `count`.
+Program flat_pairs(std::int64_t count) {
+  Draft b;
+  const Value flat = b.axis(b.bounded_size(count));
+  const Value n = b.bounded_size(60);
+  const std::uint32_t data = b.noise(f32, 60 * 20);
+  const Value terms = b.size(20, false);
+  const Value k = b.begin_reduce(Op::add, terms);
+  const Value x = b.load(data, b.add(k, b.mul(b.div(flat, n), terms)));
+  const Value y = b.load(data, b.add(k, b.mul(b.op(Op::rem, flat, n), terms)));
+  const Value total = b.yield(b.mul(x, y));
+  b.store(b.output(f32, 3600), flat, total);
+  return b.program();
+}
+
+TEST(Tiles, TakeAFlatCounterOfUnknownSizeIfItsRowsAreWhole) {
+  WatchedDevice& device = WatchedDevice::make();
+  EXPECT_THAT(entries_for(flat_pairs(3600), device), ElementsAre("weft_tiles"));
+  EXPECT_THAT(entries_for(flat_pairs(3599), device), ElementsAre("weft_threads"));
+}
+
 TEST(Tiles, LoadNothingForAnElementThatFailed) {
   EXPECT_THAT(entries_for(all_pairs({.failing = 21})), ElementsAre("weft_threads", "weft_tiles"));
 }

@@ -25,7 +25,8 @@ constexpr auto types = std::to_array<Spelling>({
 });
 
 constexpr auto macros = std::to_array<Spelling>({
-    {"KERNEL(threads)", "extern \"C\" __global__ void __launch_bounds__(threads)", "__kernel void"},
+    // Groups of 256 threads fit whatever registers a kernel takes, and launch bounds make ptxas spill.
+    {"KERNEL", "extern \"C\" __global__ void", "__kernel void"},
     {"FUNCTION", "static __device__", "static"},
     {"GLOBAL", "", "__global"},
     {"SHARED", "__shared__", "__local"},

@@ -83,7 +83,7 @@ Emitter::Value Emitter::write_instruction(Value at) {
     case Op::reduce: write_reduce(at); return closer + 1;
     case Op::for_: write_loop(at, {name(inst.args[0])}, [] {}); break;
     default:
-      if (inst.op == Op::if_) line("if ({}) {{", name(inst.args[0]));
+      if (inst.op == Op::if_) line("if ({}) {{", at == grid_.guard ? "true" : name(inst.args[0]));
       if (inst.op != Op::if_)
         append(inst.op == Op::else_ ? "} else {" : inst.op == Op::loop ? "for (;;) {" : "{");
       write_range(at + 1, closer);

@@ -119,8 +119,10 @@ class Launch {
     std::int64_t most = std::min(end - first, most_threads / threads_per_cell);
     if (entry().signature.has(Slot::Kind::scratch)) most = reserve_scratch(most);
     const std::int64_t least = std::min(most, busy_threads(device_.target()) / threads_per_cell);
+    // Each wait lets a GPU drain, which would cost a quick kernel much of its speed.
+    const std::int64_t trial = std::min(most, device_.target().gpu ? 4 * least : least);
 
-    for (std::int64_t size = brief_ ? most : least; first < end;) {
+    for (std::int64_t size = brief_ ? most : trial; first < end;) {
       cancelled_ = arguments_.cancellation.requested();
       if (cancelled_) break;
       const auto start = std::chrono::steady_clock::now();

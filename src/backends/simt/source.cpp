@@ -38,8 +38,7 @@ Source generate(const ir::Kernel& kernel, const schedule::GridLimits& limits, st
     const std::string body = emitter.run();
     std::string name = fmt::format("weft_{}", name_of(grid.mapping));
     Signature signature = make_signature(emitter.used(), argument_bytes);
-    entries += fmt::format("\nKERNEL({}) {}{}{}}}\n", schedule::largest_group, name,
-                           declare(signature, kernel), body);
+    entries += fmt::format("\nKERNEL {}{}{}}}\n", name, declare(signature, kernel), body);
     source.entries.push_back({std::move(name), std::move(grid), std::move(signature)});
   }
 
