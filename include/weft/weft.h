@@ -9,6 +9,8 @@
 #include "weft/dtype.h"
 #include "weft/elementwise.h"
 #include "weft/error.h"
+#include "weft/fft.h"
+#include "weft/linalg.h"
 #include "weft/reduce.h"
 #include "weft/shape.h"
 #include "weft/timer.h"

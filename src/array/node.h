@@ -56,6 +56,9 @@ struct Recipe {
   bool pointwise = false;
   /// It is only valid in the current traced region: it relies on a check or on a value made there.
   bool traced = false;
+  /// It is its only input with the first two axes swapped, or conjugated, which a library can do in passing.
+  bool transposes = false;
+  bool conjugates = false;
 
   // Filled in by `derive`.
   bool reads_memory = false;

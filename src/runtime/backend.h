@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -71,6 +72,16 @@ struct MemoryFigures {
   std::int64_t available = 0;
 };
 
+class Context;
+class Library;
+enum class LibraryKind : std::uint8_t { lapack, fft };
+
+/// A plug-in that offers one of the interfaces of library.h, and what it is built on.
+struct LibraryName {
+  std::string_view plugin;
+  std::string_view needs;
+};
+
 /// One device. Making one is cheap: contexts, threads and compilers start on first use. It is never
 /// destroyed, so arrays may outlive `main`. Every method may be called from any thread.
 class Backend {
@@ -102,6 +113,15 @@ class Backend {
   /// Both take the prepared kernel. The binary may come from the disk cache.
   [[nodiscard]] virtual std::string compile(const ir::Kernel& kernel) = 0;
   [[nodiscard]] virtual std::unique_ptr<Program> load(const ir::Kernel& kernel, std::string_view binary) = 0;
+
+  /// The library that works on this device's memory. The name is empty if there is none.
+  [[nodiscard]] virtual LibraryName library(LibraryKind kind) const {
+    if (!shares_host_memory()) return {};
+    return kind == LibraryKind::fft ? LibraryName{"fftw", "FFTW"}
+                                    : LibraryName{"openblas", "OpenBLAS and LAPACKE"};
+  }
+  /// Calls `work` with the device current on this thread, and with its stream if it has one.
+  virtual void with_stream(const std::function<void(void* stream)>& work) { work(nullptr); }
 };
 
 /// A plug-in, `weft/libweft-KIND.so` in the library's folder, exports only `weft_plugin`, of this type.
@@ -110,6 +130,11 @@ struct Plugin {
   const char* version;
   /// Its devices, at least one; or else it throws Code::device_unavailable with the reason.
   std::vector<std::unique_ptr<Backend>> (*discover)();
+  /// What a library's plug-in has instead.
+  std::unique_ptr<Library> (*library)(Context& device) = nullptr;
 };
+
+/// Throws Code::device_unavailable, saying why it cannot be loaded. The caller holds lock_registry.
+[[nodiscard]] const Plugin& open_plugin(std::string_view kind);
 
 }  // namespace weft::runtime

@@ -33,21 +33,6 @@ const std::filesystem::path& plugin_folder() {
 }
 [[gnu::constructor]] void remember_plugin_folder() { plugin_folder(); }
 
-const Plugin& open_plugin(std::string_view kind) {
-  const std::string path = plugin_folder() / fmt::format("libweft-{}.so", kind);
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
-    fail(Code::device_unavailable, "its plug-in, {}, was not built or installed", path);
-  }
-  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  const auto* plugin = handle != nullptr ? static_cast<const Plugin*>(dlsym(handle, "weft_plugin")) : nullptr;
-  if (plugin == nullptr) fail(Code::device_unavailable, "its plug-in cannot be loaded: {}", dlerror());
-  if (std::string_view(plugin->version) != WEFT_VERSION) {
-    fail(Code::device_unavailable, "{} belongs to Weft {}, but the library is version {}; reinstall Weft",
-         path, plugin->version, WEFT_VERSION);
-  }
-  return *plugin;
-}
-
 BackendStatus discover(std::string_view kind) {
   BackendStatus status{.kind = std::string(kind), .devices = {}, .problem = {}};
   if (kind == "reference") {
@@ -93,6 +78,21 @@ Context& choose_default() {
 }
 
 }  // namespace
+
+const Plugin& open_plugin(std::string_view kind) {
+  const std::string path = plugin_folder() / fmt::format("libweft-{}.so", kind);
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    fail(Code::device_unavailable, "its plug-in, {}, was not built or installed", path);
+  }
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto* plugin = handle != nullptr ? static_cast<const Plugin*>(dlsym(handle, "weft_plugin")) : nullptr;
+  if (plugin == nullptr) fail(Code::device_unavailable, "its plug-in cannot be loaded: {}", dlerror());
+  if (std::string_view(plugin->version) != WEFT_VERSION) {
+    fail(Code::device_unavailable, "{} belongs to Weft {}, but the library is version {}; reinstall Weft",
+         path, plugin->version, WEFT_VERSION);
+  }
+  return *plugin;
+}
 
 Context& find_context(std::string_view id) {
   const std::string_view kind = id.substr(0, id.find(':'));
