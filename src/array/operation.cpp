@@ -25,6 +25,8 @@ Operation::~Operation() {
 
 Request Operation::current() { return current_request; }
 
+void Operation::move_to(Site site) { current_request.site = site; }
+
 void Operation::call_user(const std::function<void()>& code) const {
   struct Restore {
     Request request = current_request;

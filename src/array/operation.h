@@ -38,6 +38,8 @@ class Operation {
   ~Operation();
 
   [[nodiscard]] static Request current();
+  /// For a front end that walks the user's program under one Operation: says where it has got to.
+  static void move_to(Site site);
   /// Runs a function of the user's, whose operations name themselves.
   void call_user(const std::function<void()>& code) const;
 

@@ -45,6 +45,7 @@ namespace weft::matlab {
 
 /// The shape that two values broadcast to, with Octave's "nonconformant arguments" error.
 [[nodiscard]] Extents common_shape(const Value& a, const Value& b, std::string_view operation);
+[[nodiscard]] Extents common_shape(const Extents& x, const Extents& y, std::string_view operation);
 /// The same elements in a shape with as many, keeping what the host knows of them, and char. Also for cells.
 [[nodiscard]] Value reshaped(const Value& a, Extents shape);
 /// "2x3", with a question mark for each traced extent.

@@ -12,6 +12,9 @@ namespace weft::matlab {
 [[nodiscard]] Values arrayfun(const Value& function, std::span<const Value> args, int nargout,
                               bool uniform = true);
 
+/// Inside a kernel: calls a handle on the contents of each cell.
+[[nodiscard]] Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform);
+
 /// Calls a handle, or a builtin named by a string. Inside a kernel its code is traced in place; outside,
 /// it runs on whole arrays. Returns at least `nargout` values.
 [[nodiscard]] Values call(const Value& function, std::span<const Value> args, int nargout = 1);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "array/operation.h"
+#include "matlab/error.h"
 #include "matlab/value.h"
 
 namespace weft::matlab {
@@ -24,6 +25,9 @@ using Describe = std::function<std::string(const detail::Fault& fault)>;
 bool check(const Array& condition, std::string_view identifier, const std::vector<Array>& values,
            Describe describe);
 bool check(const Array& condition, std::string_view identifier, std::string message);
+/// For an error whose identifier depends on the values too.
+bool check(const Array& condition, const std::vector<Array>& values,
+           std::function<Error(const detail::Fault&)> explain);
 
 /// Whether code may rely on every element of a logical array holding. A kernel first hopes so, and checks;
 /// if any element then proves it wrong, the function is compiled again with false returned here, and the
@@ -34,12 +38,5 @@ bool check(const Array& condition, std::string_view identifier, std::string mess
 /// For sqrt, log and the like: whether the result is real, given where the argument is in the real domain
 /// (NaN is). In a kernel this is `assume`. On a whole gpuArray, false is an error that asks for complex(x).
 [[nodiscard]] bool stays_real(const Array& in_domain, std::string_view operation);
-
-// For random numbers in kernels.
-
-/// The element's linear position in the outermost arrayfun, as an i64.
-[[nodiscard]] Array kernel_element();
-/// Reserves `count` draws for this element, and returns as an i64 how many it had made before.
-[[nodiscard]] Array reserve_draws(const Extent& count);
 
 }  // namespace weft::matlab

@@ -1,6 +1,7 @@
 #include "matlab/error.h"
 
 #include "array/trace.h"
+#include "matlab/session.h"
 
 namespace weft::matlab {
 
@@ -8,8 +9,8 @@ void unsupported(std::string_view construct, std::string_view remedy) {
   if (detail::Trace::current() == nullptr) {
     raise(unsupported_id, "{} cannot run on the device; {}", construct, remedy);
   }
-  const detail::Site site = detail::Operation::current().site;
-  raise(unsupported_id, "{} cannot run in a kernel (at {}:{}); {}", construct, site.file, site.line, remedy);
+  const std::string problem = fmt::format("{} cannot run in a kernel", construct);
+  raise(unsupported_id, "{}; {}", located(problem, detail::Operation::current().site), remedy);
 }
 
 }  // namespace weft::matlab

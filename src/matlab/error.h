@@ -29,6 +29,7 @@ template <class... Args>
 }
 
 inline constexpr std::string_view unsupported_id = "weft:unsupported";
+inline constexpr std::string_view call_id = "Octave:invalid-fun-call";
 
 /// Valid code that Weft cannot run: "`construct` cannot run in a kernel (file, line); `remedy`". On whole
 /// arrays a binding may catch it and use the host's function instead.

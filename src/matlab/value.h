@@ -131,8 +131,6 @@ class Value {
   [[nodiscard]] bool is(const Value& other) const {
     return kind_ == other.kind_ && data_ == other.data_ && is_char_ == other.is_char_;
   }
-  /// Empties this value and returns its node, which then has no other owner unless the value had.
-  [[nodiscard]] NodePtr release();
 
  private:
   Value(Kind kind, std::shared_ptr<const void> data) : data_(std::move(data)), kind_(kind) {}

@@ -76,6 +76,10 @@ std::array<Term, 4> philox(std::array<Term, 4> counter, std::array<Term, 2> key)
   return counter;
 }
 
+std::uint64_t random_position() { return next_key(); }
+
+void rewind_random(std::uint64_t position) { next_key() = position; }
+
 void seed_random(std::uint64_t seed) { next_key() = first_key(seed); }
 
 Array random_uniform(const Extents& shape, DType type) {

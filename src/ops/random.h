@@ -18,6 +18,10 @@ namespace weft::detail {
 /// Restarts the process's sequence of calls. It starts with seed 0.
 void seed_random(std::uint64_t seed);
 
+/// Where the sequence has got to, and going back there, so that work which is redone draws the same values.
+[[nodiscard]] std::uint64_t random_position();
+void rewind_random(std::uint64_t position);
+
 /// f32 or f64, strictly between 0 and 1.
 [[nodiscard]] Array random_uniform(const Extents& shape, DType type);
 /// f32 or f64, with mean 0 and variance 1.

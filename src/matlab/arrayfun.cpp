@@ -1,0 +1,275 @@
+#include "matlab/arrayfun.h"
+
+#include <algorithm>
+
+#include "array/trace.h"
+#include "matlab/arguments.h"
+#include "matlab/checks.h"
+#include "matlab/classes.h"
+#include "matlab/containers.h"
+#include "matlab/index_arrays.h"
+#include "matlab/interpreter.h"
+#include "matlab/scalars.h"
+#include "matlab/subscripts.h"
+#include "ops/random.h"
+#include "weft/arrayfun.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab {
+namespace {
+
+Values call_back(const Value& function, std::span<const Value> args, int nargout) {
+  if (Interpreter* interpreter = Interpreter::current())
+    return interpreter->call_back(function, args, nargout);
+  const detail::Operation operation("feval", {});
+  Callees callees;
+  return Interpreter(callees).call_back(function, args, nargout);
+}
+
+/// One use of arrayfun or cellfun.
+struct Mapping {
+  Mapping(std::string_view operation, const Value& handle, std::span<const Value> arguments, int wanted,
+          bool is_uniform)
+      : name(operation), function(handle), args(arguments), nargout(wanted), uniform(is_uniform) {
+    if (args.empty()) raise(call_id, "Invalid call to {}", name);
+    for (const Value& arg : args) shape = common_shape(shape, arg.shape(), name);
+  }
+
+  [[nodiscard]] std::size_t outputs() const { return static_cast<std::size_t>(std::max(nargout, 1)); }
+
+  /// Requires a value for each output, which is a scalar if they are to form an array.
+  [[nodiscard]] Values checked(Values results) const {
+    if (results.size() < outputs() || !std::ranges::all_of(results, &Value::is_defined)) {
+      if (nargout == 0)
+        unsupported("a function without a result", "a kernel has no other effects, so return a value");
+      raise(call_id, "{}: function returned fewer than nargout values", name);
+    }
+    results.resize(outputs());
+    if (!uniform) return results;
+    for (Value& result : results) {
+      const std::string message =
+          fmt::format("{}: all values must be scalars when UniformOutput = true", name);
+      if (!result.is_array()) result.require_usable();
+      check(result.is_array() ? equals(result.count(), 1) : fixed_truth(false), call_id, message);
+      result = like(result, result.element(0));
+    }
+    return results;
+  }
+
+  std::string_view name;
+  const Value& function;
+  std::span<const Value> args;
+  int nargout;
+  bool uniform;
+  Extents shape = scalar_shape();
+};
+
+/// Splits results whose own axes come first into a cell array.
+Value as_cell(const Array& results, const Extents& shape, bool is_char) {
+  const Extents& whole = results.node()->shape;
+  const Extents each(whole.begin(), whole.end() - std::ssize(shape));
+  const Array table = detail::with_shape(results, {count_of(each), count_of(shape)});
+  Values items;
+  for (std::int64_t k = 0; k < count_of(shape).known(); ++k) {
+    const Value item = detail::with_shape(
+        detail::take(table, {detail::Pick::whole(count_of(each)), detail::Pick::one(k)}), each);
+    items.push_back(is_char ? item.as_char() : item);
+  }
+  return Value(Container{false, shape, {}, std::move(items)});
+}
+
+/// Maps as a kernel, or inside one as a loop. `trace` gives the function's results for an element.
+Values map_arrays(const Mapping& mapping, const std::function<Values(const Values&)>& trace) {
+  std::vector<Operand> operands{all_zeros(boolean, mapping.shape)};
+  for (const Value& arg : mapping.args) {
+    if (arg.is_array()) operands.emplace_back(in_kernel() ? operand(arg) : best_form(arg));
+  }
+  std::vector<bool> characters(mapping.outputs());
+  const auto element = [&](std::span<const Array> elements) {
+    Values args;
+    for (std::size_t next = 1; const Value& arg : mapping.args) {
+      args.push_back(!arg.is_array()                    ? arg
+                     : arg.is_scalar() && is_known(arg) ? arg
+                                                        : like(arg, elements[next]));
+      next += arg.is_array() ? 1 : 0;
+    }
+    const Values results = trace(args);
+    std::vector<Array> arrays;
+    for (const Value& result : results) {
+      if (!result.is_array() || !is_known(result.shape())) {
+        unsupported(result.is_array() ? "a result whose size depends on the data"
+                                      : fmt::format("a result of class {}", result.class_name()),
+                    "return arrays that have one size for all elements, padded if need be");
+      }
+      characters[arrays.size()] = result.is_char();
+      arrays.push_back(mapping.uniform ? detail::with_shape(operand(result), {}) : result.array());
+    }
+    return arrays;
+  };
+  Values results;
+  for (const Array& result : detail::map_elements(element, operands, mapping.outputs())) {
+    const bool is_char = characters[results.size()];
+    const bool narrows = is_complex(result.dtype()) && !in_kernel() && is_real_valued(result).item<bool>();
+    const Array values = narrows ? real(result) : result;
+    results.push_back(!mapping.uniform ? as_cell(values, mapping.shape, is_char)
+                      : is_char        ? Value(values).as_char()
+                                       : Value(values));
+  }
+  return results;
+}
+
+/// For when every element ends in an error.
+Values stand_ins(const Mapping& mapping) { return {mapping.outputs(), Value::number(0)}; }
+
+/// An argument that has been found to start with whole numbers is taken to hold nothing else.
+Value as_integer(const Value& element, const Hope& hope) {
+  const Array x = operand(element);
+  const Array whole = convert(convert(x, i32), x.dtype());
+  const Array same_sign = exact(Op::eq, exact(Op::copysign, constant(1, x.dtype()), x),
+                                exact(Op::copysign, constant(1, x.dtype()), whole));
+  detail::Trace& trace = detail::Trace::active();
+  trace.check(both(exact(Op::eq, whole, x), same_sign).node()->value.re, {},
+              [hope](const detail::Fault&) { throw Refuted{hope}; });
+  return whole;
+}
+
+/// Thrown to trace again with what has been learned about the arguments.
+struct Inspected {};
+
+Values trace_element(const Mapping& mapping, Values elements, Callees& callees,
+                     const std::set<Hope>& refuted) {
+  const detail::Operation operation("arrayfun", {});
+  Session session(refuted);
+  Interpreter interpreter(callees);
+  for (std::size_t k = 0; k < elements.size(); ++k) {
+    if (!mapping.args[k].is_array()) continue;
+    auto& facts = mapping.args[k].numeric().facts;
+    if (facts && !session.hopes({&facts, 0})) facts->whole = false;
+    if (facts && facts->whole && facts->strides.empty()) elements[k] = as_integer(elements[k], {&facts, 0});
+  }
+  Values results;
+  try {
+    results = mapping.checked(interpreter.call(mapping.function, elements, mapping.nargout));
+  } catch (const Unreachable&) {
+    return stand_ins(mapping);
+  } catch (const Error& error) {
+    if (error.identifier() == unsupported_id) throw;
+    throw Error(error.identifier(), located(error.what(), detail::Operation::current().site));
+  }
+  bool learned = false;
+  for (std::size_t k = 0; k < elements.size(); ++k) {
+    const Value& arg = mapping.args[k];
+    if (!arg.is_array() || !is_worth_inspecting(arg)) continue;
+    if (!becomes_integer(detail::Trace::current()->kernel, operand(elements[k]).node()->value.re)) continue;
+    inspect(arg);
+    learned = learned || arg.numeric().facts.value_or(Facts{}).whole;
+  }
+  if (learned) throw Inspected{};
+  return results;
+}
+
+Values map_as_kernel(const Mapping& mapping) {
+  const auto placed = std::ranges::find_if(
+      mapping.args, [](const Value& arg) { return arg.is_array() && arg.numeric().on_device; });
+  runtime::Context* device = placed != mapping.args.end() ? operand(*placed).node()->device : nullptr;
+  const DeviceScope scope(device != nullptr ? Device(*device) : Device::current());
+  Callees callees;
+  std::set<Hope> refuted;
+  const std::uint64_t random = detail::random_position();
+  while (true) {
+    try {
+      return map_arrays(mapping, [&](const Values& elements) {
+        return trace_element(mapping, elements, callees, refuted);
+      });
+    } catch (const Refuted& failure) {
+      ensure(refuted.insert(failure.hope).second, "a kernel relied on what it had been told not to");
+    } catch (const Inspected&) {
+      continue;
+    }
+    // Fresh values would favour those that keep every hope.
+    detail::rewind_random(random);
+  }
+}
+
+Values map_as_loop(const Mapping& mapping) {
+  return map_arrays(mapping, [&](const Values& elements) {
+    try {
+      return mapping.checked(call_back(mapping.function, elements, mapping.nargout));
+    } catch (...) {
+      defer_error();
+    }
+    return stand_ins(mapping);
+  });
+}
+
+/// Calls the function for each element in turn, as containers need.
+Values map_one_by_one(const Mapping& mapping, bool open_cells) {
+  if (!is_known(mapping.shape))
+    unsupported("a cell array whose size depends on the data", "use a loop, or UniformOutput true");
+  std::vector<Values> outputs(mapping.outputs());
+  for (std::int64_t k = 0; k < count_of(mapping.shape).known(); ++k) {
+    Values elements;
+    for (const Value& arg : mapping.args) {
+      const std::int64_t at = broadcast_source(arg.shape(), mapping.shape, k);
+      const auto item = static_cast<std::size_t>(at);
+      elements.push_back(arg.is_array()    ? like(arg, arg.element(at))
+                         : arg.is_handle() ? arg
+                         : open_cells      ? arg.container().items[item]
+                                           : element_at(arg.container(), item));
+    }
+    const Values results = mapping.checked(call_back(mapping.function, elements, mapping.nargout));
+    for (std::size_t n = 0; n < outputs.size(); ++n) outputs[n].push_back(results[n]);
+  }
+  Values results;
+  for (Values& items : outputs) {
+    results.push_back(mapping.uniform ? reshaped(concatenate(items, 0), mapping.shape)
+                                      : Value(Container{false, mapping.shape, {}, std::move(items)}));
+  }
+  return results;
+}
+
+}  // namespace
+
+Values arrayfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
+  const Mapping mapping("arrayfun", function, args, nargout, uniform);
+  const bool arrays =
+      std::ranges::all_of(args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
+  if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(mapping, false);
+  if (in_kernel()) return arrays && uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
+  if (!arrays) {
+    unsupported("arrayfun over a cell array or struct array",
+                "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
+  }
+  return map_as_kernel(mapping);
+}
+
+Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
+  if (!std::ranges::all_of(args, &Value::is_cell)) raise(call_id, "cellfun: C must be a cell array");
+  return map_one_by_one(Mapping("cellfun", function, args, nargout, uniform), true);
+}
+
+Values call(const Value& function, std::span<const Value> args, int nargout) {
+  Values results = call_back(function, args, nargout);
+  if (std::ssize(results) < nargout || !std::ranges::all_of(results, &Value::is_defined)) {
+    raise(call_id, "function returned fewer than nargout values");
+  }
+  return results;
+}
+
+Value to_device(const Value& a) {
+  const Numeric& from = a.numeric();
+  if (from.on_device) return a;
+  NodePtr node = operand(a).node();
+  if (is_literal(node)) {
+    runtime::Context* device = node->device != nullptr ? node->device : &detail::default_device();
+    node = detail::make_literal(node->type, {node->literal.re, node->literal.im, Origin::data}, {}, device)
+               .node();
+  }
+  return like(a, Value(Numeric{.type = from.type,
+                               .shape = from.shape,
+                               .node = node,
+                               .range = a.is_scalar() ? std::nullopt : from.range,
+                               .on_device = true}));
+}
+
+}  // namespace weft::matlab

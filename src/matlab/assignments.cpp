@@ -1,0 +1,222 @@
+// Assignments to variables and to their parts.
+#include <algorithm>
+
+#include "matlab/arguments.h"
+#include "matlab/checks.h"
+#include "matlab/containers.h"
+#include "matlab/indexing.h"
+#include "matlab/interpreter.h"
+#include "matlab/scalars.h"
+#include "matlab/subscripts.h"
+
+namespace weft::matlab {
+namespace {
+
+/// Whether known subscripts lie inside a cell array or struct array.
+bool is_inside(const Value& base, const Values& subscripts) {
+  const Extents seen = folded(base.shape(), subscripts.size());
+  const Values known = on_host(subscripts);
+  for (std::size_t axis = 0; axis < known.size(); ++axis) {
+    const Place place{{}, base.shape(), axis, known.size(), Place::Use::writing};
+    if (select(known[axis], seen[axis], place).reach().known() > seen[axis].known()) return false;
+  }
+  return true;
+}
+
+bool is_vacant(const Value& value) { return !value.is_defined() || (value.is_array() && value.is_empty()); }
+
+/// Assigning to part of a variable that only some paths have set starts from `[]` on the others.
+Value or_blank(const Value& value) {
+  const Uncertain* uncertain = value.uncertain();
+  if (uncertain == nullptr) return value;
+  const Value& set = uncertain->value;
+  const Array is_set(uncertain->is_set);
+  if (!set.is_array()) {
+    check(is_set, unsupported_id,
+          "building a cell array or struct that only some paths have begun cannot run in a kernel; create it "
+          "first");
+    return set;
+  }
+  const auto& blank = set.numeric().blank;
+  Numeric numeric = set.numeric();
+  numeric.node = set.array().node();
+  numeric.elements.clear();
+  numeric.blank = Blank{(blank ? either(negation(is_set), Array(blank->when)) : negation(is_set)).node(),
+                        blank ? blank->otherwise : set.shape()};
+  Extent& extent = numeric.shape[set.is_scalar() ? 1 : vector_axis(set.shape()).value_or(0)];
+  extent = choose(is_set, extent, Extent::fixed(0));
+  return like(set, Value(std::move(numeric)));
+}
+
+}  // namespace
+
+Interpreter::Target Interpreter::target_of(const Expr& expr) {
+  const Expr& head = expr.kind == Expr::Kind::index ? expr.operands.front() : expr;
+  if (head.kind != Expr::Kind::name) raise("", "invalid target of an assignment");
+  Target target{&expr, slot_of(head.text)};
+  if (!expr.steps.empty()) slots_[target.slot] = or_blank(slots_[target.slot]);
+  const std::function<Value()> so_far = [&] {
+    Value value = slots_[target.slot];
+    for (const Access& access : target.path) value = existing_part(value, access);
+    return value.is_defined() ? value : Value::empty();
+  };
+  for (const Step& step : expr.steps) target.path.push_back(evaluate(step, &so_far));
+  return target;
+}
+
+Value Interpreter::existing_part(const Value& base, const Access& access) {
+  if (is_vacant(base)) return {};
+  if (access.kind == Step::Kind::field && base.is_struct() && base.is_scalar()) {
+    const auto number = field_number(base.container(), access.field);
+    return number ? or_blank(base.container().items[*number]) : Value();
+  }
+  if (const auto position = traced_position(base, access, {}, true)) {
+    return with_item(access.step, candidates(base, access), *position,
+                     [](const Value& item) { return Values{item}; })
+        .front();
+  }
+  if (access.kind != Step::Kind::field && !base.is_array() && !is_inside(base, access.subscripts)) return {};
+  const Values parts = apply(base, access, {});
+  if (parts.size() != 1) raise("", "invalid number of output arguments for expression X(...).name = VAL");
+  return parts.front();
+}
+
+Value Interpreter::updated(const Value& base, std::span<const Access> path, std::span<const Value> values,
+                           bool deleting) {
+  if (path.empty()) return values.front();
+  const Access& access = path.front();
+  const std::span<const Access> rest = path.subspan(1);
+  if (const auto position = traced_position(base, access, {}, true)) {
+    std::vector<Access> known(path.begin(), path.end());
+    return select_among(&access.step->field, *position, 0, static_cast<std::size_t>(base.count().known()),
+                        [&](std::size_t k) {
+                          known.front().subscripts = {Value::number(static_cast<double>(k + 1))};
+                          return Values{updated(base, known, values, deleting)};
+                        })
+        .front();
+  }
+  Value result = base;
+  if (access.kind == Step::Kind::field) {
+    if (is_vacant(base) || (base.is_struct() && is_blank(base)))
+      result =
+          Value::structure({1, 1}, base.is_struct() ? base.container().fields : std::vector<std::string>{},
+                           Values(base.is_struct() ? base.container().fields.size() : 0, Value::empty()));
+    if (!result.is_struct()) (void)apply(result, access, {});
+    if (rest.empty() && result.count().known() != std::ssize(values)) {
+      raise("", "invalid number of output arguments for expression X.name = VAL");
+    }
+    if (rest.empty()) return with_field(result.container(), access.field, values);
+    const Value part = updated(existing_part(result, access), rest, values, deleting);
+    return with_field(result.container(), access.field, {&part, 1});
+  }
+  if (access.kind == Step::Kind::paren && rest.empty()) {
+    if (deleting && !base.is_defined())
+      raise("", "invalid use of a null assignment on an undefined variable");
+    deleting ? erase(result, access.subscripts) : assign(result, access.subscripts, values.front());
+    return result;
+  }
+  // The subscripts pick elements of a container, whose contents change.
+  Value part;
+  if (access.kind == Step::Kind::paren) {
+    part = updated(existing_part(base, access), rest, values, deleting);
+  } else {
+    if (!is_vacant(base) && !base.is_cell()) (void)apply(base, access, {});
+    const Values items = rest.empty() ? Values(values.begin(), values.end())
+                                      : Values{updated(existing_part(base, access), rest, values, deleting)};
+    part = Value::cell({1, std::ssize(items)}, items);
+  }
+  assign(result, access.subscripts, part);
+  return result;
+}
+
+void Interpreter::set(std::size_t slot, Value value) {
+  if (std::ranges::find(borrowed_, slot) != borrowed_.end()) {
+    unsupported("assigning to a variable that a nested function shares with its parent",
+                "elements run in parallel, so return the value, or give the variable a name of its own");
+  }
+  slots_[slot] = std::move(value);
+}
+
+void Interpreter::store(const Target& target, std::span<const Value> values, bool deleting) {
+  locate(*target.expr);
+  Value value = updated(slots_[target.slot], target.path, values, deleting);
+  const bool own = target.slot >= frame_->base;
+  if (target.path.empty() && own && frame_->analysis->is_reused(target.slot - frame_->base))
+    value = ready_for_reuse(value);
+  set(target.slot, std::move(value));
+}
+
+std::size_t Interpreter::capacity_of(const Target& target) {
+  if (target.path.empty() || target.path.back().kind == Step::Kind::paren) return 1;
+  Value base = slots_[target.slot];
+  for (const Access& access : std::span(target.path).first(target.path.size() - 1))
+    base = existing_part(base, access);
+  const Access& last = target.path.back();
+  if (last.kind == Step::Kind::field)
+    return base.is_struct() && !is_blank(base) ? static_cast<std::size_t>(base.count().known()) : 1;
+  const Extents seen =
+      folded(base.is_defined() ? base.shape() : Value::empty().shape(), last.subscripts.size());
+  std::int64_t count = 1;
+  for (std::size_t axis = 0; axis < seen.size(); ++axis) {
+    const Value& subscript = last.subscripts[axis];
+    if (!is_colon(subscript) && subscript.is_scalar() && subscript.type() != boolean) continue;
+    count *= select(on_host({&subscript, 1}).front(), seen[axis],
+                    {{}, seen, axis, seen.size(), Place::Use::writing})
+                 .count()
+                 .known();
+  }
+  return static_cast<std::size_t>(count);
+}
+
+Value Interpreter::assignment(const Expr& expr) {
+  const Expr& source = expr.operands.back();
+  const std::span<const Expr> exprs = std::span(expr.operands).first(expr.operands.size() - 1);
+  if (!expr.bracketed) {
+    const Value value = value_of(source);
+    store(target_of(exprs.front()), {&value, 1}, source.kind == Expr::Kind::null);
+    return value;
+  }
+  std::vector<std::pair<Target, std::size_t>> targets;
+  std::size_t wanted = 0;
+  std::uint64_t ignored = 0;
+  for (const Expr& target : exprs) {
+    const bool skips = target.kind == Expr::Kind::ignored;
+    if (skips && wanted < 64) ignored |= std::uint64_t{1} << wanted;
+    targets.emplace_back(skips ? Target{} : target_of(target), 1);
+    wanted += targets.back().second = capacity_of(targets.back().first);
+  }
+  const Values values = values_of(source, static_cast<int>(wanted), ignored);
+  locate(expr);
+  std::size_t next = 0;
+  for (const auto& [target, count] : targets) {
+    for (std::size_t k = next; k < next + count && target.expr != nullptr; ++k) {
+      if (k >= values.size() || !values[k].is_defined())
+        raise("", "element number {} undefined in return list", k + 1);
+    }
+    if (target.expr != nullptr && count > 0) store(target, std::span(values).subspan(next, count));
+    next += count;
+  }
+  return values.empty() ? Value() : values.front();
+}
+
+Value Interpreter::update(const Expr& expr) {
+  const Value change = value_of(expr.operands.back());
+  const Expr& left = expr.operands.front();
+  const std::string& name = (left.kind == Expr::Kind::index ? left.operands.front() : left).text;
+  const auto undefined = [&] {
+    return Error("Octave:undefined-function",
+                 fmt::format("in computed assignment {0} OP= X, {0} must be defined first", name));
+  };
+  locate(expr);
+  slots_[slot_of(name)] = definite(slots_[slot_of(name)], undefined);
+  const Target target = target_of(left);
+  locate(expr);
+  Value old = slots_[target.slot];
+  for (const Access& access : target.path)
+    old = old.is_array() ? apply(old, access, name).front() : definite(existing_part(old, access), undefined);
+  const Value value = binary(expr.binary, old, change);
+  store(target, {&value, 1});
+  return expr.postfix ? old : value;
+}
+
+}  // namespace weft::matlab

@@ -1,0 +1,58 @@
+#include "matlab/builtin.h"
+
+#include <algorithm>
+
+#include "matlab/checks.h"
+#include "matlab/error.h"
+#include "support/error.h"
+
+namespace weft::matlab {
+namespace {
+
+std::vector<Builtin> make_table() {
+  std::vector<Builtin> table;
+  add_language_builtins(table);
+  add_library_builtins(table);
+  std::ranges::sort(table, {}, &Builtin::name);
+  ensure(std::ranges::adjacent_find(table, {}, &Builtin::name) == table.end(), "two builtins have one name");
+  return table;
+}
+
+}  // namespace
+
+std::span<const Builtin> builtins() {
+  static const std::vector<Builtin> table = make_table();
+  return table;
+}
+
+const Builtin* find_builtin(std::string_view name) {
+  const std::span<const Builtin> table = builtins();
+  const auto found = std::ranges::lower_bound(table, name, {}, &Builtin::name);
+  return found != table.end() && found->name == name ? &*found : nullptr;
+}
+
+Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nargout) {
+  if (std::ssize(args) < builtin.min_args) raise(call_id, "Invalid call to {}", builtin.name);
+  // The host's function may well take more than this one does.
+  if (std::ssize(args) > builtin.max_args) {
+    unsupported(fmt::format("{} with {} arguments", builtin.name, args.size()),
+                fmt::format("it takes at most {} here", builtin.max_args));
+  }
+  if (nargout > std::max(builtin.max_outputs, 1)) {
+    unsupported(fmt::format("{} with {} outputs", builtin.name, nargout),
+                fmt::format("it gives at most {} here", builtin.max_outputs));
+  }
+  for (const Value& arg : args) arg.require_usable();
+  const detail::Operation operation(builtin.name.data(), {});
+  Values results = builtin.run({builtin.name, args, nargout});
+  results.resize(std::min(results.size(), static_cast<std::size_t>(std::max(nargout, 1))));
+  return results;
+}
+
+Value call_builtin(std::string_view name, const Values& args) {
+  const Builtin* builtin = find_builtin(name);
+  ensure(builtin != nullptr, "a builtin that another needs is missing");
+  return call_builtin(*builtin, args, 1).front();
+}
+
+}  // namespace weft::matlab

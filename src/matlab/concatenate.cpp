@@ -1,0 +1,200 @@
+// Brackets and cat.
+#include <algorithm>
+
+#include "matlab/arguments.h"
+#include "matlab/checks.h"
+#include "matlab/classes.h"
+#include "matlab/containers.h"
+#include "matlab/error.h"
+#include "matlab/numeric.h"
+#include "matlab/operators.h"
+#include "matlab/scalars.h"
+#include "ops/sizes.h"
+
+namespace weft::matlab {
+namespace {
+
+/// Where parts are joined, and by whose rules.
+struct Seam {
+  std::size_t axis;
+  bool strict;
+
+  [[nodiscard]] std::string mismatch(const Extents& a, const Extents& b) const {
+    if (strict) return "cat: dimension mismatch";
+    return fmt::format("{} dimensions mismatch ({} vs {})", axis == 0 ? "vertical" : "horizontal",
+                       size_text(a), size_text(b));
+  }
+
+  /// Whether two shapes agree on every other axis.
+  [[nodiscard]] Array matches(const Extents& a, const Extents& b) const {
+    NodePtr result = fixed_truth(true).node();
+    for (std::size_t k = 0; k < std::max(a.size(), b.size()); ++k) {
+      if (k != axis) result = both(Array(result), equals(extent_of(a, k), extent_of(b, k))).node();
+    }
+    return Array(result);
+  }
+
+  /// Whether a part of this shape is left out if it does not match: 0x0, and in brackets 1x0 and 0x1 too.
+  [[nodiscard]] Array is_skippable(const Extents& shape) const {
+    const auto large = [&](const Extent& extent) {
+      return extent.is_known() && extent.known() > (strict ? 0 : 1);
+    };
+    if (shape.size() > 2 || std::ranges::any_of(shape, large)) return fixed_truth(false);
+    return exact(Op::le, shape[0] + shape[1], Extent::fixed(strict ? 0 : 1));
+  }
+};
+
+Extents known_result(std::span<const Value> parts, const Seam& seam) {
+  Extents shape(2, Extent::fixed(0));
+  for (const Value& part : parts) {
+    const Extents& next = part.shape();
+    if (&part == parts.data()) {
+      shape = next;
+    } else if (literal_truth(seam.matches(shape, next)) == true) {
+      shape.resize(std::max(shape.size(), seam.axis + 1), Extent::fixed(1));
+      shape[seam.axis] = shape[seam.axis] + extent_of(next, seam.axis);
+    } else {
+      const bool skip_next = literal_truth(seam.is_skippable(next)) == true;
+      const bool skip_earlier = literal_truth(seam.is_skippable(shape)) == true;
+      if (!skip_next && !skip_earlier) raise("", "{}", seam.mismatch(normalized(shape), next));
+      if (is_blank(part)) continue;
+      if (!skip_next || (shape[0].is(0) && shape[1].is(0))) {
+        shape = next;
+      } else if (skip_earlier) {
+        shape.assign(2, Extent::fixed(0));
+      }
+    }
+  }
+  return normalized(std::move(shape));
+}
+
+/// Interleaves the parts' items in column-major order.
+template <class T, class Items>
+std::vector<T> interleaved(std::span<const Value> parts, const Extents& shape, std::size_t axis,
+                           const Items& items_of) {
+  std::size_t slabs = 1;
+  for (std::size_t k = axis + 1; k < shape.size(); ++k) slabs *= static_cast<std::size_t>(shape[k].known());
+  std::vector<std::vector<T>> sources;
+  for (const Value& part : parts) {
+    if (!part.is_empty()) sources.push_back(items_of(part));
+  }
+  std::vector<T> result;
+  for (std::size_t slab = 0; slab < slabs; ++slab) {
+    for (const std::vector<T>& source : sources) {
+      const std::size_t length = source.size() / slabs;
+      for (std::size_t k = 0; k < length; ++k) result.push_back(source[slab * length + k]);
+    }
+  }
+  return result;
+}
+
+Value join_containers(std::span<const Value> parts, const Seam& seam) {
+  const bool cells = std::ranges::any_of(parts, &Value::is_cell);
+  Values kept;
+  for (const Value& part : parts) {
+    if (part.is_array() && part.is_empty()) continue;
+    if (!cells && !part.is_struct()) {
+      raise("", "concatenation operator not implemented for 'struct' by '{}' operations", part.class_name());
+    }
+    kept.push_back(cells && !part.is_cell() ? Value::cell({1, 1}, {part}) : part);
+  }
+  Container result{!cells, known_result(kept, seam), kept.front().container().fields, {}};
+  result.items = interleaved<Value>(kept, result.shape, seam.axis, [&](const Value& part) {
+    if (cells) return part.container().items;
+    if (!std::ranges::is_permutation(result.fields, part.container().fields)) {
+      raise("", "concatenation of structs requires same field names");
+    }
+    return with_fields(part.container(), result.fields).items;
+  });
+  return Value(std::move(result));
+}
+
+DType joined_type(std::span<const Value> parts) {
+  if (std::ranges::any_of(parts, &Value::is_char)) return u8;
+  DType real_type = boolean;
+  bool complex = false;
+  for (const Value& part : parts) {
+    if (is_integer(part.type())) return part.type();
+    complex = complex || is_complex(part.type());
+    if (part.type() != boolean && real_type != f32) real_type = part_type(part.type());
+  }
+  return complex ? complex_type(real_type) : real_type;
+}
+
+/// Some sizes depend on the data, so the kernel decides which parts are left out.
+Array join_traced(std::span<const Value> parts, const Seam& seam) {
+  struct Piece {
+    const Value* value;
+    Extents shape;
+    NodePtr absent;
+  };
+  std::vector<Piece> pieces;
+  std::size_t rank = seam.axis + 1;
+  for (const Value& part : parts) {
+    if (is_blank(part)) continue;
+    const auto& blank = part.numeric().blank;
+    pieces.push_back(
+        {&part, blank ? blank->otherwise : part.shape(), blank ? blank->when : fixed_truth(false).node()});
+    rank = std::max(rank, pieces.back().shape.size());
+  }
+  // The other extents are those of a part that cannot be left out.
+  Extents common = pieces.back().shape;
+  common.resize(rank, Extent::fixed(1));
+  for (const Piece& piece : pieces) {
+    const Array skippable = either(Array(piece.absent), seam.is_skippable(piece.shape));
+    for (std::size_t k = 0; k < rank; ++k)
+      common[k] = choose(skippable, common[k], extent_of(piece.shape, k));
+    if (literal_truth(skippable) == false) break;
+  }
+  std::vector<Array> arrays;
+  for (const Piece& piece : pieces) {
+    const Array present = both(negation(Array(piece.absent)), seam.matches(common, piece.shape));
+    check(either(present, either(Array(piece.absent), seam.is_skippable(piece.shape))), "",
+          seam.mismatch(normalized(pieces.front().shape),
+                        &piece == pieces.data() ? pieces.back().shape : piece.shape));
+    Extents shape = common;
+    shape[seam.axis] = choose(present, extent_of(piece.shape, seam.axis), Extent::fixed(0));
+    if (!shape[seam.axis].is(0) || arrays.empty())
+      arrays.push_back(detail::with_shape(piece.value->array(), shape));
+  }
+  return detail::join(arrays, seam.axis);
+}
+
+}  // namespace
+
+Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
+  if (parts.empty()) return Value::empty();
+  if (parts.size() == 1) return parts.front();
+  const Seam seam{axis, strict};
+  if (std::ranges::any_of(parts, [](const Value& part) { return part.is_cell() || part.is_struct(); })) {
+    return join_containers(parts, seam);
+  }
+  const bool characters = std::ranges::any_of(parts, &Value::is_char);
+  const DType type = joined_type(parts);
+  Values converted;
+  for (const Value& part : parts) converted.push_back(to_class(part, type));
+  const auto finish = [&](const Value& result) { return characters ? result.as_char() : result; };
+
+  if (std::ranges::count_if(parts, is_blank) + 1 == std::ssize(parts)) {
+    return finish(*std::ranges::find_if_not(converted, is_blank));
+  }
+  if (!std::ranges::all_of(parts, [](const Value& part) { return is_known(part.shape()); })) {
+    return finish(join_traced(converted, seam));
+  }
+  const Extents shape = known_result(parts, seam);
+  const auto every = [&](auto holds) {
+    return std::ranges::all_of(converted, [&](const Value& part) { return part.is_empty() || holds(part); });
+  };
+  const bool known = every([](const Value& part) { return is_known(part); });
+  if (count_of(shape).is(0) || (characters && known) ||
+      (is_listable(shape) && (known || in_kernel()) && every(is_listed))) {
+    return finish(collect(type, shape, interleaved<NodePtr>(converted, shape, axis, elements_of)));
+  }
+  std::vector<Array> arrays;
+  for (const Value& part : converted) {
+    if (!part.is_empty()) arrays.push_back(part.array());
+  }
+  return finish(detail::join(arrays, axis));
+}
+
+}  // namespace weft::matlab

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <bit>
+
+#include "array/trace.h"
+#include "matlab/arguments.h"
+#include "matlab/checks.h"
+#include "matlab/indexing.h"
+#include "matlab/interpreter.h"
+#include "matlab/scalars.h"
+
+namespace weft::matlab {
+namespace {
+
+/// Whether the code from an instruction on is short, and harmless for elements that do not need it.
+bool is_speculable(const ir::Kernel& kernel, ir::Value first) {
+  constexpr ir::Value few = 48;
+  return kernel.size() - first <= few &&
+         std::all_of(kernel.insts.begin() + first, kernel.insts.end(),
+                     [](const ir::Inst& inst) { return inst.op <= Op::index && !ir::is_math(inst.op); });
+}
+
+bool has_assignment(const Expr& expr) {
+  const auto in_step = [](const Step& step) { return std::ranges::any_of(step.arguments, has_assignment); };
+  return expr.kind == Expr::Kind::assign || expr.kind == Expr::Kind::update ||
+         std::ranges::any_of(expr.operands, has_assignment) || std::ranges::any_of(expr.steps, in_step);
+}
+
+Value cell_row(const Values& items) {
+  return items.empty() ? Value::cell({0, 0}, {}) : Value::cell({1, std::ssize(items)}, items);
+}
+
+}  // namespace
+
+void Interpreter::locate(std::uint32_t line) const {
+  if (frame_->function->stock) {
+    detail::Operation::move_to(frame_->call_site);
+  } else if (line != 0) {
+    detail::Operation::move_to({frame_->analysis->file(), line});
+  }
+}
+
+void Interpreter::locate(const Expr& expr) const {
+  locate(expr.line);
+  if (Session* session = Session::current()) session->expression = &expr;
+}
+
+Value Interpreter::value_of(const Expr& expr) {
+  const std::vector<Expr>& operands = expr.operands;
+  switch (expr.kind) {
+    case Expr::Kind::constant:
+    case Expr::Kind::null: return expr.value;
+    case Expr::Kind::name:
+      if (const Value& value = slots_[slot_of(expr.text)]; value.is_defined()) return value;
+      [[fallthrough]];
+    case Expr::Kind::index: {
+      const Values values = reference(expr, 1, 0);
+      if (!values.empty() && values.front().is_defined()) return values.front();
+      locate(expr);
+      raise("Octave:undefined-function", "indexing produces no results, or a function gave no value");
+    }
+    case Expr::Kind::end:
+      locate(expr);
+      if (end_.array == nullptr) raise("", "'end': nonconformant arguments");
+      return Value::number(end_of((*end_.array)(), end_.position, end_.count));
+    case Expr::Kind::unary: {
+      const Value a = value_of(operands.front());
+      locate(expr);
+      return unary(expr.unary, a);
+    }
+    case Expr::Kind::binary: {
+      const Value a = value_of(operands.front());
+      const Value b = value_of(operands.back());
+      locate(expr);
+      return binary(expr.binary, a, b);
+    }
+    case Expr::Kind::and_then:
+    case Expr::Kind::or_else: {
+      const auto truth_of = [&](const Expr& side) {
+        const Value value = value_of(side);
+        locate(expr);
+        return truth(value);
+      };
+      return short_circuit(expr, truth_of(operands.front()), expr.kind == Expr::Kind::and_then,
+                           [&] { return truth_of(operands.back()); });
+    }
+    case Expr::Kind::range: {
+      Values bounds;
+      for (const Expr& operand : operands) bounds.push_back(value_of(operand));
+      locate(expr);
+      return bounds.size() == 2 ? colon(bounds[0], bounds[1]) : colon(bounds[0], bounds[1], bounds[2]);
+    }
+    case Expr::Kind::matrix:
+    case Expr::Kind::cell: return brackets(expr);
+    case Expr::Kind::handle:
+    case Expr::Kind::lambda: return make_handle(expr);
+    case Expr::Kind::assign: return assignment(expr);
+    case Expr::Kind::update: return update(expr);
+    case Expr::Kind::ignored:
+    case Expr::Kind::row: raise("", "invalid use of ~ in an expression");
+    case Expr::Kind::unsupported: break;
+  }
+  locate(expr);
+  unsupported(expr.text, "move it outside the function that arrayfun calls");
+}
+
+Values Interpreter::values_of(const Expr& expr, int nargout, std::uint64_t ignored) {
+  const bool is_reference = expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::index;
+  return is_reference ? reference(expr, nargout, ignored) : Values{value_of(expr)};
+}
+
+Values Interpreter::arguments(std::span<const Expr> exprs, const std::function<Value()>* indexed) {
+  Values values;
+  values.reserve(exprs.size());
+  for (std::size_t k = 0; k < exprs.size(); ++k) {
+    const Scoped end(end_, indexed != nullptr ? End{indexed, k, exprs.size()} : end_);
+    if (exprs[k].kind == Expr::Kind::index) {
+      std::ranges::copy_if(reference(exprs[k], 1, 0), std::back_inserter(values), &Value::is_defined);
+    } else {
+      values.push_back(value_of(exprs[k]));
+    }
+  }
+  return values;
+}
+
+Value Interpreter::brackets(const Expr& expr) {
+  Values rows;
+  for (const Expr& row : expr.operands) {
+    const Values items = arguments(row.operands);
+    locate(expr);
+    rows.push_back(expr.kind == Expr::Kind::cell ? cell_row(items) : concatenate(items, 1));
+  }
+  if (expr.kind == Expr::Kind::cell && rows.empty()) return cell_row({});
+  return concatenate(rows, 0);
+}
+
+Array Interpreter::condition(const Expr& expr) {
+  const auto truth_here = [&](const Value& value) {
+    locate(expr);
+    return truth(value);
+  };
+  const auto is_logic = [](const Expr& e) {
+    return e.kind == Expr::Kind::binary && (e.binary == BinaryOp::and_ || e.binary == BinaryOp::or_);
+  };
+  // In a condition, | and & short-circuit too if their left side is a scalar.
+  const std::function<Value(const Expr&)> lazily = [&](const Expr& e) -> Value {
+    if (!is_logic(e)) return value_of(e);
+    const Value left = lazily(e.operands.front());
+    if (left.is_scalar()) {
+      return short_circuit(e, truth_here(left), e.binary == BinaryOp::and_,
+                           [&] { return truth_here(lazily(e.operands.back())); });
+    }
+    const Value right = lazily(e.operands.back());
+    locate(e);
+    return binary(e.binary, left, right);
+  };
+  return truth_here(lazily(expr));
+}
+
+Array Interpreter::short_circuit(const Expr& expr, const Array& left, bool is_and,
+                                 const std::function<Array()>& right) {
+  if (const auto known = known_truth(left)) return *known == is_and ? right() : left;
+  // Evaluating both sides beats a branch, where that is safe.
+  bool flat = false;
+  if (!layouts_.contains({&expr, context_}) && !has_assignment(expr.operands.back())) {
+    detail::Trace& trace = detail::Trace::active();
+    const Scoped slots(slots_, slots_);
+    const Scoped writes(Session::current()->writes, Session::current()->writes);
+    const Values before = slots_;
+    const detail::Region trial(trace, detail::Region::Kind::branch, trace.begin_block());
+    try {
+      (void)right();
+      flat =
+          is_speculable(trace.kernel, trial.opener() + 1) && std::ranges::equal(before, slots_, &Value::is);
+    } catch (...) {
+      defer_error();
+    }
+  }
+  if (flat) return is_and ? both(left, right()) : either(left, right());
+  const auto evaluated = [&] { return Values{right()}; };
+  const auto skipped = [&] { return Values{Value::logical(!is_and)}; };
+  return operand(select_values(&expr, is_and ? left : negation(left), evaluated, skipped).front());
+}
+
+}  // namespace weft::matlab

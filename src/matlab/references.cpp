@@ -1,0 +1,181 @@
+// Names, with their chains of subscripts, fields and calls.
+#include <algorithm>
+
+#include "array/trace.h"
+#include "matlab/arguments.h"
+#include "matlab/checks.h"
+#include "matlab/containers.h"
+#include "matlab/difference.h"
+#include "matlab/indexing.h"
+#include "matlab/interpreter.h"
+#include "matlab/scalars.h"
+#include "matlab/subscripts.h"
+
+namespace weft::matlab {
+namespace {
+
+[[noreturn]] void cannot_index(const Value& base, char how) {
+  const std::string what = base.is_array()                        ? (base.is_scalar() ? "scalar" : "matrix")
+                           : base.is_handle()                     ? "function handle"
+                           : base.is_struct() && base.is_scalar() ? "scalar struct"
+                                                                  : base.class_name();
+  raise("", "{} cannot be indexed with {}", what, how);
+}
+
+}  // namespace
+
+std::size_t Interpreter::slot_of(const std::string& name) const {
+  const auto number = frame_->analysis->find(name);
+  if (!number) internal_error("a name escaped the analysis");
+  return frame_->slots[*number];
+}
+
+Value Interpreter::variable(std::string_view name) const {
+  const auto number = frame_ != nullptr ? frame_->analysis->find(name) : std::nullopt;
+  return number ? slots_[frame_->slots[*number]] : Value();
+}
+
+Interpreter::Access Interpreter::evaluate(const Step& step, const std::function<Value()>* indexed) {
+  if (step.kind != Step::Kind::field) return {step.kind, arguments(step.arguments, indexed), {}, &step};
+  if (step.arguments.empty()) return {step.kind, {}, step.field};
+  return {step.kind, {}, required_text(value_of(step.arguments.front()), "the name of a field")};
+}
+
+Values Interpreter::apply(const Value& base, const Access& access, std::string_view name) {
+  if (access.kind == Step::Kind::paren) return {index(base, access.subscripts, name)};
+  if (access.kind == Step::Kind::brace) {
+    if (!base.is_cell()) cannot_index(base, '{');
+    return index(base, access.subscripts, name).container().items;
+  }
+  if (!base.is_struct()) cannot_index(base, '.');
+  Values values = field_values(base.container(), access.field).container().items;
+  for (Value& value : values) {
+    value = definite(value, [&] {
+      return Error("Octave:invalid-indexing", fmt::format("structure has no member '{}'", access.field));
+    });
+  }
+  return values;
+}
+
+std::optional<Extent> Interpreter::traced_position(const Value& container, const Access& access,
+                                                   std::string_view name, bool writing) const {
+  const Values& subscripts = access.subscripts;
+  const auto is_single = [&](const Value& x) {
+    return x.is_array() && x.is_scalar() && x.type() != boolean && !is_colon(x);
+  };
+  if (!in_kernel() || access.kind == Step::Kind::field ||
+      (access.kind == Step::Kind::brace && !container.is_cell()) ||
+      !(container.is_cell() || container.is_struct()) ||
+      std::ranges::all_of(subscripts, [](const Value& x) { return is_colon(x) || is_known(x); })) {
+    return {};
+  }
+  const Extents seen = folded(container.shape(), subscripts.size());
+  for (std::size_t axis = 0; axis < subscripts.size(); ++axis) {
+    if (!is_single(subscripts[axis]) && !(is_colon(subscripts[axis]) && seen[axis].is(1))) return {};
+  }
+  Extent position = Extent::fixed(0);
+  NodePtr inside = fixed_truth(true).node();
+  for (std::size_t axis = subscripts.size(); axis-- > 0;) {
+    const Selection selection = select(subscripts[axis], seen[axis],
+                                       {name, container.shape(), axis, subscripts.size(),
+                                        writing ? Place::Use::writing : Place::Use::reading});
+    if (writing) inside = both(Array(inside), exact(Op::lt, selection.pick.first, seen[axis])).node();
+    position = position.is(0) ? selection.pick.first : position * seen[axis] + selection.pick.first;
+  }
+  // Only a loop that is written out can make a container grow.
+  if (writing) unroll_for(position);
+  check(container.is_empty() && writing ? fixed_truth(false) : Array(inside), unsupported_id,
+        "a cell array or struct array whose size depends on the data cannot run in a kernel; give it its "
+        "full size first");
+  if (container.is_empty()) throw Unreachable{};
+  return position;
+}
+
+Values Interpreter::candidates(const Value& container, const Access& access) {
+  if (access.kind == Step::Kind::brace) return container.container().items;
+  Values elements(static_cast<std::size_t>(container.count().known()));
+  for (std::size_t k = 0; k < elements.size(); ++k) elements[k] = element_at(container.container(), k);
+  return elements;
+}
+
+Values Interpreter::with_item(const void* key, const Values& items, const Extent& position,
+                              const std::function<Values(const Value&)>& use) {
+  if (position.is_known()) return use(items[static_cast<std::size_t>(position.known())]);
+  if (const std::optional<Value> item = look_up(items, position)) return use(*item);
+  unroll_for(position);
+  return select_among(key, position, 0, items.size(), [&](std::size_t k) { return use(items[k]); });
+}
+
+void Interpreter::unroll_for(const Extent& position) const {
+  if (position.is_known()) return;
+  for (const ir::Value counter : counters_) {
+    if (computed_from(detail::Trace::current()->kernel, position.value(), counter)) throw Unroll{counter};
+  }
+}
+
+Values Interpreter::follow(const Expr& expr, Values values, std::span<const Step> steps,
+                           std::string_view name, int nargout, std::uint64_t ignored) {
+  for (; !steps.empty(); steps = steps.subspan(1), name = {}) {
+    if (values.size() != 1) {
+      locate(expr);
+      raise("", "{}",
+            values.empty() ? "indexing produces no results" : "a cs-list cannot be further indexed");
+    }
+    const Value base = values.front();
+    const std::function<Value()> indexed = [&] { return base; };
+    const Access access = evaluate(steps.front(), base.is_handle() ? nullptr : &indexed);
+    locate(expr);
+    if (base.is_handle() && access.kind == Step::Kind::paren) {
+      values = steps.size() == 1 ? call(base, access.subscripts, nargout, ignored)
+                                 : call(base, access.subscripts, 1);
+      continue;
+    }
+    const std::optional<Extent> position = traced_position(base, access, name);
+    if (!position) {
+      values = apply(base, access, name);
+      continue;
+    }
+    // For s(k).x only that field matters.
+    std::span<const Step> rest = steps.subspan(1);
+    const bool one_field = base.is_struct() && !rest.empty() && rest.front().kind == Step::Kind::field;
+    const Values items =
+        one_field ? apply(base, evaluate(rest.front(), nullptr), {}) : candidates(base, access);
+    if (one_field) rest = rest.subspan(1);
+    return with_item(&steps.front(), items, *position,
+                     [&](const Value& item) { return follow(expr, {item}, rest, {}, nargout, ignored); });
+  }
+  return values;
+}
+
+Values Interpreter::reference(const Expr& expr, int nargout, std::uint64_t ignored) {
+  const Expr& head = expr.kind == Expr::Kind::index ? expr.operands.front() : expr;
+  std::span<const Step> steps = expr.steps;
+  if (head.kind != Expr::Kind::name) return follow(expr, {value_of(head)}, steps, {}, nargout, ignored);
+
+  const std::size_t slot = slot_of(head.text);
+  if (slots_[slot].uncertain() != nullptr) {
+    locate(expr);
+    slots_[slot] = definite(slots_[slot], [&] {
+      return Error("Octave:undefined-function", fmt::format("'{}' undefined", head.text));
+    });
+  }
+  if (slots_[slot].is_defined()) return follow(expr, {slots_[slot]}, steps, head.text, nargout, ignored);
+
+  // Fields of what is no function may name one in a package.
+  std::string name = head.text;
+  for (;
+       !steps.empty() && !steps.front().field.empty() && !resolve(name).code && find_builtin(name) == nullptr;
+       steps = steps.subspan(1)) {
+    name += "." + steps.front().field;
+  }
+  Values args;
+  if (!steps.empty() && steps.front().kind == Step::Kind::paren) {
+    args = arguments(steps.front().arguments);
+    steps = steps.subspan(1);
+  }
+  locate(expr);
+  if (steps.empty()) return call_named(name, args, nargout, ignored);
+  return follow(expr, call_named(name, args, 1, 0), steps, {}, nargout, ignored);
+}
+
+}  // namespace weft::matlab
