@@ -155,12 +155,10 @@ void install_operators(octave::type_info& types) {
     types.install_cat_op(left, right, insert_part);
   };
 
-  const string_vector names = types.installed_type_names();
+  const auto type_count = types.installed_type_names().numel();
   Brackets::id = types.register_type("gpuArray brackets", "gpuArray", octave_value(new Brackets));
   install_unary(types, std::make_index_sequence<unary_operators.size()>());
-  for (int other = 0; other < names.numel(); ++other) {
-    const octave_value sample = types.lookup_type(names(other));
-    if (!sample.isnumeric() && !sample.islogical() && !sample.is_string()) continue;
+  for (int other = 0; other < type_count; ++other) {
     install_pair(gpu, other);
     if (other != gpu) install_pair(other, gpu);
     types.install_cat_op(Brackets::id, other, insert_part);

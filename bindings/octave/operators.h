@@ -12,7 +12,7 @@ namespace weft::binding {
 [[nodiscard]] std::optional<matlab::UnaryOp> to_unary(octave_value::unary_op op);
 [[nodiscard]] std::optional<matlab::BinaryOp> to_binary(octave_value::binary_op op);
 
-/// Pairs gpuArray with every numeric type, because Octave would gather silently for any other pair.
+/// Pairs gpuArray with every type, because Octave would gather silently for any other pair.
 void install_operators(octave::type_info& types);
 
 }  // namespace weft::binding
