@@ -41,6 +41,15 @@ octave_value_list call_on_host(const std::string& name, const octave_value_list&
   return results;
 }
 
+/// Joining a gpuArray to a cell array makes it an item, and leaves the other items where they are.
+std::optional<octave_value_list> as_cell_parts(const std::string& name, octave_value_list args) {
+  if ((name != "horzcat" && name != "vertcat" && name != "cat") || !args.any_cell()) return std::nullopt;
+  for (octave_idx_type k = name == "cat" ? 1 : 0; k < args.length(); ++k) {
+    if (is_gpu_array(args(k))) args(k) = args(k).isempty() ? Cell() : Cell(args(k));
+  }
+  return args;
+}
+
 /// Looks only a few scalar structs and handles deep, since this precedes each host arrayfun.
 bool holds_gpu_array(const octave_value& value, int depth_left) {
   if (is_gpu_array(value)) return true;
@@ -160,6 +169,7 @@ octave_value_list call_method(const std::string& name, const octave_value_list& 
   if (const octave_value function = symbols().find_function(name); is_users_own(function)) {
     return interpreter().feval(function, args, nargout);
   }
+  if (const auto parts = as_cell_parts(name, args)) return call_for_output(name, *parts, nargout);
   const auto on_host = [&] { return call_on_host(name, args, nargout); };
   const Builtin* builtin = matlab::find_builtin(name);
   if (builtin == nullptr || builtin->method == Builtin::Method::none) {
