@@ -8,10 +8,10 @@
 #include "backends/cuda/compiler.h"
 #include "gpu/cuda_sources.h"
 #include "gpu/mock_driver.h"
-#include "gpu/throws.h"
 #include "runtime/backend.h"
 #include "runtime/pool.h"
 #include "support/environment.h"
+#include "support/errors.h"
 #include "support/kernels.h"
 #include "weft/device.h"
 #ifdef WEFT_HAS_WORKLOADS
@@ -134,7 +134,7 @@ TEST_F(Cuda, MemoryIsPooledAndGivenBackWhenItRunsOut) {
   const runtime::Buffer large(gpu, 950 * megabyte);
   EXPECT_EQ(Device(gpu).total_memory(), 1024 * megabyte);
   EXPECT_LE(Device(gpu).available_memory(), 74 * megabyte);
-  EXPECT_THAT([&] { runtime::Buffer(gpu, 100 * megabyte); }, throws(Code::out_of_memory, "cuda:0"));
+  EXPECT_THAT([&] { runtime::Buffer(gpu, 100 * megabyte); }, fails_with(Code::out_of_memory, "cuda:0"));
 }
 
 TEST_F(Cuda, EveryFailedCallIsAnErrorAfterWhichTheDeviceWorks) {
@@ -155,7 +155,7 @@ TEST_F(Cuda, EveryFailedCallIsAnErrorAfterWhichTheDeviceWorks) {
     };
     gpu.pool().trim();
     mock.faults[function] = CUDA_ERROR_UNKNOWN;
-    EXPECT_THAT(work, throws(Code::device_failure, "the mock refuses (CUDA_ERROR_MOCKED)")) << function;
+    EXPECT_THAT(work, fails_with(Code::device_failure, "the mock refuses (CUDA_ERROR_MOCKED)")) << function;
     EXPECT_NO_THROW(work()) << function;
   }
 }

@@ -6,9 +6,9 @@
 
 #include "backends/simt/signature.h"
 #include "gpu/draft.h"
-#include "gpu/throws.h"
 #include "gpu/watched_device.h"
 #include "support/environment.h"
+#include "support/errors.h"
 #include "support/kernels.h"
 
 namespace weft::test {
@@ -58,7 +58,7 @@ TEST(Limits, OnlyBuffersThatAreUsedCount) {
     EXPECT_FALSE(b.launch());
     return b.contents<std::int64_t>(output)[0];
   };
-  EXPECT_THAT([&] { add_up(40); }, throws(Code::unsupported, "one kernel uses 41 arrays"));
+  EXPECT_THAT([&] { add_up(40); }, fails_with(Code::unsupported, "one kernel uses 41 arrays"));
   EXPECT_EQ(add_up(13), 78);
 }
 
@@ -74,19 +74,20 @@ T halved_root(runtime::Context& device, T x) {
 
 TEST(Limits, WithoutDoublesSingleWorksAndDoubleIsRefused) {
   WatchedDevice& device = WatchedDevice::make([](simt::Target& target) { target.features = {}; });
-  EXPECT_THAT([&] { halved_root(*device.context, 9.0); }, throws(Code::unsupported, "uses double precision"));
+  EXPECT_THAT([&] { halved_root(*device.context, 9.0); },
+              fails_with(Code::unsupported, "uses double precision"));
   EXPECT_EQ(halved_root(*device.context, 9.0F), 1.5F);
   EXPECT_THAT(device.last_source, AllOf(Not(HasSubstr("double")), Not(HasSubstr("fp64"))));
 
   TestKernel b(*device.context);
   b.atomic(Op::add, b.output<std::int64_t>(1), b.integer(0), b.integer(1));
-  EXPECT_THAT([&] { b.launch(); }, throws(Code::unsupported, "cl_khr_int64_base_atomics"));
+  EXPECT_THAT([&] { b.launch(); }, fails_with(Code::unsupported, "cl_khr_int64_base_atomics"));
 }
 
 TEST(Limits, ACompilerErrorComesWithItsLog) {
   WatchedDevice& device = WatchedDevice::make();
   device.edit = [](std::string& source) { source += "\n#error planted\n"; };
-  EXPECT_THAT([&] { halved_root(*device.context, 4.0F); }, throws(Code::device_failure, "planted"));
+  EXPECT_THAT([&] { halved_root(*device.context, 4.0F); }, fails_with(Code::device_failure, "planted"));
   device.edit = {};
   EXPECT_EQ(halved_root(*device.context, 4.0F), 1.0F);
 }
@@ -126,7 +127,7 @@ TEST(Slices, AnUnboundedKernelCanBeCancelledBetweenThem) {
   TestKernel b(*device.context);
   const std::uint32_t output = add_collatz(b, 100000);
   device.before_slice = [&] { ++device.context->cancellations(); };
-  EXPECT_THAT([&] { b.launch(); }, throws(Code::cancelled, "cancelled"));
+  EXPECT_THAT([&] { b.launch(); }, fails_with(Code::cancelled, "cancelled"));
   EXPECT_EQ(device.slices.size(), 1);
 
   device.before_slice = {};

@@ -249,6 +249,28 @@ TEST(Tiles, TakeAFlatCounterOfUnknownSizeIfItsRowsAreWhole) {
   EXPECT_THAT(entries_for(flat_pairs(3599), device), ElementsAre("weft_threads"));
 }
 
+TEST(Tiles, StageSeveralLoopsInsideAnother) {
+  constexpr std::int64_t n = 50;
+  Draft b;
+  const Value i = b.axis(b.size(n));
+  const Value j = b.axis(b.size(n));
+  const Value terms = b.size(18, false);
+  const Value total = b.var(b.number(f64, 0));
+  const Value turn = b.begin_for(b.size(9, false));
+  b.exit(turn, b.op(Op::eq, turn, b.size(2, false)));
+  for (const DType type : {i16, f32}) {
+    const std::uint32_t data = b.noise(type, 20 * n);
+    const Value start = b.mul(b.add(turn, b.begin_for(terms)), b.integer(n));
+    const Value x = b.load(data, b.add(start, i));
+    const Value y = b.load(data, b.add(start, j));
+    b.write(total, b.add(b.read(total), b.cast(b.op(Op::max, x, y), f64)));
+    b.end();
+  }
+  b.end();
+  b.store(b.output(f64, n * n), b.add(i, b.mul(j, b.integer(n))), b.read(total));
+  EXPECT_THAT(entries_for(b.program()), ElementsAre("weft_tiles"));
+}
+
 TEST(Tiles, LoadNothingForAnElementThatFailed) {
   EXPECT_THAT(entries_for(all_pairs({.failing = 21})), ElementsAre("weft_threads", "weft_tiles"));
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <mutex>
+#include <utility>
 
 #include "backends/cuda/compiler.h"
 #include "backends/cuda/driver.h"
@@ -88,6 +89,7 @@ class Gpu final : public simt::Device {
   }
 
   Memory allocate(std::size_t bytes) override {
+    if (std::cmp_greater(bytes, target().memory)) return nullptr;
     CUdeviceptr pointer = 0;
     perform("allocating memory", [&](CUstream) {
       const CUresult result = driver().allocate(&pointer, simt::padded(bytes));

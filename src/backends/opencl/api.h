@@ -35,7 +35,7 @@ T query(Function function, Args... args) {
     check(function(args..., size, value.data(), nullptr), "answering a query");
     value.erase(value.find_last_not_of('\0') + 1);
   } else {
-    check(function(args..., sizeof value, &value, nullptr), "answering a query");
+    check(function(args..., sizeof(T), &value, nullptr), "answering a query");
   }
   return value;
 }
