@@ -11,7 +11,7 @@ endif()
 # Octave loads the package from this folder when it is on the path.
 set(folder ${PROJECT_BINARY_DIR}/octave)
 
-add_library(weft-oct MODULE EXCLUDE_FROM_ALL
+add_library(weft-oct MODULE
   commands.cpp dispatch.cpp gpu_array.cpp guard.cpp handles.cpp interrupts.cpp operators.cpp syntax.cpp values.cpp)
 weft_use_internals(weft-oct)
 target_link_libraries(weft-oct PRIVATE weft-matlab PkgConfig::Octave)
@@ -31,7 +31,7 @@ add_custom_command(OUTPUT functions.stamp
   DEPENDS weft-oct write_methods.m ${function_files}
   COMMENT "Writing the methods of gpuArray"
   VERBATIM)
-add_custom_target(weft-octave DEPENDS functions.stamp)
+add_custom_target(weft-octave ALL DEPENDS functions.stamp)
 
 # The tarball for `pkg install` carries the library and its plug-ins.
 string(TIMESTAMP package_date %Y-%m-%d UTC)

@@ -8,6 +8,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <sstream>
+#include <utility>
 
 #include "gpu_array.h"
 #include "guard.h"
@@ -162,6 +165,60 @@ class Mapper final : public Forwarder {
   }
 };
 
+/// Octave empties a MAT or HDF5 file before it finds a value that the format cannot hold. So such a save is
+/// first rehearsed in the binary format, with nowhere to write, to see whether it meets a gpuArray.
+class Saver final : public Forwarder {
+ public:
+  using Forwarder::Forwarder;
+
+  octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
+                            const octave_value_list& args) override {
+    if (gpu_arrays_in_use() && args.all_strings_p() && has_foreign_format(args)) {
+      const std::int64_t before = gpu_arrays_saved();
+      try {
+        forward(evaluator, 0, rehearsal_of(args));
+      } catch (const octave::execution_exception&) {
+        interpreter().recover_from_exception();  // the real call reports what concerns its format
+      }
+      if (gpu_arrays_saved() != before) {
+        error_with_id(
+            "weft:unsupported",
+            "save: this file format cannot hold a gpuArray; gather it first, or use -binary or -text");
+      }
+    }
+    return forward(evaluator, nargout, args);
+  }
+
+ private:
+  static bool has_foreign_format(const octave_value_list& args) {
+    static const std::set<std::string> own{"-text",         "-t", "-binary", "-b",
+                                           "-float-binary", "-f", "-ascii",  "-a"};
+    std::string words = interpreter().feval("save_default_options", {}, 1)(0).string_value();
+    for (octave_idx_type k = 0; k < args.length(); ++k) words += ' ' + args(k).string_value();
+    bool foreign = false;
+    std::istringstream stream(words);
+    for (std::string word; stream >> word;) {
+      if (own.contains(word)) foreign = false;
+      if (word == "-float-hdf5" || (word[0] == '-' && word.find_first_of("vVmh467") == 1)) foreign = true;
+    }
+    return foreign;
+  }
+
+  static octave_value_list rehearsal_of(const octave_value_list& args) {
+    octave_value_list words = ovl("-binary");
+    bool named_file = false;
+    for (octave_idx_type k = 0; k < args.length(); ++k) {
+      const std::string word = args(k).string_value();
+      if (word == "-struct" && k + 1 < args.length()) {
+        words.append(args.slice(k++, 2));
+      } else if (!word.starts_with('-') || word == "-") {
+        words.append(octave_value(std::exchange(named_file, true) ? word : "/dev/null"));
+      }
+    }
+    return words;
+  }
+};
+
 }  // namespace
 
 octave_value_list call_method(const std::string& name, const octave_value_list& args, int nargout) {
@@ -194,6 +251,7 @@ void install_forwarders() {
   remove_forwarders();
   for (const char* name : constructors) Forwarder::install(new Constructor(name));
   for (const char* name : mappers) Forwarder::install(new Mapper(name));
+  Forwarder::install(new Saver("save"));
 
   // Where brackets hold an object, Octave wants a method for each row, even for one of host values.
   const octave_value horzcat = symbols().find_built_in_function("horzcat");
@@ -205,6 +263,7 @@ void install_forwarders() {
 void remove_forwarders() {
   for (const char* name : constructors) Forwarder::remove(name);
   for (const char* name : mappers) Forwarder::remove(name);
+  Forwarder::remove("save");
 }
 
 std::string running_compiled_function() {

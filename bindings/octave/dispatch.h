@@ -15,7 +15,7 @@ namespace weft::binding {
                                                 int nargout);
 
 /// Puts functions in front of Octave's own where methods cannot help: constructors, which are told
-/// 'gpuArray' by a string, and arrayfun, which may meet a gpuArray only in a capture.
+/// 'gpuArray' by a string, arrayfun, which may meet a gpuArray only in a capture, and save, which gets names.
 void install_forwarders();
 void remove_forwarders();
 

@@ -27,15 +27,11 @@ constexpr std::int32_t file_version = 1;
 constexpr int exact_digits = 17;
 
 bool in_use = false;
+std::int64_t binary_saves = 0;
 
 void note_use() {
   if (!in_use) watch_device(Device::current());
   in_use = true;
-}
-
-[[noreturn]] void refuse_file_format() {
-  error_with_id("weft:unsupported",
-                "save: this file format cannot hold a gpuArray; gather it first, or use -binary or -text");
 }
 
 /// Octave calls these for compiled functions that have no gpuArray method, and for its own conditions.
@@ -67,6 +63,12 @@ class GpuArray final : public octave_base_value {
     return value_;
   }
 
+  void hold(Value value) {
+    value_ = std::move(value);
+    dims_ = dims_of(value_);
+    type_ = value_.type();
+  }
+
   octave_base_value* clone() const override { return new GpuArray(*this); }
   octave_base_value* empty_clone() const override {
     auto* empty = new GpuArray;
@@ -90,9 +92,9 @@ class GpuArray final : public octave_base_value {
   bool is_double_type() const override { return part_type(type_) == f64; }
   bool is_single_type() const override { return part_type(type_) == f32; }
 
-  /// Only for an object does Octave look for a method in `1:n`, and keep an empty one in brackets. Larger
-  /// arrays are not objects, because Octave hides the message of an error in concatenating those.
-  bool isobject() const override { return dims_.numel() <= 1; }
+  /// Only for an object does Octave look for a method in `1:n`, and get brackets right with empty or N-D
+  /// parts. Other matrices are not objects, because Octave hides the message of an error in joining those.
+  bool isobject() const override { return dims_.numel() <= 1 || dims_.ndims() > 2; }
 
   // Indexing.
 
@@ -237,6 +239,7 @@ class GpuArray final : public octave_base_value {
   }
 
   bool save_binary(std::ostream& stream, bool as_floats) override {
+    ++binary_saves;
     stream.write(reinterpret_cast<const char*>(&file_version), sizeof file_version);
     return save_binary_data(stream, host(), "values", "", false, as_floats);
   }
@@ -251,23 +254,7 @@ class GpuArray final : public octave_base_value {
     });
   }
 
-  bool save_hdf5(octave_hdf5_id /*location*/, const char* /*name*/, bool /*as_floats*/) override {
-    refuse_file_format();
-  }
-
-  /// The writers of MAT files have no hook but this question. Some would skip the variable with a warning.
-  bool is_real_scalar() const override {
-    if (running_compiled_function() == "save") refuse_file_format();
-    return false;
-  }
-
  private:
-  void hold(Value value) {
-    value_ = std::move(value);
-    dims_ = dims_of(value_);
-    type_ = value_.type();
-  }
-
   octave_value self() const { return {clone()}; }
 
   octave_value host() const {
@@ -332,6 +319,12 @@ const Value& device_value(const octave_base_value& gpu_array) {
   return static_cast<const GpuArray&>(gpu_array).value();
 }
 
+void set_device_value(octave_base_value& gpu_array, Value value) {
+  static_cast<GpuArray&>(gpu_array).hold(std::move(value));
+}
+
 bool gpu_arrays_in_use() { return in_use; }
+
+std::int64_t gpu_arrays_saved() { return binary_saves; }
 
 }  // namespace weft::binding

@@ -16,8 +16,11 @@ void install_gpu_array_type(octave::type_info& types);
   return value.type_id() == gpu_array_type_id();
 }
 [[nodiscard]] const matlab::Value& device_value(const octave_base_value& gpu_array);
+void set_device_value(octave_base_value& gpu_array, matlab::Value value);
 
 /// False until the first gpuArray is made.
 [[nodiscard]] bool gpu_arrays_in_use();
+/// How many have been written in the binary format.
+[[nodiscard]] std::int64_t gpu_arrays_saved();
 
 }  // namespace weft::binding

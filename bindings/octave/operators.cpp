@@ -8,6 +8,7 @@
 
 #include "gpu_array.h"
 #include "guard.h"
+#include "matlab/arrayfun.h"
 #include "matlab/indexing.h"
 #include "values.h"
 
@@ -69,6 +70,12 @@ octave_value apply_binary(std::size_t row, const octave_value& a, const octave_v
       "operator " + octave_value::binary_op_as_string(op.first),
       [&] { return to_octave(binary(op.second, to_value(a), to_value(b)), Place::device); },
       [&] { return upload_if_possible(octave::binary_op(op.first, gather(a), gather(b))); });
+}
+
+/// `++` and `--`, on a value that Octave has made unique.
+template <BinaryOp Op>
+void step(octave_base_value& a) {
+  guarded([&] { set_device_value(a, matlab::to_device(binary(Op, device_value(a), Value::number(1)))); });
 }
 
 // Octave takes plain function pointers, so each operator needs a function of its own.
@@ -158,6 +165,8 @@ void install_operators(octave::type_info& types) {
   const auto type_count = types.installed_type_names().numel();
   Brackets::id = types.register_type("gpuArray brackets", "gpuArray", octave_value(new Brackets));
   install_unary(types, std::make_index_sequence<unary_operators.size()>());
+  types.install_non_const_unary_op(octave_value::op_incr, gpu, step<BinaryOp::plus>);
+  types.install_non_const_unary_op(octave_value::op_decr, gpu, step<BinaryOp::minus>);
   for (int other = 0; other < type_count; ++other) {
     install_pair(gpu, other);
     if (other != gpu) install_pair(other, gpu);

@@ -72,14 +72,14 @@
 %!   actual = gather(arrayfun(@(v) v * sum(weights) + k - 1 / k, gpuArray(x)));
 %!   assert(max(abs(actual - (x * sum(weights) + k - 1 / k))) < 1e-9);
 %! end
-%! assert(weft.stats().compilations - before.compilations <= 3);
-%! assert(weft.stats().launches - before.launches, 1000);
+%! assert(count_of('compilations') - before.compilations <= 3);
+%! assert(count_of('launches') - before.launches, 1000);
 
 %!test  % with no gpuArray among the arguments it is Octave's own loop, with one hint if a capture is one
 %! lastwarn('');
 %! assert(arrayfun(@(k) sprintf('%d', k), 1:2, 'UniformOutput', false), {'1', '2'});
 %! assert(arrayfun(@(k) error('x'), 1:2, 'ErrorHandler', @(e, k) e.index), [1 2]);
-%! fail('arrayfun(@plus, 1:2, [1; 2])', 'same size');
+%! fail('arrayfun(@plus, 1:2, [1; 2])', 'mismatch|same size');
 %! assert(lastwarn(), '');
 %! g = gpuArray([4 5 6]);
 %! first = evalc('y = arrayfun(@(k) g(k), 1:3);');

@@ -28,9 +28,9 @@
 %!test  % wait leaves no work
 %! g = sqrt(gpuArray.colon(1, 1000) + 0.5);
 %! wait(gpuDevice());
-%! before = weft.stats().launches;
+%! before = count_of('launches');
 %! assert_on_device(g, sqrt(1.5:1000.5));
-%! assert(weft.stats().launches, before);
+%! assert(count_of('launches'), before);
 
 %!test
 %! reset(gpuDevice());
@@ -40,11 +40,11 @@
 
 %!test  % the work that is timed is done, lazy though it is
 %! g = rand(100, 'gpuArray');
-%! before = weft.stats().launches;
+%! before = count_of('launches');
 %! seconds = gputimeit(@() exp(g));
-%! assert(seconds > 0 && weft.stats().launches >= before + 4);
+%! assert(seconds > 0 && count_of('launches') >= before + 4);
 %! assert(gputimeit(@() max(g), 2) > 0);
 
 %!test  % an allocation that fails leaves Weft usable
-%! assert(error_from(@() eval('g = ones(1e6, 1e7, "gpuArray"); g(2) = 2; gather(g(1:3));')).identifier, 'weft:out-of-memory');
+%! assert(error_from(@() subsasgn(ones(1e6, 1e7, 'gpuArray'), substruct('()', {2}), 2)).identifier, 'weft:out-of-memory');
 %! assert_on_device(sum(gpuArray([1 2])), 3);

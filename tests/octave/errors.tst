@@ -30,7 +30,7 @@
 %!test  % a value that no device can hold is an error only where it is used
 %! s = struct('table', containers.Map(), 'scale', 2);
 %! assert_on_device(arrayfun(@(x) x * s.scale, gpuArray(1:2)), [2 4]);
-%! check(error_from(@() arrayfun(@(x) s.table(x), gpuArray(1:2))), 'weft:unsupported', 'containers.Map');
+%! check(error_from(@() arrayfun(@(x) x + s.table, gpuArray(1:2))), 'weft:unsupported', 'containers.Map');
 
 %!error <UniformOutput> arrayfun(@(x) [x x], gpuArray(1:2))
 %!error <1x2.*1x3> arrayfun(@plus, gpuArray(1:2), 1:3)

@@ -2,9 +2,9 @@
 
 %!function [result, count, text] = watch(f)
 %!  warning('on', 'weft:host-fallback', 'local');
-%!  before = weft.stats().host_fallbacks;
+%!  before = count_of('host_fallbacks');
 %!  text = evalc('result = f();');
-%!  count = weft.stats().host_fallbacks - before;
+%!  count = count_of('host_fallbacks') - before;
 %!endfunction
 
 %!test  % each call is counted, and the first warns

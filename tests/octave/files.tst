@@ -44,6 +44,10 @@
 %!     assert(load(file), struct('old', 1));
 %!   end
 %! end
+%! s.inside = {g};
+%! fail('save(file, ''-struct'', ''s'', ''-mat'')', 'cannot hold a gpuArray');
+%! save('-v7', file, 'old');
+%! assert(load('-v7', file), struct('old', 1));
 
 %!test
 %! write_text(file, strrep(fileread(fullfile(samples, 'version1.txt')), '# version: 1', '# version: 2'));

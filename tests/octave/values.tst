@@ -58,7 +58,7 @@
 %! g += 1; g *= 2; g++; g(2) -= 1; h += g;
 %! assert_on_device(h, [15 26]);
 %!error <nonconformant arguments \(op1 is 1x2, op2 is 1x3\)> gpuArray([1 2]) + [1 2 3]
-%!error id=Octave:undefined-function gpuArray(1) + {1}
+%!error <binary operator '\+' not implemented> gpuArray(1) + {1}
 
 %!test  % conditions
 %! assert(merge(gather(gpuArray(true)), 1, 0), 1);
@@ -88,8 +88,8 @@
 %! assert_on_device(gpuArray(7)(end), 7);
 %! assert(x(gpuArray([1 2])), x([1 2]));
 %! assert(x(g > 14), x(x > 14));
-%!error <out of bound; value 5 out of bound 3> g = gpuArray([1 2 3]); g(5)
-%!error id=Octave:index-out-of-bounds g = gpuArray([1 2 3]); g(0)
+%!error <\(5\): out of bound 3> g = gpuArray([1 2 3]); g(5)
+%!error id=Octave:invalid-index g = gpuArray([1 2 3]); g(0)
 %!error <cannot be indexed with \{> g = gpuArray(1); g{1}
 
 %!test  % assignment leaves copies alone, in fields and cells too

@@ -18,9 +18,10 @@ function seconds = gputimeit(f, outputs)
 
   % A kernel is compiled at most three times.
   for warm_up = 1:4
-    before = weft.stats().compilations;
+    before = weft.stats();
     time_once(f, outputs, id);
-    if weft.stats().compilations == before
+    after = weft.stats();
+    if after.compilations == before.compilations
       break
     end
   end
