@@ -3,6 +3,14 @@ weft_configure(weft-workloads)
 target_include_directories(weft-workloads PUBLIC .)
 target_link_libraries(weft-workloads PUBLIC weft)
 
+if(TARGET weft-openblas AND TARGET weft-fftw)
+  add_executable(weft-bench-libraries libraries.cpp)
+  weft_configure(weft-bench-libraries)
+  target_include_directories(weft-bench-libraries SYSTEM PRIVATE
+    ${WEFT_OPENBLAS_INCLUDE_DIR} ${WEFT_LAPACKE_INCLUDE_DIR} ${WEFT_FFTW_INCLUDE_DIR})
+  target_link_libraries(weft-bench-libraries PRIVATE weft fmt::fmt openblas lapacke fftw3_threads fftw3)
+endif()
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(NOT OpenMP_FOUND)
   message(STATUS "Skipping the benchmark: it needs OpenMP")

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "array/fusion.h"
+#include "array/lowering.h"
 #include "array/map.h"
 #include "array/promote.h"
 #include "ops/arithmetic.h"
@@ -243,7 +245,16 @@ Array imag(const Operand& a) {
 
 Array conj(const Operand& a) {
   const Operation operation("conj", a.where());
-  return is_complex(a.node()->type) ? make_complex(real(a), -imag(a)) : a.array();
+  const NodePtr& node = a.node();
+  if (!is_complex(node->type)) return a.array();
+  if (node->form != Node::Form::array) return make_complex(real(a), -imag(a));
+  const auto formula = [node](Lowering& out, Index& index) {
+    const Scalar z = out.element(node, index);
+    return Scalar{z.re, out.op(ir::Op::neg, z.im)};
+  };
+  return derive(
+      node->type, node->shape,
+      {.inputs = {node}, .formula = formula, .linear = true, .pointwise = true, .conjugates = true});
 }
 
 Array arg(const Operand& a) {

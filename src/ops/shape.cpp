@@ -69,7 +69,9 @@ Array permute(const Operand& a, const Axes& axes) {
     at.resize(node->shape.size());
     return out.element(node, std::move(at));
   };
-  return derive(node->type, std::move(shape), {.inputs = {node}, .formula = formula});
+  const bool transposes = axes[0] == 1 && axes[1] == 0 && std::is_sorted(axes.begin() + 2, axes.end());
+  return derive(node->type, std::move(shape),
+                {.inputs = {node}, .formula = formula, .transposes = transposes});
 }
 
 Array transpose(const Operand& a) {

@@ -2,8 +2,8 @@
 find_program(WEFT_NVCC nvcc HINTS ${WEFT_CUDA_INCLUDE_DIR}/../bin)
 find_library(WEFT_CUDART libcudart_static.a HINTS ${WEFT_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)
 if(NOT TARGET weft-cuda OR NOT TARGET weft-command OR NOT WEFT_NVCC OR NOT WEFT_CUDART
-   OR NOT WEFT_BUILD_TESTS OR NOT WEFT_BUILD_EXAMPLES)
-  message(STATUS "Skipping the GPU bundle: it needs nvcc, the cuda back end, the tests and the benchmarks")
+   OR NOT TARGET weft-cusolver OR NOT TARGET weft-cufft OR NOT WEFT_BUILD_TESTS OR NOT WEFT_BUILD_EXAMPLES)
+  message(STATUS "Skipping the GPU bundle: it needs nvcc, the cuda back end with its libraries, the tests and the benchmarks")
   return()
 endif()
 
@@ -18,5 +18,5 @@ weft_configure(weft-gpu-bench)
 target_link_libraries(weft-gpu-bench PRIVATE weft-workloads fmt::fmt ${WEFT_CUDART} Threads::Threads rt ${CMAKE_DL_LIBS})
 
 add_custom_target(weft-gpu-bundle)
-add_dependencies(weft-gpu-bundle weft-cuda weft-command weft-gpu-bench weft-gpu-tests)
+add_dependencies(weft-gpu-bundle weft-cuda weft-cusolver weft-cufft weft-command weft-gpu-bench weft-gpu-tests)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/gpu-tests.txt CONTENT "$<JOIN:$<TARGET_PROPERTY:weft-gpu-tests,NAMES>,\n>\n")

@@ -125,6 +125,24 @@ class Gpu final : public simt::Device {
 
   void wait() override { perform("waiting for the device", driver().synchronize); }
 
+  [[nodiscard]] runtime::LibraryName library(runtime::LibraryKind kind) const override {
+    if (kind == runtime::LibraryKind::fft) return {"cufft", "cuFFT"};
+    return {"cusolver", "cuBLAS and cuSOLVER"};
+  }
+
+  void with_stream(const std::function<void(void*)>& work) override {
+    std::exception_ptr failure;
+    perform("calling a library", [&](CUstream stream) {
+      try {
+        work(stream);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      return CUDA_SUCCESS;
+    });
+    if (failure) std::rethrow_exception(failure);
+  }
+
   std::string compiler_identity() override {
     return fmt::format("{} {} {}", compiler_version(), fmt::join(compiler_options(architecture_), " "),
                        simt::to_string(target()));

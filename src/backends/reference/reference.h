@@ -25,6 +25,10 @@ class Reference : public runtime::Backend {
   [[nodiscard]] std::string compile(const ir::Kernel& /*kernel*/) override { return {}; }
   [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
                                                        std::string_view binary) override;
+  [[nodiscard]] runtime::LibraryName library(runtime::LibraryKind kind) const override {
+    if (kind == runtime::LibraryKind::fft) return {"fftw", "FFTW"};
+    return {"openblas", "OpenBLAS and LAPACKE"};
+  }
 };
 
 }  // namespace weft::reference

@@ -1,0 +1,142 @@
+// The `fftw` plug-in: Fourier transforms on host memory.
+#include <fftw3.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <mutex>
+
+#include "backends/cpu/threads.h"
+#include "runtime/library.h"
+#include "support/error.h"
+
+namespace weft::fftw {
+namespace {
+
+using runtime::Transform;
+using Direction = Transform::Kind;
+
+/// The function for Real.
+#define WEFT_FFTW(name) runtime::form_for<Real>(fftwf_##name, fftw_##name, nullptr, nullptr)
+
+/// Only running a plan is thread-safe.
+constinit std::mutex planner;
+
+/// Runs FFTW's jobs on the threads that run kernels. Its own would be missing in a forked child.
+void share_out(void* (*job)(char*), char* jobs, std::size_t size, int count, void* /*unused*/) {
+  std::atomic<int> next = 0;
+  cpu::run_on_threads(std::min(count, cpu::thread_count()), [&] {
+    const cpu::StandardArithmetic arithmetic;
+    for (int k = next++; k < count; k = next++) job(jobs + size * static_cast<std::size_t>(k));
+  });
+}
+
+struct Layout {
+  /// The slowest first, as FFTW wants them.
+  std::vector<fftw_iodim64> axes;
+  std::array<fftw_iodim64, 2> repeats{};
+
+  explicit Layout(const Transform& transform) {
+    std::int64_t in = transform.stride;
+    std::int64_t out = transform.stride;
+    for (const std::int64_t length : transform.lengths) {
+      const std::int64_t spectrum = axes.empty() ? length / 2 + 1 : length;
+      axes.insert(axes.begin(), {length, in, out});
+      in *= transform.kind == Direction::to_real ? spectrum : length;
+      out *= transform.kind == Direction::from_real ? spectrum : length;
+    }
+    repeats = {{{transform.batch, in, out}, {transform.stride, 1, 1}}};
+  }
+};
+
+template <class Real>
+class Plan final : public runtime::FftPlan {
+ public:
+  explicit Plan(Transform transform) : transform_(std::move(transform)) {
+    const Layout layout(transform_);
+    // An estimated plan reads no data, and is the same in every run. It only notes the arrays' alignment.
+    alignas(64) std::array<Real, 16> in{};
+    alignas(64) std::array<Real, 16> out{};
+    const auto make = [&](auto planning, auto... rest) {
+      return planning(static_cast<int>(layout.axes.size()), layout.axes.data(), 2, layout.repeats.data(),
+                      rest..., FFTW_ESTIMATE);
+    };
+    constexpr std::int64_t points_per_thread = 1 << 14;
+    const std::int64_t points = transform_.stride * transform_.points() * transform_.batch;
+    const auto threads = std::clamp<std::int64_t>(points / points_per_thread, 1, cpu::thread_count());
+
+    const cpu::StandardArithmetic arithmetic;
+    const std::scoped_lock lock(planner);
+    WEFT_FFTW(plan_with_nthreads)(static_cast<int>(threads));
+    if (transform_.kind == Direction::from_real) {
+      plan_ = make(WEFT_FFTW(plan_guru64_dft_r2c), in.data(), pairs(out.data()));
+    } else if (transform_.kind == Direction::to_real) {
+      plan_ = make(WEFT_FFTW(plan_guru64_dft_c2r), pairs(in.data()), out.data());
+    } else {
+      plan_ = make(WEFT_FFTW(plan_guru64_dft), pairs(in.data()), pairs(out.data()),
+                   transform_.kind == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD);
+    }
+    // FFTW would remember every problem that it has ever planned.
+    WEFT_FFTW(forget_wisdom)();
+    ensure(plan_ != nullptr, "FFTW found no plan");
+  }
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  ~Plan() override {
+    const std::scoped_lock lock(planner);
+    WEFT_FFTW(destroy_plan)(plan_);
+  }
+
+  runtime::BufferPtr run(const runtime::BufferPtr& input) override {
+    runtime::BufferPtr result = transform_.allocate_result(input->context());
+    auto* in = static_cast<Real*>(input->memory());
+    auto* out = static_cast<Real*>(result->memory());
+    ensure(WEFT_FFTW(alignment_of)(in) == 0 && WEFT_FFTW(alignment_of)(out) == 0,
+           "a buffer is not aligned for FFTW");
+    const cpu::StandardArithmetic arithmetic;
+    if (transform_.kind == Direction::from_real) {
+      WEFT_FFTW(execute_dft_r2c)(plan_, in, pairs(out));
+    } else if (transform_.kind == Direction::to_real) {
+      WEFT_FFTW(execute_dft_c2r)(plan_, pairs(in), out);
+    } else {
+      WEFT_FFTW(execute_dft)(plan_, pairs(in), pairs(out));
+    }
+    return result;
+  }
+
+ private:
+  static constexpr bool single = std::same_as<Real, float>;
+  static auto* pairs(Real* parts) {
+    return reinterpret_cast<std::conditional_t<single, fftwf_complex, fftw_complex>*>(parts);
+  }
+
+  Transform transform_;
+  std::conditional_t<single, fftwf_plan, fftw_plan> plan_ = nullptr;
+};
+
+class Fftw final : public runtime::Fft {
+ public:
+  std::unique_ptr<runtime::FftPlan> plan(const Transform& transform) override {
+    if (transform.type == c64) return std::make_unique<Plan<float>>(transform);
+    return std::make_unique<Plan<double>>(transform);
+  }
+};
+
+std::unique_ptr<runtime::Library> open(runtime::Context& /*device*/) {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    ensure(fftw_init_threads() != 0 && fftwf_init_threads() != 0, "FFTW did not start");
+    fftw_threads_set_callback(share_out, nullptr);
+    fftwf_threads_set_callback(share_out, nullptr);
+    const auto unlock = [] { planner.unlock(); };
+    pthread_atfork([] { planner.lock(); }, unlock, unlock);
+  });
+  return std::make_unique<Fftw>();
+}
+
+}  // namespace
+}  // namespace weft::fftw
+
+extern "C" const weft::runtime::Plugin weft_plugin{WEFT_VERSION, nullptr, weft::fftw::open};

@@ -1,0 +1,298 @@
+// The `openblas` plug-in: BLAS and LAPACK on host memory.
+#include <complex>
+// NOLINTBEGIN(readability-identifier-naming): LAPACKE's names.
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+// NOLINTEND(readability-identifier-naming)
+#include <cblas.h>
+#include <lapacke.h>
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+
+#include "backends/cpu/threads.h"
+#include "runtime/library.h"
+#include "support/error.h"
+
+/// Idle workers spin for 2 to this power of cycles. OpenBLAS's own 28 takes the cores from the kernel that
+/// follows a product; this still bridges the gaps within a factorisation.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage)
+extern "C" int __wrap_openblas_thread_timeout() { return 20; }
+
+namespace weft::openblas {
+namespace {
+
+using runtime::form_for;
+using runtime::Matrix;
+using runtime::Product;
+using runtime::Triangle;
+using runtime::Use;
+
+template <class T>
+using Real = decltype(std::abs(T{}));
+template <class T>
+constexpr bool complex_valued = is_complex(dtype_of<T>);
+
+/// The LAPACKE routine for T. Some have one name for real types and another for complex ones.
+#define WEFT_LAPACK(name) WEFT_LAPACK_PAIR(name, name)
+#define WEFT_LAPACK_PAIR(real, complex)                                                  \
+  form_for<T>(LAPACKE_s##real##_work, LAPACKE_d##real##_work, LAPACKE_c##complex##_work, \
+              LAPACKE_z##complex##_work)
+#define WEFT_BLAS(name) form_for<T>(cblas_s##name, cblas_d##name, cblas_c##name, cblas_z##name)
+
+constexpr int columns_first = LAPACK_COL_MAJOR;
+
+int narrow(std::int64_t size) {
+  if (size > std::numeric_limits<int>::max()) {
+    fail(Code::unsupported, "the matrix is too large for OpenBLAS, which would need a size of {} in 32 bits",
+         size);
+  }
+  return static_cast<int>(size);
+}
+
+/// LAPACK's status, which is negative only for a bad argument.
+int checked(int info) {
+  ensure(info >= 0, "LAPACK refused an argument");
+  return info;
+}
+
+/// CBLAS takes a real coefficient by value, and a complex one by address.
+template <class T, int Value>
+auto coefficient() {
+  static constexpr T value = Value;
+  if constexpr (complex_valued<T>) {
+    return &value;
+  } else {
+    return value;
+  }
+}
+
+CBLAS_TRANSPOSE code_of(Use use) {
+  return use == Use::plain ? CblasNoTrans : use == Use::transposed ? CblasTrans : CblasConjTrans;
+}
+
+/// Scratch memory from the pool.
+template <class T>
+class Room {
+ public:
+  Room(const Matrix& beside, std::int64_t count) : room_(beside.device(), dtype_of<T>, narrow(count), 1) {}
+  [[nodiscard]] T* data() const { return room_.data<T>(); }
+
+ private:
+  Matrix room_;
+};
+
+/// Calls `routine(work, size)` to ask for the size, and again to do the work.
+template <class T>
+int with_workspace(const Matrix& a, const auto& routine) {
+  T asked{};
+  checked(routine(&asked, -1));
+  // In single precision the answer may have been rounded down.
+  const auto size = static_cast<std::int64_t>(static_cast<double>(std::real(asked)) * 1.000001) + 1;
+  return checked(routine(Room<T>(a, size).data(), narrow(size)));
+}
+
+template <class T>
+void multiply_page(const Product& p, std::int64_t page) {
+  const T* a = static_cast<const T*>(p.a.buffer->memory()) + page * p.a.page_step;
+  const T* b = static_cast<const T*>(p.b.buffer->memory()) + page * p.b.page_step;
+  T* c = static_cast<T*>(p.c->memory()) + page * p.m * p.n;
+  const int m = narrow(p.m);
+  const int n = narrow(p.n);
+  const int k = narrow(p.k);
+  const int lda = narrow(p.a.column_step);
+  const int ldb = narrow(p.b.column_step);
+  const auto one = coefficient<T, 1>();
+  const auto zero = coefficient<T, 0>();
+  const bool plain_a = p.a.use == Use::plain;
+  const bool plain_b = p.b.use == Use::plain;
+
+  const bool by_column = n == 1 && p.b.use != Use::adjoint;
+  const bool by_row = m == 1 && p.a.use != Use::adjoint && p.b.use != Use::adjoint;
+  // Some of OpenBLAS's routines scale the old result by zero, which would keep a NaN.
+  if (by_column || by_row) std::fill_n(c, p.m * p.n, T{});
+  if (by_column) {
+    WEFT_BLAS(gemv)(CblasColMajor, code_of(p.a.use), plain_a ? m : k, plain_a ? k : m, one, a, lda, b, 1, one,
+                    c, 1);
+  } else if (by_row) {
+    WEFT_BLAS(gemv)(CblasColMajor, plain_b ? CblasTrans : CblasNoTrans, plain_b ? k : n, plain_b ? n : k, one,
+                    b, ldb, a, 1, one, c, 1);
+  } else if (p.hermitian) {
+    form_for<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk)(
+        CblasColMajor, CblasUpper, code_of(p.a.use), n, k, 1, a, lda, 0, c, n);
+  } else {
+    WEFT_BLAS(gemm)(CblasColMajor, code_of(p.a.use), code_of(p.b.use), m, n, k, one, a, lda, b, ldb, zero, c,
+                    m);
+  }
+}
+
+template <class T>
+int symmetric_eigenvalues(const Matrix& a, const Matrix& values, bool vectors) {
+  const int n = narrow(a.rows);
+  // LAPACK works out these sizes in 32 bits, and would not notice an overflow.
+  const int reals = narrow(vectors ? 1 + 6 * a.rows + 2 * a.rows * a.rows : 1 + 2 * a.rows);
+  const int integers = narrow(3 + 5 * a.rows);
+  const Room<int> indices(a, integers);
+  const auto routine = WEFT_LAPACK_PAIR(syevd, heevd);
+  return with_workspace<T>(a, [&](T* work, int size) {
+    const auto call = [&](auto... rest) {
+      return routine(columns_first, vectors ? 'V' : 'N', 'L', n, a.data<T>(), n, values.data<Real<T>>(), work,
+                     size, rest..., indices.data(), integers);
+    };
+    if constexpr (complex_valued<T>) {
+      return call(Room<Real<T>>(a, reals).data(), reals);
+    } else {
+      return call();
+    }
+  });
+}
+
+template <class T>
+int general_eigenvalues(const Matrix& a, const Matrix& values, const Matrix* vectors) {
+  const int n = narrow(a.rows);
+  const char job = vectors != nullptr ? 'V' : 'N';
+  T* right = vectors != nullptr ? vectors->data<T>() : nullptr;
+  auto* out = values.data<std::complex<Real<T>>>();
+  const Room<Real<T>> room(a, 2 * a.rows);
+  Real<T>* parts = room.data();
+  const int info = with_workspace<T>(a, [&](T* work, int size) {
+    const auto routine = WEFT_LAPACK(geev);
+    if constexpr (complex_valued<T>) {
+      return routine(columns_first, 'N', job, n, a.data<T>(), n, out, nullptr, 1, right, n, work, size,
+                     parts);
+    } else {
+      return routine(columns_first, 'N', job, n, a.data<T>(), n, parts, parts + n, nullptr, 1, right, n, work,
+                     size);
+    }
+  });
+  if constexpr (!complex_valued<T>) {
+    for (int k = 0; k < n; ++k) out[k] = {parts[k], parts[n + k]};
+  }
+  return info;
+}
+
+template <class T>
+int singular_values(const Matrix& a, const Matrix& values, const Matrix* u, const Matrix* vh) {
+  const int n = narrow(a.rows);
+  const int reals = narrow(u != nullptr ? 5 * a.rows * a.rows + 7 * a.rows : 7 * a.rows);
+  const Room<int> indices(a, 8 * a.rows);
+  return with_workspace<T>(a, [&](T* work, int size) {
+    const auto call = [&](auto... rest) {
+      return WEFT_LAPACK(gesdd)(columns_first, u != nullptr ? 'S' : 'N', n, n, a.data<T>(), n,
+                                values.data<Real<T>>(), u != nullptr ? u->data<T>() : nullptr, n,
+                                vh != nullptr ? vh->data<T>() : nullptr, n, work, size, rest...,
+                                indices.data());
+    };
+    if constexpr (complex_valued<T>) {
+      return call(Room<Real<T>>(a, reals).data());
+    } else {
+      return call();
+    }
+  });
+}
+
+/// Calls `f` with a value of an element type, in the arithmetic that LAPACK assumes.
+decltype(auto) typed(DType type, const auto& f) {
+  const cpu::StandardArithmetic arithmetic;
+  return runtime::with_floating_type(type, f);
+}
+
+class OpenBlas final : public runtime::Lapack {
+ public:
+  OpenBlas() { openblas_set_num_threads(cpu::thread_count()); }
+
+  void multiply(const Product& p) override {
+    std::atomic<std::int64_t> next = 0;
+    // OpenBLAS shares out a large page by itself, and keeps a small one on the calling thread.
+    constexpr double small_page = 32 * 32 * 32;
+    const double steps = static_cast<double>(p.m * p.n) * static_cast<double>(p.k);
+    const auto share = static_cast<std::int64_t>(std::max(1.0, 8 * small_page / steps));
+    const auto work = [&] {
+      typed(p.type, [&]<class T>(T) {
+        for (std::int64_t first = 0; (first = next.fetch_add(share)) < p.pages;) {
+          for (auto page = first; page < std::min(first + share, p.pages); ++page) multiply_page<T>(p, page);
+        }
+      });
+    };
+    if (steps <= 8 * small_page && p.pages > share) {
+      cpu::run_on_threads(std::min(cpu::thread_count(), openblas_get_num_threads()), work);
+    } else {
+      work();
+    }
+  }
+
+  void solve_triangular(const Matrix& a, Triangle triangle, Use use, const Matrix& b) override {
+    const CBLAS_UPLO half = triangle == Triangle::upper ? CblasUpper : CblasLower;
+    const CBLAS_DIAG diagonal = triangle == Triangle::unit_lower ? CblasUnit : CblasNonUnit;
+    typed(a.type, [&]<class T>(T) {
+      if (b.columns == 1) {
+        WEFT_BLAS(trsv)(CblasColMajor, half, code_of(use), diagonal, narrow(a.order()), a.data<T>(),
+                        narrow(a.rows), b.data<T>(), 1);
+      } else {
+        WEFT_BLAS(trsm)(CblasColMajor, CblasLeft, half, code_of(use), diagonal, narrow(a.order()),
+                        narrow(b.columns), coefficient<T, 1>(), a.data<T>(), narrow(a.rows), b.data<T>(),
+                        narrow(b.rows));
+      }
+    });
+  }
+
+  std::vector<std::int64_t> factor_lu(const Matrix& a) override {
+    std::vector<int> pivots(a.order());
+    const int m = narrow(a.rows);
+    typed(a.type, [&]<class T>(T) {
+      checked(WEFT_LAPACK(getrf)(columns_first, m, narrow(a.columns), a.data<T>(), m, pivots.data()));
+    });
+    return {pivots.begin(), pivots.end()};
+  }
+
+  std::int64_t factor_cholesky(const Matrix& a) override {
+    const int n = narrow(a.rows);
+    return typed(a.type, [&]<class T>(T) {
+      return checked(WEFT_LAPACK(potrf)(columns_first, 'U', n, a.data<T>(), n));
+    });
+  }
+
+  // The panels of geqrt are recursive, so unlike those of geqrf they run at the speed of a product.
+  Matrix factor_qr(const Matrix& a) override {
+    constexpr std::int64_t panel = 64;
+    Matrix t(a.device(), a.type, std::min(panel, a.order()), a.order());
+    const int m = narrow(a.rows);
+    const int block = narrow(t.rows);
+    typed(a.type, [&]<class T>(T) {
+      checked(WEFT_LAPACK(geqrt)(columns_first, m, narrow(a.columns), block, a.data<T>(), m, t.data<T>(),
+                                 block, Room<T>(a, block * a.columns).data()));
+    });
+    return t;
+  }
+
+  void apply_q(const Matrix& a, const Matrix& t, Use use, const Matrix& c) override {
+    const char how = use == Use::plain ? 'N' : use == Use::transposed ? 'T' : 'C';
+    const int m = narrow(a.rows);
+    const int block = narrow(t.rows);
+    typed(a.type, [&]<class T>(T) {
+      checked(WEFT_LAPACK(gemqrt)(columns_first, 'L', how, m, narrow(c.columns), narrow(a.order()), block,
+                                  a.data<T>(), m, t.data<T>(), block, c.data<T>(), m,
+                                  Room<T>(a, block * c.columns).data()));
+    });
+  }
+
+  bool hermitian_eigen(const Matrix& a, const Matrix& values, bool vectors) override {
+    return typed(a.type, [&]<class T>(T) { return symmetric_eigenvalues<T>(a, values, vectors); }) == 0;
+  }
+
+  bool general_eigen(const Matrix& a, const Matrix& values, const Matrix* vectors) override {
+    return typed(a.type, [&]<class T>(T) { return general_eigenvalues<T>(a, values, vectors); }) == 0;
+  }
+
+  bool svd(const Matrix& a, const Matrix& values, const Matrix* u, const Matrix* vh) override {
+    return typed(a.type, [&]<class T>(T) { return singular_values<T>(a, values, u, vh); }) == 0;
+  }
+};
+
+std::unique_ptr<runtime::Library> open(runtime::Context& /*device*/) { return std::make_unique<OpenBlas>(); }
+
+}  // namespace
+}  // namespace weft::openblas
+
+extern "C" const weft::runtime::Plugin weft_plugin{WEFT_VERSION, nullptr, weft::openblas::open};

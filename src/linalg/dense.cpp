@@ -1,0 +1,148 @@
+#include "linalg/dense.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "ops/arithmetic.h"
+#include "ops/fold.h"
+#include "ops/rearrange.h"
+#include "ops/sizes.h"
+#include "runtime/context.h"
+#include "weft/elementwise.h"
+#include "weft/shape.h"
+
+namespace weft::linalg {
+
+using namespace detail;
+
+namespace {
+
+Device device_of_whole(std::initializer_list<Array> arrays) {
+  std::vector<NodePtr> nodes;
+  for (const Array& a : arrays) {
+    nodes.push_back(a.node());
+    check_in_scope(nodes.back()->region);
+    if (is_traced(a)) {
+      reject(Code::unsupported,
+             "it takes whole arrays only, not the values that a kernel computes; call it outside arrayfun");
+    }
+  }
+  return Device(common_device(nodes));
+}
+
+/// Its memory is the host's, and it is always there.
+runtime::Context& host() { return runtime::find_context("reference"); }
+
+/// To or from the host.
+runtime::BufferPtr transferred(const runtime::Buffer& from, runtime::Context& device) {
+  auto to = std::make_shared<runtime::Buffer>(device, from.bytes());
+  if (&device == &host()) {
+    from.download(to->memory(), 0, from.bytes());
+  } else {
+    to->upload(0, from.memory(), from.bytes());
+  }
+  return to;
+}
+
+}  // namespace
+
+Whole::Whole(std::initializer_list<Array> arrays) : device_(device_of_whole(arrays)) {}
+
+bool belongs_in_kernel(std::initializer_list<Array> arrays) {
+  constexpr std::int64_t few = 64;
+  return std::ranges::any_of(arrays, is_traced) ||
+         (Trace::current() != nullptr &&
+          std::ranges::all_of(arrays, [](const Array& a) { return a.numel() <= few; }));
+}
+
+runtime::BufferPtr private_copy(const Array& a) {
+  const NodePtr node = a.node();
+  if (const runtime::BufferPtr stored = node->state().buffer) {
+    auto copy = std::make_shared<runtime::Buffer>(stored->context(), stored->bytes());
+    copy->copy_from(*stored, 0);
+    return copy;
+  }
+  return evaluate(map(node->type, {a}, [](ir::Builder&, std::span<const Scalar> x) { return x[0]; }).node());
+}
+
+Matrix working_copy(const Array& a) {
+  const Whole whole({a});
+  const bool reachable = has_library(runtime::current_context(), runtime::LibraryKind::lapack);
+  return {reachable ? private_copy(a) : transferred(*evaluate(a.node()), host()), a.dtype(), a.extent(0),
+          a.extent(1)};
+}
+
+Array array_of(const Matrix& a) {
+  runtime::Context& device = runtime::current_context();
+  return make_stored(a.type, {a.rows, a.columns},
+                     &a.device() == &device ? a.buffer : transferred(*a.buffer, device));
+}
+
+Numbers download(const Matrix& a) {
+  return runtime::with_floating_type(a.type, [&]<class T>(T) {
+    std::vector<T> values(a.rows * a.columns);
+    a.buffer->download(values.data(), 0, values.size() * sizeof(T));
+    return Numbers(values.begin(), values.end());
+  });
+}
+
+Numbers download(const Array& a) { return download(Matrix(evaluate(a.node()), a.dtype(), a.numel(), 1)); }
+
+Matrix upload(runtime::Context& device, DType type, const Numbers& values) {
+  Matrix column(device, type, std::ssize(values), 1);
+  runtime::with_floating_type(type, [&]<class T>(T) {
+    std::vector<T> converted(values.size());
+    std::ranges::transform(values, converted.begin(), [](std::complex<double> z) {
+      if constexpr (std::floating_point<T>) {
+        return static_cast<T>(z.real());
+      } else {
+        return T(z);
+      }
+    });
+    column.buffer->upload(0, converted.data(), column.buffer->bytes());
+  });
+  return column;
+}
+
+Array adjoint(const Array& a) { return conj(transpose(a)); }
+
+Array identity(DType type, const Extent& rows, const Extent& columns) {
+  return diagonal_matrix(constant(1, type), Extent::fixed(0), {rows, columns});
+}
+
+Array filled(double value, DType type, const Extents& shape) { return expand(constant(value, type), shape); }
+
+Array fitted(const Array& a, std::size_t axis, std::int64_t length) {
+  const std::int64_t present = length_of(a, axis).known();
+  if (length == present) return a;
+  if (length < present) return slice(a, axis, Extent::fixed(0), length);
+  const Array zeros = filled(0, a.dtype(), resized(extents_of(a), axis, length - present));
+  return present == 0 ? zeros : join({a, zeros}, axis);
+}
+
+Array divided(const Array& a, double divisor) {
+  return divisor == 1 ? a : operate(ir::Op::div, {a, convert(Array(divisor), part_type(a.dtype()))});
+}
+
+double largest_part(const Array& a) {
+  if (a.numel() == 0) return 0;
+  const auto magnitude = [](const Term& x) {
+    const auto of = [](const Term& part) {
+      return select(isnan(part), std::numeric_limits<double>::infinity(), abs(part));
+    };
+    return is_complex(x.type()) ? maximum(of(x.real()), of(x.imag())) : of(x);
+  };
+  const Array sizes = map_terms(part_type(a.dtype()), arithmetic_work, magnitude, laid_along(a, 0));
+  return fold(ir::Op::max, sizes, Folding(extents_of(sizes))).item<double>();
+}
+
+double require_finite(const Array& a) {
+  const double largest = largest_part(a);
+  if (!std::isfinite(largest)) reject(Code::invalid_argument, "the matrix contains Inf or NaN");
+  return largest;
+}
+
+}  // namespace weft::linalg

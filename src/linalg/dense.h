@@ -1,0 +1,63 @@
+// Between arrays and the matrices that a library works on.
+#pragma once
+#include <complex>
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include "array/trace.h"
+#include "ops/generate.h"
+#include "runtime/library.h"
+
+namespace weft::linalg {
+
+using detail::Extent;
+using runtime::Matrix;
+using runtime::Use;
+using Numbers = std::vector<std::complex<double>>;
+
+/// While it lives, work on these arrays happens at once and on their device, even inside arrayfun. It
+/// refuses an array that differs from element to element.
+class Whole {
+ public:
+  explicit Whole(std::initializer_list<Array> arrays);
+
+ private:
+  DeviceScope device_;
+  detail::Untraced untraced_;
+};
+
+/// Whether an operation on these matrices belongs in the kernel that is being traced: they depend on its
+/// element, or are small enough for its registers.
+[[nodiscard]] bool belongs_in_kernel(std::initializer_list<Array> arrays);
+
+/// The values of `a` in a buffer of their own.
+[[nodiscard]] runtime::BufferPtr private_copy(const Array& a);
+/// The same, where LAPACK can reach them: on the array's device, or if that has none, on the host.
+[[nodiscard]] Matrix working_copy(const Array& a);
+/// On the current device. The matrix is not written again.
+[[nodiscard]] Array array_of(const Matrix& a);
+[[nodiscard]] inline runtime::Lapack& lapack_for(const Matrix& a) { return runtime::lapack_of(a.device()); }
+
+[[nodiscard]] Numbers download(const Matrix& a);
+[[nodiscard]] Numbers download(const Array& a);
+/// A column. A real type takes the real parts.
+[[nodiscard]] Matrix upload(runtime::Context& device, DType type, const Numbers& values);
+
+// Views.
+
+/// The conjugate transpose of a matrix.
+[[nodiscard]] Array adjoint(const Array& a);
+[[nodiscard]] Array identity(DType type, const Extent& rows, const Extent& columns);
+[[nodiscard]] Array filled(double value, DType type, const detail::Extents& shape);
+/// Cut short, or padded with zeros, to a length along an axis.
+[[nodiscard]] Array fitted(const Array& a, std::size_t axis, std::int64_t length);
+/// Divides each part by a real number.
+[[nodiscard]] Array divided(const Array& a, double divisor);
+
+/// The largest magnitude of any part: 0 if there is none, and infinite if one is Inf or NaN.
+[[nodiscard]] double largest_part(const Array& a);
+/// The same, after refusing Inf and NaN, on which LAPACK's iterations may never end.
+double require_finite(const Array& a);
+
+}  // namespace weft::linalg

@@ -1,0 +1,134 @@
+#include "linalg/fourier.h"
+
+#include <algorithm>
+
+#include "array/evaluate.h"
+#include "linalg/dense.h"
+#include "linalg/fourier_plans.h"
+#include "runtime/context.h"
+#include "weft/elementwise.h"
+
+namespace weft::linalg {
+
+using namespace detail;
+using runtime::Transform;
+using Direction = Transform::Kind;
+
+namespace {
+
+bool has_fft_library() { return has_library(runtime::current_context(), runtime::LibraryKind::fft); }
+
+std::int64_t product_of(const Shape& shape, std::size_t first, std::size_t last) {
+  std::int64_t product = 1;
+  for (std::size_t axis = first; axis < std::min(last, shape.size()); ++axis) product *= shape[axis];
+  return product;
+}
+
+/// The axes that need any work, ascending.
+AxisList long_axes(const Shape& shape, AxisList axes) {
+  std::erase_if(axes, [&](std::size_t axis) { return product_of(shape, axis, axis + 1) == 1; });
+  std::ranges::sort(axes);
+  return axes;
+}
+
+double points_in(const Shape& shape, const AxisList& axes) {
+  double points = 1;
+  for (const std::size_t axis : long_axes(shape, axes)) points *= static_cast<double>(shape[axis]);
+  return points;
+}
+
+/// Removes as many of the first long axes as one plan can take: neighbours in memory, and for cuFFT three.
+Transform take_run(Direction kind, DType type, const Shape& shape, AxisList& axes) {
+  const std::size_t most = has_fft_library() ? 3 : 1;
+  Transform run{
+      .kind = kind, .type = complex_type(type), .stride = product_of(shape, 0, axes[0]), .lengths = {}};
+  std::size_t next = axes[0];
+  while (!axes.empty() && run.lengths.size() < most && product_of(shape, next, axes[0]) == 1) {
+    run.lengths.push_back(shape[axes[0]]);
+    next = axes[0] + 1;
+    axes.erase(axes.begin());
+  }
+  run.batch = product_of(shape, next, shape.size());
+  return run;
+}
+
+runtime::BufferPtr perform(const Transform& transform, const runtime::BufferPtr& input) {
+  return plan_for(input->context(), transform)->run(input);
+}
+
+/// Unscaled, over long axes.
+Array complex_transform(const Array& a, AxisList axes, Direction kind) {
+  const Array z = convert(a, complex_type(a.dtype()));
+  if (axes.empty() || a.numel() == 0) return z;
+  runtime::BufferPtr values = evaluate(z.node());
+  while (!axes.empty()) values = perform(take_run(kind, z.dtype(), a.shape(), axes), values);
+  return make_stored(z.dtype(), extents_of(a), values);
+}
+
+/// Whether a library can work on the real array itself, which halves the time.
+bool has_real_form(const Shape& shape, std::size_t halved) {
+  return has_fft_library() && product_of(shape, 0, halved) == 1 &&
+         product_of(shape, halved, halved + 1) > 1 && product_of(shape, 0, shape.size()) > 0;
+}
+
+/// The whole spectrum of a real array, in which opposite frequencies have conjugate values.
+Array mirrored(const Array& half, std::int64_t length, const AxisList& axes) {
+  const Extents shape = resized(extents_of(half), axes[0], length);
+  const auto formula = [axes](const Place& at, const Inputs& in) {
+    std::vector<Term> from = at.axes();
+    const Term beyond = from[axes[0]] >= in[0].extent(axes[0]);
+    for (const std::size_t axis : axes) {
+      if (axis >= from.size()) continue;
+      const Term n = axis == axes[0] ? in[1].only() : in[0].extent(axis);
+      from[axis] = select(beyond && from[axis] > 0, n - from[axis], from[axis]);
+    }
+    const Term z = in[0].at(from);
+    return select(beyond, z.conj(), z);
+  };
+  return generate(half.dtype(), shape, {half, Extent(length).array()}, arithmetic_work, formula);
+}
+
+}  // namespace
+
+Array fourier(const Array& a, const AxisList& axes, bool inverse) {
+  const Whole whole({a});
+  const Shape shape = a.shape();
+  const AxisList todo = long_axes(shape, axes);
+  const double divisor = inverse ? points_in(shape, todo) : 1;
+  if (is_complex(a.dtype()) || todo.empty() || !has_real_form(shape, todo[0])) {
+    return divided(complex_transform(a, todo, inverse ? Direction::inverse : Direction::forward), divisor);
+  }
+  const Array spectrum = mirrored(half_spectrum(a, todo), shape[todo[0]], todo);
+  return inverse ? divided(conj(spectrum), divisor) : spectrum;
+}
+
+Array half_spectrum(const Array& a, const AxisList& axes) {
+  const Whole whole({a});
+  const Shape shape = a.shape();
+  const std::int64_t kept = length_of(a, axes[0]).known() / 2 + 1;
+  AxisList todo = long_axes(shape, axes);
+  if (!has_real_form(shape, axes[0]))
+    return fitted(complex_transform(a, todo, Direction::forward), axes[0], kept);
+  const Transform first = take_run(Direction::from_real, a.dtype(), shape, todo);
+  const Array half =
+      make_stored(first.type, resized(extents_of(a), axes[0], kept), perform(first, evaluate(a.node())));
+  return complex_transform(half, todo, Direction::forward);
+}
+
+Array from_half_spectrum(const Array& half, std::int64_t length, const AxisList& axes) {
+  const Whole whole({half});
+  const Extents extents = resized(extents_of(half), axes[0], length);
+  Shape shape(extents.size());
+  std::ranges::transform(extents, shape.begin(), &Extent::known);
+  AxisList todo = long_axes(shape, axes);
+  const double points = points_in(shape, todo);
+  if (!has_real_form(shape, axes[0])) {
+    return divided(real(complex_transform(mirrored(half, length, axes), todo, Direction::inverse)), points);
+  }
+  const Transform last = take_run(Direction::to_real, half.dtype(), shape, todo);
+  const runtime::BufferPtr spent =
+      todo.empty() ? private_copy(half) : evaluate(complex_transform(half, todo, Direction::inverse).node());
+  return divided(make_stored(part_type(last.type), extents, perform(last, spent)), points);
+}
+
+}  // namespace weft::linalg

@@ -1,0 +1,112 @@
+#include "linalg/product.h"
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "linalg/dense.h"
+#include "ops/arithmetic.h"
+#include "runtime/context.h"
+#include "weft/reduce.h"
+
+namespace weft::linalg {
+
+using namespace detail;
+
+namespace {
+
+/// A page with no more multiplications than this costs less than a call.
+constexpr std::int64_t few_steps = 512;
+
+Extents pages_of(const Array& a) {
+  const Extents shape = extents_of(a);
+  return shape.size() > 2 ? Extents(shape.begin() + 2, shape.end()) : Extents{};
+}
+
+Extents paged(Extents leading, const Extents& pages) {
+  leading.insert(leading.end(), pages.begin(), pages.end());
+  return leading;
+}
+
+Array fused_product(const Array& a, const Array& b, const Extents& shape) {
+  const Extent one = Extent::fixed(1);
+  const Extent k = length_of(a, 1);
+  const Array left = with_shape(a, paged({shape[0], k, one}, pages_of(a)));
+  const Array right = with_shape(b, paged({one, k, shape[1]}, pages_of(b)));
+  return with_shape(sum(operate(ir::Op::mul, {left, right}), {1}), shape);
+}
+
+/// Looks through a transpose, conjugated or not, to the matrix that is stored.
+runtime::Product::Factor factor_of(const Array& a, const Extents& pages) {
+  const bool shared = is_single(pages_of(a));
+  const NodePtr whole = (shared ? a : expand(a, paged({length_of(a, 0), length_of(a, 1)}, pages))).node();
+  NodePtr source = whole;
+  bool transposed = false;
+  bool conjugated = false;
+  for (Node::State state = source->state(); state.recipe && !state.buffer; state = source->state()) {
+    if (!state.recipe->transposes && !state.recipe->conjugates) break;
+    transposed ^= state.recipe->transposes;
+    conjugated ^= state.recipe->conjugates;
+    source = state.recipe->inputs[0];
+  }
+  const std::int64_t page_step = shared ? 0 : a.extent(0) * a.extent(1);
+  if (!transposed) return {evaluate(conjugated ? whole : source), Use::plain, a.extent(0), page_step};
+  return {evaluate(source), conjugated ? Use::adjoint : Use::transposed, a.extent(1), page_step};
+}
+
+/// Whether it is x' x or x x', which callers such as eig expect to be exactly Hermitian.
+bool is_gram(const runtime::Product& p) {
+  const Use flipped = runtime::adjoint_for(p.type);
+  return p.a.buffer == p.b.buffer && p.m == p.n && p.a.page_step == p.b.page_step &&
+         ((p.a.use == flipped && p.b.use == Use::plain) || (p.a.use == Use::plain && p.b.use == flipped));
+}
+
+Array from_upper_triangle(const Array& c) {
+  return generate(c.dtype(), extents_of(c), {c}, arithmetic_work, [](const Place& at, const Inputs& in) {
+    std::vector<Term> axes = at.axes();
+    const Term i = axes[0];
+    const Term j = axes[1];
+    axes[0] = minimum(i, j);
+    axes[1] = maximum(i, j);
+    const Term x = in[0].at(axes);
+    if (!is_complex(x.type())) return x;
+    return select(i == j, x.real().to(x.type()), select(i < j, x, x.conj()));
+  });
+}
+
+}  // namespace
+
+Array multiply(const Array& a, const Array& b) {
+  const Extents pages = broadcast_shape(pages_of(a), pages_of(b));
+  const Extents shape = paged({length_of(a, 0), length_of(b, 1)}, pages);
+  const DType type = is_complex(a.dtype()) ? a.dtype() : b.dtype();
+  if (belongs_in_kernel({a, b}) || kind_of(type) < Kind::real) return fused_product(a, b, shape);
+
+  check_limits(shape);
+  runtime::Product p{.type = type,
+                     .m = a.extent(0),
+                     .n = b.extent(1),
+                     .k = a.extent(1),
+                     .pages = count_of(pages).known(),
+                     .a = {},
+                     .b = {},
+                     .c = {}};
+  // Inner and outer products are better fused with the work around them.
+  if (p.m * p.n <= 1 || p.k <= 1 || p.pages == 0 || p.m * p.n <= few_steps / p.k) {
+    return fused_product(a, b, shape);
+  }
+  const Whole whole({a, b});
+  runtime::Context& device = runtime::current_context();
+  if (!has_library(device, runtime::LibraryKind::lapack)) {
+    // Stored operands make every product the same kernel, which the device tiles.
+    return Array(stage(fused_product(Array(stage(a.node())), Array(stage(b.node())), shape).node()));
+  }
+  runtime::Lapack& lapack = runtime::lapack_of(device);
+  p.a = factor_of(convert(a, type), pages);
+  p.b = factor_of(convert(b, type), pages);
+  p.c = allocate(device, type, shape);
+  p.hermitian = is_gram(p);
+  lapack.multiply(p);
+  const Array c = make_stored(type, shape, p.c);
+  return p.hermitian ? from_upper_triangle(c) : c;
+}
+
+}  // namespace weft::linalg

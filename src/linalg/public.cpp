@@ -1,0 +1,278 @@
+// The C++ functions of linalg.h and fft.h: their types, their checks and their errors.
+#include <algorithm>
+#include <cmath>
+
+#include "array/evaluate.h"
+#include "array/promote.h"
+#include "linalg/eigen.h"
+#include "linalg/fourier.h"
+#include "linalg/orthogonal.h"
+#include "linalg/product.h"
+#include "linalg/systems.h"
+#include "ops/rearrange.h"
+#include "weft/elementwise.h"
+#include "weft/fft.h"
+#include "weft/linalg.h"
+
+namespace weft {
+
+using namespace detail;
+
+namespace {
+
+DType floating_or_double(DType type) { return kind_of(type) < Kind::real ? f64 : type; }
+
+Array floating_elements(const Operand& a) { return convert(a.array(), floating_or_double(a.node()->type)); }
+
+Array as_matrix(const Array& a) {
+  const Extents shape = extents_of(a);
+  if (shape.size() > 2) {
+    reject(Code::size_mismatch, "shape {} is not that of a matrix; reshape it, or take its pages in arrayfun",
+           describe(shape));
+  }
+  return with_shape(a, {extent_of(shape, 0), extent_of(shape, 1)});
+}
+
+Array floating_matrix(const Operand& a) { return as_matrix(floating_elements(a)); }
+
+/// `format` takes the two extents.
+void require_equal(const Extent& a, const Extent& b, const char* format) {
+  if (same(a, b)) return;
+  require(a.array() == b.array(), {a.array(), b.array()}, complaint(Code::size_mismatch, format));
+}
+
+Array as_square(const Array& a) {
+  const Extent n = length_of(a, 0);
+  require_equal(n, length_of(a, 1), "the matrix is {} x {}, and must be square");
+  return with_shape(a, {n, n});
+}
+
+void require_all_finite(const Array& a) {
+  if (linalg::belongs_in_kernel({a})) {
+    require(isfinite(a), {}, complaint(Code::invalid_argument, "the matrix contains Inf or NaN"));
+  } else {
+    const linalg::Whole whole({a});
+    linalg::require_finite(a);
+  }
+}
+
+/// The two sides of a x = b, as matrices of one type.
+struct Sides {
+  Array a;
+  Array b;
+  bool is_vector;
+
+  Sides(const Operand& left, const Operand& right)
+      : Sides(left, right, floating_or_double(common_type(std::array{left, right}))) {}
+  Sides(const Operand& left, const Operand& right, DType type)
+      : a(as_matrix(convert(left.array(), type))),
+        b(as_matrix(convert(right.array(), type))),
+        is_vector(right.node()->shape.size() < 2) {
+    require_equal(length_of(a, 0), length_of(b, 0), "the matrix has {} rows, but the right-hand side has {}");
+  }
+
+  [[nodiscard]] Array shaped(const Array& x) const { return is_vector ? laid_along(x, 0) : x; }
+};
+
+Array regular_solution(const Array& a, const Array& b) {
+  if (linalg::belongs_in_kernel({a, b})) {
+    require_all_finite(a);
+    const Solution solution = detail::solve(a, b);
+    require(solution.pivot_ratio > epsilon_of(a.dtype()) || length_of(a, 0).array() == 0, {},
+            complaint(Code::invalid_argument, "the matrix is singular to working precision"));
+    return solution.x;
+  }
+  const linalg::System system(a);
+  if (!system.is_finite()) require_all_finite(a);
+  if (system.is_singular()) {
+    reject(
+        Code::invalid_argument,
+        "the matrix is singular to working precision, with a reciprocal condition number of {:.3g}; rescale "
+        "it, or use lstsq or pinv",
+        system.rcond());
+  }
+  return system.solve(b);
+}
+
+void check_tolerance(std::optional<double> tolerance) {
+  if (tolerance && !(*tolerance >= 0))
+    reject(Code::invalid_argument, "the tolerance is {}, and must be 0 or more", *tolerance);
+}
+
+EigResult complex_eigen(const Operand& a, bool vectors) {
+  const EigResult result = linalg::general_eigen(as_square(floating_matrix(a)), vectors);
+  const DType type = complex_type(result.values.dtype());
+  return {convert(result.values, type), convert(result.vectors, type)};
+}
+
+linalg::AxisList distinct_axes(const Axes& axes) {
+  if (axes.empty()) reject(Code::invalid_argument, "the list of axes is empty");
+  linalg::AxisList list;
+  for (const int axis : axes) {
+    if (std::ranges::count(axes, axis) > 1) reject(Code::invalid_argument, "axis {} is listed twice", axis);
+    list.push_back(checked_axis(axis));
+  }
+  return list;
+}
+
+}  // namespace
+
+Array matmul(const Operand& a, const Operand& b) {
+  const Operation operation("matmul", a.where());
+  const std::size_t left_rank = a.node()->shape.size();
+  const std::size_t right_rank = b.node()->shape.size();
+  if (left_rank == 0 || right_rank == 0) reject(Code::size_mismatch, "an operand is a scalar; use * instead");
+  DType type = common_type(std::array{a, b});
+  if (kind_of(type) < Kind::real) type = is_unsigned(type) ? u64 : i64;
+  const Array left = convert(left_rank == 1 ? laid_along(a.array(), 1) : a.array(), type);
+  const Array right = convert(b.array(), type);
+  require_equal(length_of(left, 1), length_of(right, 0),
+                "the left operand has {} columns, but the right one has {} rows");
+  const Array product = linalg::multiply(left, right);
+  Extents shape = extents_of(product);
+  if (right_rank == 1) shape.erase(shape.begin() + 1);
+  if (left_rank == 1) shape.erase(shape.begin());
+  return with_shape(product, shape);
+}
+
+Array solve(const Operand& a, const Operand& b) {
+  const Operation operation("solve", a.where());
+  const Sides sides(a, b);
+  return sides.shaped(regular_solution(as_square(sides.a), sides.b));
+}
+
+Array inv(const Operand& a) {
+  const Operation operation("inv", a.where());
+  const Array matrix = as_square(floating_matrix(a));
+  const DeviceScope scope(matrix.device());
+  return regular_solution(matrix,
+                          linalg::identity(matrix.dtype(), length_of(matrix, 0), length_of(matrix, 0)));
+}
+
+Array det(const Operand& a) {
+  const Operation operation("det", a.where());
+  const Array matrix = as_square(floating_matrix(a));
+  require_all_finite(matrix);
+  return linalg::determinant_of(matrix);
+}
+
+Array cholesky(const Operand& a) {
+  const Operation operation("cholesky", a.where());
+  const Array upper = linalg::adjoint(triangle(as_square(floating_matrix(a)), Extent::fixed(0), false));
+  require_all_finite(upper);
+  const Cholesky factor = linalg::factor_definite(upper);
+  require(factor.valid == length_of(upper, 0).array(), {factor.valid + 1},
+          complaint(Code::invalid_argument,
+                    "the matrix is not positive definite: its leading block of order {} is not"));
+  return linalg::adjoint(factor.r);
+}
+
+Array lstsq(const Operand& a, const Operand& b) {
+  const Operation operation("lstsq", a.where());
+  const Sides sides(a, b);
+  const linalg::Whole whole({sides.a, sides.b});
+  return sides.shaped(linalg::shortest_solution(sides.a, sides.b, linalg::default_cutoff(sides.a)));
+}
+
+LuResult lu(const Operand& a) {
+  const Operation operation("lu", a.where());
+  const linalg::Whole whole({a.array()});
+  const Array matrix = floating_matrix(a);
+  linalg::require_finite(matrix);
+  const linalg::Lu factors(matrix);
+  return {factors.rows(), factors.lower(), factors.upper()};
+}
+
+QrResult qr(const Operand& a, Factors factors) {
+  const Operation operation("qr", a.where());
+  const linalg::Whole whole({a.array()});
+  const Array matrix = floating_matrix(a);
+  linalg::require_finite(matrix);
+  const linalg::Qr reflections(matrix);
+  return {reflections.q(factors), reflections.r(factors)};
+}
+
+EigResult eig(const Operand& a) {
+  const Operation operation("eig", a.where());
+  const linalg::Whole whole({a.array()});
+  return complex_eigen(a, true);
+}
+
+Array eigvals(const Operand& a) {
+  const Operation operation("eigvals", a.where());
+  const linalg::Whole whole({a.array()});
+  return complex_eigen(a, false).values;
+}
+
+EigResult eigh(const Operand& a) {
+  const Operation operation("eigh", a.where());
+  const linalg::Whole whole({a.array()});
+  return linalg::hermitian_eigen(as_square(floating_matrix(a)), true);
+}
+
+Array eigvalsh(const Operand& a) {
+  const Operation operation("eigvalsh", a.where());
+  const linalg::Whole whole({a.array()});
+  return linalg::hermitian_eigen(as_square(floating_matrix(a)), false).values;
+}
+
+SvdResult svd(const Operand& a, Factors factors) {
+  const Operation operation("svd", a.where());
+  const linalg::Whole whole({a.array()});
+  return linalg::decompose(floating_matrix(a), factors);
+}
+
+Array svdvals(const Operand& a) {
+  const Operation operation("svdvals", a.where());
+  const linalg::Whole whole({a.array()});
+  return linalg::decompose(floating_matrix(a), {}).s;
+}
+
+Array pinv(const Operand& a, std::optional<double> tolerance) {
+  const Operation operation("pinv", a.where());
+  const linalg::Whole whole({a.array()});
+  check_tolerance(tolerance);
+  return linalg::pseudo_inverse(floating_matrix(a), tolerance);
+}
+
+std::int64_t matrix_rank(const Operand& a, std::optional<double> tolerance) {
+  const Operation operation("matrix_rank", a.where());
+  const linalg::Whole whole({a.array()});
+  check_tolerance(tolerance);
+  return linalg::numerical_rank(floating_matrix(a), tolerance);
+}
+
+Array fft(const Operand& a, const Axes& axes) {
+  const Operation operation("fft", a.where());
+  const linalg::Whole whole({a.array()});
+  return linalg::fourier(floating_elements(a), distinct_axes(axes), false);
+}
+
+Array ifft(const Operand& a, const Axes& axes) {
+  const Operation operation("ifft", a.where());
+  const linalg::Whole whole({a.array()});
+  return linalg::fourier(floating_elements(a), distinct_axes(axes), true);
+}
+
+Array rfft(const Operand& a, const Axes& axes) {
+  const Operation operation("rfft", a.where());
+  const linalg::Whole whole({a.array()});
+  const linalg::AxisList list = distinct_axes(axes);
+  if (is_complex(a.node()->type))
+    reject(Code::type_mismatch, "the array is complex; use fft, or take its real part");
+  if (length_of(a.array(), list[0]).is(0)) reject(Code::size_mismatch, "axis {} has no elements", list[0]);
+  return linalg::half_spectrum(floating_elements(a), list);
+}
+
+Array irfft(const Operand& a, std::int64_t length, const Axes& axes) {
+  const Operation operation("irfft", a.where());
+  const linalg::Whole whole({a.array()});
+  const linalg::AxisList list = distinct_axes(axes);
+  if (length < 1) reject(Code::invalid_argument, "the length is {}, and must be 1 or more", length);
+  require_equal(length / 2 + 1, length_of(a.array(), list[0]),
+                "that length needs {} frequencies, but the array has {}");
+  const Array half = floating_elements(a);
+  return linalg::from_half_spectrum(convert(half, complex_type(half.dtype())), length, list);
+}
+
+}  // namespace weft
