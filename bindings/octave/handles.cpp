@@ -131,8 +131,12 @@ matlab::Value handle_value(const octave_value& handle) {
   const octave::unwind_action done([] { converting.pop_back(); });
 
   octave_fcn_handle& function = *handle.fcn_handle_value();
-  matlab::Handle converted{.name = function.is_anonymous() ? "" : function.fcn_name(),
-                           .code = callee_of(target_of(function)).code};
+  const std::string function_name = function.is_anonymous() ? "" : function.fcn_name();
+  const matlab::Callee callee = callee_of(target_of(function));
+  if (!callee.exists && matlab::find_builtin(function_name) == nullptr) {
+    return matlab::Value::foreign("handle to the undefined function '" + function_name + "'");
+  }
+  matlab::Handle converted{.name = function_name, .code = callee.code};
   for (const auto& [name, value] : captures_of(handle)) converted.captures.push_back({name, to_value(value)});
   return matlab::Value::handle(std::move(converted));
 }

@@ -7,23 +7,26 @@ function write_methods(folder)
   table = __weft__('builtins');
   on_device = {table([table.is_method]).name};
 
-  output = [library_functions('io', 'gui', 'audio', 'time', 'plot/appearance', 'plot/util'), ...
-            setdiff(library_functions('plot/draw'), {'contourc', 'peaks', 'smooth3', 'isosurface'}), ...
-            words('assert audiowrite cellstr char dec2base dec2bin dec2hex error fdisp fprintf fputs fwrite', ...
-                  'get image imagesc imshow imwrite colormap int2str jsonencode mat2str num2hex num2str pause', ...
-                  'printf puts rat rats rng set sprintf warning cell')];
-  on_host = [__builtins__()', words('convhulln swapbytes cast'), ...
+  % These live among the output functions, but compute. Those in `either` do so if asked for a result.
+  computing = words('contourc cylinder ellipsoid isocaps isocolors isonormals isosurface lin2mu meshgrid', ...
+                    'mu2lin ndgrid peaks reducepatch reducevolume smooth3 sphere stream2 stream3 surfnorm');
+  either = setdiff(words('hist rose stairs'), on_device);
+  output = [library_functions('audio', 'gui', 'io', 'plot/*', 'time'), ...
+            words('assert audiowrite cell cellstr char colormap dec2base dec2bin dec2hex error fdisp fprintf', ...
+                  'fputs fwrite get image imagesc imshow imwrite int2str jsonencode mat2str num2hex num2str', ...
+                  'pause printf puts rats rng set sprintf warning')];
+  output = setdiff(output, [on_device, computing, either]);
+  on_host = [__builtins__()', computing, words('cast convhulln swapbytes'), ...
              library_functions('elfun', 'general', 'geometry', 'image', 'linear-algebra', 'ode', 'optimization', ...
                                'polynomial', 'set', 'signal', 'sparse', 'specfun', 'special-matrix', ...
-                               'statistics', 'strings', 'plot/draw'), ...
-             words('meshgrid ndgrid')];
-  output = setdiff(output, [on_device, words('meshgrid ndgrid')]);
+                               'statistics', 'strings')];
 
   confirm_recursive_rmdir(false, 'local');
   [~] = rmdir(folder, 's');
   mkdir(folder);
-  write(folder, 'call', setdiff([on_device, on_host], output));
-  write(folder, 'output', output);
+  write(folder, "'call'", setdiff([on_device, on_host], output));
+  write(folder, "'output'", output);
+  write(folder, "merge(nargout > 0, 'call', 'output')", either);
 end
 
 % Functions that are right as they are: they pass a gpuArray along, ask only for its size or kind, use their
@@ -44,7 +47,7 @@ function write(folder, command, names)
   for name = names(cellfun(@isvarname, names) & ~strncmp(names, '__', 2))
     file = fopen(fullfile(folder, [name{1} '.m']), 'w');
     fprintf(file, 'function varargout = %s(varargin)\n', name{1});
-    fprintf(file, '  [varargout{1:nargout}] = __weft__(''%s'', ''%s'', varargin{:});\nend\n', command, name{1});
+    fprintf(file, '  [varargout{1:nargout}] = __weft__(%s, ''%s'', varargin{:});\nend\n', command, name{1});
     fclose(file);
   end
 end

@@ -32,6 +32,7 @@
 %! assert_on_device(arrayfun(@(x) x * s.scale, gpuArray(1:2)), [2 4]);
 %! check(error_from(@() arrayfun(@(x) x + s.table, gpuArray(1:2))), 'weft:unsupported', 'containers.Map');
 
+%!error <undefined function 'no_such_function'> arrayfun(@no_such_function, gpuArray(1:2))
 %!error <UniformOutput> arrayfun(@(x) [x x], gpuArray(1:2))
 %!error <1x2.*1x3> arrayfun(@plus, gpuArray(1:2), 1:3)
 %!error <called with too many inputs> arrayfun(@tripled, gpuArray(1:2), 1)

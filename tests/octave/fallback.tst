@@ -44,10 +44,19 @@
 %! rmpath(folder);
 %! assert(result, 'gpuArray');
 
-%!test  % plots take gpuArrays without a warning
-%! assert(ismethod('gpuArray', 'plot') && ismethod('gpuArray', 'imagesc'));
-%! [counts, centres] = hist(gpuArray([1 2 2 3]), 3);
-%! assert({counts, centres}, nthargout(1:2, @hist, [1 2 2 3], 3));
+%!test  % counting is work, although hist can also draw
+%! [counts, count] = watch(@() hist(gpuArray([1 2 2 3]), 3));
+%! assert({gather(counts), count}, {[1 2 1], 1});
+
+%!test  % a plotting function gets host arrays, without a warning
+%! [folder, cleanup] = temporary_folder();
+%! write_text(fullfile(folder, 'plot.m'), 'function seen = plot(varargin)', 'seen = varargin;');
+%! warning('off', 'Octave:shadowed-function', 'local');
+%! addpath(folder);
+%! seen = plot(gpuArray(1:3), gpuArray(single([2 4 8])), 'o');
+%! rmpath(folder);
+%! assert(cellfun(@class, seen, 'UniformOutput', false), {'double', 'single', 'char'});
+%! assert(seen{2}, single([2 4 8]));
 %!testif ; ~isempty(available_graphics_toolkits())
 %! warning('off', 'Octave:gnuplot-graphics', 'local');
 %! window = figure('visible', 'off');

@@ -31,9 +31,10 @@
 %!endfunction
 
 %!function [input, output, pid, cleanup] = start_endless_kernel(package)
-%!  words = [octave_command(), {'--interactive', '--no-line-editing', '--path', package}];
+%!  % popen2 leaves signals blocked in the child.
+%!  words = [{'env', '--default-signal'}, octave_command(), {'--interactive', '--no-line-editing', '--path', package}];
 %!  [input, output, pid] = popen2(words{1}, words(2:end));
-%!  cleanup = onCleanup(@() stop(pid));
+%!  cleanup = onCleanup(@() stop(pid, input, output));
 %!  % The first call ends, and compiles the kernel.
 %!  fputs(input, ["PS1(''); sigterm_dumps_octave_core(false); g = gpuArray([0.5 1.5 2.5]);\n", ...
 %!                "function x = spin(x), while x > 0, x = sqrt(x) + 1; end, end\n", ...
@@ -43,7 +44,9 @@
 %!  pause(0.5);
 %!endfunction
 
-%!function stop(pid)
+%!function stop(pid, input, output)
+%!  fclose(input);
+%!  fclose(output);
 %!  if waitpid(pid, WNOHANG()) == 0
 %!    kill(pid, SIG().KILL);
 %!    waitpid(pid);
@@ -56,6 +59,7 @@
 %! fputs(input, "printf('intact %g %g\\n', gather(g(3)), sum(arrayfun(@(x) 2 * x, g))); fflush(stdout);\n");
 %! fflush(input);
 %! while isempty(line = strtrim(next_line(output, 10))), end
+%! clear cleanup
 %! assert(line, 'intact 2.5 9');
 
 %!test  % so does a request to terminate

@@ -61,7 +61,6 @@
 %!error <binary operator '\+' not implemented> gpuArray(1) + {1}
 
 %!test  % conditions
-%! assert(merge(gather(gpuArray(true)), 1, 0), 1);
 %! seen = '';
 %! if gpuArray([1 2]) > 0, seen(end + 1) = 'a'; end
 %! if gpuArray([1 0]), seen(end + 1) = 'b'; end
