@@ -159,7 +159,8 @@ Complex area_cosine(Complex z) {
 Complex area_tangent(Complex z) {
   const Complex a = log_of_one_plus(z);
   const Complex b = log_of_one_plus(-z);
-  return Complex{a.x - b.x, a.y - b.y} * 0.5;
+  const Real far = is(call(Op::max, magnitude(z.x), magnitude(z.y)), std::numeric_limits<double>::infinity());
+  return Complex{choose(far, z.x.number(0), a.x - b.x), a.y - b.y} * 0.5;
 }
 
 Complex function_of(Op op, Complex z) {

@@ -83,6 +83,21 @@ Term spacing(const Term& x) {
                 maximum(power * epsilon_of(x.type()), least));
 }
 
+std::pair<Term, Term> frexp(const Term& x) {
+  const bool single = x.type() == f32;
+  const DType word = single ? u32 : u64;
+  // Scaling small numbers up makes subnormal ones normal.
+  const Term small = abs(x) < 1;
+  const Term bits = select(small, x * 0x1p60, x).bits(word);
+  const Term field = x.like(infinity).bits(word);
+  const Term half = x.like(0.5).bits(word);
+  const int shift = single ? 23 : 52;
+  const Term exponent = ((bits & field) >> shift).to(i32) - (half >> shift).to(i32) - 60 * small.to(i32);
+  const Term ordinary = x != 0 && abs(x) < infinity;
+  return {select(ordinary, ((bits & !field) | half).bits(x.type()), x),
+          select(ordinary, exponent, 0).to(x.type())};
+}
+
 Term gcd(const Term& a, const Term& b) {
   const Mutable x(a);
   const Mutable y(b);

@@ -15,6 +15,9 @@ namespace weft::detail {
 /// The distance from |x| to the next larger number; NaN unless x is finite.
 [[nodiscard]] Term spacing(const Term& x);
 
+/// As in C: a fraction from 0.5 to 1 in magnitude, and the exponent of 2, both of the type of x.
+[[nodiscard]] std::pair<Term, Term> frexp(const Term& x);
+
 // For whole numbers that are finite and not negative, of any real type.
 
 [[nodiscard]] Term gcd(const Term& a, const Term& b);

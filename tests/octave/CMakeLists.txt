@@ -14,8 +14,10 @@ add_octave_test(arrays cpu "run_cases('array_*')")
 add_octave_test(binding cpu "run_tests values fallback files devices manual")
 add_octave_test(arrayfun cpu "run_tests arrayfun errors")
 add_octave_test(process cpu "run_tests process")
+add_octave_test(differential cpu differential)
 if(TARGET weft-opencl)
   add_octave_test(sample opencl "run_cases('*', 12)")
+  add_octave_test(differential opencl differential)
 endif()
 
 add_test(NAME octave-package.build

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -100,21 +101,25 @@ TEST(Random, AnArrayKeepsItsValuesHoweverOftenItIsRead) {
 
 TEST(Random, DistributionsHaveTheirMoments) {
   constexpr std::int64_t n = 40'000;
-  const auto average = [](const Array& a) { return mean(eval(cast(a, f64))).item<double>(); };
+  const auto average = [](const std::vector<double>& values, const std::function<double(double)>& f) {
+    return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), f) / n;
+  };
   seed_random(3);
   // Each tolerance is five standard errors.
   for (const DType type : {f32, f64}) {
-    const Array u = eval(random_uniform({n}, type));
-    EXPECT_TRUE(all_of(u > 0 && u < 1).item<bool>());
-    EXPECT_NEAR(average(u), 0.5, 0.0073);
-    const Array z = eval(random_normal({n}, type));
-    EXPECT_NEAR(average(z), 0, 0.025);
-    EXPECT_NEAR(average(square(z)), 1, 0.036);
-    EXPECT_NEAR(average(z > 2), 0.02275, 0.0038);
+    const auto u = random_uniform({n}, type).to_vector<double>();
+    EXPECT_THAT(u, testing::Each(testing::AllOf(testing::Gt(0), testing::Lt(1))));
+    EXPECT_NEAR(average(u, std::identity()), 0.5, 0.0073);
+    const auto z = random_normal({n}, type).to_vector<double>();
+    EXPECT_NEAR(average(z, std::identity()), 0, 0.025);
+    EXPECT_NEAR(average(z, [](double x) { return x * x; }), 1, 0.036);
+    EXPECT_NEAR(average(z, [](double x) { return x > 2; }), 0.02275, 0.0038);
   }
-  const Array dice = eval(random_below({n}, std::int64_t{6}));
-  EXPECT_EQ(distinct(dice), 6);
-  for (int face = 0; face < 6; ++face) EXPECT_NEAR(average(dice == face), 1.0 / 6, 0.0094);
+  const auto dice = random_below({n}, std::int64_t{6}).to_vector<double>();
+  EXPECT_EQ(std::set(dice.begin(), dice.end()), (std::set<double>{0, 1, 2, 3, 4, 5}));
+  for (int face = 0; face < 6; ++face) {
+    EXPECT_NEAR(average(dice, [face](double x) { return x == face; }), 1.0 / 6, 0.0094);
+  }
 }
 
 }  // namespace

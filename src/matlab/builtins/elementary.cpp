@@ -3,6 +3,7 @@
 
 #include "matlab/builtins/library.h"
 #include "ops/arithmetic.h"
+#include "ops/special.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab::library {
@@ -74,7 +75,7 @@ Term sine_of_degrees(const Term& x) {
 Term cosine_of_degrees(const Term& x) { return sine_of_degrees(x + 90); }
 
 Term tangent_of_degrees(const Term& x) {
-  return select(is_whole((x - 90) / 180), infinity, select(is_whole(x / 180), 0, tan(x / 180 * pi)));
+  return select(is_integral((x - 90) / 180), infinity, select(is_integral(x / 180), 0, tan(x / 180 * pi)));
 }
 
 Unary taking_degrees(Term (*f)(const Term&)) {
@@ -132,6 +133,18 @@ Value classify(const Value& a, Array (*f)(const Operand&), bool of_integers) {
                                          : expand(constant(of_integers ? 1 : 0, boolean), a.shape());
 }
 
+Values binary_logarithm(const Call& call) {
+  const Array x = floating(call[0]);
+  if (call.nargout <= 1) return {evaluate(call, {Op::log2, 0}, x)};
+  const Array real_x = real_or_unsupported(call, x);
+  const auto part = [&](bool exponent) {
+    return each(
+        real_x.dtype(), [exponent](const Term& t) { return exponent ? frexp(t).second : frexp(t).first; },
+        real_x);
+  };
+  return {part(false), part(true)};
+}
+
 /// realsqrt and reallog.
 Value real_only(const Call& call, Op op) {
   const Array x = floating(real_value(call, 0));
@@ -148,16 +161,12 @@ void add_powers(const Family& family) {
            {Op::sqrt, 0}, {Op::exp}, {Op::expm1}, {Op::log, 0}, {Op::log10, 0}, {Op::log1p, -1}}) {
     add_floating(family, ir::name_of(f.op), elementary(f));
   }
-  family.add("log2", 1, 1, 2, [](const Call& call) -> Values {
-    if (call.nargout > 1) unsupported_form(call, "with two outputs");
-    return {evaluate(call, {Op::log2, 0}, floating(call[0]))};
-  });
+  family.add("log2", 1, 1, 2, binary_logarithm);
   family.add("realsqrt", 1, 1, [](const Call& call) { return real_only(call, Op::sqrt); });
   family.add("reallog", 1, 1, [](const Call& call) { return real_only(call, Op::log); });
   family.add("pow2", 1, 2, [](const Call& call) {
     if (call.size() == 1) return binary(BinaryOp::power, Value::number(2), call[0]);
-    return binary(BinaryOp::times, call[0],
-                  binary(BinaryOp::power, Value::number(2), rounded(call[1], Op::trunc)));
+    return binary(BinaryOp::times, call[0], binary(BinaryOp::power, Value::number(2), call[1]));
   });
   family.add("hypot", 2, unlimited, hypotenuse);
 }
@@ -210,15 +219,21 @@ void add_parts(const Family& family) {
                                                               {"fix", Op::trunc},
                                                               {"round", Op::round},
                                                               {"roundb", Op::rint}}) {
-    family.add(name, 1, 1, [op = op](const Call& call) { return rounded(call[0], op); });
+    family.add(name, 1, 1, [op = op](const Call& call) {
+      return listwise(call, [op](const Call& part) { return rounded(part[0], op); });
+    });
   }
-  family.add("abs", 1, 1, magnitude);
+  family.add("abs", 1, 1, [](const Call& call) { return listwise(call, magnitude); });
   for (const auto& [name, f] : std::initializer_list<std::pair<std::string_view, Array (*)(const Operand&)>>{
            {"sign", weft::sign}, {"real", weft::real}, {"imag", weft::imag}, {"conj", weft::conj}}) {
     family.add(name, 1, 1, [f = f](const Call& call) { return f(numeric(call[0])); });
   }
   for (const std::string_view name : {"angle", "arg"}) {
-    family.add(name, 1, 1, [](const Call& call) { return arg(above_cut(floating(call[0]))); });
+    family.add(name, 1, 1, [](const Call& call) {
+      const Array x = floating(call[0]);
+      if (is_complex(x.dtype())) return arg(above_cut(x));
+      return each(x.dtype(), [](const Term& t) { return select(t < 0, t.like(pi), 0); }, x);
+    });
   }
   family.add("complex", 1, 2, make_complex_value);
   family.add("isnan", 1, 1, [](const Call& call) { return classify(call[0], weft::isnan, false); });

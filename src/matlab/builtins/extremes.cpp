@@ -36,15 +36,21 @@ Value of_pair(const Call& call, Op op) {
   return each(type, first_wins, a, b, is_real_valued(a) && is_real_valued(b));
 }
 
-Values extreme(const Call& call, Op op) {
-  if (call.size() == 2) return {of_pair(call, op)};
-  if (call.size() > 3) unsupported_form(call, "with options");
+Values extreme(Call call, Op op) {
+  (void)take_options(call, 2, {"omitnan"});
+  if (call.size() == 2 && (given(call, 1) || call.nargout <= 1))
+    return {listwise(call, [op](const Call& part) { return of_pair(part, op); })};
+  if (call.size() == 2 || call.size() > 3) unsupported_form(call, "in this form");
+  if (call[0].type() != boolean) {
+    if (const auto result = fold_list(call, op, arithmetic_type(call[0]))) return {*result};
+  }
   if (given(call, 1)) raise("", "{}: DIM must be a valid dimension", call.name);
   const Along x = along(call, comparable(call[0]), 2);
-  if (x.length().is(0)) return {x.a, expand(constant(0, f64), extents_of(x.a))};
+  if (x.length().is(0) || (call[0].is_empty() && call[0].type() == boolean && call.nargout <= 1))
+    return {x.a, expand(constant(0, f64), extents_of(x.a))};
   const DType type = x.a.dtype();
   const Along keys{type == boolean ? convert(x.a, u8) : ordering_key(x.a), x.axis};
-  if (expect(compare(Op::lt, fixed(0), x.length()))) {
+  if (assume(compare(Op::lt, fixed(0), x.length()))) {
     if (call.nargout <= 1 && !is_complex(type)) return {convert(keys.fold(op), type)};
     const Array position = keys.position(op);
     return {take_along(x.a, position, x.axis), one_based(position)};

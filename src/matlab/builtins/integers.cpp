@@ -135,7 +135,7 @@ Value common_factor(const Call& call, bool multiple) {
   for (const Value& next : call.args.subspan(1)) {
     if (is_complex(result.type()) || is_complex(next.type())) unsupported_form(call, "of complex numbers");
     const auto [a, b] = in_one_class(call, result, next);
-    demand(call, test([](const Term& x, const Term& y) { return is_whole(x) && is_whole(y); }, a, b),
+    demand(call, test([](const Term& x, const Term& y) { return is_integral(x) && is_integral(y); }, a, b),
            "all values must be integers");
     const auto size = [](const Array& x) { return call_builtin("abs", {x}).array(); };
     const Array divisor = map_terms(a.dtype(), loop_work, gcd, size(a), size(b));
@@ -161,14 +161,14 @@ Value factorial(const Call& call) {
   return map_terms(n.dtype(), loop_work, product, n);
 }
 
-Value choose(const Call& call) {
+Value combinations(const Call& call) {
   supported_if(call, compare(Op::eq, call[0].count(), fixed(1)), "of a set");
   const auto [n, k] =
       in_one_class(call, scalar_argument(call[0], "N"), scalar_argument(call[1], "K of nchoosek"));
   const Array total = convert(n, f64);
   const Array taken = convert(k, f64);
   demand(call, test(is_count, taken), "K must be an integer >= 0");
-  demand(call, test([](const Term& a, const Term& b) { return is_whole(a) && a >= b; }, total, taken),
+  demand(call, test([](const Term& a, const Term& b) { return is_integral(a) && a >= b; }, total, taken),
          "N must be a non-negative integer >= K");
   const Array count = map_terms(f64, loop_work, binomial, total, taken);
   if (n.dtype() == i64 || n.dtype() == u64) {
@@ -179,6 +179,7 @@ Value choose(const Call& call) {
 }
 
 Value is_prime(const Call& call) {
+  if (call[0].is_empty()) return call[0];
   const Array n = real_array(call[0], call.name);
   demand(call, test(is_count, convert(n, f64)), "X contains non-integer entries");
   const auto trial_division = [](const Term& x) {
@@ -201,14 +202,17 @@ Value is_prime(const Call& call) {
 
 void add_integers(std::vector<Builtin>& table) {
   const Family whole(table, "Whole numbers");
-  whole.add("mod", 2, 2, [](const Call& call) { return remainder_of(call, true); });
-  whole.add("rem", 2, 2, [](const Call& call) { return remainder_of(call, false); });
+  for (const bool floored : {true, false}) {
+    whole.add(floored ? "mod" : "rem", 2, 2, [floored](const Call& call) {
+      return listwise(call, [floored](const Call& part) { return remainder_of(part, floored); });
+    });
+  }
   whole.add("idivide", 2, 3, divide_integers);
   whole.add("gcd", 2, unlimited, unlimited,
             [](const Call& call) { return Values{common_factor(call, false)}; });
   whole.add("lcm", 2, unlimited, [](const Call& call) { return common_factor(call, true); });
   whole.add("factorial", 1, 1, factorial);
-  whole.add("nchoosek", 2, 2, choose);
+  whole.add("nchoosek", 2, 2, combinations);
   whole.add("isprime", 1, 1, is_prime);
 
   const Family bits(table, "Bits");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/trace.h"
+#include "matlab/numeric.h"
 #include "ops/fold.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
@@ -23,11 +24,7 @@ namespace {
 
 constexpr std::string_view host_remedy = "use another form, or call it on host arrays";
 
-std::optional<bool> known_truth(const Array& condition) {
-  const NodePtr node = condition.node();
-  if (node->form != Node::Form::literal || !is_single(node->shape)) return std::nullopt;
-  return node->literal.re != 0;
-}
+bool is_short_list(const Value& a) { return a.is_array() && is_listed(a) && is_listable(a.shape()); }
 
 Folding folding_of(const Along& x) {
   std::vector<bool> folded(x.axis + 1);
@@ -47,12 +44,28 @@ void Family::add(std::string_view name, int min_args, int max_args, int max_outp
   table_->push_back({name, min_args, max_args, max_outputs, std::move(run), method_, heading_});
 }
 
+Value listwise(const Call& call, const std::function<Value(const Call&)>& f) {
+  const auto list = std::ranges::find_if_not(call.args, &Value::is_scalar);
+  const auto fits = [&](const Value& a) {
+    return a.is_scalar() || (is_short_list(a) && same(a.shape(), list->shape()));
+  };
+  if (list == call.args.end() || !std::ranges::all_of(call.args, fits)) return f(call);
+  std::vector<NodePtr> results;
+  for (std::int64_t k = 0; k < list->count().known(); ++k) {
+    Values args;
+    for (const Value& a : call.args) args.push_back(a.is_scalar() ? a : like(a, a.element(k)));
+    results.push_back(operand(f({call.name, args, call.nargout})).node());
+  }
+  const DType type = results.front()->type;
+  return collect(type, list->shape(), std::move(results));
+}
+
 Term is_finite(const Term& x) {
   if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
   return is_float(x.type()) ? abs(x) < infinity : x == x.real();
 }
 
-Term is_whole(const Term& x) { return is_float(x.type()) ? x == floor(x) && is_finite(x) : is_finite(x); }
+Term is_integral(const Term& x) { return is_float(x.type()) ? x == floor(x) && is_finite(x) : is_finite(x); }
 
 DType floating_type(std::span<const Value> values) {
   const bool single = std::ranges::any_of(values, [](const Value& a) { return part_type(a.type()) == f32; });
@@ -119,25 +132,12 @@ Array compare(Op op, const Extent& a, const Extent& b) {
   return map(op, {a.array(), b.array()});
 }
 
-Array both(const Array& a, const Array& b) {
-  if (const auto known = known_truth(a)) return *known ? b : a;
-  if (const auto known = known_truth(b)) return *known ? a : b;
-  return a && b;
-}
-
-Array either(const Array& a, const Array& b) { return !both(!a, !b); }
-
 Array same_shape(const Extents& a, const Extents& b) {
   Array equal = constant(1, boolean);
   for (std::size_t axis = 0; axis < std::max(a.size(), b.size()); ++axis) {
     equal = both(equal, compare(Op::eq, extent_of(a, axis), extent_of(b, axis)));
   }
   return equal;
-}
-
-bool expect(const Array& condition, std::source_location where) {
-  const auto known = known_truth(condition);
-  return known ? *known : assume(condition, where);
 }
 
 bool is_row(const Value& a) { return a.shape().size() == 2 && a.shape()[0].is(1); }
@@ -148,7 +148,7 @@ bool acts_as_vector(const Call& call, const Value& a) {
   if (is_vector(a) || a.shape().size() > 2) return is_vector(a);
   const Array vector =
       either(compare(Op::eq, a.shape()[0], fixed(1)), compare(Op::eq, a.shape()[1], fixed(1)));
-  if (expect(!vector)) return false;
+  if (assume(!vector)) return false;
   supported_if(call, vector, "of what is a vector for some elements and a matrix for others");
   return true;
 }
@@ -182,6 +182,16 @@ Along along(const Call& call, const Array& a, std::size_t dim,
 Array Along::fold(Op combine) const { return detail::fold(combine, a, folding_of(*this)); }
 
 Array Along::position(Op combine) const { return fold_position(combine, a, folding_of(*this)); }
+
+std::optional<Value> fold_list(const Call& call, Op combine, DType type) {
+  const Value& a = call[0];
+  if (call.size() > 1 || call.nargout > 1 || !is_short_list(a) || !is_vector(a) || is_complex(type))
+    return {};
+  Array result = convert(a.element(0), type);
+  for (std::int64_t k = 1; k < a.count().known(); ++k)
+    result = map(combine, {result, convert(a.element(k), type)});
+  return result;
+}
 
 Array fold_all(Op combine, const Array& a) { return fold(combine, a, Folding(extents_of(a))); }
 
@@ -217,16 +227,16 @@ void unsupported_form(const Call& call, std::string_view form) {
 }
 
 void supported_if(const Call& call, const Array& condition, std::string_view form) {
-  if (known_truth(condition) == false) unsupported_form(call, form);
-  if (known_truth(condition) == true) return;
+  if (literal_truth(condition) == false) unsupported_form(call, form);
+  if (literal_truth(condition) == true) return;
   check(condition, unsupported_id,
         fmt::format("{} {} cannot run {}; {}", call.name, form, in_kernel() ? "in a kernel" : "on the device",
                     host_remedy));
 }
 
 void demand(const Call& call, const Array& condition, std::string_view message) {
-  if (known_truth(condition) == false) raise("", "{}: {}", call.name, message);
-  if (known_truth(condition) != true) check(condition, "", fmt::format("{}: {}", call.name, message));
+  if (literal_truth(condition) == false) raise("", "{}: {}", call.name, message);
+  if (literal_truth(condition) != true) check(condition, "", fmt::format("{}: {}", call.name, message));
 }
 
 void demand_matrix(const Call& call, const Value& a) {

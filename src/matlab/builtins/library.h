@@ -10,13 +10,13 @@
 #include "matlab/classes.h"
 #include "matlab/error.h"
 #include "matlab/operators.h"
+#include "matlab/scalars.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 
 namespace weft::matlab::library {
 
 using namespace detail;  // NOLINT(google-build-using-namespace): builtins are thin layers over it.
-using ir::Op;
 using Method = Builtin::Method;
 
 /// Adds rows under one heading of the manual.
@@ -61,9 +61,12 @@ template <class F, class... Arrays>
 [[nodiscard]] Array test(F f, const Arrays&... operands) {
   return each(boolean, f, operands...);
 }
+/// Runs an element-wise builtin on each element of short lists in turn, so that what is known of them, as
+/// of `floor(size(x) / 2)`, stays known. Other arguments go to `f` as they are.
+[[nodiscard]] Value listwise(const Call& call, const std::function<Value(const Call&)>& f);
 [[nodiscard]] Term is_finite(const Term& x);
 /// Finite, and without a fraction.
-[[nodiscard]] Term is_whole(const Term& x);
+[[nodiscard]] Term is_integral(const Term& x);
 
 // Classes.
 
@@ -92,12 +95,7 @@ template <class F, class... Arrays>
 
 [[nodiscard]] inline Extent fixed(std::int64_t value) { return Extent::fixed(value); }
 [[nodiscard]] Array compare(Op op, const Extent& a, const Extent& b);
-[[nodiscard]] Array both(const Array& a, const Array& b);
-[[nodiscard]] Array either(const Array& a, const Array& b);
 [[nodiscard]] Array same_shape(const Extents& a, const Extents& b);
-/// `assume`, without a check where the condition is known.
-[[nodiscard]] bool expect(const Array& condition,
-                          std::source_location where = std::source_location::current());
 /// Whether it is known to have two axes, one of extent 1.
 [[nodiscard]] bool is_vector(const Value& a);
 [[nodiscard]] bool is_row(const Value& a);
@@ -122,6 +120,9 @@ struct Along {
 /// With the DIM or 'all' of argument `dim`, if there is one, and otherwise with the default axis.
 [[nodiscard]] Along along(const Call& call, const Array& a, std::size_t dim,
                           std::size_t (*fallback)(const Call&, const Value&) = nullptr);
+/// The reduction of a call's only argument if that is a short real list, such as `[a b c]` or `size(x)`: it
+/// needs no loop, and is known if the elements are.
+[[nodiscard]] std::optional<Value> fold_list(const Call& call, Op combine, DType type);
 [[nodiscard]] Array fold_all(Op combine, const Array& a);
 
 // Arguments and errors.

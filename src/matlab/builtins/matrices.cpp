@@ -3,6 +3,7 @@
 
 #include "array/fusion.h"
 #include "matlab/builtins/library.h"
+#include "matlab/session.h"
 #include "ops/linear_algebra.h"
 #include "ops/sizes.h"
 #include "weft/control.h"
@@ -48,7 +49,7 @@ void demand_conformant(const Call& call, const char* symbol, const Extent& a, co
 Value product(const Call& call) {
   if (call[0].is_scalar() || call[1].is_scalar()) return binary(BinaryOp::times, call[0], call[1]);
   // Sizes that depend on the data may turn out to be those of a scalar, as with max(v) * w.
-  if (!expect(compare(Op::eq, call[0].shape()[1], call[1].shape()[0])) &&
+  if (!assume(compare(Op::eq, call[0].shape()[1], call[1].shape()[0])) &&
       !(detail::is_known(call[0].shape()) && detail::is_known(call[1].shape()))) {
     demand(call, either(same_shape(call[0].shape(), {}), same_shape(call[1].shape(), {})),
            "nonconformant arguments, or a scalar for some elements and a matrix for others");
@@ -76,7 +77,7 @@ Value chain_product(const Call& call) {
 
 Array solved(const Call& call, const Array& a, const Array& b) {
   const Extent rows = length_of(a, 0);
-  const bool square = expect(compare(Op::eq, rows, length_of(a, 1)));
+  const bool square = assume(compare(Op::eq, rows, length_of(a, 1)));
   const Solution solution = square ? solve(with_shape(a, {rows, rows}), b) : least_squares(a, b);
   // Octave would warn, and go on to a minimum-norm solution.
   const auto regular = [](const Term& ratio, const Term& n) {
@@ -122,7 +123,7 @@ Value matrix_power(const Call& call) {
   demand_floating(call);
   const Array a = convert(square_matrix(call), floating_type(call.args));
   const Array exponent = convert(real_or_unsupported(call, call[1].array()), f64);
-  supported_if(call, test(is_whole, exponent), "with a fractional exponent");
+  supported_if(call, test(is_integral, exponent), "with a fractional exponent");
   if (is_fixed(call[1]) && known_number(call[1]) == 2) return matmul(a, a);
 
   Var base = a;
@@ -204,14 +205,25 @@ Value norm_of(Call call) {
   if (call.size() > 2 || (call.size() == 2 && !options.empty())) unsupported_form(call, "with these options");
   if (kind_of(call[0].type()) < Kind::real) raise("", "norm: X must be a numeric matrix or vector");
   const Array a = matrix(call, call[0], call[0].type());
+  if (call[0].is_empty()) return Value::number(0);
   const double p = has(options, "inf") ? infinity
                    : call.size() > 1   ? required_number(call[1], "the order of norm")
                                        : 2;
-  if (has(options, "fro") || call[0].is_empty() || acts_as_vector(call, call[0]))
-    return vector_norm(call, a, p);
+  if (has(options, "fro") || acts_as_vector(call, call[0])) return vector_norm(call, a, p);
   if (p == 1 || p == infinity) return peak_of(sum(abs(a), {p == 1 ? 0 : 1}));
   if (p != 2) unsupported_form(call, "of a matrix, with this order");
   return peak_of(finite_singular_values(call, a));
+}
+
+Value line_norms(const Call& call) {
+  const double p = given(call, 1) ? required_number(call[1], "the order of vecnorm") : 2;
+  if (!(p > 0) || kind_of(call[0].type()) < Kind::real)
+    unsupported_form(call, "of integers, or of this order");
+  const Along x = along(call, abs(call[0].array()), 2, first_long_axis);
+  supported_if(call, compare(Op::lt, fixed(0), call[0].count()), "of an empty array");
+  if (p == infinity || p == 1) return x.fold(p == 1 ? Op::add : Op::max);
+  if (p == 2) return sqrt(along(square(x.a), x.axis).fold(Op::add));
+  return pow(along(pow(x.a, p), x.axis).fold(Op::add), 1 / p);
 }
 
 Values singular_value_list(const Call& call) {
@@ -251,7 +263,11 @@ Value cross_product(const Call& call) {
   demand(call, same_shape(x.shape(), y.shape()), "X and Y must have the same dimensions");
   y = reshaped(y, x.shape());
   std::size_t axis = 0;
-  while (axis < x.shape().size() && x.shape()[axis].is_known() && !x.shape()[axis].is(3)) ++axis;
+  for (; call.size() == 2 && axis < x.shape().size(); ++axis) {
+    const Array three = equals(x.shape()[axis], 3);
+    if (assume_variant(three, axis)) break;
+    supported_if(call, negation(three), "along a dimension that differs between elements");
+  }
   if (call.size() > 2) axis = axis_argument(call[2], call.name);
   demand(call, compare(Op::eq, extent_of(x.shape(), axis), fixed(3)),
          "must have a dimension with 3 elements");
@@ -290,6 +306,7 @@ void add_matrices(std::vector<Builtin>& table) {
   family.add("chol", 1, 2, 2, factor_cholesky);
   family.add("svd", 1, 2, 3, singular_value_list);
   family.add("norm", 1, 3, norm_of);
+  family.add("vecnorm", 1, 3, line_norms);
   family.add("trace", 1, 1, trace_of);
   family.add("diag", 1, 3, diagonal_of);
   for (const bool upper : {true, false}) {

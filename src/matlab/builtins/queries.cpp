@@ -47,7 +47,7 @@ Values size_query(const Call& call) {
     for (; shape.size() > outputs; shape.pop_back())
       shape[shape.size() - 2] = shape[shape.size() - 2] * shape.back();
     shape.resize(outputs, fixed(1));
-  } else if (shape.size() > 2 && !expect(!is_one(shape.back()))) {
+  } else if (shape.size() > 2 && !assume(!is_one(shape.back()))) {
     return {slice(Value::row(shape).array(), 1, fixed(0), dimensions(shape))};
   }
   if (outputs <= 1 && shape.size() != 1) return {Value::row(shape)};

@@ -16,30 +16,41 @@ Array widen_empty(const Array& a) {
   const Extents shape = extents_of(a);
   if (shape.size() != 2) return a;
   const Array empty = same_shape(shape, {fixed(0), fixed(0)});
-  return expect(!empty) ? a : with_shape(a, {shape[0], shape[1] + Extent(convert(empty, i64))});
+  return assume(!empty) ? a : with_shape(a, {shape[0], shape[1] + Extent(convert(empty, i64))});
 }
 
 Value reduce(const Call& call, const Array& a, Op combine) {
   return along(call, widen_empty(a), 1).fold(combine);
 }
 
-/// The first argument in the class that sums have, after removing the options that choose it.
-Array summands(Call& call) {
-  const auto options = take_options(call, 1, {"native", "double", "default"});
-  if (call.size() > 2) raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
-  if (has(options, "native") && kind_of(call[0].type()) < Kind::real)
-    unsupported_form(call, "of integers with 'native'");
-  return has(options, "double") ? in_precision(call[0], f64) : floating(call[0]);
-}
+/// What a sum or a product works on, once the options are taken from its call.
+struct Terms {
+  Terms(Call& call, Op combine) {
+    const auto options = take_options(call, 1, {"native", "double", "default", "omitnan", "includenan"});
+    if (call.size() > 2) raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
+    if (has(options, "native") && kind_of(call[0].type()) < Kind::real) {
+      unsupported_form(call, "of integers with 'native'");
+    }
+    values = has(options, "double") ? in_precision(call[0], f64) : floating(call[0]);
+    if (!has(options, "omitnan")) return;
+    present = !isnan(values);
+    values = select(*present, values, constant(combine == Op::add ? 0 : 1, values.dtype()));
+  }
+
+  Array values;
+  /// With 'omitnan', which of them count.
+  std::optional<Array> present;
+};
 
 Value total(Call call, Op combine) {
-  const Array a = summands(call);
-  return reduce(call, a, combine);
+  if (const auto result = fold_list(call, combine, floating_type(call.args.first(1)))) return *result;
+  const Terms terms(call, combine);
+  return reduce(call, terms.values, combine);
 }
 
 Value running(Call call, Op combine) {
-  const Array a = summands(call);
-  const Along x = along(call, a, 1);
+  const Terms terms(call, combine);
+  const Along x = along(call, terms.values, 1);
   return scan(combine, x.a, x.axis);
 }
 
@@ -54,11 +65,15 @@ Array per(const Array& sums, const Extent& count) {
 }
 
 Value average(Call call) {
-  const Array a = summands(call);
-  const Along x = along(call, widen_empty(a), 1, first_long_axis);
+  const Terms terms(call, Op::add);
+  const Along x = along(call, widen_empty(terms.values), 1, first_long_axis);
+  if (terms.present) {
+    const Array counts = convert(with_shape(*terms.present, extents_of(x.a)), i64);
+    return x.fold(Op::add) / along(counts, x.axis).fold(Op::add);
+  }
   const Array result = per(x.fold(Op::add), x.length());
   // By default an empty row is averaged down its columns, of which it has none.
-  if (call.size() > 1 || x.axis == 0 || expect(compare(Op::lt, fixed(0), x.length()))) return result;
+  if (call.size() > 1 || x.axis == 0 || assume(compare(Op::lt, fixed(0), x.length()))) return result;
   return slice(result, x.axis, fixed(0), smaller(x.length(), fixed(1)));
 }
 
@@ -66,7 +81,7 @@ Array variance(const Call& call) {
   if (given(call, 1) && !call[1].is_scalar()) unsupported_form(call, "with weights");
   const double weight = given(call, 1) ? required_number(call[1], "the normalisation of var and std") : 0;
   if (weight != 0 && weight != 1) unsupported_form(call, "with weights");
-  const Array a(for_reuse(floating(call[0]).node()));
+  const Array a(for_reuse((call[0].is_empty() ? in_precision(call[0], f64) : floating(call[0])).node()));
   const Along x = given(call, 2) ? along(call, a, 2) : along(call, widen_empty(a), call.size());
   const Extent n = x.length();
   const Array squares = along(squared(x.a - per(x.fold(Op::add), n)), x.axis).fold(Op::add);
@@ -97,6 +112,7 @@ Value difference(const Call& call) {
   const Along x = along(call, convert(call[0].array(), arithmetic_type(call[0])), 2);
   if (call.size() < 3 && order > 0 && call[0].is_scalar())
     return with_shape(slice(x.a, 0, 0, 0), {fixed(0), fixed(0)});
+  if (call.size() < 3 && call[0].shape()[0].is(0)) unsupported_form(call, "of an array without rows");
   if (call.size() < 3 && order > 1 && !is_vector(call[0])) {
     supported_if(call, compare(Op::lt, static_cast<std::int64_t>(order), x.length()),
                  "of an order that spans dimensions");

@@ -72,7 +72,7 @@ Value interpolate_line(const Call& call) {
   const bool one_column = acts_as_vector(call, values);
   if (values.shape().size() > 2 || (!one_column && !is_vector(args.back())))
     unsupported_form(call, "with more than two dimensions");
-  Array y = in_precision(values, type);
+  Array y = table.method == Interpolation::linear ? in_precision(values, type) : floating(values);
   if (one_column) y = with_shape(y, {values.count(), fixed(1)});
   const auto coordinates = [&](const Value& a) {
     return laid_along(convert(real_or_unsupported(call, a.array()), part_type(type)), 0);
@@ -148,17 +148,15 @@ Array convolution(const Array& a, const Array& b, const std::vector<std::string>
   for (std::size_t axis = 0; axis < static_cast<std::size_t>(std::max(a.rank(), b.rank())); ++axis) {
     const Extent m = length_of(a, axis);
     const Extent n = length_of(b, axis);
-    // An empty operand empties the axis.
-    const Extent present = smaller(smaller(m, n), one);
     if (has(options, "same")) {
       first.push_back(n / fixed(2));
       shape.push_back(m);
     } else if (has(options, "valid")) {
       first.push_back(n - one);
-      shape.push_back(larger(m - n + one, zero) * present);
+      shape.push_back(larger(m - n + one, zero));
     } else {
       first.push_back(zero);
-      shape.push_back(n.is(1) ? m : (m + n - one) * present);
+      shape.push_back(n.is(1) ? m : m + n - one);
     }
   }
   return convolve(a, b, first, shape);
@@ -173,6 +171,7 @@ Value convolve_arrays(Call call, Rank rank) {
   if (call.size() > (rank == Rank::two ? 3U : 2U))
     raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
   for (const Value& a : call.args) {
+    supported_if(call, compare(Op::lt, fixed(0), a.count()), "of an empty array");
     if (rank != Rank::any) demand_matrix(call, a);
     if ((rank == Rank::one || (call.size() == 3 && &a != &call[2])) && !acts_as_vector(call, a)) {
       raise("", "{}: both arguments must be vectors", call.name);
@@ -187,7 +186,7 @@ Value convolve_arrays(Call call, Rank rank) {
   bool row = is_row(call[0]);
   if (!has(options, "same") && !has(options, "valid") && row != is_row(call[1]) && !call[1].is_scalar()) {
     const Array second_longer = compare(Op::le, call[0].count(), call[1].count());
-    if (expect(second_longer)) {
+    if (assume(second_longer)) {
       row = !row;
     } else {
       supported_if(call, !second_longer, "of a row and a column whose lengths vary");

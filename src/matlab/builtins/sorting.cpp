@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "matlab/builtins/library.h"
+#include "matlab/indexing.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
 #include "ops/sort.h"
@@ -61,6 +62,14 @@ Values sort_rows(const Call& call) {
   return {like(call[0], take_along(a, expand(order, extents_of(a)), 0)), one_based(order)};
 }
 
+Value is_sorted(const Call& call) {
+  demand_array(call, call[0]);
+  if (call.size() > 1) unsupported_form(call, "with options");
+  if (!call[0].is_empty() && !acts_as_vector(call, call[0])) raise("", "issorted: needs a vector");
+  const auto [later, earlier] = neighbours(laid_along(real_or_unsupported(call, call[0].array()), 0), 0);
+  return !fold_all(Op::bit_or, test(precedes, later, earlier));
+}
+
 /// The first or last nonzero position, as a vector of one or none. It needs no list of them all.
 Array one_nonzero(const Array& mask, bool last) {
   const Op combine = last ? Op::max : Op::min;
@@ -69,7 +78,7 @@ Array one_nonzero(const Array& mask, bool last) {
   const Array none = last ? constant(-1, i64) : n.array();
   const Array position = fold_all(combine, select(flat, positions(n), none));
   const Array found = map(Op::in_range, {position, n.array()});
-  if (expect(found)) return laid_along(position, 0);
+  if (assume(found)) return laid_along(position, 0);
   return expand(position, {in_kernel() ? Extent(convert(found, i64)) : fixed(0)});
 }
 
@@ -85,27 +94,28 @@ Array found_positions(Call call) {
   return slice(list, 0, last ? count_of(list) - count : fixed(0), count);
 }
 
+/// A list of what was found in `source`: a row if that is one, and otherwise a column.
+Array oriented(const Array& list, const Value& source) {
+  const Extent count = count_of(list);
+  const Extents& from = source.shape();
+  if (is_vector(source) || from.size() > 2)
+    return with_shape(list, resized({fixed(1), fixed(1)}, is_row(source) ? 1 : 0, count));
+  const Array row = both(equals(from[0], 1), negation(equals(from[1], 1)));
+  if (assume(negation(row))) return with_shape(list, {count, fixed(1)});
+  return with_shape(list, {choose(row, fixed(1), count), choose(row, count, fixed(1))});
+}
+
 Values find_nonzero(const Call& call) {
   const Array list = found_positions(call);
-  const Extent count = count_of(list);
   const Extents& from = call[0].shape();
-  Extents shape{count, fixed(1)};
-  if (call[0].is_scalar()) {
-    shape = {count, count};
-  } else if (is_row(call[0])) {
-    shape = {fixed(1), count};
-  } else if (from[0].is(0) && count_of(Extents(from.begin() + 1, from.end())).is(0)) {
-    shape = {fixed(0), fixed(0)};
-  } else if (!is_vector(call[0]) && from.size() == 2) {
-    const Array row = both(compare(Op::eq, from[0], fixed(1)), compare(Op::ne, from[1], fixed(1)));
-    if (!expect(!row))
-      shape = {Extent(select(row, fixed(1).array(), count.array())),
-               Extent(select(row, count.array(), fixed(1).array()))};
-  }
-  const Array at = with_shape(list, shape);
+  const bool plain_mask = call[0].type() == boolean && call.size() == 1 && call.nargout <= 1;
+  const bool bare = from[0].is(0) && count_of(Extents(from.begin() + 1, from.end())).is(0) && !plain_mask;
+  const Array at = call[0].is_scalar() || bare
+                       ? with_shape(list, Extents(2, bare ? fixed(0) : count_of(list)))
+                       : oriented(list, call[0]);
   if (call.nargout <= 1) return {one_based(at)};
   Values results{one_based(at % from[0].array()), one_based(at / from[0].array())};
-  if (call.nargout > 2) results.emplace_back(gather(call[0].array(), at));
+  if (call.nargout > 2) results.push_back(index(call[0], Values{one_based(at)}));
   return results;
 }
 
@@ -122,7 +132,7 @@ Values unique_values(Call call) {
   Array origins = has(options, "last") ? groups.last : groups.first;
   if (has(options, "stable")) origins = sort(origins, 0, false, false).values;
   const Array values = has(options, "stable") ? gather(x.array(), origins) : groups.values;
-  Values results{like(x, laid_along(values, is_row(x) ? 1 : 0)), one_based(origins)};
+  Values results{like(x, oriented(values, x)), one_based(origins)};
   if (call.nargout > 2) results.emplace_back(one_based(groups.labels));
   return results;
 }
@@ -274,6 +284,7 @@ void add_sorting(std::vector<Builtin>& table) {
   const Family family(table, "Sorting and searching");
   family.add("sort", 1, 3, 2, sort_values);
   family.add("sortrows", 1, 2, 2, sort_rows);
+  Family(table, "Sorting and searching", Method::query).add("issorted", 1, 3, is_sorted);
   family.add("find", 1, 3, 3, find_nonzero);
   family.add("nonzeros", 1, 1, [](const Call& call) {
     return gather(call[0].array(), nonzero_positions(convert(call[0].array(), boolean)));

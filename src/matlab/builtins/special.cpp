@@ -62,7 +62,7 @@ Term root(const Term& x, const Term& degree) {
   const Term guess = copysign(pow(abs(x), 1 / n), x);
   // A step of Newton's method makes the roots of whole powers exact.
   const Term better = ((n - 1) * guess + x / pow(guess, n - 1)) / n;
-  const Term y = select(is_whole(n) && is_finite(better), better, guess);
+  const Term y = select(is_integral(n) && is_finite(better), better, guess);
   return select(degree < 0, 1 / y, y);
 }
 
@@ -87,7 +87,10 @@ void add_special(std::vector<Builtin>& table) {
   add_real(family, "erfcinv", erfcinv);
   add_real(family, "gamma", gamma_function);
   add_real(family, "cbrt", plain<Op::cbrt>);
-  add_real(family, "sinc", [](const Term& x) { return select(x == 0, 1, sin(pi * x) / (pi * x)); });
+  family.add("sinc", 1, 1, [](const Call& call) {
+    const auto ratio = [](const Term& x) { return select(x == 0, 1, sin(pi * x) / (pi * x)); };
+    return map_terms(f64, function_work, ratio, real_argument(call, 0));
+  });
   add_real(family, "nextpow2",
            [](const Term& x) { return select(x == 0, 0, plain<Op::ceil>(plain<Op::log2>(abs(x)))); });
   family.add("psi", 1, 2, [](const Call& call) {
