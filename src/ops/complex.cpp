@@ -141,7 +141,9 @@ Complex hyperbolic_tangent(Complex z) {
 Complex arcsine(Complex z) {
   const Complex a = root(-z + 1);
   const Complex b = root(z + 1);
-  return {call(Op::atan2, z.x, a.x * b.x - a.y * b.y), call(Op::asinh, a.x * b.y - a.y * b.x)};
+  // Along the cuts this is 0, even at infinity.
+  const Real across = choose(is(z.y, 0), call(Op::max, a.x * b.x, z.x.number(0)), a.x * b.x - a.y * b.y);
+  return {call(Op::atan2, z.x, across), call(Op::asinh, a.x * b.y - a.y * b.x)};
 }
 
 Complex arccosine(Complex z) {
