@@ -21,17 +21,21 @@ target_link_options(weft-oct PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functi
 set_target_properties(weft-oct PROPERTIES
   OUTPUT_NAME __weft__ PREFIX "" SUFFIX .oct LIBRARY_OUTPUT_DIRECTORY ${folder} INSTALL_RPATH "$ORIGIN/lib")
 
+set(run_octave ${OCTAVE_CLI} --quiet --norc --no-history --path ${folder} --path ${CMAKE_CURRENT_SOURCE_DIR} --eval)
 file(GLOB_RECURSE function_files CONFIGURE_DEPENDS inst/*)
 add_custom_command(OUTPUT functions.stamp
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/inst ${folder}
-  COMMAND ${OCTAVE_CLI} --quiet --norc --no-history --path ${folder} --path ${CMAKE_CURRENT_SOURCE_DIR}
-          --eval "write_methods('@gpuArray')"
+  COMMAND ${run_octave} "write_methods('@gpuArray')"
   COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/functions.stamp
   WORKING_DIRECTORY ${folder}
   DEPENDS weft-oct write_methods.m ${function_files}
   COMMENT "Writing the methods of gpuArray"
   VERBATIM)
 add_custom_target(weft-octave ALL DEPENDS functions.stamp)
+
+add_custom_target(weft-octave-manual
+  COMMAND ${run_octave} "update_manual('docs/octave.md')" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+add_dependencies(weft-octave-manual weft-octave)
 
 # The tarball for `pkg install` carries the library and its plug-ins.
 string(TIMESTAMP package_date %Y-%m-%d UTC)

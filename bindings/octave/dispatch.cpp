@@ -82,6 +82,14 @@ void hint_if_capturing(const std::string& name, const octave_value& function) {
       name.c_str());
 }
 
+/// Of the first argument that matches, or -1.
+octave_idx_type position_of(const octave_value_list& args, bool (*matches)(const octave_value&)) {
+  for (octave_idx_type k = 0; k < args.length(); ++k) {
+    if (matches(args(k))) return k;
+  }
+  return -1;
+}
+
 /// Takes the place of one of Octave's functions, and passes on the calls that do not concern it.
 class Forwarder : public octave_builtin {
  public:
@@ -137,13 +145,11 @@ class Constructor final : public Forwarder {
 
   octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
                             const octave_value_list& args) override {
-    const auto asks_for_device = [](const octave_value& arg) {
+    const octave_idx_type option = position_of(args, [](const octave_value& arg) {
       return arg.is_string() && arg.rows() == 1 && arg.string_value() == "gpuArray";
-    };
-    for (octave_idx_type k = 0; k < args.length(); ++k) {
-      if (asks_for_device(args(k))) return call_method(name(), args.splice(k, 1), nargout);
-    }
-    return forward(evaluator, nargout, args);
+    });
+    return option < 0 ? forward(evaluator, nargout, args)
+                      : call_method(name(), args.splice(option, 1), nargout);
   }
 };
 
@@ -154,14 +160,13 @@ class Mapper final : public Forwarder {
 
   octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
                             const octave_value_list& args) override {
-    for (octave_idx_type k = 1; k < args.length(); ++k) {
-      if (!is_gpu_array(args(k))) continue;
-      octave_value_list with_handle = args;
-      if (args(0).is_string()) with_handle(0) = interpreter().feval("str2func", args(0), 1)(0);
-      return guarded([&] { return call_builtin(*matlab::find_builtin(name()), with_handle, nargout); });
+    if (position_of(args, is_gpu_array) <= 0) {
+      if (args.length() > 1) hint_if_capturing(name(), args(0));
+      return forward(evaluator, nargout, args);
     }
-    if (args.length() > 1) hint_if_capturing(name(), args(0));
-    return forward(evaluator, nargout, args);
+    octave_value_list with_handle = args;
+    if (args(0).is_string()) with_handle(0) = interpreter().feval("str2func", args(0), 1)(0);
+    return guarded([&] { return call_builtin(*matlab::find_builtin(name()), with_handle, nargout); });
   }
 };
 

@@ -2,6 +2,7 @@
 #include "for_clang_tidy.h"
 
 #include <octave/byte-swap.h>
+#include <octave/error.h>
 #include <octave/ls-oct-binary.h>
 #include <octave/ls-oct-text.h>
 #include <octave/ov-typeinfo.h>

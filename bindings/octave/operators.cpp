@@ -109,32 +109,47 @@ class Brackets final : public octave_base_value {
   /// Takes over from the room, keeping what host parts have filled before a part of `height` rows.
   void begin(const octave_value& room, octave_idx_type row, octave_idx_type column, octave_idx_type height) {
     dims_ = room.dims();
+    filled_rows_ = height == dims_(0) && column == 0 && !is_gpu_array(room) ? 0 : row;
+    filled_columns_ = column;
+    require_in_place(filled_rows_ + height <= dims_(0));
     if (is_gpu_array(room)) return;
     const Value filled = to_value(room.full_value());
     Values corner(dims_.ndims(), Value::colon());
-    corner[0] = span(0, row);
-    if (row > 0) rows_.push_back(matlab::index(filled, corner));
-    corner[0] = span(row, height);
+    corner[0] = span(0, filled_rows_);
+    if (filled_rows_ > 0) rows_.push_back(matlab::index(filled, corner));
+    corner[0] = span(filled_rows_, height);
     corner[1] = span(0, column);
     parts_.push_back(matlab::index(filled, corner));
   }
 
-  octave_value add(const octave_value& part, octave_idx_type row, octave_idx_type column) {
+  octave_value add(const octave_value& part) {
     parts_.push_back(to_value(part.full_value()));
-    if (column + part.columns() == dims_(1)) {
-      rows_.push_back(matlab::concatenate(std::exchange(parts_, {}), 1));
-      if (row + part.rows() == dims_(0)) return to_octave(matlab::concatenate(rows_, 0), Place::device);
-    }
-    return {this, true};
+    filled_columns_ += part.columns();
+    if (filled_columns_ < dims_(1)) return {this, true};
+    rows_.push_back(matlab::concatenate(std::exchange(parts_, {}), 1));
+    filled_columns_ = 0;
+    filled_rows_ += part.rows();
+    require_in_place(filled_rows_ <= dims_(0));
+    return filled_rows_ < dims_(0) ? octave_value(this, true)
+                                   : to_octave(matlab::concatenate(rows_, 0), Place::device);
   }
 
  private:
+  /// Octave leaves a 1x0 row out of the size but not out of the offsets, so later parts overrun the room.
+  static void require_in_place(bool fits) {
+    if (fits) return;
+    matlab::raise(matlab::unsupported_id,
+                  "Octave cannot put a 1x0 host row above gpuArrays in brackets; use vertcat");
+  }
+
   static Value span(octave_idx_type skipped, octave_idx_type count) {
     return matlab::colon(Value::number(matlab::Extent(skipped + 1)),
                          Value::number(matlab::Extent(skipped + count)));
   }
 
   dim_vector dims_;
+  octave_idx_type filled_rows_ = 0;
+  octave_idx_type filled_columns_ = 0;
   Values rows_;
   Values parts_;
 };
@@ -146,7 +161,7 @@ octave_value insert_part(const octave_base_value& room, const octave_base_value&
     const octave_value holder = begun ? borrow(room) : octave_value(new Brackets);
     auto& brackets = static_cast<Brackets&>(*holder.internal_rep());
     if (!begun) brackets.begin(borrow(room), at(0), at(1), part.rows());
-    return brackets.add(borrow(part), at(0), at(1));
+    return brackets.add(borrow(part));
   });
 }
 

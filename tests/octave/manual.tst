@@ -5,8 +5,12 @@
 
 %!test  % the manual's list is the builtin table's
 %! addpath(fullfile(root, 'bindings', 'octave'));
-%! listed = regexp(fileread(fullfile(root, 'docs', 'octave.md')), '\| Family \| Functions \|\n(\|[^\n]*\n)*', 'match', 'once');
-%! assert(strcmp(listed, function_list()), 'docs/octave.md should have this table:\n\n%s', function_list());
+%! manual = fullfile(root, 'docs', 'octave.md');
+%! [folder, cleanup] = temporary_folder();
+%! copyfile(manual, folder);
+%! update_manual(fullfile(folder, 'octave.md'));
+%! assert(strcmp(fileread(fullfile(folder, 'octave.md')), fileread(manual)), ...
+%!        'docs/octave.md is out of date: build the target weft-octave-manual');
 
 %!test  % each public function has help, and those that the package stands in for keep theirs
 %! index = regexp(fileread(fullfile(root, 'bindings', 'octave', 'package', 'INDEX')), '(?<=\n )[^\n]*', 'match');

@@ -114,7 +114,8 @@
 %! forms = {@(d) [d([1 2]), 3], @(d) [1, 2; 3, d(4)], @(d) [1 2 3; 4, d([5 6])], @(d) [d([1; 2]), [3; 4]; 5, 6], ...
 %!          @(d) [d(1), 2; 3, 4], @(d) [int8(1), d([2.6 300])], @(d) [d([]), 1, 2], @(d) [[], d([1 2]); []], ...
 %!          @(d) [zeros(0, 2, 'single'); d([1 2])], @(d) [true, d([true false])], @(d) [1:2; d(3:4); eye(2)], ...
-%!          @(d) [ones(1, 2, 2); d(zeros(2, 2, 2))], @(d) [d([1 2]), 1i], @(d) cat(3, 1, d(2)), @(d) [d(zeros(0, 3)); []]};
+%!          @(d) [ones(1, 2, 2); d(zeros(2, 2, 2))], @(d) [d([1 2]), 1i], @(d) cat(3, 1, d(2)), @(d) [d(zeros(0, 3)); []], ...
+%!          @(d) [zeros(1, 0); d(1:4)], @(d) [d(1:2); zeros(1, 0); 3 4; d(5:6)]};
 %! for f = forms
 %!   assert_on_device(f{1}(@gpuArray), f{1}(@(x) x));
 %! end
@@ -123,6 +124,7 @@
 %! assert(cellfun(@class, c, 'UniformOutput', false), {'double', 'gpuArray', 'double'});
 %! c = [{1}, gpuArray([2 3])];
 %! assert_on_device(c{2}, [2 3]);
+%!error <use vertcat> [zeros(1, 0); gpuArray([1 2]); gpuArray([3 4])]
 %!error <vertical dimensions mismatch \(1x2 vs 1x3\)> [gpuArray([1 2]); 1 2 3]
 
 %!test  % Octave's own loops can collect gpuArrays
