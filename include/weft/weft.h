@@ -1,5 +1,6 @@
 // All of Weft's C++ interface.
 #pragma once
+#include "weft/algorithm.h"
 #include "weft/array.h"
 #include "weft/arrayfun.h"
 #include "weft/control.h"
@@ -11,6 +12,11 @@
 #include "weft/error.h"
 #include "weft/fft.h"
 #include "weft/linalg.h"
+#include "weft/random.h"
+#include "weft/rearrange.h"
 #include "weft/reduce.h"
 #include "weft/shape.h"
+#include "weft/signal.h"
+#include "weft/sort.h"
+#include "weft/statistics.h"
 #include "weft/timer.h"

@@ -48,7 +48,9 @@ std::vector<Array> loop_over_tasks(const Extent& count, const std::vector<NodePt
 void launch(runtime::Context& device, const Extent& count, const std::vector<NodePtr>& inputs,
             const std::vector<Array>& results, const Task& body) {
   if (count.is(0)) return;
-  Lowering out(device);
+  // A trace, so that the tasks may call a function of the user's.
+  Trace out(device);
+  out.policy = Lowering::Policy::fuse_once;
   const Extents domain{count};
   const Term task(out, out.over_domain(domain, true).linear(out));
   Outputs outputs;

@@ -6,71 +6,122 @@
 namespace weft::detail {
 namespace {
 
+using Prepare = std::function<Term(const Term&)>;
+
 /// Not a power of two, so that neighbouring lanes do not compete for one cache set.
 constexpr std::int64_t block_length = 248;
 constexpr std::int64_t longest_serial = 1024;
 /// This many lines keep any device busy.
 constexpr std::int64_t enough_lines = 16384;
 
-/// The elements of `line` from `first` on, up to `count` of them, starting from `running`.
-void scan_run(ir::Op combine, const Line& line, const Term& first, const Term& count, const Mutable& running,
-              const Memory* results) {
-  repeat(first, first + count, [&](const Term& k) {
-    running.set(Term::apply(combine, {running.get(), line[k]}));
-    if (results != nullptr) results->set(line.position(k), running.get());
-  });
+Term as_it_is(const Term& x) { return x; }
+
+bool needs_blocks(const Array& a, std::size_t axis) {
+  return !is_traced(a) && length_of(a, axis).known() > longest_serial &&
+         Line::count(extents_of(a), axis).known() < enough_lines;
 }
 
-Array scan_serially(ir::Op combine, const Array& a, std::size_t axis) {
-  const Extents shape = extents_of(a);
-  return run_tasks(Line::count(shape, axis), {a}, {{a.dtype(), shape}},
-                   [&](const Term& task, const Inputs& in, const Outputs& out) {
-                     const Line line(in[0], shape, axis, task);
-                     only_if(line.length() > 0, [&] {
-                       const Mutable running(line[0]);
-                       out[0].set(line.position(0), running.get());
-                       scan_run(combine, line, 1, line.length() - 1, running, out.data());
-                     });
-                   })[0];
-}
+/// Goes through each line of an array, whole or block by block.
+struct Sweep {
+  /// The values, then the heads if there are any.
+  std::vector<Array> arrays;
+  std::size_t axis;
+  const Combine* combine;
+  DType type;
+  Prepare prepare = as_it_is;
 
-/// Totals each block, scans the totals, and then scans each block from the total before it.
-Array scan_in_blocks(ir::Op combine, const Array& a, std::size_t axis) {
-  const Extents shape = extents_of(a);
-  const Extent blocks = (shape[axis].known() + block_length - 1) / block_length;
-  const Extents totals_shape = resized(shape, axis, blocks);
-  const auto pass = [&](const std::vector<Array>& inputs) {
-    const bool final = inputs.size() == 2;
+  [[nodiscard]] bool has_heads() const { return arrays.size() == 2; }
+
+  /// For each block its combination, then whether it has a head.
+  [[nodiscard]] std::vector<Array> totals() const {
+    std::vector<Result> results{{type, block_shape()}};
+    if (has_heads()) results.push_back({boolean, block_shape()});
+    return run(arrays, results, true, false);
+  }
+
+  /// `carries` is the scan of the totals, if the lines are cut into blocks.
+  [[nodiscard]] Array running(const std::optional<Array>& carries) const {
+    std::vector<Array> inputs = arrays;
+    if (carries) inputs.push_back(*carries);
+    return run(inputs, {{type, extents_of(arrays[0])}}, carries.has_value(), true)[0];
+  }
+
+ private:
+  [[nodiscard]] Extents block_shape() const {
+    const Extents shape = extents_of(arrays[0]);
+    return resized(shape, axis, (shape[axis].known() + block_length - 1) / block_length);
+  }
+
+  [[nodiscard]] std::vector<Array> run(const std::vector<Array>& inputs, const std::vector<Result>& results,
+                                       bool blocked, bool keeps_all) const {
+    const Extents shape = extents_of(arrays[0]);
+    const bool one_line = Line::count(shape, axis).is(1);
     const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
-      const Term per_line = (in[0].extent(axis) + (block_length - 1)) / block_length;
-      const Line line(in[0], shape, axis, task / per_line);
-      const Term block = task % per_line;
+      const Term length = in[0].extent(axis);
+      const Term blocks = blocked ? (length + (block_length - 1)) / block_length : task.like(1);
+      const Line line(in[0], shape, axis, one_line ? task.like(0) : task / blocks);
+      const Term block = one_line ? task : task % blocks;
       const Term first = block * block_length;
-      const Mutable running(line[first]);
-      if (final) {
-        const Term before = in[1][line.position(maximum(block - 1, 0), per_line)];
-        running.set(select(block > 0, Term::apply(combine, {before, running.get()}), running.get()));
-        out[0].set(line.position(first), running.get());
-      }
-      scan_run(combine, line, first + 1, minimum(line.length() - first, block_length) - 1, running,
-               final ? out.data() : nullptr);
-      if (!final) out[0].set(line.position(block, per_line), running.get());
+      const auto is_head = [&](const Term& k) { return in[1][line.position(k)]; };
+
+      only_if(length > 0, [&] {
+        const Mutable running(prepare(line[first]));
+        const Mutable any_head(has_heads() ? is_head(first) : Term().in(task.out(), boolean));
+        if (blocked && keeps_all) {
+          only_if(block > 0 && !any_head.get(), [&] {
+            running.set((*combine)(in.back()[line.position(block - 1, blocks)], running.get()));
+          });
+        }
+        if (keeps_all) out[0].set(line.position(first), running.get());
+        const auto step = [&](const Term& k) {
+          const Term x = prepare(line[k]);
+          if (has_heads()) {
+            const Term before = running.get();
+            running.set(x);
+            any_head.set(any_head.get() || is_head(k));
+            only_if(!is_head(k), [&] { running.set((*combine)(before, x)); });
+          } else {
+            running.set((*combine)(running.get(), x));
+          }
+          if (keeps_all) out[0].set(line.position(k), running.get());
+        };
+        repeat(first + 1, blocked ? first + minimum(length - first, block_length) : length, step);
+        if (keeps_all) return;
+        out[0].set(line.position(block, blocks), running.get());
+        if (has_heads()) out[1].set(line.position(block, blocks), any_head.get());
+      });
     };
-    return run_tasks(count_of(totals_shape), inputs, {{a.dtype(), final ? shape : totals_shape}}, body)[0];
-  };
-  return pass({a, scan(combine, pass({a}), axis)});
-}
+    return run_tasks(blocked ? count_of(block_shape()) : Line::count(shape, axis), inputs, results, body);
+  }
+};
 
 }  // namespace
 
+Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::optional<Array>& heads) {
+  if (length_of(a, axis).is(1)) return a;
+  const bool blocked = needs_blocks(a, axis) && !(heads && is_traced(*heads));
+  Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
+  if (heads) sweep.arrays.push_back(*heads);
+  if (!blocked) return sweep.running(std::nullopt);
+  const std::vector<Array> totals = sweep.totals();
+  return sweep.running(scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt));
+}
+
 Array scan(ir::Op combine, const Array& a, std::size_t axis) {
-  const Extent length = length_of(a, axis);
-  if (length.is(1)) return a;
-  if (is_traced(a) || length.known() <= longest_serial ||
-      Line::count(extents_of(a), axis).known() >= enough_lines) {
-    return scan_serially(combine, a, axis);
+  return scan([combine](const Term& x, const Term& y) { return Term::apply(combine, {x, y}); }, a, axis);
+}
+
+Array combine_all(const Combine& combine, const Array& initial, const Array& vector, const Prepare& prepare) {
+  const DType type = initial.dtype();
+  if (needs_blocks(vector, 0)) {
+    return combine_all(combine, initial, Sweep{{vector}, 0, &combine, type, prepare}.totals()[0], as_it_is);
   }
-  return scan_in_blocks(combine, Array(for_reuse(a.node())), axis);
+  const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+    const Mutable total(in[1].only());
+    repeat(in[0].count(), [&](const Term& k) { total.set(combine(total.get(), prepare(in[0][k]))); });
+    out[0].set(task, total.get());
+  };
+  return run_tasks(Extent::fixed(1), {vector, initial}, {{type, {}}}, body)[0];
 }
 
 Array record_positions(const Array& extremes, std::size_t axis) {

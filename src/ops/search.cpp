@@ -8,20 +8,27 @@
 namespace weft::detail {
 namespace {
 
-/// Whether each element differs from its neighbour `step` places along the axis, or has none.
-Array boundaries(const Array& sorted, std::size_t axis, int step) {
-  return generate(boolean, extents_of(sorted), {sorted}, arithmetic_work,
-                  [=](const Place& at, const Inputs& in) {
-                    std::vector<Term> axes = at.axes();
-                    const Term here = in[0].at(axes);
-                    const Term next = axes[axis] + step;
-                    const Term inside = in_range(next, in[0].extent(axis));
-                    axes[axis] = select(inside, next, axes[axis]);
-                    return !inside || here != in[0].at(axes);
+Array count_while(const Array& table, const Array& values,
+                  Term (*holds)(const Term& entry, const Term& value)) {
+  return generate(i64, extents_of(values), {table, values}, loop_work,
+                  [holds](const Place& at, const Inputs& in) {
+                    const Term value = in[1].at(at.axes());
+                    return bisect(0, in[0].count(), [&](const Term& k) { return holds(in[0][k], value); });
                   });
 }
 
 }  // namespace
+
+Array boundaries(const Array& a, std::size_t axis, int step) {
+  return generate(boolean, extents_of(a), {a}, arithmetic_work, [=](const Place& at, const Inputs& in) {
+    std::vector<Term> axes = at.axes();
+    const Term here = in[0].at(axes);
+    const Term next = axes[axis] + step;
+    const Term inside = in_range(next, in[0].extent(axis));
+    axes[axis] = select(inside, next, axes[axis]);
+    return !inside || here != in[0].at(axes);
+  });
+}
 
 std::pair<Array, Array> middle_values(const Array& a, std::size_t axis) {
   const Array sorted = sort(a, axis, false, false).values;
@@ -46,10 +53,21 @@ std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis) {
 }
 
 Array count_up_to(const Array& table, const Array& values) {
-  return generate(i64, extents_of(values), {table, values}, loop_work, [](const Place& at, const Inputs& in) {
-    const Term value = in[1].at(at.axes());
-    return bisect(0, in[0].count(), [&](const Term& k) { return !precedes(value, in[0][k]); });
-  });
+  return count_while(table, values,
+                     [](const Term& entry, const Term& value) { return !precedes(value, entry); });
+}
+
+Array count_below(const Array& table, const Array& values) { return count_while(table, values, precedes); }
+
+Array last_match(const Array& table, const Array& values) {
+  return generate(i64, extents_of(values), {table, values, count_up_to(table, values)}, arithmetic_work,
+                  [](const Place& at, const Inputs& in) {
+                    const Term last = in[2].at(at.axes()) - 1;
+                    const Term value = in[1].at(at.axes());
+                    const Mutable found(last.like(-1));
+                    only_if(last >= 0, [&] { found.set(select(in[0][last] == value, last, -1)); });
+                    return found.get();
+                  });
 }
 
 Groups group(const Array& a, bool with_labels) {

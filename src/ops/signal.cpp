@@ -1,6 +1,8 @@
 #include "ops/signal.h"
 
 #include "ops/generate.h"
+#include "runtime/backend.h"
+#include "runtime/context.h"
 
 namespace weft::detail {
 namespace {
@@ -134,8 +136,11 @@ Filtered filter(const Array& b, const Array& a, const Array& x, const Array& sta
   const Extents state_shape{count_of(b) - Extent::fixed(1), lines};
   const std::vector<Array> inputs{b, a, x, state};
   if (recursive) {
-    if (!is_traced(x) && length.known() > longest_serial && lines.known() < enough_lines) {
-      reject(Code::unsupported, "a recursive filter over {} samples has no parallel form", length.known());
+    if (!is_traced(x) && length.known() > longest_serial && lines.known() < enough_lines &&
+        x.device().context().backend().is_gpu()) {
+      reject(Code::unsupported,
+             "a recursive filter over {} samples has no parallel form; run it on the cpu device",
+             length.known());
     }
     const std::vector<Array> results =
         run_tasks(lines, inputs, {{type, shape}, {type, state_shape}},

@@ -1,12 +1,11 @@
 // Interpolation, polynomials, convolution and filters. Operands have one floating precision.
 #pragma once
-#include <cstdint>
-
 #include "array/node.h"
+#include "weft/signal.h"
 
 namespace weft::detail {
 
-enum class Interpolation : std::uint8_t { linear, nearest, previous, next };
+using weft::Interpolation;
 
 /// Interpolates each column of `y`, given at two or more ascending real knots, at the points `at`; beyond
 /// the knots the outermost piece goes on. The result has a row for each point.
@@ -28,7 +27,7 @@ struct Filtered {
 /// The filter b / a along an axis, in transposed direct form II. All have one type. `b` and `a` are vectors
 /// of one length n, with a[0] = 1; `state` has n - 1 values for each line. Without `recursive`, the rest of
 /// `a` is taken as zero. A recursive filter runs serially along each line, and throws Code::unsupported
-/// for a whole array of few, long lines.
+/// for a whole array of few, long lines on a GPU.
 [[nodiscard]] Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state,
                               std::size_t axis, bool recursive);
 

@@ -17,9 +17,14 @@ using Read = std::function<Term(const Term&)>;
 
 class Sorter {
  public:
-  Sorter(const Array& a, std::size_t axis, bool descending, bool with_positions)
-      : shape_(extents_of(a)), axis_(axis), descending_(descending), results_{{a.dtype(), shape_}} {
+  Sorter(const Array& a, std::size_t axis, Less less, bool with_positions)
+      : shape_(extents_of(a)), axis_(axis), less_(std::move(less)), results_{{a.dtype(), shape_}} {
     if (with_positions) results_.push_back({i64, shape_});
+  }
+
+  /// A comparison that is no order gives two elements one rank, and would leave some results unset.
+  void distrust_comparison() {
+    for (Result& result : results_) result.initial = constant(0, result.type);
   }
 
   /// The values, then the positions if wanted.
@@ -34,9 +39,7 @@ class Sorter {
   }
 
  private:
-  [[nodiscard]] Term before(const Term& a, const Term& b) const {
-    return descending_ ? precedes(b, a) : precedes(a, b);
-  }
+  [[nodiscard]] Term before(const Term& a, const Term& b) const { return less_(a, b); }
 
   [[nodiscard]] std::vector<Array> order_runs(const Array& a) const {
     const bool one_line = Line::count(shape_, axis_).is(1);
@@ -137,7 +140,7 @@ class Sorter {
 
   Extents shape_;
   std::size_t axis_;
-  bool descending_;
+  Less less_;
   std::vector<Result> results_;
 };
 
@@ -154,8 +157,21 @@ Sorted sort(const Array& a, std::size_t axis, bool descending, bool with_positio
     const Array order = order_by({{abs(a), descending}, {arg(a), descending}}, axis);
     return {take_along(a, order, axis), order};
   }
-  const std::vector<Array> sorted = Sorter(a, axis, descending, with_positions).sort(a);
+  if (!is_traced(a) && length_of(a, axis).known() > run_length) {
+    if (std::optional<Sorted> sorted = sort_by_library(a, axis, descending, with_positions)) return *sorted;
+  }
+  const Less less = [descending](const Term& x, const Term& y) {
+    return descending ? precedes(y, x) : precedes(x, y);
+  };
+  const std::vector<Array> sorted = Sorter(a, axis, less, with_positions).sort(a);
   return {sorted.front(), with_positions ? sorted.back() : Array()};
+}
+
+Array order_with(const Less& less, const Array& a, std::size_t axis) {
+  if (length_of(a, axis).is(1)) return expand(constant(0, i64), extents_of(a));
+  Sorter sorter(a, axis, less, true);
+  sorter.distrust_comparison();
+  return sorter.sort(a).back();
 }
 
 Array order_by(const std::vector<SortKey>& keys, std::size_t axis) {

@@ -1,6 +1,7 @@
 // Sorting, and what follows from it. NaN sorts after every number, and complex numbers by magnitude, then
 // by angle.
 #pragma once
+#include <optional>
 #include <vector>
 
 #include "ops/term.h"
@@ -15,6 +16,13 @@ struct Sorted {
 
 /// Stable in both directions.
 [[nodiscard]] Sorted sort(const Array& a, std::size_t axis, bool descending, bool with_positions);
+
+using Less = std::function<Term(const Term&, const Term&)>;
+/// The stable order along an axis by any comparison. Whatever that does, the positions are in bounds.
+[[nodiscard]] Array order_with(const Less& less, const Array& a, std::size_t axis);
+/// As `sort`, by the device's library, if it has one for such lines.
+[[nodiscard]] std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool descending,
+                                                    bool with_positions);
 
 struct SortKey {
   Array values;
@@ -36,6 +44,12 @@ struct SortKey {
 [[nodiscard]] Term precedes(const Term& a, const Term& b);
 /// For each value, how many elements of an ascending real `table` of its type do not sort after it.
 [[nodiscard]] Array count_up_to(const Array& table, const Array& values);
+/// The same, of those that sort before it.
+[[nodiscard]] Array count_below(const Array& table, const Array& values);
+/// The position of the last element of such a table that equals each value, or -1.
+[[nodiscard]] Array last_match(const Array& table, const Array& values);
+/// Whether each element differs from its neighbour `step` places along the axis, or has none.
+[[nodiscard]] Array boundaries(const Array& a, std::size_t axis, int step);
 
 struct Groups {
   /// The distinct values, ascending, and the first and last position of each. No two NaNs are equal.

@@ -67,6 +67,20 @@ class Program {
   virtual Outcome launch(const Arguments& arguments) = 0;
 };
 
+/// A stable ascending sort, in place, of each of several lines of unsigned keys that follow one another.
+struct KeySort {
+  Memory keys = nullptr;
+  /// 4 or 8.
+  std::size_t key_bytes = 0;
+  std::int64_t length = 0;
+  std::int64_t lines = 0;
+  /// Null, or room for an i64 a key. Then it receives where in its line each sorted key stood, and the keys
+  /// may be left in any state.
+  Memory positions = nullptr;
+  /// Gives memory that lasts as long as the sort.
+  std::function<Memory(std::size_t bytes)> scratch{};
+};
+
 struct MemoryFigures {
   std::int64_t total = 0;
   std::int64_t available = 0;
@@ -104,6 +118,10 @@ class Backend {
   virtual void download(void* to, Memory from, std::size_t offset, std::size_t bytes) = 0;
   virtual void copy(Memory to, Memory from, std::size_t offset, std::size_t bytes) = 0;
   virtual void wait() = 0;
+
+  /// Whether `sort` can do so many lines. Otherwise the array layer sorts with its own kernels.
+  [[nodiscard]] virtual bool can_sort(std::int64_t /*lines*/) { return false; }
+  virtual void sort(const KeySort& /*request*/) {}
 
   /// Runs the passes that suit this device on a specialised kernel.
   [[nodiscard]] virtual passes::Prepared prepare(ir::Kernel kernel) = 0;

@@ -7,6 +7,7 @@
 #include "array/map.h"
 #include "array/promote.h"
 #include "array/trace.h"
+#include "ops/api/arguments.h"
 #include "ops/pick.h"
 #include "weft/elementwise.h"
 
@@ -159,15 +160,6 @@ class Selection final : public Source {
   NodePtr result_;
   std::mutex mutex_;
 };
-
-Array value_for(DType type, const Operand& value) {
-  const DType given = value.node()->type;
-  if (value.is_host_number() ? kind_of(given) > kind_of(type) : promote(type, given) != type) {
-    reject(Code::type_mismatch, "storing {0} in an array of {1} could lose precision; use cast(x, {1})",
-           name_of(given), name_of(type));
-  }
-  return promoted(value, type);
-}
 
 }  // namespace
 

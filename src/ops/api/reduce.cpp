@@ -1,8 +1,8 @@
 // The reductions of the C++ API: their types, axes and empty cases.
 #include "weft/reduce.h"
 
-#include "array/evaluate.h"
 #include "array/map.h"
+#include "ops/api/arguments.h"
 #include "ops/fold.h"
 #include "weft/elementwise.h"
 
@@ -13,28 +13,14 @@ using ir::Op;
 
 namespace {
 
-/// Null axes mean all of them.
-Folding folding_of(const Operand& a, const Axes* axes) {
-  const Extents& shape = a.node()->shape;
-  if (axes == nullptr) return Folding(shape);
-  std::vector<bool> folded(max_rank);
-  for (const int axis : *axes) {
-    if (folded[checked_axis(axis)]) reject(Code::invalid_argument, "axis {} is named twice", axis);
-    folded[checked_axis(axis)] = true;
-  }
-  return {shape, std::move(folded)};
-}
-
 Array accumulate(const char* name, Op combine, const Operand& a, const Axes* axes) {
   const Operation operation(name, a.where());
-  const DType type = a.node()->type;
-  const DType wide = kind_of(type) >= Kind::real ? type : is_unsigned(type) ? u64 : i64;
-  return fold(combine, convert(a.array(), wide), folding_of(a, axes));
+  return fold(combine, convert(a.array(), sum_type(a.node()->type)), folding_of(a, axes));
 }
 
 Array average(const Operand& a, const Axes* axes) {
   const Operation operation("mean", a.where());
-  const DType type = kind_of(a.node()->type) >= Kind::real ? a.node()->type : f64;
+  const DType type = float_type({a});
   const Folding folding = folding_of(a, axes);
   return fold(Op::add, convert(a.array(), type), folding) / convert(folding.count.array(), part_type(type));
 }
@@ -44,11 +30,9 @@ using Fold = Array (*)(Op, const Array&, const Folding&);
 Array extreme(const char* name, Fold how, Op combine, const Operand& a, const Axes* axes) {
   const Operation operation(name, a.where());
   const DType type = a.node()->type;
-  if (is_complex(type)) reject(Code::type_mismatch, "complex numbers have no order; use abs or real first");
+  check_real(a.array());
   const Folding folding = folding_of(a, axes);
-  const Array zero = constant(0, i64);
-  require(folding.count.array() > zero || count_of(folding.result).array() == zero, {},
-          complaint(Code::invalid_argument, "there are no elements to choose from; test numel(a) first"));
+  check_not_empty(folding);
   if (type != boolean) return how(combine, a.array(), folding);
   const Array result = how(combine, convert(a.array(), u8), folding);
   return how == fold ? convert(result, boolean) : result;

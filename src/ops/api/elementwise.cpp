@@ -8,6 +8,7 @@
 #include "array/lowering.h"
 #include "array/map.h"
 #include "array/promote.h"
+#include "ops/api/arguments.h"
 #include "ops/arithmetic.h"
 
 namespace weft {
@@ -35,11 +36,6 @@ Array operate_as(DType type, Op op, Operands operands) {
 DType number_type(Operands operands) {
   const DType type = common_type(operands);
   return type == boolean ? i32 : type;
-}
-
-DType float_type(Operands operands) {
-  const DType type = common_type(operands);
-  return kind_of(type) < Kind::real ? f64 : type;
 }
 
 Array arithmetic(const char* name, Op op, Operands operands) {

@@ -1,0 +1,25 @@
+// Interpolation, convolution and filters. Integers are taken as f64.
+#pragma once
+#include "weft/array.h"
+
+namespace weft {
+
+enum class Interpolation : std::uint8_t { linear, nearest, previous, next };
+
+/// The values `y`, given at two or more rising knots `x`, at the points `at`; NaN beyond the knots. If `y`
+/// is a matrix, each column is interpolated, and the result gains an axis.
+[[nodiscard]] Array interp1(const Operand& x, const Operand& y, const Operand& at,
+                            Interpolation method = Interpolation::linear);
+/// The same for a matrix `z` with knots `x` along axis 0 and `y` along axis 1. The points broadcast.
+[[nodiscard]] Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operand& at_x,
+                            const Operand& at_y, Interpolation method = Interpolation::linear);
+
+/// All of a convolution; its middle, in the shape of the first array; or the part that needs no padding.
+enum class Convolution : std::uint8_t { full, same, valid };
+/// In as many dimensions as the arrays have, by direct sums.
+[[nodiscard]] Array convolve(const Operand& a, const Operand& kernel, Convolution part = Convolution::full);
+
+/// The filter with numerator `b` and denominator `a`, along an axis of `x`, starting at rest.
+[[nodiscard]] Array filter(const Operand& b, const Operand& a, const Operand& x, int axis = 0);
+
+}  // namespace weft

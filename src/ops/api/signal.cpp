@@ -1,0 +1,122 @@
+// The C++ API's interpolation, convolution and filters.
+#include <limits>
+
+#include "array/evaluate.h"
+#include "array/promote.h"
+#include "ops/api/arguments.h"
+#include "ops/generate.h"
+#include "ops/rearrange.h"
+#include "ops/signal.h"
+#include "weft/elementwise.h"
+#include "weft/rearrange.h"
+#include "weft/reduce.h"
+
+namespace weft {
+
+using namespace detail;
+
+namespace {
+
+/// Real operands stay real beside complex ones.
+Array in_precision_of(DType type, const Operand& a) {
+  return promoted(a, is_complex(a.node()->type) ? type : part_type(type));
+}
+
+Array knots_for(const Operand& x, DType type, const Extent& count) {
+  const Array knots = sequence(in_precision_of(type, x));
+  check_real(knots);
+  require(numel(knots) == count.array(), {numel(knots), count.array()},
+          complaint(Code::size_mismatch, "there are {} knots for {} values"));
+  check_rising(knots, "knots");
+  return knots;
+}
+
+Array points_of(const Operand& at, DType type) {
+  check_real(at.array());
+  return promoted(at, part_type(type));
+}
+
+Array within(const Array& knots, const Array& at) { return at >= knots(0) && at <= knots(numel(knots) - 1); }
+
+Array nan_unless(const Array& condition, const Array& values) {
+  return select(condition, values, constant(std::numeric_limits<double>::quiet_NaN(), values.dtype()));
+}
+
+}  // namespace
+
+Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolation method) {
+  const ApiCall call("interp1", {x, y, at});
+  const DType type = float_type({x, y, at});
+  const Extents& given = y.node()->shape;
+  if (given.empty() || given.size() > 2)
+    reject(Code::size_mismatch, "the values have shape {}, but must be a vector or a matrix",
+           describe(given));
+  const Array knots = knots_for(x, type, given[0]);
+  const Array points = points_of(at, type);
+  const Array columns = with_shape(in_precision_of(type, y), {given[0], extent_of(given, 1)});
+  Extents shape = at.node()->shape;
+  if (given.size() == 2) shape.push_back(given[1]);
+  return nan_unless(within(knots, points),
+                    with_shape(interpolate(knots, columns, sequence(points), method), shape));
+}
+
+Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operand& at_x, const Operand& at_y,
+              Interpolation method) {
+  const ApiCall call("interp2", {x, y, z, at_x, at_y});
+  const DType type = float_type({x, y, z, at_x, at_y});
+  const Extents& given = z.node()->shape;
+  if (given.size() != 2)
+    reject(Code::size_mismatch, "the values have shape {}, but must be a matrix", describe(given));
+  const Array rows = knots_for(x, type, given[0]);
+  const Array columns = knots_for(y, type, given[1]);
+  const Extents shape = broadcast_shape(at_x.node()->shape, at_y.node()->shape);
+  const Array p = expand(points_of(at_x, type), shape);
+  const Array q = expand(points_of(at_y, type), shape);
+  return nan_unless(within(rows, p) && within(columns, q),
+                    interpolate_grid(rows, columns, in_precision_of(type, z), p, q, method));
+}
+
+Array convolve(const Operand& a, const Operand& kernel, Convolution part) {
+  const ApiCall call("convolve", {a, kernel});
+  const DType type = float_type({a, kernel});
+  const Extent zero = Extent::fixed(0);
+  const Extent one = Extent::fixed(1);
+  Extents first;
+  Extents shape;
+  for (std::size_t axis = 0; axis < std::max(a.node()->shape.size(), kernel.node()->shape.size()); ++axis) {
+    const Extent n = length_of(a.array(), axis);
+    const Extent m = length_of(kernel.array(), axis);
+    require(m.array() > 0, {}, complaint(Code::invalid_argument, "the kernel is empty"));
+    first.push_back(part == Convolution::full   ? zero
+                    : part == Convolution::same ? m / Extent::fixed(2)
+                                                : m - one);
+    shape.push_back(part == Convolution::same   ? n
+                    : part == Convolution::full ? n + m - one
+                                                : larger(n - m + one, zero));
+  }
+  return detail::convolve(in_precision_of(type, a), in_precision_of(type, kernel), first, shape);
+}
+
+Array filter(const Operand& b, const Operand& a, const Operand& x, int axis) {
+  const ApiCall call("filter", {x, b, a});
+  const DType type = float_type({b, a, x});
+  require(numel(a) > 0 && numel(b) > 0, {},
+          complaint(Code::invalid_argument, "both sets of coefficients need an element"));
+  const Array leading = sequence(promoted(a, type))(0);
+  require(leading != 0, {},
+          complaint(Code::invalid_argument, "the denominator's first coefficient cannot be 0"));
+  const Extent order = larger(count_of(a.array()), count_of(b.array()));
+  const auto coefficients = [&](const Operand& c) {
+    return eval(with_shape(pad(sequence(promoted(c, type)), {0}, {order.array() - numel(c)}), {order}) /
+                leading);
+  };
+  const std::size_t along = checked_axis(axis);
+  const Extents shape = resized(x.node()->shape, along, length_of(x.array(), along));
+  const Array at_rest = expand(constant(0, type), {order - Extent::fixed(1), Line::count(shape, along)});
+  const bool recursive = !count_of(a.array()).is(1);
+  const Filtered result = detail::filter(coefficients(b), coefficients(a),
+                                         with_shape(promoted(x, type), shape), at_rest, along, recursive);
+  return with_shape(result.y, x.node()->shape);
+}
+
+}  // namespace weft

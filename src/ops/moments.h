@@ -1,0 +1,14 @@
+// Spreads, middles and lengths of floating arrays, for every front end.
+#pragma once
+#include "ops/fold.h"
+
+namespace weft::detail {
+
+/// By two passes, which lose nothing to a large mean. One value has no spread, and none gives NaN.
+[[nodiscard]] Array variance(const Array& a, const Folding& folding, bool of_population);
+/// Of real lines that are not empty; NaN if any element is.
+[[nodiscard]] Array median_along(const Array& a, std::size_t axis);
+/// For `p` from 0 to infinity. Terms are scaled, so only a result that is too large overflows.
+[[nodiscard]] Array p_norm(const Array& a, const Folding& folding, double p);
+
+}  // namespace weft::detail
