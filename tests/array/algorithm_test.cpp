@@ -1,0 +1,316 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "support/arrays.h"
+#include "support/environment.h"
+
+namespace weft::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::IsNan;
+using Longs = std::vector<std::int64_t>;
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+Longs longs(const Array& a) { return a.to_vector<std::int64_t>(); }
+
+Longs scrambled(std::size_t count, std::int64_t limit) {
+  std::mt19937_64 random(count);
+  Longs data(count);
+  std::ranges::generate(
+      data, [&] { return static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(limit)); });
+  return data;
+}
+
+/// Composes maps x -> m x + c modulo 251, packed as 256 m + c: associative, but not commutative.
+const auto compose = [](const auto& f, const auto& g) {
+  return (f / 256 * (g / 256) % 251) * 256 + (f % 256 * (g / 256) + g % 256) % 251;
+};
+
+Longs random_maps(std::size_t count) {
+  Longs maps = scrambled(count, 250 * 251);
+  for (std::int64_t& x : maps) x = (x / 251 + 1) * 256 + x % 251;
+  return maps;
+}
+
+TEST(Transform, TakesSeveralInputsOfOneLength) {
+  const Array a = counting({2, 2});
+  const Array y =
+      transform(a, iota(4), a, [](const Array& p, const Array& q, const Array& r) { return p * q + r; });
+  EXPECT_THAT(y.shape(), ElementsAre(2, 2));
+  EXPECT_THAT(values(y), ElementsAre(0, 2, 6, 12));
+  EXPECT_REFUSED(transform(a, iota(3), std::plus<Array>()), size_mismatch,
+                 "transform: the inputs have 4 and 3 elements");
+  EXPECT_REFUSED(transform(a, iota(1), std::plus<Array>()), size_mismatch, "4 and 1 elements");
+}
+
+TEST(UserOperators, NeedNotCommute) {
+  for (const std::size_t n : {0, 2, 300'001}) {
+    const Longs maps = random_maps(n);
+    const Array a = from_host(maps);
+    Longs expected(n);
+    std::partial_sum(maps.begin(), maps.end(), expected.begin(), compose);
+    EXPECT_EQ(longs(inclusive_scan(a, compose)), expected);
+    EXPECT_EQ(reduce(a, 700, compose).item<std::int64_t>(),
+              std::accumulate(maps.begin(), maps.end(), 700L, compose));
+    std::exclusive_scan(maps.begin(), maps.end(), expected.begin(), 700L, compose);
+    EXPECT_EQ(longs(exclusive_scan(a, 700, compose)), expected);
+  }
+}
+
+TEST(UserOperators, NeverSeePadding) {
+  // Any value but 1 and 2 would be out of bounds.
+  const Array table = vector_of({1L, 2L});
+  const auto larger = [&](const Array& a, const Array& b) { return maximum(table(a - 1), table(b - 1)); };
+  const Array a = 1 + cast(iota(5003) == 4000, i64);
+  EXPECT_EQ(reduce(a, 1, larger).item<int>(), 2);
+  EXPECT_EQ(sum(inclusive_scan(a, larger)).item<int>(), 5003 + 1003);
+  EXPECT_REFUSED(reduce(a, 0, larger), out_of_bounds, "index -1");
+}
+
+TEST(UserOperators, KeepTheirTypeAndMayNotWriteOutside) {
+  const Array a = cast(iota(4), f32);
+  EXPECT_EQ(transform_reduce(a, 1.0, {}, [](const Array& x) { return x * x; }).item<double>(), 15);
+  EXPECT_EQ(reduce(a, 0.5).item<float>(), 6.5F);
+  EXPECT_REFUSED(transform_reduce(a, 0, {}, [](const Array& x) { return x; }), type_mismatch,
+                 "returns f32 where i32 is needed");
+  Array outside = 0.0F;
+  EXPECT_REFUSED(reduce(a, 0, [&](const Array& x, const Array&) { return outside = x; }), tracing,
+                 "declared outside");
+}
+
+TEST(ByKey, StartsAfreshAtEachRun) {
+  const Longs maps = random_maps(70'000);
+  Longs keys = scrambled(maps.size(), 400);
+  for (std::int64_t run = 0; std::int64_t& key : keys) key = (run += key < 2 ? 1 : 0) % 3;
+  Longs inclusive;
+  Longs exclusive;
+  Longs totals;
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    const bool head = k == 0 || keys[k] != keys[k - 1];
+    exclusive.push_back(head ? 700 : compose(700L, inclusive.back()));
+    inclusive.push_back(head ? maps[k] : compose(inclusive.back(), maps[k]));
+    (head ? totals.emplace_back() : totals.back()) = inclusive.back();
+  }
+  const Array key_array = from_host(keys);
+  EXPECT_EQ(longs(inclusive_scan_by_key(key_array, from_host(maps), compose)), inclusive);
+  EXPECT_EQ(longs(exclusive_scan_by_key(key_array, from_host(maps), 700, compose)), exclusive);
+  const auto [runs, reduced] = reduce_by_key(key_array, from_host(maps), compose);
+  EXPECT_EQ(longs(reduced), totals);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  EXPECT_EQ(longs(runs), keys);
+  EXPECT_EQ(longs(unique_consecutive(key_array)), keys);
+  EXPECT_REFUSED(reduce_by_key(iota(3), iota(2)), size_mismatch, "3 and 2 elements");
+}
+
+TEST(Selection, KeepsTheOrder) {
+  const Array a = vector_of({5L, 2L, 0L, 7L, 4L});
+  const auto odd = [](const Array& x) { return x % 2; };
+  EXPECT_EQ(count_if(a, odd).item<int>(), 2);
+  EXPECT_THAT(longs(copy_if(a, odd)), ElementsAre(5, 7));
+  EXPECT_THAT(longs(partition(a, odd).second), ElementsAre(2, 0, 4));
+  EXPECT_THAT(longs(find(a)), ElementsAre(0, 1, 3, 4));
+  EXPECT_THAT(longs(copy_if(iota(0), odd)), IsEmpty());
+}
+
+TEST(Scatter, CombinesRepeatedPositions) {
+  const Array a = vector_of({1.0, 2.0, 3.0});
+  const Array at = vector_of({2, 0, 2});
+  const Array x = vector_of({7.0, -1.0, 5.0});
+  EXPECT_THAT(values(gather(a, at)), ElementsAre(3, 1, 3));
+  EXPECT_THAT(values(scatter(a, at, x)), ElementsAre(-1, 2, 5));
+  EXPECT_THAT(values(scatter_add(a, at, x)), ElementsAre(0, 2, 15));
+  EXPECT_THAT(values(scatter_min(a, at, x)), ElementsAre(-1, 2, 3));
+  EXPECT_THAT(values(scatter_max(a, at, 2.5)), ElementsAre(2.5, 2, 3));
+  EXPECT_THAT(values(scatter_add(zeros({3}, u8), at, 200)), ElementsAre(200, 0, 144));
+  EXPECT_THAT(values(accumarray(iota(90'001) % 3, 1, 4)), ElementsAre(30'001, 30'000, 30'000, 0));
+  EXPECT_REFUSED(scatter_add(a, at + 1, x), out_of_bounds, "index 3 is out of bounds for an array of 3");
+  EXPECT_REFUSED(scatter(a, at, counting({2})), size_mismatch, "3 and 2 elements");
+}
+
+template <class T>
+void expect_stable_sort(const std::vector<T>& data, Order order) {
+  const auto less = [](T x, T y) { return x < y || (x == x && y != y); };
+  Longs expected(data.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::stable_sort(
+      expected, [&](T x, T y) { return order == Order::ascending ? less(x, y) : less(y, x); },
+      [&](std::int64_t k) { return data[static_cast<std::size_t>(k)]; });
+  const Array a = from_host(data);
+  EXPECT_EQ(longs(argsort(a, 0, order)), expected);
+  const std::vector<T> sorted = sort(a, 0, order).template to_vector<T>();
+  for (std::size_t k = 0; k < data.size(); ++k) {
+    using Bytes = std::array<char, sizeof(T)>;
+    ASSERT_EQ(std::bit_cast<Bytes>(sorted[k]),
+              std::bit_cast<Bytes>(data[static_cast<std::size_t>(expected[k])]))
+        << k;
+  }
+}
+
+template <class T>
+std::vector<T> sample_of(std::size_t count, std::initializer_list<T> special) {
+  std::vector<T> data;
+  for (const std::int64_t x : scrambled(count, 200)) {
+    data.push_back(x < std::ssize(special) ? special.begin()[x]
+                                           : static_cast<T>(x - (std::is_signed_v<T> ? 100 : 0)));
+  }
+  return data;
+}
+
+TEST(Sort, IsStableWithNanLastAndKeepsEveryBit) {
+  const std::string device = Device::current().id();
+  const std::size_t n = device == "reference" ? 700 : 70'001;
+  const double inf = std::numeric_limits<double>::infinity();
+  expect_stable_sort(sample_of(n, {missing, -missing, -0.0, inf, -inf}), Order::ascending);
+  expect_stable_sort(sample_of(n, {1e-40F, -3e38F, static_cast<float>(-inf)}), Order::descending);
+  // The other types differ only in their keys, which OpenCL's merge sort does not use.
+  if (device.starts_with("opencl") && !full_run()) return;
+  expect_stable_sort(sample_of(n, {1e-320, -1e308, inf}), Order::ascending);
+  expect_stable_sort(sample_of(n, {static_cast<float>(missing), -0.0F}), Order::descending);
+  expect_stable_sort(sample_of<std::int8_t>(n, {-128, 127}), Order::ascending);
+  expect_stable_sort(sample_of<std::int64_t>(n, {INT64_MIN, INT64_MAX}), Order::descending);
+  expect_stable_sort(sample_of<std::uint32_t>(n, {UINT32_MAX}), Order::ascending);
+}
+
+TEST(Sort, AlongAnyAxisAndOfNothing) {
+  const Array a = (counting({3, 100}) * 7) % 100;
+  EXPECT_EQ(values(sort(a, 1)), values(broadcast_to(counting({1, 100}), {3, 100})));
+  EXPECT_THAT(values(sort(zeros({0}))), IsEmpty());
+  EXPECT_THAT(sort(zeros({50, 0})).shape(), ElementsAre(50, 0));
+}
+
+TEST(Sort, ByKeyByComparisonAndTheTopFew) {
+  const Array a = vector_of({3.0, missing, -4.0, 3.0, 1.0});
+  EXPECT_THAT(longs(sort_by_key(a, iota(5) * 10).second), ElementsAre(20, 40, 0, 30, 10));
+  EXPECT_THAT(longs(top_k(a, 3).second), ElementsAre(0, 3, 4));
+  EXPECT_THAT(values(top_k(a, 1, Order::ascending).first), ElementsAre(-4));
+  EXPECT_REFUSED(top_k(a, 6), invalid_argument, "cannot take 6 of 5");
+
+  Longs data = scrambled(500, 1000);
+  const Array b = from_host(data);
+  const auto by_last_digit = [](const auto& x, const auto& y) { return x % 10 < y % 10; };
+  std::ranges::stable_sort(data, by_last_digit);
+  EXPECT_EQ(longs(sort(b, 0, by_last_digit)), data);
+  EXPECT_REFUSED(sort(a, 0, [](const Array& x, const Array& y) { return x < y; }), invalid_argument,
+                 "strict weak order");
+}
+
+TEST(Sets, SearchAndCombine) {
+  const Array a = vector_of({3.0, 1.0, 3.0, 5.0});
+  const Array b = vector_of({5.0, 2.0, 2.0});
+  EXPECT_THAT(values(lower_bound(sort(a), a)), ElementsAre(1, 0, 1, 3));
+  EXPECT_THAT(values(upper_bound(sort(a), a)), ElementsAre(3, 1, 3, 4));
+  EXPECT_THAT(values(ismember(a, b)), ElementsAre(0, 0, 0, 1));
+  EXPECT_THAT(values(set_union(a, b)), ElementsAre(1, 2, 3, 5));
+  EXPECT_THAT(values(set_intersection(a, b)), ElementsAre(5));
+  EXPECT_THAT(values(set_difference(a, zeros({0}))), ElementsAre(1, 3, 5));
+  EXPECT_THAT(values(set_symmetric_difference(a, b)), ElementsAre(1, 2, 3));
+  EXPECT_THAT(values(unique(vector_of({missing, 1.0, missing}))), ElementsAre(1, IsNan(), IsNan()));
+}
+
+TEST(Statistics, SpreadsMiddlesAndLengths) {
+  const Array a = from_host(std::vector{1.0, 2.0, 6.0, 1e9 + 1, 1e9 + 2, 1e9 + 6}, {3, 2});
+  EXPECT_THAT(values(var(a, {0})), ElementsAre(7, 7));
+  EXPECT_EQ(stdev(vector_of({1, 5}), Estimate::population).item<double>(), 2);
+  EXPECT_THAT(values(median(counting({2, 3, 2}), {0, 2})), ElementsAre(3.5, 5.5, 7.5));
+  EXPECT_THAT(median(vector_of({1.0, missing, 2.0})).item<double>(), IsNan());
+  EXPECT_REFUSED(median(zeros({0})), invalid_argument, "no elements");
+  const Array sides = from_host(std::vector{3.0, -4.0, 3 * 0x1p1000, 4 * 0x1p1000, 0.0, 0.0}, {2, 3});
+  EXPECT_THAT(values(vector_norm(sides, 2, {0})), ElementsAre(5, 5 * 0x1p1000, 0));
+  EXPECT_NEAR(vector_norm(sides(all, 0), 3).item<double>(), std::cbrt(91), 1e-13);
+}
+
+TEST(Statistics, HistogramsAndRunningTotals) {
+  const Array a = vector_of({0.0, 0.5, 1.0, 3.0, 3.5, -1.0, missing});
+  EXPECT_THAT(values(histogram(a, vector_of({0, 1, 3}))), ElementsAre(2, 2));
+  EXPECT_REFUSED(histogram(a, vector_of({0, 0, 3})), invalid_argument, "each above the one before");
+  EXPECT_THAT(values(cumsum(full({2, 2}, std::uint8_t{200}), 1)), ElementsAre(200, 200, 400, 400));
+  EXPECT_THAT(values(cumprod(iota(4) + 1)), ElementsAre(1, 2, 6, 24));
+  EXPECT_THAT(values(cummin(flip(a))), ElementsAre(IsNan(), -1, -1, -1, -1, -1, -1));
+  EXPECT_THAT(values(diff(cummax(a))), ElementsAre(0.5, 0.5, 2, 0.5, 0, 0));
+}
+
+TEST(Rearranging, MovesAndPads) {
+  const Array v = iota(3) + 1;
+  EXPECT_THAT(values(tile(circshift(v, -1), {1, 2})), ElementsAre(2, 3, 1, 2, 3, 1));
+  EXPECT_THAT(shiftdim(zeros({2, 1, 4}), 1).shape(), ElementsAre(1, 4, 2));
+  EXPECT_THAT(squeeze(shiftdim(zeros({2, 1, 4}), -2)).shape(), ElementsAre(2, 4));
+  const auto padded = [&](Border border) { return values(pad(v, {4}, {1}, border)); };
+  EXPECT_THAT(padded(Border::zero), ElementsAre(0, 0, 0, 0, 1, 2, 3, 0));
+  EXPECT_THAT(padded(Border::edge), ElementsAre(1, 1, 1, 1, 1, 2, 3, 3));
+  EXPECT_THAT(padded(Border::reflect), ElementsAre(1, 2, 3, 2, 1, 2, 3, 2));
+  EXPECT_THAT(padded(Border::symmetric), ElementsAre(3, 3, 2, 1, 1, 2, 3, 3));
+  EXPECT_THAT(padded(Border::wrap), ElementsAre(3, 1, 2, 3, 1, 2, 3, 1));
+  EXPECT_REFUSED(pad(iota(0), {1}, {0}, Border::wrap), invalid_argument, "empty axis");
+}
+
+TEST(Rearranging, DiagonalsAndGrids) {
+  const Array m = counting({2, 2}) + 1;
+  EXPECT_THAT(values(triu(m) + 10 * tril(m, -1) + 100 * eye(2)), ElementsAre(101, 20, 3, 104));
+  EXPECT_THAT(values(diag(diag(m, 1), -1)), ElementsAre(0, 3, 0, 0));
+  EXPECT_THAT(values(linspace(0.1, 0.7, 3)), ElementsAre(0.1, testing::DoubleEq(0.4), 0.7));
+  const std::vector<Array> grid = ndgrid({iota(2), iota(3) * 10});
+  EXPECT_THAT(values(grid[0] + grid[1]), ElementsAre(0, 1, 10, 11, 20, 21));
+}
+
+TEST(Signals, InterpolateConvolveAndFilter) {
+  const Array x = vector_of({0.0, 1.0, 3.0});
+  EXPECT_THAT(values(interp1(x, vector_of({2, 4, 0}), vector_of({0.5, 3.0, 2.0, 3.1}))),
+              ElementsAre(3, 0, 2, IsNan()));
+  EXPECT_THAT(values(interp2(x, iota(2), counting({3, 2}), vector_of({2.0, -1.0}), 0.5)),
+              ElementsAre(3, IsNan()));
+  EXPECT_REFUSED(interp1(x, iota(2), 1), size_mismatch, "3 knots for 2 values");
+  const Array kernel = vector_of({1.0, 10.0});
+  EXPECT_THAT(values(convolve(x, kernel)), ElementsAre(0, 1, 13, 30));
+  EXPECT_THAT(values(convolve(x, kernel, Convolution::same)), ElementsAre(1, 13, 30));
+  EXPECT_THAT(values(convolve(counting({2, 2, 2}), ones({2, 1, 2}), Convolution::valid)),
+              ElementsAre(10, 18));
+  EXPECT_THAT(values(filter(kernel, 2, x)), ElementsAre(0, 0.5, 6.5));
+  EXPECT_THAT(values(filter(1, vector_of({1.0, -0.5}), x)), ElementsAre(0, 1, 3.5));
+}
+
+TEST(RandomArrays, RepeatAfterASeedOnEveryDevice) {
+  const auto draw = [] {
+    set_seed(7);
+    return values(concatenate({randu({5}), cast(randi({300}, -1, 2), f64)}));
+  };
+  const std::vector<double> here = draw();
+  EXPECT_THAT(std::set(here.begin() + 5, here.end()), ElementsAre(-1, 0, 1));
+  EXPECT_NEAR(stdev(randn({20'000}, f32)).item<double>(), 1, 0.03);
+  EXPECT_REFUSED(randi({2}, 3, 3), invalid_argument, "from 3 up to 3");
+  const DeviceScope reference{Device("reference")};
+  EXPECT_EQ(draw(), here);
+}
+
+TEST(Algorithms, RunInsideArrayfunOnTracedLengths) {
+  const Array data = vector_of({4L, 1L, 4L, 9L, 2L});
+  const auto f = [&](const Array& n) {
+    const Array x = data(range(0, n));
+    const auto capped = [&](const Array& a, const Array& b) { return minimum(a + b, 3 * n); };
+    return stack({reduce(data, 0, capped), sum(inclusive_scan(x, capped)), sum(unique(x)),
+                  count_if(x, [&](const Array& v) { return v > n; }),
+                  sort(x, 0, [](const Array& a, const Array& b) { return a > b; })(1),
+                  sum(scatter_add(x, x % 2, 1))});
+  };
+  const Array n = vector_of({3L, 5L});
+  const Longs expected{9, 18, 5, 2, 4, 12, 15, 48, 16, 1, 4, 25};
+  EXPECT_EQ(longs(arrayfun(f, n)), expected);
+  EXPECT_EQ(longs(concatenate({f(n(0)), f(n(1))})), expected);
+}
+
+TEST(Algorithms, ReachPast32Bits) {
+  if (!full_run() || Device::current().id() != "cpu") GTEST_SKIP() << "slow";
+  const std::int64_t n = (std::int64_t{1} << 31) + 1;
+  EXPECT_THAT(longs(find(iota(n) >= n - 2)), ElementsAre(n - 2, n - 1));
+}
+
+}  // namespace
+}  // namespace weft::test
