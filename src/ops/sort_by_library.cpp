@@ -6,8 +6,7 @@
 #include "array/trace.h"
 #include "ops/generate.h"
 #include "ops/sort.h"
-#include "runtime/backend.h"
-#include "runtime/context.h"
+#include "runtime/library.h"
 #include "weft/reduce.h"
 
 namespace weft::detail {
@@ -65,7 +64,8 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
                                       bool with_positions) {
   runtime::Context& device = a.device().context();
   const std::int64_t lines = Line::count(extents_of(a), axis).known();
-  if (lines == 0 || !device.backend().can_sort(lines)) return std::nullopt;
+  runtime::Sort* library = runtime::sort_of(device);
+  if (lines == 0 || library == nullptr || !library->takes(lines)) return std::nullopt;
 
   const Untraced whole;
   const Keying keying{a.dtype(), descending};
@@ -79,15 +79,14 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
   const runtime::BufferPtr positions = by_position ? allocate(device, i64, shape) : nullptr;
 
   std::vector<runtime::BufferPtr> scratch;
-  device.backend().sort(
-      {.keys = keys->memory(),
-       .key_bytes = size_of(keying.key_type()),
-       .length = shape[0].known(),
-       .lines = lines,
-       .positions = positions ? positions->memory() : nullptr,
-       .scratch = [&](std::size_t bytes) {
-         return scratch.emplace_back(std::make_shared<runtime::Buffer>(device, bytes))->memory();
-       }});
+  library->sort({.keys = keys->memory(),
+                 .key_bytes = size_of(keying.key_type()),
+                 .length = shape[0].known(),
+                 .lines = lines,
+                 .positions = positions ? positions->memory() : nullptr,
+                 .scratch = [&](std::size_t bytes) {
+                   return scratch.emplace_back(std::make_shared<runtime::Buffer>(device, bytes))->memory();
+                 }});
   if (positions) {
     const Array order = brought_forward(make_stored(i64, shape, positions), axis);
     return Sorted{take_along(a, order, axis), order};

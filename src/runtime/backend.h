@@ -67,20 +67,6 @@ class Program {
   virtual Outcome launch(const Arguments& arguments) = 0;
 };
 
-/// A stable ascending sort, in place, of each of several lines of unsigned keys that follow one another.
-struct KeySort {
-  Memory keys = nullptr;
-  /// 4 or 8.
-  std::size_t key_bytes = 0;
-  std::int64_t length = 0;
-  std::int64_t lines = 0;
-  /// Null, or room for an i64 a key. Then it receives where in its line each sorted key stood, and the keys
-  /// may be left in any state.
-  Memory positions = nullptr;
-  /// Gives memory that lasts as long as the sort.
-  std::function<Memory(std::size_t bytes)> scratch{};
-};
-
 struct MemoryFigures {
   std::int64_t total = 0;
   std::int64_t available = 0;
@@ -88,7 +74,7 @@ struct MemoryFigures {
 
 class Context;
 class Library;
-enum class LibraryKind : std::uint8_t { lapack, fft };
+enum class LibraryKind : std::uint8_t { lapack, fft, sort };
 
 /// A plug-in that offers one of the interfaces of library.h, and what it is built on.
 struct LibraryName {
@@ -119,10 +105,6 @@ class Backend {
   virtual void copy(Memory to, Memory from, std::size_t offset, std::size_t bytes) = 0;
   virtual void wait() = 0;
 
-  /// Whether `sort` can do so many lines. Otherwise the array layer sorts with its own kernels.
-  [[nodiscard]] virtual bool can_sort(std::int64_t /*lines*/) { return false; }
-  virtual void sort(const KeySort& /*request*/) {}
-
   /// Runs the passes that suit this device on a specialised kernel.
   [[nodiscard]] virtual passes::Prepared prepare(ir::Kernel kernel) = 0;
   /// Everything besides the kernel and Weft's own build that the binary depends on: the compiler, its
@@ -135,6 +117,7 @@ class Backend {
   /// The library that works on this device's memory. The name is empty if there is none.
   [[nodiscard]] virtual LibraryName library(LibraryKind kind) const {
     if (!shares_host_memory()) return {};
+    if (kind == LibraryKind::sort) return {"vqsort", "Highway"};
     return kind == LibraryKind::fft ? LibraryName{"fftw", "FFTW"}
                                     : LibraryName{"openblas", "OpenBLAS and LAPACKE"};
   }
@@ -152,6 +135,7 @@ struct Plugin {
   std::unique_ptr<Library> (*library)(Context& device) = nullptr;
 };
 
+[[nodiscard]] bool has_plugin(std::string_view kind);
 /// Throws Code::device_unavailable, saying why it cannot be loaded. The caller holds lock_registry.
 [[nodiscard]] const Plugin& open_plugin(std::string_view kind);
 

@@ -56,4 +56,11 @@ Fft& fft_of(Context& device) {
   return static_cast<Fft&>(library_of(device, LibraryKind::fft, "a Fourier transform"));
 }
 
+Sort* sort_of(Context& device) {
+  if (!has_library(device, LibraryKind::sort) ||
+      !has_plugin(device.backend().library(LibraryKind::sort).plugin))
+    return nullptr;
+  return &static_cast<Sort&>(library_of(device, LibraryKind::sort, "sorting"));
+}
+
 }  // namespace weft::runtime

@@ -1,4 +1,4 @@
-// The private interface to the libraries for dense linear algebra and for Fourier transforms. Each is a
+// The private interface to the libraries for linear algebra, Fourier transforms and sorting. Each is a
 // plug-in of its own, loaded on first use. It only calls its library: src/linalg has the algorithms.
 #pragma once
 #include <complex>
@@ -141,10 +141,32 @@ class Fft : public Library {
   [[nodiscard]] virtual std::unique_ptr<FftPlan> plan(const Transform& transform) = 0;
 };
 
+/// A stable ascending sort of each of several lines of unsigned keys, which follow one another.
+struct KeySort {
+  /// Sorted in place, unless there are positions; then they may be left in any state.
+  Memory keys = nullptr;
+  /// 4 or 8.
+  std::size_t key_bytes = 0;
+  std::int64_t length = 0;
+  std::int64_t lines = 0;
+  /// Null, or room for an i64 a key, which receives where in its line each sorted key stood.
+  Memory positions = nullptr;
+  /// Gives memory that lasts as long as the sort.
+  std::function<Memory(std::size_t bytes)> scratch{};
+};
+
+class Sort : public Library {
+ public:
+  [[nodiscard]] virtual bool takes(std::int64_t lines) const = 0;
+  virtual void sort(const KeySort& request) = 0;
+};
+
 /// Whether the device's back end names a library of this kind. It loads nothing.
 [[nodiscard]] bool has_library(Context& device, LibraryKind kind);
 /// For a device that has one. They throw Code::unsupported if its plug-in was not built or cannot be loaded.
 [[nodiscard]] Lapack& lapack_of(Context& device);
 [[nodiscard]] Fft& fft_of(Context& device);
+/// Null if the device has none, or its plug-in was not built: Weft's own kernels sort on any device.
+[[nodiscard]] Sort* sort_of(Context& device);
 
 }  // namespace weft::runtime

@@ -33,6 +33,10 @@ const std::filesystem::path& plugin_folder() {
 }
 [[gnu::constructor]] void remember_plugin_folder() { plugin_folder(); }
 
+std::string plugin_path(std::string_view kind) {
+  return plugin_folder() / fmt::format("libweft-{}.so", kind);
+}
+
 BackendStatus discover(std::string_view kind) {
   BackendStatus status{.kind = std::string(kind), .devices = {}, .problem = {}};
   if (kind == "reference") {
@@ -79,9 +83,14 @@ Context& choose_default() {
 
 }  // namespace
 
+bool has_plugin(std::string_view kind) {
+  std::error_code ignored;
+  return std::filesystem::exists(plugin_path(kind), ignored);
+}
+
 const Plugin& open_plugin(std::string_view kind) {
-  const std::string path = plugin_folder() / fmt::format("libweft-{}.so", kind);
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+  const std::string path = plugin_path(kind);
+  if (!has_plugin(kind)) {
     fail(Code::device_unavailable, "its plug-in, {}, was not built or installed", path);
   }
   void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

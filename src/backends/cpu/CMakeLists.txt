@@ -1,9 +1,8 @@
 file(GLOB llvm_folders /usr/lib/llvm-19 /usr/lib64/llvm19)
 find_package(LLVM 19.1 CONFIG QUIET HINTS ${llvm_folders})
 find_package(TBB QUIET)
-find_library(WEFT_VQSORT_LIBRARY hwy_contrib)
-if(NOT LLVM_FOUND OR NOT TBB_FOUND OR NOT WEFT_VQSORT_LIBRARY)
-  message(STATUS "Skipping the cpu back end: it needs LLVM 19, oneTBB and Highway")
+if(NOT LLVM_FOUND OR NOT TBB_FOUND)
+  message(STATUS "Skipping the cpu back end: it needs LLVM 19 and oneTBB")
   return()
 endif()
 
@@ -12,7 +11,7 @@ weft_add_plugin(cpu ${sources})
 weft_precompile(weft-cpu)
 llvm_map_components_to_libnames(llvm_libraries OrcJIT ScalarOpts nativecodegen)
 target_include_directories(weft-cpu SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(weft-cpu PRIVATE ${llvm_libraries} TBB::tbb ${WEFT_VQSORT_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(weft-cpu PRIVATE ${llvm_libraries} TBB::tbb ${CMAKE_DL_LIBS})
 # LLVM's package names libraries, such as Z3, that this plug-in would load and never use.
 target_link_options(weft-cpu PRIVATE LINKER:--as-needed)
 

@@ -10,7 +10,6 @@
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
 #include "backends/cpu/program.h"
-#include "backends/cpu/sort.h"
 #include "backends/cpu/threads.h"
 #include "support/error.h"
 
@@ -46,9 +45,6 @@ class CpuBackend final : public runtime::Backend {
     download(to, from, offset, bytes);
   }
   void wait() override {}
-
-  [[nodiscard]] bool can_sort(std::int64_t /*lines*/) override { return true; }
-  void sort(const runtime::KeySort& request) override { sort_keys(request); }
 
   [[nodiscard]] passes::Prepared prepare(ir::Kernel kernel) override {
     const StandardArithmetic arithmetic;

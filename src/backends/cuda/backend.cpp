@@ -127,6 +127,7 @@ class Gpu final : public simt::Device {
 
   [[nodiscard]] runtime::LibraryName library(runtime::LibraryKind kind) const override {
     if (kind == runtime::LibraryKind::fft) return {"cufft", "cuFFT"};
+    if (kind == runtime::LibraryKind::sort) return {"cub", "CUB"};
     return {"cusolver", "cuBLAS and cuSOLVER"};
   }
 

@@ -1,5 +1,5 @@
-#include "backends/cpu/sort.h"
-
+// The `vqsort` plug-in: Highway's sort on every thread, a line each, or for a long line a range of values
+// each.
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <random>
 
 #include "backends/cpu/threads.h"
+#include "runtime/library.h"
 
 namespace weft::cpu {
 namespace {
@@ -136,17 +137,27 @@ void sort_lines(const runtime::KeySort& request) {
   });
 }
 
-}  // namespace
+class VectorSort final : public runtime::Sort {
+ public:
+  [[nodiscard]] bool takes(std::int64_t /*lines*/) const override { return true; }
 
-void sort_keys(const runtime::KeySort& request) {
-  const bool narrow = request.key_bytes == sizeof(std::uint32_t);
-  if (request.positions == nullptr) {
-    narrow ? sort_lines<Bare<std::uint32_t>>(request) : sort_lines<Bare<std::uint64_t>>(request);
-  } else if (narrow && request.length <= std::int64_t{1} << 32U) {
-    sort_lines<Narrow>(request);
-  } else {
-    narrow ? sort_lines<Wide<std::uint32_t>>(request) : sort_lines<Wide<std::uint64_t>>(request);
+  void sort(const runtime::KeySort& request) override {
+    const bool narrow = request.key_bytes == sizeof(std::uint32_t);
+    if (request.positions == nullptr) {
+      narrow ? sort_lines<Bare<std::uint32_t>>(request) : sort_lines<Bare<std::uint64_t>>(request);
+    } else if (narrow && request.length <= std::int64_t{1} << 32U) {
+      sort_lines<Narrow>(request);
+    } else {
+      narrow ? sort_lines<Wide<std::uint32_t>>(request) : sort_lines<Wide<std::uint64_t>>(request);
+    }
   }
+};
+
+std::unique_ptr<runtime::Library> open(runtime::Context& /*device*/) {
+  return std::make_unique<VectorSort>();
 }
 
+}  // namespace
 }  // namespace weft::cpu
+
+extern "C" const weft::runtime::Plugin weft_plugin{WEFT_VERSION, nullptr, weft::cpu::open};
