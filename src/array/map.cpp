@@ -78,7 +78,8 @@ Array map(Op op, const std::vector<Array>& operands) {
     return Scalar{
         out.op(op, x[0].re, x.size() > 1 ? x[1].re : ir::no_value, x.size() > 2 ? x[2].re : ir::no_value)};
   };
-  return map(type, operands, f, ir::is_math(op) ? function_work : arithmetic_work);
+  const bool slow = ir::is_math(op) || op == Op::rem || (op == Op::div && is_integer(type));
+  return map(type, operands, f, slow ? function_work : arithmetic_work);
 }
 
 Array convert(const Array& a, DType type) {

@@ -1,12 +1,12 @@
 #include "ops/moments.h"
 
-#include <cmath>
 #include <limits>
 
 #include "array/fusion.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/sort.h"
+#include "weft/control.h"
 #include "weft/elementwise.h"
 
 namespace weft::detail {
@@ -14,8 +14,20 @@ namespace {
 
 using ir::Op;
 
+constexpr double infinite = std::numeric_limits<double>::infinity();
+constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
 Array squared_magnitude(const Array& a) {
   return map_terms(part_type(a.dtype()), arithmetic_work, [](const Term& x) { return x.norm(); }, a);
+}
+
+/// The largest of numbers that are not negative: 0 of none, and NaN if any is.
+Array peak(const Array& sizes, const Folding& folding) {
+  const auto settle = [](const Term& x, const Term& has_nan) {
+    return select(has_nan, undefined, maximum(x, 0));
+  };
+  return map_terms(sizes.dtype(), arithmetic_work, settle, fold(Op::max, sizes, folding),
+                   fold(Op::bit_or, isnan(sizes), folding));
 }
 
 }  // namespace
@@ -38,8 +50,8 @@ Array median_along(const Array& a, std::size_t axis) {
   folded[axis] = true;
   const auto midpoint = [](const Term& x, const Term& y, const Term& has_nan) {
     const Term mean = (x + y) / 2;
-    const Term safe = select(abs(mean) == std::numeric_limits<double>::infinity(), x / 2 + y / 2, mean);
-    return select(has_nan, std::numeric_limits<double>::quiet_NaN(), select(x == y, x, safe));
+    const Term safe = select(abs(mean) == infinite, x / 2 + y / 2, mean);
+    return select(has_nan, undefined, select(x == y, x, safe));
   };
   return map_terms(a.dtype(), arithmetic_work, midpoint, low, high,
                    fold(Op::bit_or, isnan(a), {extents_of(a), folded}));
@@ -49,21 +61,27 @@ Array p_norm(const Array& a, const Folding& folding, double p) {
   const DType type = part_type(a.dtype());
   if (p == 0) return convert(fold(Op::add, convert(convert(a, boolean), i64), folding), type);
   if (p == 1) return fold(Op::add, abs(a), folding);
-  const Array values(for_reuse(a.node()));
-  const Array largest = maximum(fold(Op::max, abs(values), folding), constant(0, type));
-  if (std::isinf(p)) {
-    const Array not_a_number = constant(std::numeric_limits<double>::quiet_NaN(), type);
-    return select(fold(Op::bit_or, isnan(values), folding), not_a_number, largest);
-  }
-  // Squares in the usual range need no scaling, which keeps results such as |(3, 4)| exact.
-  const double limit = p != 2 ? 1 : type == f32 ? 0x1p40 : 0x1p400;
-  const auto choose_scale = [limit](const Term& x) {
-    const Term usual = x >= 1 / limit && x <= limit;
-    return select(usual || x == 0 || x == std::numeric_limits<double>::infinity(), 1, x);
+  if (p == infinite) return peak(abs(a), folding);
+
+  const auto unscaled = [&](const Array& x) {
+    return p == 2 ? sqrt(fold(Op::add, squared_magnitude(x), folding))
+                  : pow(fold(Op::add, pow(abs(x), p), folding), 1 / p);
   };
-  const Array scale(for_reuse(map_terms(type, arithmetic_work, choose_scale, largest).node()));
-  if (p == 2) return scale * sqrt(fold(Op::add, squared_magnitude(values / scale), folding));
-  return scale * pow(fold(Op::add, pow(abs(values) / scale, p), folding), 1 / p);
+  const auto scaled = [&] {
+    const auto usable = [](const Term& x) { return select(x > 0 && x < infinite, x, 1); };
+    const Array scale = map_terms(type, arithmetic_work, usable, peak(abs(a), folding));
+    return scale * unscaled(abs(a) / scale);
+  };
+  if (p != 2) return scaled();
+  // Squares seldom overflow or vanish, so one pass usually does.
+  Var length = eval(unscaled(a));
+  const double least = type == f32 ? 1e-15 : 1e-140;
+  const auto is_sound = [least](const Term& x) { return x > least && x < infinite; };
+  const Array sound = map_terms(boolean, arithmetic_work, is_sound, Array(length));
+  const Array all_sound =
+      is_single(folding.result) ? sound : fold(Op::bit_and, sound, Folding(folding.result));
+  when(!all_sound, [&] { length = select(sound, length, scaled()); });
+  return length;
 }
 
 }  // namespace weft::detail
