@@ -122,7 +122,7 @@ Complex arcsine(const Complex& z) {
   const Complex a = root(-z + 1);
   const Complex b = root(z + 1);
   // Along the cuts this is 0, even at infinity.
-  const Real across = choose(is(z.y, 0), call(Op::max, a.x * b.x, z.x.number(0)), a.x * b.x - a.y * b.y);
+  const Term across = select(z.y == 0, maximum(a.x * b.x, z.x.like(0)), a.x * b.x - a.y * b.y);
   return {call(Op::atan2, z.x, across), call(Op::asinh, a.x * b.y - a.y * b.x)};
 }
 
@@ -141,8 +141,8 @@ Complex area_cosine(const Complex& z) {
 Complex area_tangent(const Complex& z) {
   const Complex a = log_of_one_plus(z);
   const Complex b = log_of_one_plus(-z);
-  const Real far = is(call(Op::max, magnitude(z.x), magnitude(z.y)), std::numeric_limits<double>::infinity());
-  return Complex{choose(far, z.x.number(0), a.x - b.x), a.y - b.y} * 0.5;
+  const Term far = maximum(abs(z.x), abs(z.y)) == std::numeric_limits<double>::infinity();
+  return Complex{select(far, z.x.like(0), a.x - b.x), a.y - b.y} * 0.5;
 }
 
 Complex function_of(Op op, const Complex& z) {
