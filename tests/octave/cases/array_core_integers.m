@@ -1,0 +1,12 @@
+function out = array_core_integers(dev)
+% Rounding and saturation at the ends of the integer types, with 64-bit values that no double holds.
+out = {};
+doubles = [-Inf -3 -0.5 0 0.3 1.5 2 1e6 + 0.25 NaN];
+for name = {'int8', 'uint32', 'int64', 'uint64'}
+    top = intmax(name{1});
+    a = dev([intmin(name{1}); -top / 3; -5; 0; 1; 7; top / 5 + 1; top - 1; top]);
+    b = a';
+    out = [out, {[a + b, a - b, a .* b, a ./ b, -a], [a + doubles, a - doubles, a .* doubles, a ./ doubles], ...
+                 [a < doubles, a == double(a), double(a) <= a, a > int16(-5)], a .^ cast([0 1 2 3 21], name{1})}];
+end
+end
