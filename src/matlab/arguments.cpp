@@ -120,7 +120,9 @@ std::size_t default_axis(const Value& a, std::string_view operation) {
         "use x(:)",
         operation);
     if (a.is_array()) {
-      if (const auto& blank = a.numeric().blank) check(negation(Array(blank->when)), unsupported_id, message);
+      const auto& blank = a.numeric().blank;
+      if (blank && !assume(negation(Array(blank->when))))
+        check(negation(Array(blank->when)), unsupported_id, message);
     }
     const Array single = equals(shape[axis], 1);
     if (assume_variant(either(negation(single), equals(rest, 1)), axis)) return axis;

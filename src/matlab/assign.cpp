@@ -12,7 +12,7 @@
 #include "matlab/scalars.h"
 #include "matlab/session.h"
 #include "matlab/subscripts.h"
-#include "ops/arithmetic.h"
+
 #include "ops/sizes.h"
 
 namespace weft::matlab {
@@ -21,6 +21,12 @@ namespace {
 constexpr std::string_view resize_id = "Octave:invalid-resize";
 constexpr std::string_view resize_text =
     "Invalid resizing operation or ambiguous assignment to an out-of-bounds array element";
+
+const Blank* blank_of(const Value& a) {
+  if (!a.is_array()) return nullptr;
+  const auto& blank = a.numeric().blank;
+  return blank ? &*blank : nullptr;
+}
 
 Extents without_ones(Extents shape) {
   std::erase_if(shape, [](const Extent& extent) { return extent.is(1); });
@@ -60,22 +66,16 @@ class Plan {
 
  private:
   /// The extent that an axis needs. Most assignments stay inside, and code that can rely on that is faster.
-  [[nodiscard]] Extent grown(const Extent& extent, const Value& subscript, std::size_t axis,
-                             bool cheap) const {
-    if (selections[axis].is_colon) return Extent::combine(Op::max, extent, selections[axis].count());
+  [[nodiscard]] Extent grown(const Extent& extent, const Value& subscript, std::size_t axis) const {
     const Extent reach = selections[axis].reach();
     if (in_kernel() && !extent.is_known() && subscript.is_scalar() && subscript.type() == f64) {
       const auto beyond = whole_difference(operand(subscript), convert(extent.array(), f64));
       if (beyond) return beyond->known() > 0 ? reach : extent;
     }
-    const bool likely = !reach.is_known() && extent.is(0);
-    const bool unknown = !reach.is_known() || !extent.is_known();
-    if (!likely && !(cheap && unknown) && assume_variant(exact(Op::le, reach, extent), axis)) return extent;
+    const bool started_empty = extent.is(0) || blank_of(target_) != nullptr;
+    const Array inside = exact(Op::le, reach, extent);
+    if (started_empty ? literal_truth(inside) == true : assume_variant(inside, axis)) return extent;
     return Extent::combine(Op::max, extent, reach);
-  }
-
-  [[nodiscard]] bool has_grown_before() const {
-    return target_.is_array() && target_.numeric().blank.has_value();
   }
 
   void plan_linear(const Value& subscript) {
@@ -83,7 +83,7 @@ class Plan {
     const Extent count = target_.count();
     selections.push_back(select(subscript, count, {{}, before, 0, 1, Place::Use::writing}));
     if (selections.front().is_colon) return;
-    const Extent needed = grown(count, subscript, 0, has_grown_before());
+    const Extent needed = grown(count, subscript, 0);
     if (same(needed, count)) return;
     const Array stays = equals(needed, count);
     const Array row = before.size() == 2 ? exact(Op::le, before[0], Extent::fixed(1)) : fixed_truth(false);
@@ -118,22 +118,26 @@ class Plan {
   void plan_by_axes(std::span<const Value> subscripts, const Extents& source) {
     const std::size_t count = subscripts.size();
     before = folded(target_.shape(), count);
-    if (has_grown_before() && !std::ranges::all_of(subscripts, is_colon)) {
-      const auto& blank = target_.numeric().blank;
-      before = folded(blank ? blank->otherwise : before, count);
-      for (std::size_t axis = 0; blank && axis < count; ++axis) {
+    const Blank* blank = blank_of(target_);
+    if (blank != nullptr && !std::ranges::all_of(subscripts, is_colon)) {
+      before = folded(blank->otherwise, count);
+      for (std::size_t axis = 0; axis < count; ++axis) {
         if (!is_colon(subscripts[axis]))
           before[axis] = choose(Array(blank->when), Extent::fixed(0), before[axis]);
       }
     }
-    const Extents spanned = is_blank(target_) ? inferred(subscripts, source) : before;
+    Extents spanned = is_blank(target_) ? inferred(subscripts, source) : before;
+    for (std::size_t axis = 0; blank != nullptr && axis < count; ++axis) {
+      if (is_colon(subscripts[axis]) && !before[axis].is_known()) {
+        spanned[axis] = choose(Array(blank->when), inferred(subscripts, source)[axis], before[axis]);
+      }
+    }
     Place place{{}, before, 0, count, Place::Use::writing};
     for (; place.position < count; ++place.position) {
       const std::size_t axis = place.position;
       selections.push_back(select(subscripts[axis], spanned[axis], place));
-      after.push_back(selections.back().is_colon
-                          ? spanned[axis]
-                          : grown(before[axis], subscripts[axis], axis, has_grown_before()));
+      after.push_back(selections.back().is_colon ? spanned[axis]
+                                                 : grown(before[axis], subscripts[axis], axis));
     }
     if (count < target_.shape().size() && grows()) {
       for (std::size_t axis = 0; axis < count; ++axis)
@@ -266,16 +270,17 @@ Array padded(const Array& old, const Plan& plan) {
 Value written_locally(Session& session, const Value& target, const Plan& plan, const detail::Picks& picks,
                       const Array& value) {
   std::uint32_t growing = 0;
+  std::uint32_t resizable = 0;
   for (std::size_t axis = 0; axis < plan.after.size(); ++axis) {
-    if (!same(plan.before[axis], plan.after[axis]) ||
-        !same(plan.before[axis], extent_of(target.shape(), axis)))
-      growing |= 1U << axis;
+    const bool changes = !same(plan.after[axis], plan.before[axis]);
+    growing |= (changes || !same(plan.after[axis], extent_of(target.shape(), axis)) ? 1U : 0U) << axis;
+    resizable |= (changes && !plan.after[axis].is_known() ? 1U : 0U) << axis;
   }
   const Residence* home = session.residence_of(target);
   const bool in_place = home != nullptr && home->rank == plan.after.size() &&
                         (growing & ~home->resizable) == 0 && plan.appends();
   const auto variable =
-      in_place ? home->variable : std::make_shared<detail::Variable>(padded(target.array(), plan), growing);
+      in_place ? home->variable : std::make_shared<detail::Variable>(padded(target.array(), plan), resizable);
   if (in_place && growing != 0) {
     const NodePtr source = variable->detached(value.node());
     const Extent old_count = count_of(plan.before);
@@ -287,7 +292,7 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
     detail::put(*variable, picks, value);
   }
   session.writes.push_back(variable.get());
-  const Value result = session.resident(variable, in_place ? home->resizable : growing);
+  const Value result = session.resident(variable, in_place ? home->resizable : resizable);
   return plan.after.size() < target.shape().size() ? reshaped(result, plan.result()) : result;
 }
 
@@ -306,9 +311,7 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
   Value old = target.type() == type ? target : to_class(target, type);
   if (is_masked_fill(target, subscripts, value)) {
     const Array mask = detail::with_shape(subscripts.front().array(), old.shape());
-    return finish(detail::map(type, {mask, operand(value), old.array()}, [](ir::Builder& out, auto x) {
-      return detail::emit_select(out, x[0].re, x[1], x[2]);
-    }));
+    return finish(detail::expand(choose(mask, operand(value), old.array()), old.shape()));
   }
 
   std::optional<Plan> plan(std::in_place, old, subscripts, value.shape());

@@ -31,6 +31,15 @@ Value or_blank(const Value& value) {
   if (uncertain == nullptr) return value;
   const Value& set = uncertain->value;
   const Array is_set(uncertain->is_set);
+  if (set.is_struct() && set.is_scalar()) {
+    Container fields = set.container();
+    for (Value& item : fields.items) {
+      const Uncertain* inner = item.uncertain();
+      if (inner != nullptr) item = Value(Uncertain{inner->value, both(is_set, Array(inner->is_set)).node()});
+      if (item.is_defined()) item = Value(Uncertain{item, is_set.node()});
+    }
+    return Value(std::move(fields));
+  }
   if (!set.is_array()) {
     check(is_set, unsupported_id,
           "building a cell array or struct that only some paths have begun cannot run in a kernel; create it "
@@ -139,7 +148,9 @@ void Interpreter::set(std::size_t slot, Value value) {
 
 void Interpreter::store(const Target& target, std::span<const Value> values, bool deleting) {
   locate(*target.expr);
-  Value value = updated(slots_[target.slot], target.path, values, deleting);
+  // A copy, since calls and branches move the slots.
+  const Value old = slots_[target.slot];
+  Value value = updated(old, target.path, values, deleting);
   const bool own = target.slot >= frame_->base;
   if (target.path.empty() && own && frame_->analysis->is_reused(target.slot - frame_->base))
     value = ready_for_reuse(value);

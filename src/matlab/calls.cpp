@@ -5,6 +5,8 @@
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/interpreter.h"
+#include "matlab/scalars.h"
+#include "matlab/subscripts.h"
 
 namespace weft::matlab {
 namespace {
@@ -17,6 +19,7 @@ constexpr int max_recursion = 32;
 /// Recursion that the data ends would be traced for ever. No loop should retry after this.
 struct TooDeep {
   const Function* function;
+  detail::Site site;
 };
 
 std::string shown_name(const Function& function) {
@@ -184,8 +187,7 @@ Values Interpreter::run_function(const Frame& frame) {
   const Flow flow = skippable({&function, 0}, exits_.returning, Flow::returned, frame.analysis->results(),
                               [&] { return execute(function.body); });
   if (flow == Flow::left) throw Unreachable{};
-  detail::Operation::move_to(frame.caller != nullptr ? frame.call_site
-                                                     : detail::Site(frame.analysis->file(), function.line));
+  locate(function.line);
   return results_of(frame);
 }
 
@@ -200,7 +202,7 @@ Values Interpreter::call_function(const Function& function, const Handle* handle
   int depth = 0;
   for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller)
     depth += frame->function == &function ? 1 : 0;
-  if (depth >= max_recursion) throw TooDeep{&function};
+  if (depth >= max_recursion) throw TooDeep{&function, detail::Operation::current().site};
 
   const Scope* inherited = handle != nullptr ? handle->scope : nullptr;
   Frame frame{.function = &function,
@@ -225,41 +227,65 @@ Values Interpreter::call_function(const Function& function, const Handle* handle
   const Scoped end(end_, {});
   const Scoped borrowed(borrowed_, borrowed_);
   const auto leave = [&] { slots_.resize(frame.base); };
-  const auto refuse = [&](const std::string& construct, std::string_view remedy) {
-    leave();
-    detail::Operation::move_to(frame.caller != nullptr ? frame.call_site
-                                                       : detail::Site(frame.analysis->file(), function.line));
-    unsupported(construct, remedy);
-  };
   try {
     bind_variables(frame, args);
     Values results = run_function(frame);
     leave();
-    detail::Operation::move_to(frame.caller != nullptr ? frame.call_site : detail::Operation::current().site);
+    if (frame.caller != nullptr) detail::Operation::move_to(frame.call_site);
     return results;
   } catch (const TooDeep& error) {
-    if (depth > 0 || error.function != &function) throw;
-    refuse(fmt::format("the recursion of '{}'", shown_name(function)), "write it as a loop");
-  } catch (const Error& error) {
-    const bool entered = function.stock && (frame.caller == nullptr || !frame.caller->function->stock);
     leave();
+    if (depth > 0 || error.function != &function) throw;
+    detail::Operation::move_to(error.site);
+    unsupported(fmt::format("the recursion of '{}'", shown_name(function)), "write it as a loop");
+  } catch (const Error& error) {
+    leave();
+    const bool entered = function.stock && (frame.caller == nullptr || !frame.caller->function->stock);
     if (!entered || error.identifier() != unsupported_id) throw;
-    refuse(fmt::format("this use of the function '{}'", function.name), remedy_for_function(function.name));
+    unsupported(fmt::format("this use of the function '{}'", function.name),
+                remedy_for_function(function.name));
   } catch (...) {
     leave();
     throw;
   }
-  return {};
+}
+
+Values Interpreter::call_table(const Builtin& builtin, std::span<const Value> args, int nargout) {
+  const Scoped callbacks(calls_, std::uint64_t{0});
+  Session* session = Session::current();
+  const bool ambiguous = !args.empty() && args[0].is_array() && args[0].shape().size() == 2 &&
+                         !is_known(args[0].shape()) && !vector_axis(args[0].shape());
+  if (session == nullptr || !ambiguous || !session->has_doubts(session->expression)) {
+    return call_builtin(builtin, args, nargout);
+  }
+  // Many functions treat vectors and `[]` apart, and a clipped window is a vector for some elements only.
+  const Value& a = args[0];
+  const Extents shape = a.exact_shape();
+  const Extent one = Extent::fixed(1);
+  const char* const keys = static_cast<const char*>(session->expression);
+  const auto with = [&](int form, const std::function<Value()>& first) {
+    return [&, form, first] {
+      const Scoped expression(session->expression, static_cast<const void*>(keys + form));
+      Values changed(args.begin(), args.end());
+      changed[0] = first();
+      return call_builtin(builtin, changed, nargout);
+    };
+  };
+  const auto blank = with(1, [&] { return like(a, Value::host(a.type(), {0, 0}, nullptr, Origin::fixed)); });
+  const auto row = with(2, [&] { return reshaped(a, {one, shape[1]}); });
+  const auto column = with(3, [&] { return reshaped(a, {shape[0], one}); });
+  const auto matrix = with(4, [&] { return reshaped(a, a.shape()); });
+  return select_values(keys + 1, both(equals(shape[0], 0), equals(shape[1], 0)), blank, [&] {
+    return select_values(keys + 2, equals(shape[0], 1), row,
+                         [&] { return select_values(keys + 3, equals(shape[1], 1), column, matrix); });
+  });
 }
 
 Values Interpreter::call_named(const std::string& name, std::span<const Value> args, int nargout,
                                std::uint64_t ignored) {
   const Callee& callee = resolve(name);
   if (callee.code) return call_function(*callee.code, nullptr, args, nargout, ignored);
-  if (const Builtin* builtin = find_builtin(name)) {
-    const Scoped callbacks(calls_, std::uint64_t{0});
-    return call_builtin(*builtin, args, nargout);
-  }
+  if (const Builtin* builtin = find_builtin(name)) return call_table(*builtin, args, nargout);
   if (!callee.exists) raise("Octave:undefined-function", "'{}' undefined", name.substr(0, name.find('.')));
   unsupported(fmt::format("the function '{}'", name), remedy_for_function(name));
 }
@@ -275,7 +301,7 @@ Values Interpreter::call(const Value& function, std::span<const Value> args, int
                         [&](std::size_t k) { return call(handle.choices[k], args, nargout, ignored); });
   }
   if (handle.code) return call_function(*handle.code, &handle, args, nargout, ignored);
-  if (const Builtin* builtin = find_builtin(handle.name)) return call_builtin(*builtin, args, nargout);
+  if (const Builtin* builtin = find_builtin(handle.name)) return call_table(*builtin, args, nargout);
   unsupported(fmt::format("the function '{}'", handle.name), remedy_for_function(handle.name));
 }
 

@@ -140,6 +140,7 @@ void erase_linear(Value& target, const Value& subscript) {
 }  // namespace
 
 Value index(const Value& a, std::span<const Value> subscripts, std::string_view name) {
+  a.require_usable();
   if (subscripts.empty()) return a;
   if (a.is_handle()) raise("", "function handle cannot be indexed here");
   const Values known = a.is_array() ? Values{} : on_host(subscripts);

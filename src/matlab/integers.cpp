@@ -125,10 +125,14 @@ Array repeated_product(const Array& a, const Array& exponent, DType type) {
 Array saturating(Op op, const Array& a, const Array& b, DType type) {
   const bool mixed = a.dtype() != b.dtype();
   if (size_of(type) == 8) {
+    if (op == Op::div && a.dtype() == f64) return through_double(op, a, b, type);
     const Array result = wide(op, a, b, type);
     if (!mixed) return result;
-    const Array& real = a.dtype() == f64 ? a : b;
-    return choose(isfinite(real), result, through_double(op, a, b, type));
+    // Octave adds a NaN as 0.
+    const Array size = exact(Op::abs, a.dtype() == f64 ? a : b);
+    const bool sum = op == Op::add || op == Op::sub;
+    const Array fits = sum ? negation(exact(Op::le, constant(0x1p64, f64), size)) : isfinite(size);
+    return choose(fits, result, through_double(op, a, b, type));
   }
   if (mixed || op == Op::div) return through_double(op, a, b, type);
   const bool narrow = size_of(type) < 4;
@@ -140,7 +144,8 @@ Array integer_power(const Array& a, const Array& b, DType type) {
   const Array base = convert(a, f64);
   const Array rounded = to_type(exact(Op::pow, base, convert(b, f64)), type);
   if (a.dtype() != type) return rounded;
-  const Array counted = both(is_whole(b), negation(is_negative(b)));
+  const Array modest = b.dtype() == f64 ? exact(Op::lt, b, 0x1p53) : fixed_truth(true);
+  const Array counted = both(both(is_whole(b), modest), negation(is_negative(b)));
   const Array result =
       size_of(type) == 8 ? choose(counted, repeated_product(a, convert(b, u64), type), rounded) : rounded;
   if (b.dtype() != type) return result;

@@ -107,6 +107,7 @@ class Interpreter {
   Values call_named(const std::string& name, std::span<const Value> args, int nargout, std::uint64_t ignored);
   Values call_function(const Function& function, const Handle* handle, std::span<const Value> args,
                        int nargout, std::uint64_t ignored);
+  Values call_table(const Builtin& builtin, std::span<const Value> args, int nargout);
   void bind_variables(Frame& frame, std::span<const Value> args);
   Values run_function(const Frame& frame);
   [[nodiscard]] Values results_of(const Frame& frame) const;
@@ -129,6 +130,7 @@ class Interpreter {
   // references.cpp
   [[nodiscard]] std::size_t slot_of(const std::string& name) const;
   [[nodiscard]] Access evaluate(const Step& step, const std::function<Value()>* indexed);
+  [[nodiscard]] Values error_arguments(const std::vector<Expr>& exprs);
   Values reference(const Expr& expr, int nargout, std::uint64_t ignored);
   Values follow(const Expr& expr, Values values, std::span<const Step> steps, std::string_view name,
                 int nargout, std::uint64_t ignored);

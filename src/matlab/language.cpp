@@ -140,7 +140,13 @@ void add_calls(std::vector<Builtin>& table) {
   };
   methods.add("arrayfun", 2, unlimited, unlimited, mapping(arrayfun));
   methods.add("bsxfun", 3, 3, 1, run_bsxfun);
-  kernel_only.add("cellfun", 2, unlimited, unlimited, mapping(cellfun));
+  kernel_only.add("cellfun", 2, unlimited, unlimited, [map = mapping(cellfun)](const Call& call) {
+    // Two of the names that it knows take a plain second argument.
+    const std::string name = known_text(call[0]).value_or("");
+    if (call.size() != 3 || (name != "isclass" && name != "size")) return map(call);
+    return cellfun(Value::text(name == "size" ? name : "isa"),
+                   Values{call[1], Value::cell({1, 1}, {call[2]})}, 1, true);
+  });
   kernel_only.add("feval", 1, unlimited, unlimited, [](const Call& call) {
     if (Interpreter* interpreter = Interpreter::current())
       return interpreter->call(call[0], call.args.subspan(1), call.nargout);

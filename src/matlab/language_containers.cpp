@@ -72,6 +72,30 @@ Value remove_fields(const Call& call) {
   return Value(with_fields(call[0].container(), fields));
 }
 
+Value joined_cells(const Call& call) {
+  if (!call[0].is_cell()) raise("", "cell2mat: C must be a cell array");
+  Values parts = call[0].container().items;
+  const auto differs = [&](const Value& part) {
+    return !part.is_empty() && part.class_name() != parts.front().class_name();
+  };
+  if (std::ranges::any_of(parts, differs))
+    unsupported("cell2mat of several classes", "convert them first, or use [c{:}]");
+  if (parts.empty()) return Value::empty();
+  // Rows are joined before columns, since the pieces of one column may differ in width.
+  const Extents& shape = call[0].shape();
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    const std::size_t rest = parts.size() / known_length({shape[axis]});
+    Values joined;
+    for (std::size_t first = 0; first < rest; ++first) {
+      Values line;
+      for (std::size_t k = first; k < parts.size(); k += rest) line.push_back(parts[k]);
+      joined.push_back(concatenate(line, axis, true));
+    }
+    parts = std::move(joined);
+  }
+  return parts.front();
+}
+
 }  // namespace
 
 void add_container_builtins(std::vector<Builtin>& table) {
@@ -84,6 +108,18 @@ void add_container_builtins(std::vector<Builtin>& table) {
   family.add("isstruct", 1, 1, [](const Call& call) { return Value::logical(call[0].is_struct()); });
   family.add("iscell", 1, 1, [](const Call& call) { return Value::logical(call[0].is_cell()); });
   family.add("isfield", 2, 2, [](const Call& call) { return has_field(call[0], call[1]); });
+  family.add("cell2mat", 1, 1, joined_cells);
+  family.add("getfield", 2, 2, [](const Call& call) {
+    const Value values = field_values(struct_argument(call), required_text(call[1], "the name of a field"));
+    if (!values.is_scalar()) unsupported("getfield of a struct array", "write s(k).(name)");
+    values.container().items.front().require_usable();
+    return values.container().items.front();
+  });
+  family.add("setfield", 3, 3, [](const Call& call) {
+    if (!call[0].is_scalar()) unsupported("setfield of a struct array", "write s(k).(name) = value");
+    return with_field(struct_argument(call), required_text(call[1], "the name of a field"),
+                      call.args.subspan(2));
+  });
   family.add("rmfield", 2, 2, remove_fields);
   family.add("numfields", 1, 1, [](const Call& call) {
     return Value::number(call[0].is_struct() ? static_cast<double>(settled_fields(call).size()) : 0);

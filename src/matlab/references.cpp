@@ -125,6 +125,7 @@ Values Interpreter::follow(const Expr& expr, Values values, std::span<const Step
     const std::function<Value()> indexed = [&] { return base; };
     const Access access = evaluate(steps.front(), base.is_handle() ? nullptr : &indexed);
     locate(expr);
+    base.require_usable();
     if (base.is_handle() && access.kind == Step::Kind::paren) {
       values = steps.size() == 1 ? call(base, access.subscripts, nargout, ignored)
                                  : call(base, access.subscripts, 1);
@@ -145,6 +146,26 @@ Values Interpreter::follow(const Expr& expr, Values values, std::span<const Step
                      [&](const Value& item) { return follow(expr, {item}, rest, {}, nargout, ignored); });
   }
   return values;
+}
+
+Values Interpreter::error_arguments(const std::vector<Expr>& exprs) {
+  try {
+    return arguments(exprs);
+  } catch (const Error& error) {
+    if (error.identifier() != unsupported_id) throw;
+  }
+  // A guard is no reason to refuse a function, so its message is the literal text that it would contain.
+  std::string text;
+  const std::function<void(const Expr&)> collect_text = [&](const Expr& expr) {
+    if (expr.kind == Expr::Kind::constant) text += known_text(expr.value).value_or("");
+    std::ranges::for_each(expr.operands, collect_text);
+    for (const Step& step : expr.steps) std::ranges::for_each(step.arguments, collect_text);
+  };
+  const std::string first = known_text(exprs.front().value).value_or("");
+  const bool identified =
+      exprs.size() > 1 && first.find(':') != std::string::npos && first.find(' ') == std::string::npos;
+  std::ranges::for_each(std::span(exprs).subspan(identified ? 1 : 0), collect_text);
+  raise(identified ? first : "", "{}...", text);
 }
 
 Values Interpreter::reference(const Expr& expr, int nargout, std::uint64_t ignored) {
@@ -170,7 +191,8 @@ Values Interpreter::reference(const Expr& expr, int nargout, std::uint64_t ignor
   }
   Values args;
   if (!steps.empty() && steps.front().kind == Step::Kind::paren) {
-    args = arguments(steps.front().arguments);
+    const std::vector<Expr>& given = steps.front().arguments;
+    args = name == "error" && in_kernel() && !resolve(name).code ? error_arguments(given) : arguments(given);
     steps = steps.subspan(1);
   }
   locate(expr);

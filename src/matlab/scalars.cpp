@@ -1,5 +1,6 @@
 #include "matlab/scalars.h"
 
+#include "ops/arithmetic.h"
 #include "weft/reduce.h"
 
 namespace weft::matlab {
@@ -31,7 +32,9 @@ Array either(const Array& a, const Array& b) {
 
 Array choose(const Array& condition, const Array& a, const Array& b) {
   if (const auto known = literal_truth(condition)) return *known ? a : b;
-  return detail::map(Op::select, {condition, a, b});
+  return detail::map(a.dtype(), {condition, a, b}, [](ir::Builder& out, std::span<const detail::Scalar> x) {
+    return detail::emit_select(out, x[0].re, x[1], x[2]);
+  });
 }
 
 Extent choose(const Array& condition, const Extent& a, const Extent& b) {

@@ -37,6 +37,12 @@ class Session {
 
   [[nodiscard]] bool hopes(const Hope& hope) const { return !refuted_->contains(hope); }
 
+  /// Whether any hope about a node has been refuted.
+  [[nodiscard]] bool has_doubts(const void* node) const {
+    const auto found = refuted_->lower_bound({node, 0});
+    return found != refuted_->end() && found->first == node;
+  }
+
   /// A value read from a local array now.
   [[nodiscard]] Value resident(std::shared_ptr<detail::Variable> variable, std::uint32_t resizable) const;
   /// Null unless its local array still holds it, whichever way the kernel got here.

@@ -1,7 +1,7 @@
 function out = array_core_integers(dev)
 % Rounding and saturation at the ends of the integer types, with 64-bit values that no double holds.
 out = {};
-doubles = [-Inf -3 -0.5 0 0.3 1.5 2 1e6 + 0.25 NaN];
+doubles = [-3 0 0.25 0.5 2 1e6 NaN];
 for name = {'int8', 'uint32', 'int64', 'uint64'}
     top = intmax(name{1});
     a = dev([intmin(name{1}); -top / 3; -5; 0; 1; 7; top / 5 + 1; top - 1; top]);

@@ -1,5 +1,6 @@
 function out = fun_core_jumps(dev)
 % break, continue and return from nested loops, do-until, switch in a loop, and short circuits that guard.
+warning('off', 'Octave:possible-matlab-short-circuit-operator', 'local');
 x = dev(0:29);
 table = dev([3 1 4 1 5 9 2 6]);
 out = {arrayfun(@first_pair, x), arrayfun(@digit_steps, x), arrayfun(@(k) guarded(k, table), x)};

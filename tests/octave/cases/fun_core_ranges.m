@@ -1,5 +1,6 @@
 function out = fun_core_ranges(dev)
 % Ranges with traced bounds and steps, fractional and integer-typed ones, and loop variables that outlive.
+warning('off', 'Octave:infinite-loop', 'local');
 x = dev(0:11);
 v = dev(cos(1:40));
 w = 2;
