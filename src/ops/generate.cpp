@@ -20,6 +20,7 @@ std::vector<NodePtr> nodes_of(const std::vector<Array>& arrays, bool reused) {
 
 Inputs inputs_of(Lowering& out, const std::vector<NodePtr>& nodes) {
   Inputs inputs;
+  inputs.reserve(nodes.size());
   for (const NodePtr& node : nodes) inputs.emplace_back(out, node);
   return inputs;
 }
@@ -89,6 +90,7 @@ Term Place::axis(std::size_t axis) const {
 
 std::vector<Term> Place::axes() const {
   std::vector<Term> all_axes;
+  all_axes.reserve(rank_);
   for (std::size_t k = 0; k < rank_; ++k) all_axes.push_back(axis(k));
   return all_axes;
 }

@@ -1,5 +1,6 @@
 #include "ops/signal.h"
 
+#include "array/trace.h"
 #include "ops/generate.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
@@ -28,6 +29,17 @@ struct Piece {
 };
 
 DType product_type(const Array& a, const Array& b) { return is_complex(a.dtype()) ? a.dtype() : b.dtype(); }
+
+/// Refuses work on a whole array that a few lanes of a GPU would have to do alone.
+void check_parallel(const Array& source, const Extent& steps, const Extent& lanes) {
+  constexpr std::int64_t most_steps = 1 << 16;
+  constexpr std::int64_t enough_lanes = 16;
+  if (Trace::current() != nullptr) return;
+  if (steps.known() > most_steps && lanes.known() < enough_lanes &&
+      source.device().context().backend().is_gpu()) {
+    reject(Code::unsupported, "{} steps in a row have no parallel form; use the cpu device", steps.known());
+  }
+}
 
 /// Sums over the kernel's axes below `axis`. Terms outside `a` are masked, so loop counts are uniform.
 Term convolution_sum(const Inputs& in, const std::vector<Term>& centre, std::vector<Term>& source,
@@ -101,6 +113,7 @@ Array interpolate_grid(const Array& row_knots, const Array& column_knots, const 
 }
 
 Array polyval(const Array& coefficients, const Array& x) {
+  check_parallel(coefficients, count_of(coefficients), count_of(x));
   const DType type = product_type(coefficients, x);
   return generate(type, extents_of(x), {coefficients, x}, function_work,
                   [type](const Place& at, const Inputs& in) {
@@ -113,6 +126,7 @@ Array polyval(const Array& coefficients, const Array& x) {
 }
 
 Array convolve(const Array& a, const Array& kernel, const Extents& first, const Extents& shape) {
+  check_parallel(kernel, count_of(kernel), count_of(shape));
   std::vector<Array> inputs{a, kernel};
   for (const Extent& offset : first) inputs.push_back(offset.array());
   return generate(product_type(a, kernel), shape, inputs, loop_work, [](const Place& at, const Inputs& in) {
@@ -127,8 +141,6 @@ Array convolve(const Array& a, const Array& kernel, const Extents& first, const 
 
 Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state, std::size_t axis,
                 bool recursive) {
-  constexpr std::int64_t longest_serial = 1 << 16;
-  constexpr std::int64_t enough_lines = 16;
   const DType type = x.dtype();
   const Extents shape = extents_of(x);
   const Extent lines = Line::count(shape, axis);
@@ -136,12 +148,7 @@ Filtered filter(const Array& b, const Array& a, const Array& x, const Array& sta
   const Extents state_shape{count_of(b) - Extent::fixed(1), lines};
   const std::vector<Array> inputs{b, a, x, state};
   if (recursive) {
-    if (!is_traced(x) && length.known() > longest_serial && lines.known() < enough_lines &&
-        x.device().context().backend().is_gpu()) {
-      reject(Code::unsupported,
-             "a recursive filter over {} samples has no parallel form; run it on the cpu device",
-             length.known());
-    }
+    check_parallel(x, length, lines);
     const std::vector<Array> results =
         run_tasks(lines, inputs, {{type, shape}, {type, state_shape}},
                   [&](const Term& task, const Inputs& in, const Outputs& out) {

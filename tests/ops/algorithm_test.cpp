@@ -65,7 +65,7 @@ TEST(Scan, LongVectorsTakeAFewLaunches) {
 TEST(Scan, RunsAlongAnInnerAxisAndSkipsNaN) {
   for (const std::int64_t n : {5, 1240, 1241}) {
     Numbers values = numbers(6 * n, true);
-    for (std::size_t k = 0; k < values.size(); ++k) values[k] += static_cast<double>(k / 16);
+    for (std::size_t k = 0; k < values.size(); ++k) values[k] += std::floor(static_cast<double>(k) / 16);
     const Numbers actual = scan(ir::Op::max, from_host(values, {2, n, 3}), 1).to_vector<double>();
     for (std::size_t line = 0; line < 6; ++line) {
       Numbers expected = line_of(values, line);

@@ -11,7 +11,7 @@ namespace {
 Array equal_values(const Call& call, const Value& a, const Value& b, bool nans_match);
 
 Array equal_arrays(const Value& a, const Value& b, bool nans_match) {
-  const Array shapes = same_shape(a.exact_shape(), b.exact_shape());
+  Array shapes = same_shape(a.exact_shape(), b.exact_shape());
   if (known_number(shapes) == 0) return shapes;
   if (is_known(a) && is_known(b) && a.is_char() && b.is_char()) {
     return constant(known_text(a) == known_text(b) ? 1 : 0, boolean);

@@ -34,7 +34,7 @@ Array evaluate(const Call& call, const Elementary& f, const Array& x) {
     if (f.low == -infinity || stays_real(test(in_domain, x), call.name)) return operate(f.op, {x});
   }
   const Array z = above_cut(convert(x, complex_type(x.dtype())));
-  const Array result = operate(f.op, {z});
+  Array result = operate(f.op, {z});
   if (f.op != Op::asin && f.op != Op::acos) return result;
   // Octave takes these two from below the cut that runs right from 1.
   return each(

@@ -46,7 +46,7 @@ Value divide_integers(const Call& call) {
   if (!is_integer(arithmetic_type(call[0], call[1], call.name))) {
     raise("", "idivide: at least one input (X or Y) must be an integer type");
   }
-  const Value nearest = binary(BinaryOp::rdivide, call[0], call[1]);
+  Value nearest = binary(BinaryOp::rdivide, call[0], call[1]);
   if (has(options, "round")) return nearest;
   const Op rounding = has(options, "floor") ? Op::floor : has(options, "ceil") ? Op::ceil : Op::trunc;
   const DType type = nearest.type();

@@ -41,7 +41,16 @@ void Family::add(std::string_view name, int min_args, int max_args,
 
 void Family::add(std::string_view name, int min_args, int max_args, int max_outputs,
                  std::function<Values(const Call&)> run) const {
-  table_->push_back({name, min_args, max_args, max_outputs, std::move(run), method_, heading_});
+  // What an array operation refuses, the host's own function may still do.
+  const auto guarded = [run = std::move(run)](const Call& call) {
+    try {
+      return run(call);
+    } catch (const weft::Error& error) {
+      if (error.code() != Code::unsupported) throw;
+      throw Error(std::string(unsupported_id), error.what());
+    }
+  };
+  table_->push_back({name, min_args, max_args, max_outputs, guarded, method_, heading_});
 }
 
 Value listwise(const Call& call, const std::function<Value(const Call&)>& f) {

@@ -160,14 +160,12 @@ Values member_of(const Call& call) {
   demand_array(call, call[1]);
   const auto [a, members] = comparable_pair(call);
   const Array set = laid_along(members, 0);
-  // One value in a kernel is better compared with each member, unless a long set can be sorted beforehand.
+  // One value is better compared with each member, unless a kernel can search a set sorted beforehand.
   constexpr std::int64_t short_set = 32;
   Array place;
-  if (call[0].is_scalar() && (is_traced(set) || set.numel() <= short_set)) {
-    place = generate(i64, {}, {a, set}, loop_work, [](const Place& /*at*/, const Inputs& in) {
-      const auto hit = [&](const Term& k) { return select(in[1][k] == in[0].only(), k, -1); };
-      return maximum(fold_terms(Op::max, in[1].count(), hit), -1);
-    });
+  if (call[0].is_scalar() && (!in_kernel() || is_traced(set) || set.numel() <= short_set)) {
+    const Array none = constant(-1, i64);
+    place = maximum(fold_all(Op::max, select(set == a, positions(count_of(set)), none)), none);
   } else {
     const Sorted sorted = sort(set, 0, false, true);
     place = generate(i64, extents_of(a), {a, count_up_to(sorted.values, a), sorted.values, sorted.positions},
