@@ -229,7 +229,7 @@ void Lowering::for_each(const Extents& shape, bool linear, const std::function<v
   }
   const std::vector<std::size_t> moving = linear ? std::vector<std::size_t>{} : moving_axes(shape);
   std::vector<Value> axes(shape.size(), integer(0));
-  for (auto k = moving.rbegin(); k != moving.rend(); ++k) axes[*k] = begin_for(size_of(shape[*k]));
+  for (std::size_t k = moving.size(); k-- > 0;) axes[moving[k]] = begin_for(size_of(shape[moving[k]]));
   Index index = linear ? Index(shape, begin_for(size_of(count_of(shape)))) : Index(shape, std::move(axes));
   body(index);
   for (std::size_t k = 0; k < std::max<std::size_t>(moving.size(), 1); ++k) end();

@@ -83,14 +83,13 @@ Array map(Op op, const std::vector<Array>& operands) {
 }
 
 Array convert(const Array& a, DType type) {
-  const Array source = a;
-  const DType from = source.dtype();
-  if (from == type) return source;
+  const DType from = a.dtype();
+  if (from == type) return a;
   if (is_complex(from) && !is_complex(type) && type != boolean) {
     reject(Code::type_mismatch, "converting {} to {} would lose the imaginary part; use real, imag or abs",
            name_of(from), name_of(type));
   }
-  return map(type, {source}, [type](ir::Builder& out, std::span<const Scalar> x) -> Scalar {
+  return map(type, {a}, [type](ir::Builder& out, std::span<const Scalar> x) -> Scalar {
     const DType part = part_type(type);
     const Value re = out.cast(x[0].re, part);
     if (!is_complex(type) && !x[0].is_complex()) return {re};

@@ -42,6 +42,7 @@ std::vector<Array> loop_over_tasks(const Extent& count, const std::vector<NodePt
     repeat({trace, trace.size_of(count)}, run);
   }
   std::vector<Array> arrays;
+  arrays.reserve(results.size());
   for (std::size_t k = 0; k < results.size(); ++k) arrays.push_back(local_array(locals[k], results[k].shape));
   return arrays;
 }

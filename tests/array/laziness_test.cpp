@@ -109,6 +109,7 @@ TEST(Threads, ShareOneLazyArrayWithNoSetup) {
     std::array<double, 4> sums{};
     {
       std::vector<std::jthread> threads;
+      threads.reserve(sums.size());
       for (std::size_t k = 0; k < sums.size(); ++k) {
         threads.emplace_back([&, k] {
           Array own = shared;

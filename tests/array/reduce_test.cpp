@@ -30,6 +30,7 @@ TEST(Sum, TheOrderDependsOnTheLengthAlone) {
     std::vector<float> data(n * columns);
     for (float& x : data) x = std::uniform_real_distribution<float>(-1, 1)(random);
     std::vector<float> expected;
+    expected.reserve(columns);
     for (std::size_t j = 0; j < columns; ++j)
       expected.push_back(documented_sum(std::span(data).subspan(j * n, n)));
 

@@ -56,6 +56,7 @@ TEST(Join, ConcatenatesAndStacks) {
 
 TEST(Join, ManyPartsNeedFewKernels) {
   std::vector<Operand> parts;
+  parts.reserve(300);
   for (int k = 0; k < 300; ++k) parts.emplace_back(iota(3) + 3 * k);
   const experimental::Counters counters;
   EXPECT_EQ(values(stack(parts, 1)), values(counting({900})));

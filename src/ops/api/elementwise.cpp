@@ -54,6 +54,7 @@ Array logical(const char* name, Op op, Operands operands) {
 }
 
 Array function(Op op, Operands operands) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the names are string literals.
   const Operation operation(ir::name_of(op).data(), site_of(operands));
   return operate_as(float_type(operands), op, operands);
 }
