@@ -71,10 +71,10 @@ matlab::Callee callee_of(const octave_value& function) {
 }
 
 octave_value target_of(octave_fcn_handle& handle) {
-  const octave_value bound = handle.fcn_val();
+  octave_value bound = handle.fcn_val();
   if (!handle.is_simple()) return bound;
   // The handle of a function file stays bound to the code from before an edit.
-  const octave_value current = symbols().find_function(handle.fcn_name());
+  octave_value current = symbols().find_function(handle.fcn_name());
   if (!bound.is_defined() || !bound.is_function()) return current;
   const bool same_file = user_code_of(bound) != nullptr && user_code_of(current) != nullptr &&
                          user_code_of(bound)->fcn_file_name() == user_code_of(current)->fcn_file_name();
