@@ -23,10 +23,15 @@
 
 %!function line = next_line(stream, seconds)
 %!  start = tic();
-%!  while ~ischar(line = fgetl(stream))
+%!  line = '';
+%!  while ~any(line == "\n")  % the pipe does not block, so a line may come in pieces
 %!    assert(toc(start) < seconds, 'no answer within %d seconds', seconds);
-%!    fclear(stream);
-%!    pause(0.01);
+%!    if ischar(piece = fgets(stream))
+%!      line = [line, piece];
+%!    else
+%!      fclear(stream);
+%!      pause(0.01);
+%!    end
 %!  end
 %!endfunction
 
