@@ -197,7 +197,7 @@ class Converter {
     auto computed_fields = node.dyn_fields();
     std::vector<Step> converted;
     for (const char tag : node.type_tags()) {
-      Step step{tag == '(' ? Step::Kind::paren : tag == '{' ? Step::Kind::brace : Step::Kind::field};
+      Step step{tag == '(' ? Step::Kind::paren : tag == '{' ? Step::Kind::brace : Step::Kind::field, {}};
       if (tag != '.') {
         if (arguments.front() != nullptr) step.arguments = expressions(*arguments.front());
       } else if (computed_fields.front() != nullptr) {

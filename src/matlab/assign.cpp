@@ -311,7 +311,9 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
   Value old = target.type() == type ? target : to_class(target, type);
   if (is_masked_fill(target, subscripts, value)) {
     const Array mask = detail::with_shape(subscripts.front().array(), old.shape());
-    return finish(detail::expand(choose(mask, operand(value), old.array()), old.shape()));
+    const Array filled = detail::expand(choose(mask, operand(value), old.array()), old.shape());
+    return finish(Value(
+        Numeric{.type = type, .shape = old.shape(), .node = filled.node(), .blank = old.numeric().blank}));
   }
 
   std::optional<Plan> plan(std::in_place, old, subscripts, value.shape());

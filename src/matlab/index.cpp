@@ -134,7 +134,16 @@ void erase_linear(Value& target, const Value& subscript) {
     as_row = leaves_row(subscript, selection);
   }
   const Value rest = index(target, Values{complement(subscript, selection, count)});
-  target = reshaped(rest, vector_along(as_row ? 1 : 0, rest.count()));
+  const Value result = reshaped(rest, vector_along(as_row ? 1 : 0, rest.count()));
+  if (!target.is_array() || !target.numeric().blank || is_known(result.shape())) {
+    target = result;
+    return;
+  }
+  // Where it was `[]`, it still is.
+  Numeric numeric = result.numeric();
+  numeric.blank = target.numeric().blank;
+  numeric.blank->otherwise = numeric.shape;
+  target = like(target, Value(std::move(numeric)));
 }
 
 }  // namespace

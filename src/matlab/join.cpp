@@ -18,16 +18,13 @@ using Form = Layout::Form;
 
 /// A value in the class that it shares with the other paths.
 Array in_shared_type(const Array& value, DType type) {
-  const Array converted = convert(value, type);
-  if (!is_integer(type) || !is_float(value.dtype())) return converted;
-  const Array exactly = exact(Op::eq, convert(converted, value.dtype()), value);
-  check(exactly, unsupported_id, {value}, [type](const detail::Fault& fault) {
-    return fmt::format(
-        "a variable that is {0} on one path and {1:g} on another cannot run in a kernel; use {0} values on "
-        "both, or convert with double",
-        class_name(type), fault.real(0));
-  });
-  return converted;
+  // Unlike single for double, an integer would round and saturate what is computed from it later.
+  if (is_integer(type) && value.dtype() != type) {
+    unsupported(fmt::format("a variable that is {} on one path and {} on another", class_name(type),
+                            class_name(value.dtype())),
+                fmt::format("give it one class, as with {}(0) or double(x)", class_name(type)));
+  }
+  return convert(value, type);
 }
 
 }  // namespace

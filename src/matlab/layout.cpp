@@ -31,7 +31,8 @@ std::string described(const Value& a) {
   return fmt::format("a {} {}", size_text(a.shape()), a.is_cell() ? "cell array" : "struct");
 }
 
-std::string type_text(DType type) {
+std::string type_text(DType type, bool is_char) {
+  if (is_char) return "char";
   return fmt::format("{}{}", is_complex(type) ? "complex " : "", class_name(type));
 }
 
@@ -76,10 +77,12 @@ bool absorb_array(Layout& layout, const Value& value, std::uint64_t outer) {
     layout.type = numeric.type;
     layout.is_char = value.is_char();
   } else if (layout.type != numeric.type || layout.is_char != value.is_char()) {
-    const auto type = merged_type(layout.is_char ? f64 : layout.type, value.is_char() ? f64 : numeric.type);
-    if (!type) return conflict(layout, type_text(layout.type), type_text(numeric.type));
-    changed = std::exchange(layout.type, *type) != *type || layout.is_char || changed;
-    layout.is_char = false;
+    const auto type =
+        layout.is_char == value.is_char() ? merged_type(layout.type, numeric.type) : std::nullopt;
+    if (!type)
+      return conflict(layout, type_text(layout.type, layout.is_char),
+                      type_text(numeric.type, value.is_char()));
+    changed = std::exchange(layout.type, *type) != *type || changed;
   }
   if (numeric.residence && !layout.written_in_place) changed = layout.written_in_place = true;
   return absorb_shape(layout, numeric.blank ? numeric.blank->otherwise : numeric.shape, outer) || changed;

@@ -19,7 +19,7 @@ struct Step {
 
   Kind kind = Kind::paren;
   /// For a field, empty unless its name is computed, as in `s.(name)`.
-  std::vector<Expr> arguments{};
+  std::vector<Expr> arguments;
   std::string field{};
 };
 
@@ -66,7 +66,7 @@ using Block = std::vector<Statement>;
 /// A branch of an if or a switch. An `else` or `otherwise` has no test.
 struct Clause {
   std::optional<Expr> test{};
-  Block body{};
+  Block body;
 };
 
 struct Statement {

@@ -6,7 +6,8 @@ for name = {'int8', 'uint32', 'int64', 'uint64'}
     top = intmax(name{1});
     a = dev([intmin(name{1}); -top / 3; -5; 0; 1; 7; top / 5 + 1; top - 1; top]);
     b = a';
+    c = a(2:end-2);  % Octave itself miscompares the ends of the range with doubles
     out = [out, {[a + b, a - b, a .* b, a ./ b, -a], [a + doubles, a - doubles, a .* doubles, a ./ doubles], ...
-                 [a < doubles, a == double(a), double(a) <= a, a > int16(-5)], a .^ cast([0 1 2 3 21], name{1})}];
+                 [c < doubles, c == double(c), double(c) <= c, c > int16(-5)], a .^ cast([0 1 2 3 21], name{1})}];
 end
 end
