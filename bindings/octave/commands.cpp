@@ -12,6 +12,7 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/builtin.h"
+#include "matlab/warning.h"
 #include "operators.h"
 #include "ops/random.h"
 #include "runtime/context.h"
@@ -44,6 +45,9 @@ Results load(Args /*args*/, int /*nargout*/) {
     install_operators(interpreter.get_type_info());
   }
   install_forwarders();
+  matlab::set_warning_handler([](const char* identifier, const std::string& message) {
+    warning_with_id(identifier, "%s", message.c_str());
+  });
   return {};
 }
 

@@ -1,10 +1,12 @@
-// Matrix products, solves, norms and parts.
+// Matrix products, powers, norms and parts.
+#include "matlab/builtins/matrices.h"
+
 #include <cmath>
 
 #include "array/fusion.h"
-#include "matlab/builtins/library.h"
+#include "linalg/dense.h"
+#include "linalg/product.h"
 #include "matlab/session.h"
-#include "ops/linear_algebra.h"
 #include "ops/sizes.h"
 #include "weft/control.h"
 #include "weft/elementwise.h"
@@ -13,37 +15,8 @@
 namespace weft::matlab::library {
 namespace {
 
-Array matrix(const Call& call, const Value& a, DType type) {
-  demand_matrix(call, a);
-  return with_shape(convert(a.array(), type), {a.shape()[0], a.shape()[1]});
-}
-
-void demand_floating(const Call& call) {
-  for (const Value& a : call.args) {
-    if (is_integer(a.type()) && !a.is_char()) unsupported_form(call, "of integer matrices");
-  }
-}
-
-Array square_matrix(const Call& call) {
-  if (is_integer(call[0].type())) raise("", "{}: A must be a floating point matrix", call.name);
-  const Array a = matrix(call, call[0], floating_type(call.args.first(1)));
-  const Extent n = length_of(a, 0);
-  demand(call, compare(Op::eq, n, length_of(a, 1)), "A must be a square matrix");
-  return with_shape(a, {n, n});
-}
-
 Array identity_like(const Array& a) {
   return diagonal_matrix(constant(1, a.dtype()), fixed(0), extents_of(a));
-}
-
-void demand_conformant(const Call& call, const char* symbol, const Extent& a, const Extent& b) {
-  const Array equal = compare(Op::eq, a, b);
-  if (known_number(equal) == 1) return;
-  const std::string message = fmt::format("operator {}: nonconformant arguments (op1 is {}, op2 is {})",
-                                          symbol, size_text(call[0].shape()), size_text(call[1].shape()));
-  constexpr std::string_view identifier = "Octave:nonconformant-args";
-  if (known_number(equal) == 0) raise(identifier, "{}", message);
-  check(equal, identifier, message);
 }
 
 Value product(const Call& call) {
@@ -63,7 +36,7 @@ Value product(const Call& call) {
   const Array a = operand(call[0]);
   const Array b = operand(call[1]);
   demand_conformant(call, "*", length_of(a, 1), length_of(b, 0));
-  return matmul(a, b);
+  return linalg::multiply(a, b);
 }
 
 Value chain_product(const Call& call) {
@@ -75,48 +48,6 @@ Value chain_product(const Call& call) {
   return result;
 }
 
-Array solved(const Call& call, const Array& a, const Array& b) {
-  const Extent rows = length_of(a, 0);
-  const bool square = assume(compare(Op::eq, rows, length_of(a, 1)));
-  const Solution solution = square ? solve(with_shape(a, {rows, rows}), b) : least_squares(a, b);
-  // Octave would warn, and go on to a minimum-norm solution.
-  const auto regular = [](const Term& ratio, const Term& n) {
-    return !(ratio <= n.to(ratio.type()) * epsilon_of(ratio.type()));
-  };
-  supported_if(call, test(regular, solution.pivot_ratio, rows.array()),
-               "of a matrix that is singular to machine precision");
-  return solution.x;
-}
-
-Value left_division(const Call& call) {
-  if (call[0].is_scalar()) return binary(BinaryOp::ldivide, call[0], call[1]);
-  demand_floating(call);
-  const DType type = floating_type(call.args);
-  demand_conformant(call, "\\", call[0].shape()[0], call[1].shape()[0]);
-  return solved(call, matrix(call, call[0], type), matrix(call, call[1], type));
-}
-
-Value right_division(const Call& call) {
-  if (call[1].is_scalar()) return binary(BinaryOp::rdivide, call[0], call[1]);
-  demand_floating(call);
-  const DType type = floating_type(call.args);
-  demand_conformant(call, "/", call[0].shape()[1], call[1].shape()[1]);
-  return transpose(
-      solved(call, transpose(matrix(call, call[1], type)), transpose(matrix(call, call[0], type))));
-}
-
-Array inverse_of(const Array& a) {
-  const Solution solution = solve(a, identity_like(a));
-  return each(
-      a.dtype(), [](const Term& x, const Term& ratio) { return select(ratio == 0, infinity, x); }, solution.x,
-      solution.pivot_ratio);
-}
-
-Values inverse(const Call& call) {
-  if (call.nargout > 1) unsupported_form(call, "with two outputs");
-  return {inverse_of(square_matrix(call))};
-}
-
 Value matrix_power(const Call& call) {
   if (call[0].is_scalar() && call[1].is_scalar()) return binary(BinaryOp::power, call[0], call[1]);
   if (!call[1].is_scalar()) unsupported_form(call, "with a matrix as the exponent");
@@ -124,36 +55,21 @@ Value matrix_power(const Call& call) {
   const Array a = convert(square_matrix(call), floating_type(call.args));
   const Array exponent = convert(real_or_unsupported(call, call[1].array()), f64);
   supported_if(call, test(is_integral, exponent), "with a fractional exponent");
-  if (is_fixed(call[1]) && known_number(call[1]) == 2) return matmul(a, a);
+  if (is_fixed(call[1]) && known_number(call[1]) == 2) return linalg::multiply(a, a);
 
   Var base = a;
   if (!is_fixed(call[1]) || known_number(call[1]) < 0) {
-    when(test([](const Term& k) { return k < 0; }, exponent), [&] { base = inverse_of(a); });
+    when(test([](const Term& k) { return k < 0; }, exponent), [&] { base = inverse_of(call, a); });
   }
   Var left = convert(with_shape(abs(exponent), {}), i64) - constant(1, i64);
   const auto more = [&] { return test([](const Term& k) { return k > 0; }, left); };
   Var result = select(test([](const Term& k) { return k < 0; }, left), identity_like(a), base);
   loop_while(more, [&] {
-    when(left & constant(1, i64), [&] { result = matmul(result, base); });
+    when(left & constant(1, i64), [&] { result = linalg::multiply(result, base); });
     left = left >> constant(1, i64);
-    when(more(), [&] { base = matmul(base, base); });
+    when(more(), [&] { base = linalg::multiply(base, base); });
   });
   return Array(result.node());
-}
-
-Values factor_cholesky(Call call) {
-  const bool lower = has(take_options(call, 1, {"lower", "upper"}), "lower");
-  const Array a = square_matrix(call);
-  const Extent n = length_of(a, 0);
-  const Cholesky factor = cholesky(lower ? conj(transpose(a)) : a);
-  const Array definite = factor.valid == n.array();
-  if (call.nargout <= 1) demand(call, definite, "input matrix must be positive definite");
-  Array r = factor.r;
-  if (call.nargout > 1 && !assume(definite)) {
-    const Extent valid(factor.valid);
-    r = slice(slice(r, 0, fixed(0), valid), 1, fixed(0), valid);
-  }
-  return {lower ? conj(transpose(r)) : r, select(definite, constant(0, f64), one_based(factor.valid))};
 }
 
 /// The largest of numbers that are not negative: 0 of none, and NaN if any is.
@@ -195,11 +111,6 @@ Array vector_norm(const Call& call, const Array& x, double p) {
   return scale * pow(sum(pow(abs(x) / scale, p)), 1 / p);
 }
 
-Array finite_singular_values(const Call& call, const Array& a) {
-  supported_if(call, isfinite(a), "of a matrix with Inf or NaN");
-  return singular_values(a);
-}
-
 Value norm_of(Call call) {
   const auto options = take_options(call, 1, {"fro", "inf"});
   if (call.size() > 2 || (call.size() == 2 && !options.empty())) unsupported_form(call, "with these options");
@@ -212,7 +123,12 @@ Value norm_of(Call call) {
   if (has(options, "fro") || acts_as_vector(call, call[0])) return vector_norm(call, a, p);
   if (p == 1 || p == infinity) return peak_of(sum(abs(a), {p == 1 ? 0 : 1}));
   if (p != 2) unsupported_form(call, "of a matrix, with this order");
-  return peak_of(finite_singular_values(call, a));
+  if (linalg::belongs_in_kernel({a})) {
+    supported_if(call, isfinite(a), "of a matrix with Inf or NaN");
+  } else if (const linalg::Whole whole({a}); linalg::largest_part(a) == infinity) {
+    return constant(not_a_number, part_type(a.dtype()));
+  }
+  return peak_of(singular_values_of(a));
 }
 
 Value line_norms(const Call& call) {
@@ -224,12 +140,6 @@ Value line_norms(const Call& call) {
   if (p == infinity || p == 1) return x.fold(p == 1 ? Op::add : Op::max);
   if (p == 2) return sqrt(along(square(x.a), x.axis).fold(Op::add));
   return pow(along(pow(x.a, p), x.axis).fold(Op::add), 1 / p);
-}
-
-Values singular_value_list(const Call& call) {
-  if (call.nargout > 1) unsupported_form(call, "with singular vectors");
-  demand_floating({call.name, call.args.first(1)});
-  return {finite_singular_values(call, matrix(call, call[0], floating_type(call.args.first(1))))};
 }
 
 Extent offset_argument(const Call& call) {
@@ -292,19 +202,45 @@ Value kronecker(const Call& call) {
 
 }  // namespace
 
+Array matrix(const Call& call, const Value& a, DType type) {
+  demand_matrix(call, a);
+  return with_shape(convert(a.array(), type), {a.shape()[0], a.shape()[1]});
+}
+
+void demand_floating(const Call& call) {
+  for (const Value& a : call.args) {
+    if (is_integer(a.type()) && !a.is_char()) unsupported_form(call, "of integer matrices");
+  }
+}
+
+Array square_matrix(const Call& call) {
+  if (is_integer(call[0].type())) raise("", "{}: A must be a floating point matrix", call.name);
+  const Array a = matrix(call, call[0], floating_type(call.args.first(1)));
+  const Extent n = length_of(a, 0);
+  demand(call, compare(Op::eq, n, length_of(a, 1)), "A must be a square matrix");
+  return with_shape(a, {n, n});
+}
+
+void demand_conformant(const Call& call, const char* symbol, const Extent& a, const Extent& b) {
+  const Array equal = compare(Op::eq, a, b);
+  if (known_number(equal) == 1) return;
+  const std::string message = fmt::format("operator {}: nonconformant arguments (op1 is {}, op2 is {})",
+                                          symbol, size_text(call[0].shape()), size_text(call[1].shape()));
+  constexpr std::string_view identifier = "Octave:nonconformant-args";
+  if (known_number(equal) == 0) raise(identifier, "{}", message);
+  check(equal, identifier, message);
+}
+
+void demand_whole(const Call& call) {
+  for (const Value& a : call.args) {
+    if (is_traced(a.array())) unsupported(call.name, "call it on whole arrays, outside arrayfun");
+  }
+}
+
 void add_matrices(std::vector<Builtin>& table) {
   const Family family(table, "Matrices");
   family.add("mtimes", 2, unlimited, chain_product);
-  family.add("mldivide", 2, 2, left_division);
-  family.add("mrdivide", 2, 2, right_division);
   family.add("mpower", 2, 2, matrix_power);
-  family.add("inv", 1, 1, 2, inverse);
-  family.add("det", 1, 1, 2, [](const Call& call) -> Values {
-    if (call.nargout > 1) unsupported_form(call, "with two outputs");
-    return {determinant(square_matrix(call))};
-  });
-  family.add("chol", 1, 2, 2, factor_cholesky);
-  family.add("svd", 1, 2, 3, singular_value_list);
   family.add("norm", 1, 3, norm_of);
   family.add("vecnorm", 1, 3, line_norms);
   family.add("trace", 1, 1, trace_of);
@@ -316,6 +252,7 @@ void add_matrices(std::vector<Builtin>& table) {
   }
   family.add("cross", 2, 3, cross_product);
   family.add("kron", 2, unlimited, kronecker);
+  for (const auto add : {add_divisions, add_factorisations, add_pages, add_transforms}) add(table);
 }
 
 }  // namespace weft::matlab::library

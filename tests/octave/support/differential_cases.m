@@ -138,6 +138,23 @@ add(squares, smooth, 'inv(a)', 'det(a)', 'trace(a)', 'a ^ 2', 'a ^ 5', 'a ^ 0', 
 add(matrices, smooth, 'svd(a)');
 add({[1 3], [1 3]; [3 1], [3 1]; [3 4], [3 4]; [2 3], [2 3]}, products, 'cross(a, b)');
 
+% Factorisations, in forms that do not depend on the signs of vectors, and Fourier transforms.
+rectangles = [matrices; {[0 3]; [3 0]}];
+numbers = [smooth; {'complex single'}];
+add({[20 30], [30 10]; [20 30], [30 1]; [1 30], [30 20]}, products, 'a * b', 'b'' * a''', 'a'' * a');
+add({[12 12], [12 3]; [20 9], [20 1]; [9 20], [9 2]; [0 3], [0 2]; [3 3], [3 0]}, products, 'a \ b', ...
+    'triu(a + 9 * eye(size(a))) \ b');
+add(rectangles, [numbers; {'odd double'}], 'lu(a)', 'lu(a) => 2', 'lu(a) => 3', 'lu(a, "vector") => 3');
+add(rectangles, numbers, 'qr(a)', 'qr(a) => 2', 'qr(a, 0) => 2', 'svd(a) => 2', 'svd(a, 0) => 2', 'svd(a, "econ") => 2', ...
+    'pinv(a)', 'pinv(a, 1)', 'rank(a)', 'rank(a, 1)', 'rank([a, 2 * a; a, 2 * a])');
+add([squares; {[0 0]}], numbers, 'eig(a + a'')', 'eig(a + a'') => 2', 'eig(a'' * a, "matrix")', 'sort(abs(eig(a)))', 'rcond(a)');
+add(squares(2:end), numbers, 'inv(a) => 2', 'det(a) => 2');
+add({[90 70]}, {'double'; 'complex double'}, 'lu(a)', 'qr(a)', 'svd(a)');
+add(any_shape, [numbers; {'int8'; 'logical'}], call('(a)', 'fft ifft fft2 ifft2'){:}, 'fft(a, 5)', 'ifft(a, 2, 2)', ...
+    'fft(a, [], 2)', 'fft(a, 0)', 'fft(a, 1)', 'fft2(a, 3, 67)', 'ifft2(a, 2)');
+% Octave's own fftn divides by zero on an empty array.
+add(filled, [numbers; {'int8'}], 'fftn(a)', 'ifftn(a)', 'fftn(a, size(a) + 1)');
+
 % Interpolation and filtering.
 add({[6 1], [6 1], [4 3]; [1 6], [1 6], [1 1]; [5 1], [5 2], [7 1]}, {'rising double', 'double', 'double'; 'rising double', 'complex double', 'odd double'; 'rising single', 'double', 'double'}, ...
     'interp1(a, b, c)', 'interp1(a, b, c, "nearest")', 'interp1(a, b, c, "previous")', 'interp1(a, b, c, "next")', ...

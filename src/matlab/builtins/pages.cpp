@@ -1,0 +1,150 @@
+// MATLAB's functions on each page of an array. A page is the matrix on the first two axes.
+#include <algorithm>
+
+#include "array/evaluate.h"
+#include "linalg/dense.h"
+#include "linalg/product.h"
+#include "matlab/arrayfun.h"
+#include "matlab/builtins/matrices.h"
+#include "ops/linear_algebra.h"
+#include "ops/sizes.h"
+#include "weft/arrayfun.h"
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft::matlab::library {
+namespace {
+
+Extents with_page(Extents shape, const Extent& rows, const Extent& columns) {
+  shape[0] = rows;
+  shape[1] = columns;
+  return shape;
+}
+
+/// The shape that the arguments' pages broadcast to, with 1 x 1 for the page itself.
+Extents page_grid(const Call& call) {
+  Value grid = Value::number(0);
+  for (const Value& a : call.args) {
+    const Value own = linalg::filled(0, f64, with_page(a.shape(), fixed(1), fixed(1)));
+    grid = linalg::filled(0, f64, common_shape(grid, own, call.name));
+  }
+  return grid.shape();
+}
+
+Value oriented(const Call& call, const Value& a, std::string_view how) {
+  if (how == "none") return a;
+  if (how == "transpose") return like(a, transpose(a.array()));
+  if (how != "ctranspose") raise("", "{}: the option must be 'none', 'transpose' or 'ctranspose'", call.name);
+  return like(a, linalg::adjoint(a.array()));
+}
+
+Value page_product(const Call& call) {
+  if (call.size() == 3) raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
+  const auto operand = [&](std::size_t k) {
+    return call.size() == 2 ? call[k]
+                            : oriented(call, call[2 * k], required_text(call[2 * k + 1], "an option"));
+  };
+  const Values pair{operand(0), operand(1)};
+  const Call operands{call.name, pair};
+  const auto has_scalar_pages = [](const Value& a) { return a.shape()[0].is(1) && a.shape()[1].is(1); };
+  if (std::ranges::any_of(pair, has_scalar_pages)) return binary(BinaryOp::times, pair[0], pair[1]);
+  if (std::ranges::any_of(pair, [](const Value& a) { return is_integer(a.type()) && !a.is_char(); })) {
+    raise("", "{}: the arrays must be single or double", call.name);
+  }
+  demand_conformant(operands, "*", pair[0].shape()[1], pair[1].shape()[0]);
+  const DType type = floating_type(pair);
+  return linalg::multiply(in_precision(pair[0], type), in_precision(pair[1], type));
+}
+
+/// With three axes: the last counts the pages of the grid, or has extent 1 if they all share one.
+Array stacked(const Array& a, const Extents& grid) {
+  const Extents page{length_of(a, 0), length_of(a, 1)};
+  if (same(count_of(a), count_of(page))) return with_shape(a, {page[0], page[1], fixed(1)});
+  const Array all_pages = expand(a, with_page(grid, page[0], page[1]));
+  return Array(stage(with_shape(all_pages, {page[0], page[1], count_of(grid)}).node()));
+}
+
+Array page_of(const Array& pages, const Extent& k) {
+  const Array page = length_of(pages, 2).is(1) ? pages : slice(pages, 2, k, fixed(1));
+  return with_shape(page, {length_of(pages, 0), length_of(pages, 1)});
+}
+
+/// Solves small square systems in one kernel. Gives nothing if they are large, or if one is ill-conditioned
+/// and so may need a warning.
+std::optional<Array> small_solutions(const Array& a, const Array& b, const Extents& grid) {
+  constexpr std::int64_t largest_order = 16;
+  const std::int64_t n = a.extent(0);
+  if (n < 2 || n > largest_order || a.extent(1) != n || b.extent(0) != n || b.extent(1) > largest_order)
+    return {};
+  const Array left = stacked(a, grid);
+  const Array right = stacked(b, grid);
+  const auto solve_page = [&](const Array& k) {
+    const Solution solution = detail::solve(page_of(left, Extent(k)), page_of(right, Extent(k)));
+    return std::pair(solution.x, solution.pivot_ratio);
+  };
+  const auto [x, ratios] = weft::arrayfun(solve_page, positions(count_of(grid)));
+  if (!all_of(ratios > 1000 * epsilon_of(a.dtype())).item<bool>()) return {};
+  return with_shape(x, with_page(grid, n, b.extent(1)));
+}
+
+std::optional<Value> at_once(const std::string& name, const Call& call, const Extents& grid) {
+  constexpr std::array elementwise{"plus", "minus", "times", "rdivide", "ldivide", "power"};
+  if (std::ranges::count(elementwise, name) > 0)
+    return call_builtin(name, {call.args.begin(), call.args.end()});
+  if (call.size() == 1 && (name == "transpose" || name == "ctranspose")) return oriented(call, call[0], name);
+  if (call.size() == 2 && name == "mtimes") return page_product(call);
+  if (std::ranges::any_of(call.args, [](const Value& a) { return is_integer(a.type()); })) return {};
+  const auto operand = [&](std::size_t k) { return convert(call[k].array(), floating_type(call.args)); };
+  if (call.size() == 1 && name == "inv") {
+    const Array a = operand(0);
+    return small_solutions(a, linalg::identity(a.dtype(), length_of(a, 0), length_of(a, 0)), grid);
+  }
+  if (call.size() == 2 && name == "mldivide") return small_solutions(operand(0), operand(1), grid);
+  if (call.size() == 2 && name == "mrdivide") {
+    if (const auto x = small_solutions(transpose(operand(1)), transpose(operand(0)), grid))
+      return transpose(*x);
+  }
+  return {};
+}
+
+Values each_page(const Call& whole_call) {
+  const Value& function = whole_call[0];
+  const Call call{whole_call.name, whole_call.args.subspan(1), std::max(whole_call.nargout, 1)};
+  if (in_kernel()) unsupported(call.name, "index the pages in a loop");
+  const linalg::Whole whole({call[0].array()});
+  const Extents grid = page_grid(call);
+  if (call.nargout == 1 && !function.function().code) {
+    if (const auto result = at_once(function.function().name, call, grid)) return {*result};
+  }
+
+  const std::int64_t count = count_of(grid).known();
+  if (count == 0) raise("", "pagefun: there are no pages, so the size of the result is unknown");
+  std::vector<Array> stacks;
+  for (const Value& a : call.args) stacks.push_back(stacked(a.array(), grid));
+  std::vector<Values> pages(call.nargout);
+  for (std::int64_t k = 0; k < count; ++k) {
+    Values arguments;
+    for (const Array& stack : stacks) arguments.emplace_back(page_of(stack, k));
+    const Values results = matlab::call(function, arguments, call.nargout);
+    for (std::size_t output = 0; output < pages.size(); ++output) {
+      demand_matrix(call, results.at(output));
+      pages[output].push_back(results[output]);
+    }
+  }
+  Values results;
+  for (const Values& parts : pages) {
+    const Extents& page = parts[0].shape();
+    results.push_back(reshaped(concatenate(parts, 2, true), with_page(grid, page[0], page[1])));
+  }
+  return results;
+}
+
+}  // namespace
+
+void add_pages(std::vector<Builtin>& table) {
+  const Family family(table, "Matrices");
+  family.add("pagemtimes", 2, 4, page_product);
+  family.add("pagefun", 2, unlimited, unlimited, each_page);
+}
+
+}  // namespace weft::matlab::library

@@ -1,0 +1,82 @@
+// Fourier transforms.
+#include <cmath>
+#include <numeric>
+
+#include "linalg/dense.h"
+#include "linalg/fourier.h"
+#include "matlab/builtins/matrices.h"
+#include "ops/sizes.h"
+
+namespace weft::matlab::library {
+namespace {
+
+/// Octave rounds it.
+Extent point_count(const Call& call, double number, std::string_view what) {
+  if (std::isnan(number)) raise("", "{}: number of {} cannot be NaN", call.name, what);
+  if (std::round(number) < 0) raise("", "{}: number of {} must be greater than zero", call.name, what);
+  return static_cast<std::int64_t>(std::min(std::round(number), 0x1p62));
+}
+
+Extent point_argument(const Call& call, std::size_t k, std::string_view what) {
+  return point_count(call, required_number(call[k], fmt::format("the number of {}", what)), what);
+}
+
+/// Transforms the first argument, cut short or padded to a shape of its rank.
+Value transformed(const Call& call, const Extents& shape, const linalg::AxisList& axes) {
+  if (call[0].is_char()) raise("", "{}: invalid conversion from string to real N-D array", call.name);
+  check_sizes(shape);
+  const linalg::Whole whole({call[0].array()});
+  Array a = floating(call[0]);
+  if (a.numel() == 0 || count_of(shape).is(0)) return linalg::filled(0, part_type(a.dtype()), shape);
+  for (const std::size_t axis : axes) a = linalg::fitted(a, axis, shape[axis].known());
+  return linalg::fourier(a, axes, call.name.starts_with('i'));
+}
+
+Value along_one_axis(const Call& call) {
+  demand_whole(call);
+  Extents shape = call[0].shape();
+  const std::size_t axis =
+      call.size() > 2 ? axis_argument(call[2], call.name) : default_axis(call[0], call.name);
+  if (axis >= shape.size())
+    raise("", "{}: DIM must be a valid dimension along which to perform FFT", call.name);
+  if (given(call, 1)) shape[axis] = point_argument(call, 1, "points (N)");
+  // Octave hands back a single point as it is, in its own class.
+  if (shape[axis].is(1) && !call[0].is_empty())
+    return like(call[0], linalg::fitted(call[0].array(), axis, 1));
+  return transformed(call, shape, {axis});
+}
+
+Value along_two_axes(const Call& call) {
+  demand_whole(call);
+  Extents shape = call[0].shape();
+  if (call.size() > 1) shape[0] = point_argument(call, 1, "rows (N)");
+  if (call.size() > 2) shape[1] = point_argument(call, 2, "columns (M)");
+  if (count_of(shape).is(0)) return linalg::filled(0, part_type(floating(call[0]).dtype()), {0, 0});
+  return transformed(call, shape, {0, 1});
+}
+
+Value along_all_axes(const Call& call) {
+  demand_whole(call);
+  Extents shape = call[0].shape();
+  if (call.size() > 1) {
+    const std::vector<double> sizes = required_numbers(call[1], "SIZE");
+    if (sizes.size() != shape.size()) raise("", "{}: SIZE must be a vector of length dim", call.name);
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      shape[axis] = point_count(call, sizes[axis], "points");
+  }
+  if (count_of(shape).is(0)) return linalg::filled(0, part_type(floating(call[0]).dtype()), {0, 0});
+  linalg::AxisList axes(shape.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  return transformed(call, shape, axes);
+}
+
+}  // namespace
+
+void add_transforms(std::vector<Builtin>& table) {
+  const Family family(table, "Fourier transforms");
+  for (const char* name : {"fft", "ifft"}) family.add(name, 1, 3, along_one_axis);
+  for (const char* name : {"fft2", "ifft2"}) family.add(name, 1, 3, along_two_axes);
+  for (const char* name : {"fftn", "ifftn"}) family.add(name, 1, 2, along_all_axes);
+}
+
+}  // namespace weft::matlab::library
