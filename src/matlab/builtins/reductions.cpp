@@ -111,7 +111,7 @@ Value difference(const Call& call) {
   }
   const Along x = along(call, convert(call[0].array(), arithmetic_type(call[0])), 2);
   if (call.size() < 3 && order > 0 && call[0].is_scalar())
-    return with_shape(slice(x.a, 0, 0, 0), {fixed(0), fixed(0)});
+    return expand(constant(0, call[0].type() == boolean ? boolean : x.a.dtype()), {fixed(0), fixed(0)});
   if (call.size() < 3 && call[0].shape()[0].is(0)) unsupported_form(call, "of an array without rows");
   if (call.size() < 3 && order > 1 && !is_vector(call[0])) {
     supported_if(call, compare(Op::lt, static_cast<std::int64_t>(order), x.length()),
