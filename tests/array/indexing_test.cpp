@@ -176,6 +176,21 @@ TEST(Assignment, LeavesCopiesAndPendingExpressionsAlone) {
   EXPECT_THAT(values(expanded), ElementsAre(1, 2, 1));
 }
 
+TEST(Assignment, NeverWrapsANegativeValue) {
+  Array a = zeros({2}, u32);
+  EXPECT_REFUSED(a(all) = vector_of({-1, 2}), type_mismatch, "could lose the sign");
+  a(1) = 7;
+  EXPECT_THAT(values(a), ElementsAre(0, 7));
+}
+
+TEST(Assignment, RefusesSubscriptsThatWereCheckedAgainstAnotherShape) {
+  Array a = counting({1000});
+  auto tail = a(range(500, 900));
+  a = counting({2});
+  EXPECT_REFUSED(std::move(tail) = 1.0, size_mismatch, "had shape {1000} when it was indexed");
+  EXPECT_THAT(values(a), ElementsAre(0, 1));
+}
+
 TEST(Assignment, OfAColumnDoesNotCopyTheMatrix) {
   Array a = counting({100, 200});
   const Counters counters;

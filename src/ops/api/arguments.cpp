@@ -127,6 +127,10 @@ Array value_for(DType type, const Operand& value) {
     reject(Code::type_mismatch, "storing {0} in an array of {1} could lose precision; use cast(x, {1})",
            name_of(given), name_of(type));
   }
+  if (!value.is_host_number() && is_signed(given) && is_unsigned(type)) {
+    reject(Code::type_mismatch, "storing {0} in an array of {1} could lose the sign; use cast(x, {1})",
+           name_of(given), name_of(type));
+  }
   return promoted(value, type);
 }
 

@@ -101,9 +101,9 @@ Site site_of(std::span<const Subscript> subscripts) {
 class Selection final : public Source {
  public:
   Selection(NodePtr base, std::span<const Subscript> subscripts)
-      : base_(std::move(base)), site_(site_of(subscripts)) {
+      : base_(std::move(base)), shape_(base_->shape), site_(site_of(subscripts)) {
     const Operation operation("indexing", site_);
-    const Extents& shape = base_->shape;
+    const Extents& shape = shape_;
     const bool linear = subscripts.size() == 1;
     if (!linear && subscripts.size() != shape.size()) {
       reject(Code::invalid_argument, "{} subscripts were given for shape {}; give one, or one for each axis",
@@ -129,6 +129,8 @@ class Selection final : public Source {
     return result_;
   }
 
+  /// The shape that the subscripts were checked against.
+  [[nodiscard]] const Extents& shape() const { return shape_; }
   [[nodiscard]] Site site() const { return site_; }
   [[nodiscard]] const NodePtr& mask() const { return mask_; }
 
@@ -153,6 +155,7 @@ class Selection final : public Source {
   }
 
   NodePtr base_;
+  Extents shape_;
   Site site_;
   /// The only subscript, if that is a mask.
   NodePtr mask_;
@@ -175,6 +178,10 @@ void Array::Ref::operator=(const Operand& value) && {
   Array& target = *std::exchange(target_, nullptr);
   auto* variable = dynamic_cast<Variable*>(target.source_.get());
   variable != nullptr ? variable->check_writable() : target.check_assignable();
+  if (variable == nullptr && !same(selection->shape(), target.node()->shape)) {
+    reject(Code::size_mismatch, "the array had shape {} when it was indexed, and now has {}; index it again",
+           describe(selection->shape()), describe(target.node()->shape));
+  }
   const Array source = value_for(target.dtype(), value);
 
   if (selection->mask() && is_single(source.node()->shape)) {
