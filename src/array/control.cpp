@@ -63,7 +63,9 @@ void loop(const Operand& first, const Operand& last, const std::function<void(co
     });
     return;
   }
-  const Extent count = stop - start;
+  // A bound that stands for "until break_if" is never reached, and the distance to it could wrap.
+  const bool endless = stop.is_known() && stop.known() >= std::int64_t{1} << 62;
+  const Extent count = stop - (endless ? Extent::combine(ir::Op::max, start, Extent::fixed(0)) : start);
   Trace& trace = Trace::active();
   Region region(trace, Region::Kind::loop, trace.begin_for(trace.number_of(count)));
   const Array counter = (start + Extent::traced(region.opener())).array();

@@ -261,6 +261,19 @@ TEST(Misuse, TracedValuesDoNotEscape) {
   EXPECT_REFUSED(arrayfun(from_loop, iota(2)), tracing, "Var declared before the loop");
 }
 
+TEST(ControlFlow, AnEndlessLoopMayStartBelowZero) {
+  const auto steps_to_three = [](const Array& first) {
+    Var steps = 0;
+    loop(first, INT64_MAX, [&](const Array& j) {
+      break_if(j == 3);
+      steps += 1;
+    });
+    return Array(steps);
+  };
+  EXPECT_THAT(values(arrayfun(steps_to_three, iota(4) - 2)), ElementsAre(5, 4, 3, 2));
+  EXPECT_THAT(values(arrayfun([&](const Array&) { return steps_to_three(-2); }, iota(2))), ElementsAre(5, 5));
+}
+
 TEST(Misuse, TheHostCannotSeeTracedValuesOrSizes) {
   EXPECT_REFUSED(arrayfun([](const Array& x) { return x.item<int>(); }, iota(2)), tracing,
                  "use when, select or loop");

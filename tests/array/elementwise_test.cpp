@@ -88,6 +88,10 @@ TEST(Casts, SaturateAndTurnNanIntoZero) {
   EXPECT_REFUSED(cast(zeros({2}, c64), f64), type_mismatch, "imaginary part");
 }
 
+TEST(Elementwise, ClampComparesIntegersByValue) {
+  EXPECT_THAT(values(clamp(vector_of({-1, 3, 9}), vector_of({1U}), vector_of({5U}))), ElementsAre(1, 3, 5));
+}
+
 TEST(Elementwise, NanIsSkippedByMinimumAndKeptByClampAndSign) {
   const Array a = vector_of({not_a_number, -3.0, 0.5, infinity});
   EXPECT_THAT(values(minimum(a, 1)), ElementsAre(1, -3, 0.5, 1));

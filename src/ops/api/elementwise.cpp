@@ -194,7 +194,9 @@ Array pow(const Operand& a, const Operand& b) {
 Array clamp(const Operand& a, const Operand& low, const Operand& high) {
   const Operation operation("clamp", a.where());
   const Array x = promoted(a, number_type({a, low, high}));
-  return select(x < low, low, select(high < x, high, x));
+  // A negative integer may have wrapped in x, and must be compared by its value.
+  const Operand compared = is_integer(x.dtype()) ? a : Operand(x);
+  return select(compared < low, low, select(high < compared, high, x));
 }
 
 Array sign(const Operand& a) {
