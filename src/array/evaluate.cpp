@@ -20,12 +20,19 @@ bool outlives_evaluation(const Recipe& recipe) {
   return is_cheap(recipe) && !recipe.reads_memory && recipe.size <= few_nodes;
 }
 
+/// An input that a recipe keeps alive after its evaluation. No kernel would ever load it.
+bool is_spent(const Node& node) {
+  const auto recipe = node.state().recipe;
+  return recipe && node.fused_into != 0 && outlives_evaluation(*recipe);
+}
+
 void check_untraced(const Node& node) {
   if (node.region == 0) return;
   check_in_scope(node.region);
   reject(Code::tracing,
-         "a traced value differs from element to element, so the host cannot read it; use when, select or "
-         "loop instead of C++ control flow, or call the function outside arrayfun to step through it");
+         "a traced value is only computed when the kernel runs, so the host cannot read it; use when, select "
+         "or loop instead of C++ control flow, read captured arrays before arrayfun, or call the function "
+         "outside arrayfun to step through it");
 }
 
 void emit_check(Lowering& out, Index& index, const NodePtr& condition, const std::vector<NodePtr>& values,
@@ -160,7 +167,8 @@ void Device::wait() const {
   const detail::Operation operation("wait", {});
   // Storing the newest first frees the intermediate results that only it refers to.
   for (const auto& pending : detail::Node::pending(*context_, std::numeric_limits<std::size_t>::max())) {
-    if (const detail::NodePtr node = pending.lock()) detail::evaluate(node);
+    const detail::NodePtr node = pending.lock();
+    if (node && !detail::is_spent(*node)) detail::evaluate(node);
   }
   context_->backend().wait();
 }

@@ -1,15 +1,14 @@
 #include "array/node.h"
 
-#include <mutex>
 #include <utility>
 
 #include "array/trace.h"
+#include "runtime/fork.h"
 
 namespace weft::detail {
 namespace {
 
-/// Guards every node's state, and the list of pending nodes. It is held only to copy or swap pointers.
-constinit std::mutex graph_mutex;
+/// The runtime's lock guards this list and every node's state, so a fork never leaves them locked.
 Node* newest_pending = nullptr;
 
 }  // namespace
@@ -19,7 +18,7 @@ Node::Node(Form node_form, DType element_type, Extents extents)
 
 Node::~Node() {
   if (!listed_) return;
-  const std::lock_guard lock(graph_mutex);
+  const auto lock = runtime::lock_state();
   unlist();
 }
 
@@ -32,13 +31,13 @@ void Node::unlist() {
 
 Node::State Node::state() const {
   if (form != Form::array) return {};
-  const std::lock_guard lock(graph_mutex);
+  const auto lock = runtime::lock_state();
   return state_;
 }
 
 void Node::set_state(State state) {
   // The old state dies with the argument, after the lock is released, since its inputs may take the lock.
-  const std::lock_guard lock(graph_mutex);
+  const auto lock = runtime::lock_state();
   std::swap(state_, state);
   if (listed_) unlist();
   if (region != 0 || state_.buffer) return;
@@ -49,7 +48,7 @@ void Node::set_state(State state) {
 
 std::vector<std::weak_ptr<Node>> Node::pending(const runtime::Context& device, std::size_t limit) {
   std::vector<std::weak_ptr<Node>> nodes;
-  const std::lock_guard lock(graph_mutex);
+  const auto lock = runtime::lock_state();
   for (Node* node = newest_pending; node != nullptr && nodes.size() < limit; node = node->older_) {
     if (node->device == &device) nodes.push_back(node->weak_from_this());
   }

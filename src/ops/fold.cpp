@@ -208,9 +208,11 @@ Array fold_position(Op combine, const Array& a, const Folding& folding) {
 
   if (folding.spreads_terms()) {
     const DeviceScope scope(a.device());
-    const Array best = fold(combine, a, folding);
+    // Computed twice in fast arithmetic, no element need equal the best.
+    const Array terms(for_reuse(node));
+    const Array best = fold(combine, terms, folding);
     const Array position = with_shape(positions(folding.count), folding.terms);
-    return fold(Op::min, select(a == best || best != best, position, folding.count.array()), folding);
+    return fold(Op::min, select(terms == best || best != best, position, folding.count.array()), folding);
   }
   const auto formula = [combine, node, folding](Lowering& out, Index& index) {
     const std::vector<Value> at = index.axes(out);

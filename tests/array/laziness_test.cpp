@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "runtime/processes.h"
 #include "support/arrays.h"
 #include "support/environment.h"
 
@@ -103,6 +104,20 @@ TEST(Wait, FinishesEveryArrayStillReferencedAndNoOther) {
   EXPECT_EQ(after.launches(), 0);
 }
 
+TEST(Wait, DoesNotStoreTheSequenceBehindASlice) {
+  const Array slice = iota(std::int64_t{1} << 40)(range(5, 8));
+  Device::current().wait();
+  EXPECT_THAT(values(slice), ElementsAre(5, 6, 7));
+}
+
+TEST(Threads, DoNotHangAForkedChild) {
+  const Array x = iota(100);
+  const std::jthread busy([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) (void)(x + 1 + x);
+  });
+  EXPECT_TRUE(all_succeed(30, [&] { return (x + 2).numel() == 100; }));
+}
+
 TEST(Threads, ShareOneLazyArrayWithNoSetup) {
   for (int round = 0; round < 20; ++round) {
     const Array shared = counting({3000}) * 2 + 1;
@@ -120,6 +135,13 @@ TEST(Threads, ShareOneLazyArrayWithNoSetup) {
     }
     EXPECT_THAT(sums, ElementsAre(9'002'999, 9'003'000, 9'003'001, 9'003'002));
   }
+}
+
+TEST(Fast, ALongArgminFindsItsMinimum) {
+  const Array x = counting({3000});
+  const FastScope fast;
+  const Array terms = square(x * 0.5 - 700) + 0.1;
+  EXPECT_EQ(argmin(terms).item<int>(), 1400);
 }
 
 TEST(Fast, BindsWhenAnExpressionIsBuilt) {
