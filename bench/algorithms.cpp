@@ -3,6 +3,7 @@
 #include <weft/weft.h>
 
 #include <cmath>
+#include <cstdio>
 #include <thread>
 
 #include "measure.h"
@@ -37,6 +38,7 @@ bool compare(std::string_view name, Algorithm algorithm, const std::function<Arr
     fmt::print("{:>9.1f}{:>7.2f}x", 1e3 * theirs, theirs / seconds);
   }
   fmt::print("  {}\n", agreed ? "agree" : "DIFFER");
+  std::fflush(stdout);
   return agreed;
 }
 

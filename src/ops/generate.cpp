@@ -141,7 +141,9 @@ std::vector<Array> run_tasks(const Extent& count, const std::vector<Array>& inpu
   std::vector<Array> arrays;
   for (const Result& result : results) {
     check_limits(result.shape);
-    arrays.push_back(make_stored(result.type, result.shape, allocate(device, result.type, result.shape)));
+    arrays.push_back(
+        result.started ? Array(result.started)
+                       : make_stored(result.type, result.shape, allocate(device, result.type, result.shape)));
     if (!result.initial) continue;
     launch(device, count_of(result.shape), {result.initial->node()}, {arrays.back()},
            [](const Term& k, const Inputs& in, const Outputs& out) { out[0].set(k, in[0].only()); });

@@ -83,6 +83,8 @@ struct Result {
   Extents shape;
   /// The one value that all elements have before the tasks run. Without it the tasks must write them all.
   std::optional<Array> initial{};
+  /// Or an untraced result of earlier tasks, which nothing has read, for these tasks to complete.
+  NodePtr started{};
 };
 
 /// Runs `count` independent tasks that write the results, and never read them: as one kernel, or as a loop

@@ -2,14 +2,14 @@
 
 #include "array/fusion.h"
 #include "ops/generate.h"
+#include "runtime/backend.h"
+#include "runtime/context.h"
 
 namespace weft::detail {
 namespace {
 
 using Prepare = std::function<Term(const Term&)>;
 
-/// Not a power of two, so that neighbouring lanes do not compete for one cache set.
-constexpr std::int64_t block_length = 248;
 constexpr std::int64_t longest_serial = 1024;
 /// This many lines keep any device busy.
 constexpr std::int64_t enough_lines = 16384;
@@ -20,6 +20,14 @@ bool needs_blocks(const Array& a, std::size_t axis) {
   return !is_traced(a) && length_of(a, axis).known() > longest_serial &&
          Line::count(extents_of(a), axis).known() < enough_lines;
 }
+
+/// Of each line's blocks of `size`: `count` of them from number `first` on, which have `steps` elements.
+struct Blocks {
+  std::int64_t size;
+  std::int64_t first;
+  std::int64_t count;
+  std::int64_t steps;
+};
 
 /// Goes through each line of an array, whole or block by block.
 struct Sweep {
@@ -36,32 +44,61 @@ struct Sweep {
   [[nodiscard]] std::vector<Array> totals() const {
     std::vector<Result> results{{type, block_shape()}};
     if (has_heads()) results.push_back({boolean, block_shape()});
-    return run(arrays, results, true, false);
+    return run_blocks(arrays, results, false);
   }
 
   /// `carries` is the scan of the totals, if the lines are cut into blocks.
   [[nodiscard]] Array running(const std::optional<Array>& carries) const {
+    const std::vector<Result> results{{type, extents_of(arrays[0])}};
+    if (!carries) return run(arrays, results, std::nullopt, true)[0];
     std::vector<Array> inputs = arrays;
-    if (carries) inputs.push_back(*carries);
-    return run(inputs, {{type, extents_of(arrays[0])}}, carries.has_value(), true)[0];
+    inputs.push_back(*carries);
+    return run_blocks(inputs, results, true)[0];
   }
 
  private:
-  [[nodiscard]] Extents block_shape() const {
-    const Extents shape = extents_of(arrays[0]);
-    return resized(shape, axis, (shape[axis].known() + block_length - 1) / block_length);
+  /// Not a power of two, so that neighbouring lanes do not compete for one cache set. A GPU needs many
+  /// blocks, and a CPU's prefetcher long ones.
+  [[nodiscard]] std::int64_t block_length() const {
+    const bool plenty = length_of(arrays[0], axis).known() >= 1 << 20;
+    return plenty && !arrays[0].device().context().backend().is_gpu() ? 4072 : 248;
   }
 
-  [[nodiscard]] std::vector<Array> run(const std::vector<Array>& inputs, const std::vector<Result>& results,
-                                       bool blocked, bool keeps_all) const {
+  [[nodiscard]] Extents block_shape() const {
     const Extents shape = extents_of(arrays[0]);
-    const bool one_line = Line::count(shape, axis).is(1);
+    return resized(shape, axis, (shape[axis].known() + block_length() - 1) / block_length());
+  }
+
+  /// The full blocks, then the last of each line: with one length each, neither launch needs masks.
+  [[nodiscard]] std::vector<Array> run_blocks(const std::vector<Array>& inputs, std::vector<Result> results,
+                                              bool keeps_all) const {
+    const std::int64_t length = length_of(arrays[0], axis).known();
+    const std::int64_t size = block_length();
+    const std::int64_t full = (length - 1) / size;
+    const std::vector<Array> started = run(inputs, results, Blocks{size, 0, full, size}, keeps_all);
+    for (std::size_t k = 0; k < results.size(); ++k) results[k].started = started[k].node();
+    return run(inputs, results, Blocks{size, full, 1, length - full * size}, keeps_all);
+  }
+
+  [[nodiscard]] std::vector<Array> run(std::vector<Array> inputs, const std::vector<Result>& results,
+                                       const std::optional<Blocks>& part, bool keeps_all) const {
+    const Extents shape = extents_of(arrays[0]);
+    const Extent lines = Line::count(shape, axis);
+    const bool blocked = part.has_value();
+    const std::size_t given = inputs.size();
+    if (blocked) {
+      for (const std::int64_t number : {part->first, part->count, part->steps}) {
+        inputs.push_back(make_literal(i64, {.re = ir::to_bits(number), .origin = Literal::Origin::data}));
+      }
+    }
     const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
       const Term length = in[0].extent(axis);
-      const Term blocks = blocked ? (length + (block_length - 1)) / block_length : task.like(1);
-      const Line line(in[0], shape, axis, one_line ? task.like(0) : task / blocks);
-      const Term block = one_line ? task : task % blocks;
-      const Term first = block * block_length;
+      const Term size = task.like(blocked ? static_cast<double>(part->size) : 1);
+      const Term blocks = (length + size - 1) / size;
+      const Term per_line = blocked ? in[given + 1].only() : task.like(1);
+      const Line line(in[0], shape, axis, lines.is(1) ? task.like(0) : task / per_line);
+      const Term block = blocked ? in[given].only() + (lines.is(1) ? task : task % per_line) : task.like(0);
+      const Term first = block * size;
       const auto is_head = [&](const Term& k) { return in[1][line.position(k)]; };
 
       only_if(length > 0, [&] {
@@ -69,7 +106,7 @@ struct Sweep {
         const Mutable any_head(has_heads() ? is_head(first) : Term().in(task.out(), boolean));
         if (blocked && keeps_all) {
           only_if(block > 0 && !any_head.get(), [&] {
-            running.set((*combine)(in.back()[line.position(block - 1, blocks)], running.get()));
+            running.set((*combine)(in[given - 1][line.position(block - 1, blocks)], running.get()));
           });
         }
         if (keeps_all) out[0].set(line.position(first), running.get());
@@ -85,13 +122,13 @@ struct Sweep {
           }
           if (keeps_all) out[0].set(line.position(k), running.get());
         };
-        repeat(first + 1, blocked ? first + minimum(length - first, block_length) : length, step);
+        repeat(first + 1, blocked ? first + in[given + 2].only() : length, step);
         if (keeps_all) return;
         out[0].set(line.position(block, blocks), running.get());
         if (has_heads()) out[1].set(line.position(block, blocks), any_head.get());
       });
     };
-    return run_tasks(blocked ? count_of(block_shape()) : Line::count(shape, axis), inputs, results, body);
+    return run_tasks(blocked ? lines * part->count : lines, inputs, results, body);
   }
 };
 

@@ -66,6 +66,15 @@ TEST(UserOperators, NeedNotCommute) {
   }
 }
 
+TEST(Scan, OfLongLinesAlongEitherAxis) {
+  const std::int64_t n = Device::current().id() == "cpu" ? 1'100'000 : 1240;
+  const Array k = iota(n);
+  const Array lines = stack({k, 2 * k}, 1);
+  const Array expected = stack({k * (k + 1) / 2, k * (k + 1)}, 1);
+  EXPECT_TRUE(all_of(cumsum(lines) == expected).item<bool>());
+  EXPECT_TRUE(all_of(cumsum(transpose(lines), 1) == transpose(expected)).item<bool>());
+}
+
 TEST(UserOperators, NeverSeePadding) {
   // Any value but 1 and 2 would be out of bounds.
   const Array table = vector_of({1L, 2L});
