@@ -49,7 +49,7 @@ EigResult general_eigen(const Array& a, bool vectors) {
   const Matrix packed(work.device(), work.type, n, vectors ? n : 0);
   require_converged(n == 0 || lapack_for(work).general_eigen(work, values, vectors ? &packed : nullptr));
 
-  const EigResult result{laid_along(array_of(values), 0), array_of(packed)};
+  EigResult result{laid_along(array_of(values), 0), array_of(packed)};
   if (is_complex(work.type)) return result;
   const bool all_real = std::ranges::all_of(download(values), [](auto z) { return z.imag() == 0; });
   if (all_real) return {real(result.values), result.vectors};

@@ -58,7 +58,7 @@ runtime::BufferPtr perform(const Transform& transform, const runtime::BufferPtr&
 
 /// Unscaled, over long axes.
 Array complex_transform(const Array& a, AxisList axes, Direction kind) {
-  const Array z = convert(a, complex_type(a.dtype()));
+  Array z = convert(a, complex_type(a.dtype()));
   if (axes.empty() || a.numel() == 0) return z;
   runtime::BufferPtr values = evaluate(z.node());
   while (!axes.empty()) values = perform(take_run(kind, z.dtype(), a.shape(), axes), values);

@@ -44,7 +44,7 @@ SvdResult decompose_tall(const Array& a, std::optional<Factors> factors) {
   const std::int64_t n = a.extent(1);
   if (m == n) return decompose_square(a, factors.has_value());
   const Qr qr(a);
-  const SvdResult small = decompose_square(qr.r(Factors::reduced), factors.has_value());
+  SvdResult small = decompose_square(qr.r(Factors::reduced), factors.has_value());
   if (!factors) return small;
   const Array left = fitted(small.u, 0, m);
   const Array rest = diagonal_matrix(constant(1, a.dtype()), -n, {m, m - n});
@@ -112,7 +112,7 @@ Array Qr::r(Factors factors) const {
 
 Array Qr::packed() const {
   const DeviceScope scope(device_);
-  const Array both = array_of(factors_);
+  Array both = array_of(factors_);
   if (!t_) return both;
   return generate(factors_.type, extents_of(both), {both, array_of(*t_)}, arithmetic_work,
                   [](const Place& at, const Inputs& in) {

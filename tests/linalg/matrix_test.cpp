@@ -339,9 +339,9 @@ TEST(Threads, ShareTheLibraries) {
   const Array b = noise({40, 3}, f64, 2);
   const auto work = [&] { return HostArray(ifft(fft(solve(a, b)))); };
   const HostArray expected = work();
-  std::vector<std::jthread> threads;
-  for (int k = 0; k < 4; ++k) {
-    threads.emplace_back([&] {
+  std::array<std::jthread, 4> threads;
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
       for (int repeat = 0; repeat < 5; ++repeat) EXPECT_TRUE(close(work(), expected, 1e-12));
     });
   }

@@ -149,7 +149,7 @@ add(rectangles, numbers, 'qr(a)', 'qr(a) => 2', 'qr(a, 0) => 2', 'svd(a) => 2', 
     'pinv(a)', 'pinv(a, 1)', 'rank(a)', 'rank(a, 1)', 'rank([a, 2 * a; a, 2 * a])');
 add([squares; {[0 0]}], numbers, 'eig(a + a'')', 'eig(a + a'') => 2', 'eig(a'' * a, "matrix")', 'sort(abs(eig(a)))', 'rcond(a)');
 add(squares(2:end), numbers, 'inv(a) => 2', 'det(a) => 2');
-add({[90 70]}, {'double'; 'complex double'}, 'lu(a)', 'qr(a)', 'svd(a)');
+add({[90 70]}, {'double'; 'complex double'}, 'lu(a)', 'qr(a)', 'svd(a) => 2');
 add(any_shape, [numbers; {'int8'; 'logical'}], call('(a)', 'fft ifft fft2 ifft2'){:}, 'fft(a, 5)', 'ifft(a, 2, 2)', ...
     'fft(a, [], 2)', 'fft(a, 0)', 'fft(a, 1)', 'fft2(a, 3, 67)', 'ifft2(a, 2)');
 % Octave's own fftn divides by zero on an empty array.
