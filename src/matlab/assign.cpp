@@ -158,7 +158,7 @@ class Plan {
 Array conforms(const Plan& plan, const Extents& source) {
   const Extents wanted = without_ones(plan.counts());
   const Extents given = without_ones(source);
-  const Array counts_agree = equals(count_of(wanted), count_of(given));
+  Array counts_agree = equals(count_of(wanted), count_of(given));
   if (plan.is_linear()) return counts_agree;
   const Array nothing = both(equals(count_of(wanted), 0), counts_agree);
   if (wanted.size() != given.size()) return is_known(wanted) && is_known(given) ? nothing : counts_agree;

@@ -43,6 +43,7 @@ Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nar
                 fmt::format("it gives at most {} here", builtin.max_outputs));
   }
   for (const Value& arg : args) arg.require_usable();
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the table's names are string literals.
   const detail::Operation operation(builtin.name.data(), {});
   Values results = builtin.run({builtin.name, args, nargout});
   results.resize(std::min(results.size(), static_cast<std::size_t>(std::max(nargout, 1))));

@@ -122,7 +122,7 @@ Value colon(const Value& first, const Value& step, const Value& last) {
   // Like Octave, it takes the first element of a bound, and its real part.
   const auto scalar = [&](const Value& bound) {
     const Array x = real(bound.element(0));
-    const Array value = is_integer(type) && x.dtype() == type ? x : convert(x, is_integer(type) ? f64 : type);
+    Array value = is_integer(type) && x.dtype() == type ? x : convert(x, is_integer(type) ? f64 : type);
     if (in_kernel()) return value;
     detail::Literal known = detail::peek(value.node(), 0);
     known.origin = std::min(known.origin, Origin::host);

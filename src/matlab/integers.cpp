@@ -126,7 +126,7 @@ Array saturating(Op op, const Array& a, const Array& b, DType type) {
   const bool mixed = a.dtype() != b.dtype();
   if (size_of(type) == 8) {
     if (op == Op::div && a.dtype() == f64) return through_double(op, a, b, type);
-    const Array result = wide(op, a, b, type);
+    Array result = wide(op, a, b, type);
     if (!mixed) return result;
     // Octave adds a NaN as 0.
     const Array size = exact(Op::abs, a.dtype() == f64 ? a : b);
@@ -142,11 +142,11 @@ Array saturating(Op op, const Array& a, const Array& b, DType type) {
 
 Array integer_power(const Array& a, const Array& b, DType type) {
   const Array base = convert(a, f64);
-  const Array rounded = to_type(exact(Op::pow, base, convert(b, f64)), type);
+  Array rounded = to_type(exact(Op::pow, base, convert(b, f64)), type);
   if (a.dtype() != type) return rounded;
   const Array modest = b.dtype() == f64 ? exact(Op::lt, b, 0x1p53) : fixed_truth(true);
   const Array counted = both(both(is_whole(b), modest), negation(is_negative(b)));
-  const Array result =
+  Array result =
       size_of(type) == 8 ? choose(counted, repeated_product(a, convert(b, u64), type), rounded) : rounded;
   if (b.dtype() != type) return result;
   // Between integers, a negative power is truncated.

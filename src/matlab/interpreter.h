@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "array/trace.h"
 #include "matlab/analysis.h"
 #include "matlab/builtin.h"
 #include "matlab/error.h"
@@ -174,6 +175,9 @@ class Interpreter {
   [[nodiscard]] std::vector<Layout>& layouts_for(const void* key, const Slots& live);
   /// Runs one path of a traced region to its end.
   void run_path(Join& join, const Slots& live, const Code& code);
+  /// Traces a region whose paths meet at its end, again and again until their layouts settle.
+  Flow merge(const void* key, const Slots& live, const std::function<ir::Value()>& open,
+             const std::function<void(Join&, detail::Region&)>& paths);
   Flow branch(const void* key, const Array& condition, const Slots& live, const Code& then,
               const Code& otherwise);
   Values select_values(const void* key, const Array& condition, const std::function<Values()>& then,

@@ -76,7 +76,7 @@ class Join::Carrier {
   }
 
   [[nodiscard]] Value read(const Layout& layout) {
-    const Value value = read_content(layout);
+    Value value = read_content(layout);
     if (!layout.maybe_unset || !value.is_defined() || layout.form == Form::conflict) return value;
     return Value(Uncertain{value, is_set_.read()});
   }
@@ -175,8 +175,8 @@ class Join::Carrier {
 
   Value read_array(const Layout& layout) {
     if (layout.shape.empty()) return Value::empty();
-    std::vector<NodePtr> elements;
-    for (const Register& cell : cells_) elements.push_back(cell.read());
+    std::vector<NodePtr> elements(cells_.size());
+    std::ranges::transform(cells_, elements.begin(), &Register::read);
     Value value = memory_ ? session_->resident(memory_, resizable_)
                           : Value::list(layout.type, layout.shape, std::move(elements));
     if (is_blank_.exists()) {

@@ -124,9 +124,9 @@ Array element_of(const Progression& range, const Array& positions) {
                    return Scalar{out.emit(Op::bitcast, u64, {x[0].re})};
                  }));
   // Subtracting, where adding would turn a first element of -0 into 0.
-  const Array elements = literal_number(first) == 0.0 && !counted && literal_number(step) > 0.0
-                             ? exact(Op::sub, first, exact(Op::sub, constant(0, type), offsets))
-                             : convert(exact(Op::add, convert(first, working), offsets), type);
+  Array elements = literal_number(first) == 0.0 && !counted && literal_number(step) > 0.0
+                       ? exact(Op::sub, first, exact(Op::sub, constant(0, type), offsets))
+                       : convert(exact(Op::add, convert(first, working), offsets), type);
   if (!range.limit) return elements;
   const Array limit(range.limit);
   return choose(exact(Op::lt, step, 0), exact(Op::max, elements, limit), exact(Op::min, elements, limit));
@@ -232,7 +232,7 @@ Array Value::element(std::int64_t position) const {
   if (!a.elements.empty()) return Array(a.elements[static_cast<std::size_t>(position)]);
   if (a.host) return host_element(a, position);
   if (a.range && !a.on_device) return element_of(*a.range, Extent::fixed(position).array());
-  const Array taken = detail::take(Array(a.node), {detail::Pick::one(Extent::fixed(position))});
+  Array taken = detail::take(Array(a.node), {detail::Pick::one(Extent::fixed(position))});
   // An element of `ones(1, 3)` is known again, and so can be a size.
   const NodePtr node = taken.node();
   if (node->form != detail::Node::Form::value || node->value.is_complex()) return taken;

@@ -221,7 +221,7 @@ Value transposed(const Value& a) {
     return like(a,
                 Value::list(a.type(), std::move(shape), transposed_items(elements_of(a), size(0), size(1))));
   }
-  const Value result =
+  Value result =
       vector ? reshaped(a, shape) : like(a, transpose(detail::with_shape(a.array(), {from[0], from[1]})));
   const auto& blank = a.numeric().blank;
   if (!blank) return result;
@@ -235,7 +235,7 @@ Value transposed(const Value& a) {
 
 Value unary(UnaryOp op, const Value& a) {
   if (op == UnaryOp::transpose || op == UnaryOp::ctranspose) {
-    const Value result = transposed(a);
+    Value result = transposed(a);
     if (op == UnaryOp::transpose || !a.is_array() || !is_complex(a.type())) return result;
     return elementwise(result, [](const Array& z) { return conj(z); });
   }
@@ -256,10 +256,10 @@ Value unary(UnaryOp op, const Value& a) {
   });
 }
 
-Value binary(BinaryOp op, const Value& left, const Value& right) {
-  if (!left.is_array() || !right.is_array()) not_implemented(op, left, right);
-  const Value a = presumed_scalar(left);
-  const Value b = presumed_scalar(right);
+Value binary(BinaryOp op, const Value& a, const Value& b) {
+  if (!a.is_array() || !b.is_array()) not_implemented(op, a, b);
+  if (const Value x = presumed_scalar(a); !x.is(a)) return binary(op, x, b);
+  if (const Value y = presumed_scalar(b); !y.is(b)) return binary(op, a, y);
   switch (op) {
     case BinaryOp::plus: return arithmetic(op, Op::add, a, b);
     case BinaryOp::minus: return arithmetic(op, Op::sub, a, b);

@@ -1,6 +1,5 @@
 // Control flow that depends on the data.
 #include <algorithm>
-#include <bit>
 
 #include "array/trace.h"
 #include "matlab/checks.h"
@@ -66,19 +65,14 @@ void Interpreter::run_path(Join& join, const Slots& live, const Code& code) {
   join.rewind();
 }
 
-Flow Interpreter::branch(const void* key, const Array& condition, const Slots& live, const Code& then,
-                         const Code& otherwise) {
+Flow Interpreter::merge(const void* key, const Slots& live, const std::function<ir::Value()>& open,
+                        const std::function<void(Join&, Region&)>& paths) {
   const Values entry = slots_;
   std::vector<Layout>& layouts = layouts_for(key, live);
-  Trace& trace = Trace::active();
-  const ir::Value test = trace.only_element(condition.node()).re;
   while (true) {
     Join join(*Session::current(), layouts, gather(live), false);
-    Region region(trace, Region::Kind::branch, trace.begin_if(test));
-    run_path(join, live, then);
-    slots_ = entry;
-    region.otherwise();
-    run_path(join, live, otherwise);
+    Region region(Trace::active(), Region::Kind::branch, open());
+    paths(join, region);
     slots_ = entry;
     if (!join.is_settled()) continue;
     region.close();
@@ -86,6 +80,20 @@ Flow Interpreter::branch(const void* key, const Array& condition, const Slots& l
     scatter(live, join.finish());
     return Flow::next;
   }
+}
+
+Flow Interpreter::branch(const void* key, const Array& condition, const Slots& live, const Code& then,
+                         const Code& otherwise) {
+  const Values entry = slots_;
+  const ir::Value test = Trace::active().only_element(condition.node()).re;
+  return merge(
+      key, live, [&] { return Trace::active().begin_if(test); },
+      [&](Join& join, Region& region) {
+        run_path(join, live, then);
+        slots_ = entry;
+        region.otherwise();
+        run_path(join, live, otherwise);
+      });
 }
 
 Values Interpreter::select_values(const void* key, const Array& condition,
@@ -131,23 +139,15 @@ Flow Interpreter::skippable(const Hope& hope, const Exit*& exit, Flow caught, co
     const Flow flow = code();
     return flow == caught ? Flow::next : flow;
   }
-  const Values entry = slots_;
   const Slots live = live_slots(&names);
-  std::vector<Layout>& layouts = layouts_for(std::bit_cast<const char*>(hope.first) + hope.second, live);
-  Trace& trace = Trace::active();
-  while (true) {
-    Join join(*session, layouts, gather(live), false);
-    Region region(trace, Region::Kind::branch, trace.begin_block());
-    const Exit here{hope, trace.region(), &join, &live, region.opener()};
-    const Scoped scope(exit, &here);
-    run_path(join, live, code);
-    slots_ = entry;
-    if (!join.is_settled()) continue;
-    region.close();
-    if (!join.is_reached()) return Flow::left;
-    scatter(live, join.finish());
-    return Flow::next;
-  }
+  const void* key = static_cast<const char*>(hope.first) + hope.second;
+  return merge(
+      key, live, [] { return Trace::active().begin_block(); },
+      [&](Join& join, const Region& region) {
+        const Exit here{hope, detail::current_region(), &join, &live, region.opener()};
+        const Scoped scope(exit, &here);
+        run_path(join, live, code);
+      });
 }
 
 Flow Interpreter::jump(const Exit* exit, Flow flow) {

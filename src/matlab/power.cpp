@@ -34,7 +34,7 @@ Array real_power(const Array& a, const Array& b) {
     const Origin origin = std::max(a.node()->literal.origin, b.node()->literal.origin);
     return detail::make_literal(a.dtype(), {.re = power, .origin = origin});
   }
-  const Array power = exact(Op::pow, a, b);
+  Array power = exact(Op::pow, a, b);
   const auto exponent = settled_number(b);
   if (exponent && (*exponent < 0 || *exponent != std::floor(*exponent))) return power;
   // A device's pow may be off in the last place, which would spoil 2^k as a subscript or a bit mask.

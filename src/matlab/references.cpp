@@ -121,7 +121,7 @@ Values Interpreter::follow(const Expr& expr, Values values, std::span<const Step
       raise("", "{}",
             values.empty() ? "indexing produces no results" : "a cs-list cannot be further indexed");
     }
-    const Value base = values.front();
+    Value base = values.front();
     const std::function<Value()> indexed = [&] { return base; };
     const Access access = evaluate(steps.front(), base.is_handle() ? nullptr : &indexed);
     locate(expr);
