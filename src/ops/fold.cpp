@@ -137,6 +137,12 @@ Partials fold_pairs(Op combine, DType type, const Partials& from) {
   return to;
 }
 
+std::vector<bool> only_axis(std::size_t axis) {
+  std::vector<bool> marked(axis + 1);
+  marked.back() = true;
+  return marked;
+}
+
 /// A long fold of captured data is done once, not by every element.
 bool is_worth_hoisting(const Node& node, const Folding& folding) {
   return Trace::current() != nullptr && node.region == 0 && folding.count.known() > ir::sequential_terms;
@@ -153,6 +159,8 @@ Folding::Folding(const Extents& shape, std::vector<bool> folded_axes)
     (folded[axis] ? result : terms)[axis] = Extent::fixed(1);
   count = count_of(terms);
 }
+
+Folding::Folding(const Extents& shape, std::size_t axis) : Folding(shape, only_axis(axis)) {}
 
 Scalar Folding::term(Lowering& out, const NodePtr& node, std::vector<Value> at, Value k) const {
   if (is_single(result)) return out.element(node, k);

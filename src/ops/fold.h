@@ -12,6 +12,8 @@ struct Folding {
   explicit Folding(const Extents& shape);
   /// Folds the marked axes, which stay with extent 1.
   Folding(const Extents& shape, std::vector<bool> folded_axes);
+  /// Folds one axis, which may lie beyond the rank.
+  Folding(const Extents& shape, std::size_t axis);
 
   /// Term number `k` of the result at `at`.
   [[nodiscard]] Scalar term(Lowering& out, const NodePtr& node, std::vector<ir::Value> at, ir::Value k) const;

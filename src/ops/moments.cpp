@@ -17,10 +17,6 @@ using ir::Op;
 constexpr double infinite = std::numeric_limits<double>::infinity();
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
-Array squared_magnitude(const Array& a) {
-  return map_terms(part_type(a.dtype()), arithmetic_work, [](const Term& x) { return x.norm(); }, a);
-}
-
 /// The largest of numbers that are not negative: 0 of none, and NaN if any is.
 Array peak(const Array& sizes, const Folding& folding) {
   const auto settle = [](const Term& x, const Term& has_nan) {
@@ -31,6 +27,10 @@ Array peak(const Array& sizes, const Folding& folding) {
 }
 
 }  // namespace
+
+Array squared_magnitude(const Array& a) {
+  return map_terms(part_type(a.dtype()), arithmetic_work, [](const Term& x) { return x.norm(); }, a);
+}
 
 Array variance(const Array& a, const Folding& folding, bool of_population) {
   const Array values(for_reuse(a.node()));
@@ -46,15 +46,13 @@ Array variance(const Array& a, const Folding& folding, bool of_population) {
 
 Array median_along(const Array& a, std::size_t axis) {
   const auto [low, high] = middle_values(a, axis);
-  std::vector<bool> folded(axis + 1);
-  folded[axis] = true;
   const auto midpoint = [](const Term& x, const Term& y, const Term& has_nan) {
     const Term mean = (x + y) / 2;
     const Term safe = select(abs(mean) == infinite, x / 2 + y / 2, mean);
     return select(has_nan, undefined, select(x == y, x, safe));
   };
   return map_terms(a.dtype(), arithmetic_work, midpoint, low, high,
-                   fold(Op::bit_or, isnan(a), {extents_of(a), folded}));
+                   fold(Op::bit_or, isnan(a), Folding(extents_of(a), axis)));
 }
 
 Array p_norm(const Array& a, const Folding& folding, double p) {

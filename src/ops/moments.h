@@ -4,6 +4,7 @@
 
 namespace weft::detail {
 
+[[nodiscard]] Array squared_magnitude(const Array& a);
 /// By two passes, which lose nothing to a large mean. One value has no spread, and none gives NaN.
 [[nodiscard]] Array variance(const Array& a, const Folding& folding, bool of_population);
 /// Of real lines that are not empty; NaN if any element is.

@@ -23,11 +23,17 @@ std::vector<std::int64_t> shown(std::int64_t extent, std::int64_t edge) {
   return positions;
 }
 
+/// The sign of a NaN means nothing, and differs between devices.
+std::string part_text(ir::Bits value, DType type) {
+  const std::string text = ir::to_string(value, part_type(type));
+  return text == "-nan" ? "nan" : text;
+}
+
 std::string element_text(const NodePtr& node, std::int64_t position) {
   const Literal value = peek(node, position);
-  std::string re = ir::to_string(value.re, part_type(node->type));
+  std::string re = part_text(value.re, node->type);
   if (!is_complex(node->type)) return re;
-  const std::string im = ir::to_string(value.im, part_type(node->type));
+  const std::string im = part_text(value.im, node->type);
   return fmt::format("{}{}{}i", re, im.starts_with('-') ? "" : "+", im);
 }
 

@@ -215,6 +215,8 @@ TEST(Bounds, CoverUnusedElementsLocalsAndTracedSizes) {
                  "no elements");
   EXPECT_REFUSED(arrayfun([&](const Array& k) { return sum(ones({-k})); }, iota(2)), invalid_argument,
                  "negative");
+  const auto endless = [&](const Array& k) { return sum(a(range(k, INT64_MAX, 2))); };
+  EXPECT_REFUSED(arrayfun(endless, iota(2)), out_of_bounds, "element 0");
   const auto wraps = [&](const Array& k) { return sum(a(range(k - 1, k + 1))); };
   EXPECT_REFUSED(arrayfun(wraps, vector_of({1U, 0U})), out_of_bounds, "wrapped around");
 }

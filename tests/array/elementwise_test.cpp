@@ -177,6 +177,7 @@ TEST(Printing, ShowsTypeShapeAndExactValues) {
   stream << counting({2, 3}) * 2.5;
   EXPECT_EQ(stream.str(), "f64 {2, 3}\n    0    5    10\n  2.5  7.5  12.5");
   EXPECT_EQ(to_string(Array(complex(0.1F, -2.0F))), "0.1-2i");
+  EXPECT_EQ(to_string(-not_a_number), "nan");
   EXPECT_EQ(to_string(zeros({0, 3}, i8)), "i8 {0, 3}");
   EXPECT_EQ(to_string(iota(1000)), "i64 {1000}\n  0  1  2  3  ...  996  997  998  999");
   EXPECT_EQ(to_string(counting({1, 1, 2})), "f64 {1, 1, 2}\n(all, all, 0)\n  0\n(all, all, 1)\n  1");

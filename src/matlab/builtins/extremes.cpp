@@ -1,5 +1,6 @@
 // Smallest, largest, middle and most frequent values.
 #include "matlab/builtins/library.h"
+#include "ops/moments.h"
 #include "ops/scan.h"
 #include "ops/sort.h"
 #include "weft/elementwise.h"
@@ -76,21 +77,16 @@ Values running_extreme(const Call& call, Op op) {
 Value median(const Call& call) {
   demand(call, compare(Op::lt, fixed(0), call[0].count()), "X cannot be an empty matrix");
   const Along x = along(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
-  const auto [low, high] = middle_values(x.a, x.axis);
   const DType type = x.a.dtype();
+  if (is_float(type)) return median_along(x.a, x.axis);
+  const auto [low, high] = middle_values(x.a, x.axis);
   if (type == boolean) return high;
-  if (is_integer(type)) {
-    // Halves round away from zero, and the sum is never formed, so nothing saturates.
-    const auto midpoint = [](const Term& a, const Term& b) {
-      const Term below = (a & b) + ((a ^ b) >> 1);
-      return select(below < 0, below, below + ((a ^ b) & 1));
-    };
-    return each(type, midpoint, low, high);
-  }
-  const auto midpoint = [](const Term& a, const Term& b, const Term& has_nan) {
-    return select(has_nan, not_a_number, select(a == b, a, (a + b) / 2));
+  // Halves round away from zero, and the sum is never formed, so nothing saturates.
+  const auto midpoint = [](const Term& a, const Term& b) {
+    const Term below = (a & b) + ((a ^ b) >> 1);
+    return select(below < 0, below, below + ((a ^ b) & 1));
   };
-  return each(type, midpoint, low, high, along(isnan(x.a), x.axis).fold(Op::bit_or));
+  return each(type, midpoint, low, high);
 }
 
 Values mode(const Call& call) {

@@ -26,12 +26,6 @@ constexpr std::string_view host_remedy = "use another form, or call it on host a
 
 bool is_short_list(const Value& a) { return a.is_array() && is_listed(a) && is_listable(a.shape()); }
 
-Folding folding_of(const Along& x) {
-  std::vector<bool> folded(x.axis + 1);
-  folded.back() = true;
-  return {extents_of(x.a), folded};
-}
-
 }  // namespace
 
 void Family::add(std::string_view name, int min_args, int max_args,
@@ -188,9 +182,9 @@ Along along(const Call& call, const Array& a, std::size_t dim,
   return {laid_along(a, 0), 0};
 }
 
-Array Along::fold(Op combine) const { return detail::fold(combine, a, folding_of(*this)); }
+Array Along::fold(Op combine) const { return detail::fold(combine, a, Folding(extents_of(a), axis)); }
 
-Array Along::position(Op combine) const { return fold_position(combine, a, folding_of(*this)); }
+Array Along::position(Op combine) const { return fold_position(combine, a, Folding(extents_of(a), axis)); }
 
 std::optional<Value> fold_list(const Call& call, Op combine, DType type) {
   const Value& a = call[0];

@@ -7,6 +7,7 @@
 #include "linalg/dense.h"
 #include "linalg/product.h"
 #include "matlab/session.h"
+#include "ops/moments.h"
 #include "ops/sizes.h"
 #include "weft/control.h"
 #include "weft/elementwise.h"
@@ -72,44 +73,7 @@ Value matrix_power(const Call& call) {
   return Array(result.node());
 }
 
-/// The largest of numbers that are not negative: 0 of none, and NaN if any is.
-Array peak_of(const Array& sizes) {
-  const auto settle = [](const Term& x, const Term& has_nan) {
-    return select(has_nan, not_a_number, maximum(x, 0));
-  };
-  return each(sizes.dtype(), settle, fold_all(Op::max, sizes), any_of(isnan(sizes)));
-}
-
-/// What to divide by, so that powers neither overflow nor vanish.
-Array scale_of(const Array& sizes) {
-  return each(
-      sizes.dtype(), [](const Term& x) { return select(x > 0 && x < infinity, x, 1); }, peak_of(sizes));
-}
-
-Array euclidean_length(const Array& x) {
-  const DType type = part_type(x.dtype());
-  const auto plain = [type](const Array& v) {
-    return sqrt(sum(each(type, [](const Term& t) { return t.norm(); }, v)));
-  };
-  Var length = plain(x);
-  const double safe = type == f32 ? 1e-15 : 1e-140;
-  when(test([safe](const Term& t) { return !(t > safe && t < infinity); }, length), [&] {
-    const Array scale = scale_of(abs(x));
-    length = scale * plain(abs(x) / scale);
-  });
-  return Array(length.node());
-}
-
-Array vector_norm(const Call& call, const Array& x, double p) {
-  if (p == 2) return euclidean_length(x);
-  const DType type = part_type(x.dtype());
-  if (p == 1) return sum(abs(x));
-  if (p == infinity) return peak_of(abs(x));
-  if (p == 0) return convert(sum(convert(x, boolean)), type);
-  if (!(p > 0)) unsupported_form(call, "of a negative order");
-  const Array scale = scale_of(abs(x));
-  return scale * pow(sum(pow(abs(x) / scale, p)), 1 / p);
-}
+Array peak_of(const Array& sizes) { return p_norm(sizes, Folding(extents_of(sizes)), infinity); }
 
 Value norm_of(Call call) {
   const auto options = take_options(call, 1, {"fro", "inf"});
@@ -120,7 +84,10 @@ Value norm_of(Call call) {
   const double p = has(options, "inf") ? infinity
                    : call.size() > 1   ? required_number(call[1], "the order of norm")
                                        : 2;
-  if (has(options, "fro") || acts_as_vector(call, call[0])) return vector_norm(call, a, p);
+  if (has(options, "fro") || acts_as_vector(call, call[0])) {
+    if (!(p >= 0)) unsupported_form(call, "of a negative order");
+    return p_norm(a, Folding(extents_of(a)), p);
+  }
   if (p == 1 || p == infinity) return peak_of(sum(abs(a), {p == 1 ? 0 : 1}));
   if (p != 2) unsupported_form(call, "of a matrix, with this order");
   if (linalg::belongs_in_kernel({a})) {

@@ -3,6 +3,7 @@
 
 #include "array/fusion.h"
 #include "matlab/builtins/library.h"
+#include "ops/moments.h"
 #include "ops/scan.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
@@ -54,10 +55,6 @@ Value running(Call call, Op combine) {
   return scan(combine, x.a, x.axis);
 }
 
-Array squared(const Array& a) {
-  return each(part_type(a.dtype()), [](const Term& x) { return x.norm(); }, a);
-}
-
 Array per(const Array& sums, const Extent& count) {
   return each(
       sums.dtype(), [](const Term& s, const Term& n) { return s / n.to(s.real().type()); }, sums,
@@ -83,10 +80,7 @@ Array variance(const Call& call) {
   if (weight != 0 && weight != 1) unsupported_form(call, "with weights");
   const Array a(for_reuse((call[0].is_empty() ? in_precision(call[0], f64) : floating(call[0])).node()));
   const Along x = given(call, 2) ? along(call, a, 2) : along(call, widen_empty(a), call.size());
-  const Extent n = x.length();
-  const Array squares = along(squared(x.a - per(x.fold(Op::add), n)), x.axis).fold(Op::add);
-  // One value has no spread, and none gives 0 / 0.
-  return per(squares, weight == 1 ? n : larger(n - fixed(1), smaller(n, fixed(1))));
+  return detail::variance(x.a, Folding(extents_of(x.a), x.axis), weight == 1);
 }
 
 Value dot_product(const Call& call) {
@@ -194,7 +188,8 @@ void add_reductions(std::vector<Builtin>& table) {
   const Family sums(table, "Sums and statistics");
   sums.add("sum", 1, 4, [](const Call& call) { return total(call, Op::add); });
   sums.add("prod", 1, 4, [](const Call& call) { return total(call, Op::mul); });
-  sums.add("sumsq", 1, 2, [](const Call& call) { return reduce(call, squared(floating(call[0])), Op::add); });
+  sums.add("sumsq", 1, 2,
+           [](const Call& call) { return reduce(call, squared_magnitude(floating(call[0])), Op::add); });
   sums.add("mean", 1, 4, average);
   sums.add("var", 1, 3, variance);
   sums.add("std", 1, 3, [](const Call& call) { return sqrt(variance(call)); });

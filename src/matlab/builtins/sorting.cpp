@@ -168,12 +168,10 @@ Values member_of(const Call& call) {
     place = maximum(fold_all(Op::max, select(set == a, positions(count_of(set)), none)), none);
   } else {
     const Sorted sorted = sort(set, 0, false, true);
-    place = generate(i64, extents_of(a), {a, count_up_to(sorted.values, a), sorted.values, sorted.positions},
-                     arithmetic_work, [](const Place& at, const Inputs& in) {
-                       const Term k = in[1].at(at.axes()) - 1;
-                       const Term value = in[0].at(at.axes());
-                       const Mutable found(k.like(-1));
-                       only_if(k >= 0, [&] { found.set(select(in[2][k] == value, in[3][k], -1)); });
+    place = generate(i64, extents_of(a), {last_match(sorted.values, a), sorted.positions}, arithmetic_work,
+                     [](const Place& at, const Inputs& in) {
+                       const Mutable found(in[0].at(at.axes()));
+                       only_if(found.get() >= 0, [&] { found.set(in[1][found.get()]); });
                        return found.get();
                      });
   }

@@ -9,12 +9,12 @@
 #include "array/trace.h"
 #include "ops/api/arguments.h"
 #include "ops/pick.h"
+#include "ops/rearrange.h"
 #include "weft/elementwise.h"
 
 namespace weft {
 
 using namespace detail;
-using ir::Op;
 
 namespace {
 
@@ -35,14 +35,16 @@ Pick pick_range(const std::vector<Operand>& bounds) {
   const Extent zero = Extent::fixed(0);
   const Extent first(bounds[0].array());
   const Extent distance = distance_between(first, Extent(bounds[1].array()));
-  if (bounds.size() == 2)
-    return Pick::span(first, Extent::combine(Op::max, distance, zero), Extent::fixed(1));
+  if (bounds.size() == 2) return Pick::span(first, larger(distance, zero), Extent::fixed(1));
 
   const Extent step(bounds[2].array());
   require(step.array() != zero.array(), {},
           complaint(Code::invalid_argument, "the step of a range cannot be 0"));
   const Extent direction(sign(step.array()));
-  return Pick::span(first, Extent::combine(Op::max, (distance + step - direction) / step, zero), step);
+  // Rounding up by adding the step could overflow.
+  const Extent one = Extent::fixed(1);
+  const Extent reach = larger(distance * direction, zero);
+  return Pick::span(first, larger(reach - one, zero) / step * direction + smaller(reach, one), step);
 }
 
 void check_mask(const Node& mask, const Extent& extent) {
