@@ -170,10 +170,14 @@ class GpuArray final : public octave_base_value {
   octave::idx_vector index_vector(bool require_integers) const override {
     return host().index_vector(require_integers);
   }
+  /// Without a type, assigning into a logical or char array would convert that array to double too. With
+  /// one that it accepts, Octave converts only this value, and then looks at what it really became.
   type_conv_info numeric_conversion_function() const override {
-    return {[](const octave_base_value& source) {
+    const auto to_host = [](const octave_base_value& source) {
       return static_cast<const GpuArray&>(source).host().get_rep().clone();
-    }};
+    };
+    static const int numeric = octave_value(NDArray(dim_vector(2, 2), 0)).type_id();
+    return {to_host, numeric};
   }
 
   WEFT_FROM_HOST_WITH_FLAG(double, double_value)

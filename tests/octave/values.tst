@@ -104,6 +104,23 @@
 %! host(1) = gpuArray(4);
 %! assert(class(host), 'double');
 %! assert(host, [4 5 6]);
+%!test  % assigning into a host array gives the class that a host value would
+%! warning('off', 'Octave:logical-conversion', 'local');
+%! targets = {false(1, 3), false, 'abc', 'a', 1:3, 0, single([1 2 3]), int8([1 2 3]), uint8(1), [1i 2 3], []};
+%! for target = targets
+%!   for value = {true, [true false], 70, [70 71], single(70), int8([70 71]), 2i}
+%!     at = 1 + (1:numel(value{1}));
+%!     [expected, actual] = deal(target{1});
+%!     try
+%!       expected(at) = value{1};
+%!     catch
+%!       continue
+%!     end
+%!     actual(at) = gpuArray(value{1});
+%!     assert({class(target{1}), class(value{1}), class(gather(actual)), gather(actual)}, ...
+%!            {class(target{1}), class(value{1}), class(expected), expected});
+%!   end
+%! end
 %!test  % a failed assignment changes nothing
 %! g = gpuArray([1 2 3]);
 %! fail('g(1:2) = [1 2 3]', 'nonconformant');
