@@ -138,6 +138,7 @@ class Converter {
       expr.kind = index;
       expr.operands = expressions({indexing->expression()});
       expr.steps = steps(*indexing);
+      keep_every_digit(*indexing, expr);
     } else if (auto* logic = as<octave::tree_boolean_expression>(node)) {
       expr.kind = logic->op_type() == octave::tree_boolean_expression::bool_and ? and_then : or_else;
       expr.operands = expressions({logic->lhs(), logic->rhs()});
@@ -188,6 +189,21 @@ class Converter {
     expr.binary = node.op_type() == octave_value::op_incr ? matlab::BinaryOp::plus : matlab::BinaryOp::minus;
     expr.postfix = as<octave::tree_postfix_expression>(node) != nullptr;
     expr.operands.push_back({.line = line_, .value = matlab::Value::number(1)});
+  }
+
+  /// A decimal literal is a double, except that `int64` and `uint64` see all its digits.
+  static void keep_every_digit(octave::tree_index_expression& node, Expr& call) {
+    const std::string& name = call.operands.front().text;
+    const Step& first = call.steps.front();
+    if ((name != "int64" && name != "uint64") || first.kind != Step::Kind::paren ||
+        first.arguments.size() != 1)
+      return;
+    auto* literal = as<octave::tree_constant>(*node.arg_lists().front()->front());
+    if (literal == nullptr) return;
+    const octave_value number = literal->value();
+    if (!number.is_magic_int()) return;
+    call.steps.front().arguments.front().value =
+        to_value(name == "int64" ? number.as_int64() : number.as_uint64(), matlab::Origin::fixed);
   }
 
   std::vector<Step> steps(octave::tree_index_expression& node) {

@@ -192,6 +192,11 @@ class Join::Carrier {
       }
       value = Value(std::move(numeric));
     }
+    if (layout.maybe_logical && layout.type != boolean) {
+      Numeric numeric = value.numeric();
+      numeric.maybe_logical = true;
+      value = Value(std::move(numeric));
+    }
     if (layout.is_char) value = value.as_char();
     held_ = memory_ ? Value() : value;
     return value;

@@ -73,6 +73,8 @@ bool absorb_array(Layout& layout, const Value& value, std::uint64_t outer) {
   const Numeric& numeric = value.numeric();
   bool changed = (is_blank(value) || numeric.blank) && !std::exchange(layout.maybe_blank, true);
   if (is_blank(value)) return changed;
+  if (numeric.type == boolean || numeric.maybe_logical)
+    changed = !std::exchange(layout.maybe_logical, true) || changed;
   if (layout.shape.empty()) {
     layout.type = numeric.type;
     layout.is_char = value.is_char();

@@ -47,6 +47,7 @@ struct Layout {
   Extents shape{};
   std::uint32_t resizable = 0;
   bool maybe_blank = false;
+  bool maybe_logical = false;
   bool written_in_place = false;
 };
 

@@ -51,6 +51,8 @@ struct Numeric {
   Origin origin = Origin::host;
   /// It is a gpuArray, which the host treats as unknown even if it is a range.
   bool on_device = false;
+  /// A kernel's variable that is logical on some paths only, so as a subscript it has two meanings.
+  bool maybe_logical = false;
   std::optional<Blank> blank{};
   std::optional<Residence> residence{};
   mutable std::optional<Facts> facts{};

@@ -217,6 +217,11 @@ Selection select(const Value& subscript, const Extent& extent, const Place& plac
         written(place.name, place, "<complex>") + ": subscripts must be real (forgot to initialize i or j?)");
     return select(real(operand(subscript)), extent, place);
   }
+  // A scalar is safe: true means the same as 1, and false is refused as 0.
+  if (subscript.numeric().maybe_logical && !subscript.is_scalar()) {
+    unsupported("a subscript that is logical on one path and numeric on another",
+                "say which it is, with logical(x) or double(x)");
+  }
   const Checker checker(extent, place);
   const bool is_mask = subscript.type() == boolean;
   Selection selection{.shape = subscript.shape(), .is_fixed = is_fixed(subscript)};

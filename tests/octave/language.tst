@@ -49,3 +49,21 @@
 %! assert(gather([top < 2^63, top == 2^63, 2^63 <= top]), logical([1 1 0 0 0 0]));
 %! assert(gather(gpuArray(intmin('int64')) == -2^63));
 %! assert(gather(top * -0.75), -3 * bitshift(int64(1), 61) + int64([1 1]));
+%!test
+%! for f = {@(k) uint64(14695981039346656037) + k, @(k) int64(9007199254740993) + k, @(k) int64(-9007199254740993) + k}
+%!   assert(gather(arrayfun(f{1}, gpuArray(1:2))) == arrayfun(f{1}, 1:2));
+%! end
+
+%!function r = mask_or_positions(k, settle)
+%! m = ones(1, 4);
+%! for j = 1:k
+%!   m = [1 2 3 4] > 0;
+%! end
+%! if settle
+%!   m = logical(m);
+%! end
+%! b = 1:4;
+%! r = sum(b(m));
+%!endfunction
+%!error <logical on one path and numeric on another> arrayfun(@(k) mask_or_positions(k, false), gpuArray(0:1))
+%!assert(gather(arrayfun(@(k) mask_or_positions(k, true), gpuArray(0:1))), [10 10])
