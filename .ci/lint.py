@@ -82,12 +82,21 @@ def form_units(sources: list[Path], flags: dict[Path, str]) -> list[Unit]:
     return sorted((unit for units in groups.values() for unit in units), key=lambda unit: -len(unit.sources))
 
 
+def openmp_flags(flags: str) -> list[str]:
+    """Lends Clang the omp.h of GCC, since installing its own would remove that of any other LLVM."""
+    if "-fopenmp" not in flags:
+        return []
+    folder = subprocess.check_output([shlex.split(flags)[0], "-print-file-name=include"], text=True).strip()
+    return ["-idirafter", folder, "-D__malloc__(...)=__malloc__"]
+
+
 def tidy(unit: Unit) -> bool:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
         joined.writelines(f'#include "{source}"  // NOLINT\n' for source in unit.sources)
         joined.flush()
         result = subprocess.run(["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", joined.name,
-                                 "--", *shlex.split(unit.flags)[1:], "-w", "-ferror-limit=0"],
+                                 "--", *shlex.split(unit.flags)[1:], *openmp_flags(unit.flags),
+                                 "-w", "-ferror-limit=0"],
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     errors = list(COMPILE_ERROR.finditer(result.stdout))
     if errors and len(unit.sources) > 1:

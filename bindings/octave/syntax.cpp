@@ -198,12 +198,16 @@ class Converter {
     if ((name != "int64" && name != "uint64") || first.kind != Step::Kind::paren ||
         first.arguments.size() != 1)
       return;
-    auto* literal = as<octave::tree_constant>(*node.arg_lists().front()->front());
-    if (literal == nullptr) return;
-    const octave_value number = literal->value();
-    if (!number.is_magic_int()) return;
-    call.steps.front().arguments.front().value =
-        to_value(name == "int64" ? number.as_int64() : number.as_uint64(), matlab::Origin::fixed);
+    octave::tree_expression* argument = node.arg_lists().front()->front();
+    auto* sign = as<octave::tree_prefix_expression>(*argument);
+    if (sign != nullptr && sign->op_type() != octave_value::op_uminus) return;
+    auto* literal = as<octave::tree_constant>(sign != nullptr ? *sign->operand() : *argument);
+    if (literal == nullptr || !literal->value().is_magic_int()) return;
+    const octave_value number = sign != nullptr ? -literal->value() : literal->value();
+    call.steps.front().arguments.front() = {
+        .kind = Expr::Kind::constant,
+        .line = call.line,
+        .value = to_value(name == "int64" ? number.as_int64() : number.as_uint64(), matlab::Origin::fixed)};
   }
 
   std::vector<Step> steps(octave::tree_index_expression& node) {

@@ -35,6 +35,7 @@ T query(Function function, Args... args) {
     check(function(args..., size, value.data(), nullptr), "answering a query");
     value.erase(value.find_last_not_of('\0') + 1);
   } else {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): OpenCL's handles are pointers.
     check(function(args..., sizeof(T), &value, nullptr), "answering a query");
   }
   return value;
