@@ -126,9 +126,12 @@ class Gpu final : public simt::Device {
   void wait() override { perform("waiting for the device", driver().synchronize); }
 
   [[nodiscard]] runtime::LibraryName library(runtime::LibraryKind kind) const override {
-    if (kind == runtime::LibraryKind::fft) return {"cufft", "cuFFT"};
-    if (kind == runtime::LibraryKind::sort) return {"cub", "CUB"};
-    return {"cusolver", "cuBLAS and cuSOLVER"};
+    switch (kind) {
+      case runtime::LibraryKind::lapack: return {"cusolver", "cuBLAS and cuSOLVER"};
+      case runtime::LibraryKind::fft: return {"cufft", "cuFFT"};
+      case runtime::LibraryKind::sort: return {"cub", "CUB"};
+    }
+    return {};
   }
 
   void with_stream(const std::function<void(void*)>& work) override {

@@ -26,8 +26,12 @@ class Reference : public runtime::Backend {
   [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
                                                        std::string_view binary) override;
   [[nodiscard]] runtime::LibraryName library(runtime::LibraryKind kind) const override {
-    if (kind == runtime::LibraryKind::fft) return {"fftw", "FFTW"};
-    return {"openblas", "OpenBLAS and LAPACKE"};
+    switch (kind) {
+      case runtime::LibraryKind::lapack: return {"openblas", "OpenBLAS and LAPACKE"};
+      case runtime::LibraryKind::fft: return {"fftw", "FFTW"};
+      case runtime::LibraryKind::sort: break;
+    }
+    return {};
   }
 };
 
