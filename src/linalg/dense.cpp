@@ -69,10 +69,16 @@ runtime::BufferPtr private_copy(const Array& a) {
 }
 
 Matrix working_copy(const Array& a) {
+  if (!has_library(a.device().context(), runtime::LibraryKind::lapack)) return readable(a);
   const Whole whole({a});
-  const bool reachable = has_library(runtime::current_context(), runtime::LibraryKind::lapack);
-  return {reachable ? private_copy(a) : transferred(*evaluate(a.node()), host()), a.dtype(), a.extent(0),
-          a.extent(1)};
+  return {private_copy(a), a.dtype(), a.extent(0), a.extent(1)};
+}
+
+Matrix readable(const Array& a) {
+  const Whole whole({a});
+  const runtime::BufferPtr values = evaluate(a.node());
+  const bool reachable = has_library(values->context(), runtime::LibraryKind::lapack);
+  return {reachable ? values : transferred(*values, host()), a.dtype(), a.extent(0), a.extent(1)};
 }
 
 Array array_of(const Matrix& a) {

@@ -35,6 +35,8 @@ class Whole {
 [[nodiscard]] runtime::BufferPtr private_copy(const Array& a);
 /// The same, where LAPACK can reach them: on the array's device, or if that has none, on the host.
 [[nodiscard]] Matrix working_copy(const Array& a);
+/// Likewise, but perhaps the array's own buffer, so only to be read.
+[[nodiscard]] Matrix readable(const Array& a);
 /// On the current device. The matrix is not written again.
 [[nodiscard]] Array array_of(const Matrix& a);
 [[nodiscard]] inline runtime::Lapack& lapack_for(const Matrix& a) { return runtime::lapack_of(a.device()); }

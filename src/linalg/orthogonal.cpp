@@ -18,12 +18,15 @@ using namespace detail;
 
 namespace {
 
-/// Refuses Inf and NaN, and returns a power of two to divide by so that no column's length overflows.
+/// Refuses Inf and NaN, and returns a power of two to divide by so that no column's length overflows, and
+/// nothing that matters is denormal.
 double safe_unit(const Array& a) {
   constexpr double headroom = 0x1p32;
-  const double most =
-      part_type(a.dtype()) == f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  return require_finite(a) > most / headroom ? headroom : 1;
+  const bool single = part_type(a.dtype()) == f32;
+  const double most = single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  const double tiny = single ? 0x1p-63 : 0x1p-511;
+  const double largest = require_finite(a);
+  return largest > most / headroom ? headroom : largest < tiny ? tiny : 1;
 }
 
 SvdResult decompose_square(const Array& a, bool vectors) {
@@ -43,6 +46,10 @@ SvdResult decompose_tall(const Array& a, std::optional<Factors> factors) {
   const std::int64_t m = a.extent(0);
   const std::int64_t n = a.extent(1);
   if (m == n) return decompose_square(a, factors.has_value());
+  if (!factors) {
+    const Matrix whole = readable(a);
+    if (const auto r = lapack_for(whole).triangle_alone(whole)) return decompose_square(array_of(*r), false);
+  }
   const Qr qr(a);
   SvdResult small = decompose_square(qr.r(Factors::reduced), factors.has_value());
   if (!factors) return small;
@@ -155,7 +162,8 @@ std::int64_t numerical_rank(const Array& a, std::optional<double> tolerance) {
 
 Array shortest_solution(const Array& a, const Array& b, double cutoff) {
   const Whole whole({a, b});
-  const double unit = safe_unit(a);
+  // Scaling up could overflow `b`.
+  const double unit = std::max(1.0, safe_unit(a));
   if (a.numel() == 0 || b.numel() == 0) return filled(0, a.dtype(), {length_of(a, 1), length_of(b, 1)});
   if (const auto x = full_rank_solution(divided(a, unit), divided(b, unit), cutoff)) return *x;
   const SvdResult svd = decompose(a, Factors::reduced);

@@ -227,21 +227,60 @@ TEST(Svd, RebuildsTheMatrix) {
 
 // With columns this far apart, each singular value is the distance of one from the span of those before it.
 TEST(Svd, KeepsTheSmallValuesOfAGradedMatrix) {
-  const HostArray plain = noise({64, 12}, f64);
-  const HostArray a = tabulated(64, 12, [&](auto i, int j) { return plain(i, j) * std::ldexp(1, -30 * j); });
-  // Eliminating in the Gram matrix leaves the squares of those distances on its diagonal.
-  HostArray gram = times(adjoint(plain), plain);
-  for (int k = 0; k < 12; ++k) {
-    gram = tabulated(12, 12, [&](auto i, auto j) {
-      return gram(i, j) - (i > k ? gram(i, k) * gram(k, j) / gram(k, k) : 0);
-    });
+  for (const int n : {12, 26}) {
+    const HostArray plain = noise({150, n}, f64);
+    const HostArray a =
+        tabulated(150, n, [&](auto i, int j) { return plain(i, j) * std::ldexp(1, -30 * j); });
+    // Eliminating in the Gram matrix leaves the squares of those distances on its diagonal.
+    HostArray gram = times(adjoint(plain), plain);
+    for (int k = 0; k < n; ++k) {
+      gram = tabulated(n, n, [&](auto i, auto j) {
+        return gram(i, j) - (i > k ? gram(i, k) * gram(k, j) / gram(k, k) : 0);
+      });
+    }
+    for (const HostArray& matrix : {a, adjoint(a)}) {
+      const std::vector<double> s = values(svdvals(matrix.on_device(f64)));
+      for (int k = 0; k < n; ++k)
+        EXPECT_NEAR(s[k] / std::ldexp(std::sqrt(gram(k, k).real()), -30 * k), 1, 1e-14) << k;
+      if (sampling()) break;
+    }
   }
-  for (const HostArray& matrix : {a, adjoint(a)}) {
-    const std::vector<double> s = values(svdvals(matrix.on_device(f64)));
-    for (int k = 0; k < 12; ++k)
-      EXPECT_NEAR(s[k] / std::ldexp(std::sqrt(gram(k, k).real()), -30 * k), 1, 1e-14) << k;
-    if (sampling()) break;
+}
+
+// Values alone take another route to R than values with vectors, from 24 columns on.
+TEST(Svd, ValuesOfTallMatricesAgreeWithTheFullFactorisation) {
+  for (const DType type : {f32, f64}) {
+    const int top = type == f32 ? 120 : 1010;
+    const HostArray plain = noise({4300, 53}, type);
+    const std::vector<std::function<double(std::int64_t, int)>> weights{
+        [](auto, int) { return 1; },
+        [&](auto, int) { return std::ldexp(1, top); },
+        [&](auto, int) { return std::ldexp(1, -top); },
+        [](auto i, int j) { return j % 5 == 0 || (i > 100 && i < 270) ? 0 : 1; },
+        [&](auto i, int) { return std::ldexp(1, i < 128 ? 0 : -top); },
+        [](auto, int) { return 0; }};
+    for (const Shape& shape : {Shape{48, 24}, {300, 53}, {4300, 25}}) {
+      for (const auto& weight : weights) {
+        const Array a = tabulated(shape[0], shape[1], [&](auto i, int j) {
+                          return plain(i, j) * weight(i, j);
+                        }).on_device(type);
+        const std::vector<double> s = values(svdvals(a));
+        const std::vector<double> expected = values(svd(a).s);
+        ASSERT_EQ(s.size(), shape[1]);
+        for (std::size_t k = 0; k < s.size(); ++k) {
+          ASSERT_NEAR(s[k], expected[k], 50 * epsilon(type) * expected[0])
+              << name_of(type) << ", " << shape[0] << " rows, weights " << &weight - weights.data();
+        }
+      }
+      if (sampling()) return;
+    }
   }
+}
+
+TEST(Svd, AVeryTallMatrixLosesNoDigits) {
+  const std::vector<double> s = values(svdvals(full({1 << 18, 25}, 0.1F)));
+  EXPECT_NEAR(s[0] / (512 * 5 * double{0.1F}), 1, 20 * epsilon(f32));
+  EXPECT_LT(s[1], 20 * epsilon(f32) * s[0]);
 }
 
 TEST(LeastSquares, GivesTheShortestSolution) {

@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "backends/cpu/threads.h"
+#include "backends/openblas/streamed_qr.h"
 #include "runtime/library.h"
 #include "support/error.h"
 
@@ -265,6 +266,8 @@ class OpenBlas final : public runtime::Lapack {
     });
     return t;
   }
+
+  std::optional<Matrix> triangle_alone(const Matrix& a) override { return streamed_triangle(a); }
 
   void apply_q(const Matrix& a, const Matrix& t, Use use, const Matrix& c) override {
     const char how = use == Use::plain ? 'N' : use == Use::transposed ? 'T' : 'C';
