@@ -8,6 +8,7 @@
 #include "handles.h"
 #include "matlab/arrayfun.h"
 #include "matlab/error.h"
+#include "runtime/host_memory.h"
 
 namespace weft::binding {
 namespace {
@@ -98,11 +99,14 @@ Value struct_value(const octave_map& map, Origin origin) {
 octave_value download(const Value& value, Place place) {
   return with_array_type(
       value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
+        const bool listed = place == Place::known || value.count().known() <= 1;
+        const runtime::BufferPtr buffer = listed ? nullptr : detail::evaluate(value.array().node());
+        if (buffer) runtime::require_host_room(buffer->context(), buffer->bytes());
         HostArray host(dims_of(value));
-        if (place == Place::known || host.numel() <= 1) {
-          for (octave_idx_type k = 0; k < host.numel(); ++k) host.xelem(k) = value.element(k).item<T>();
+        if (buffer) {
+          buffer->download(host.fortran_vec(), 0, host.byte_size());
         } else {
-          detail::evaluate(value.array().node())->download(host.fortran_vec(), 0, host.byte_size());
+          for (octave_idx_type k = 0; k < host.numel(); ++k) host.xelem(k) = value.element(k).item<T>();
         }
         return octave_value(host);
       });

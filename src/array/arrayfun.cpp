@@ -4,6 +4,7 @@
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
 
@@ -113,6 +114,7 @@ std::vector<Array> as_loop(const Mapping& mapping) {
   Index index(mapping.shape, region.opener());
   for (const NodePtr& result : mapping.trace_element(trace, index, trace.policy)) {
     locals.emplace_back(pending[locals.size()].settle(trace, *result), mapping.shape_with(*result));
+    if (!is_single(result->shape)) check_count(locals.back().second);
     store_result(trace, locals.back().first, result, region.opener());
   }
   region.close();

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
 
@@ -51,6 +52,7 @@ Extents broadcast_shape(const Extents& a, const Extents& b) {
       shape.push_back(broadcast_traced(x, y, axis));
     }
   }
+  if (!is_known(shape) && !same(shape, a) && !same(shape, b)) check_count(shape);
   return shape;
 }
 

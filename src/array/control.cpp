@@ -1,6 +1,8 @@
 #include "weft/control.h"
 
+#include "array/difference.h"
 #include "array/evaluate.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
 #include "array/variable.h"
@@ -63,9 +65,10 @@ void loop(const Operand& first, const Operand& last, const std::function<void(co
     });
     return;
   }
-  // A bound that stands for "until break_if" is never reached, and the distance to it could wrap.
-  const bool endless = stop.is_known() && stop.known() >= std::int64_t{1} << 62;
-  const Extent count = stop - (endless ? Extent::combine(ir::Op::max, start, Extent::fixed(0)) : start);
+  // A window such as `r - 3` to `r + 4` keeps its plain count, which the passes know to be constant.
+  const bool is_window = !start.is_known() && !stop.is_known() &&
+                         known_difference(Trace::active(), stop.value(), start.value(), true);
+  const Extent count = is_window ? stop - start : saturated_distance(start, stop);
   Trace& trace = Trace::active();
   Region region(trace, Region::Kind::loop, trace.begin_for(trace.number_of(count)));
   const Array counter = (start + Extent::traced(region.opener())).array();

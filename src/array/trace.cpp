@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "array/limits.h"
 #include "runtime/context.h"
 
 namespace weft::detail {
@@ -25,6 +26,20 @@ Trace* Trace::current() { return current_trace; }
 
 Trace& Trace::active() {
   ensure(current_trace != nullptr, "nothing is being traced");
+  if (current_trace->kernel.size() > max_kernel_instructions) {
+    reject(Code::unsupported,
+           "the function is too long for one kernel, which has at most {} instructions; recursion, and loops "
+           "that "
+           "the host runs (a plain for in C++, a loop over a cell array), are written out in full, so use a "
+           "loop that the kernel runs",
+           max_kernel_instructions);
+  }
+  if (current_trace->open_.size() > max_nesting) {
+    reject(Code::unsupported,
+           "loops, branches and calls are nested more than {} deep; recursion that the data ends is traced "
+           "for ever, so write it as a loop",
+           max_nesting);
+  }
   current_trace->locate(Operation::current().site);
   current_trace->fast = fast_math();
   return *current_trace;

@@ -2,6 +2,7 @@
 #include "array/evaluate.h"
 #include "array/map.h"
 #include "array/trace.h"
+#include "runtime/host_memory.h"
 #include "weft/array.h"
 
 namespace weft {
@@ -23,7 +24,10 @@ Array Array::ready(DType type, std::source_location where) const {
   const NodePtr self = node();
   if (self->region != 0) evaluate(self);  // Which refuses it.
   const Untraced untraced;
-  return Array(stage(convert(Array(self), type).node()));
+  NodePtr stored = stage(convert(Array(self), type).node());
+  if (const runtime::BufferPtr buffer = stored->state().buffer)
+    runtime::require_host_room(buffer->context(), buffer->bytes());
+  return Array(std::move(stored));
 }
 
 void Array::download(void* values) const {

@@ -14,7 +14,7 @@ namespace {
 thread_local Interpreter* current_interpreter = nullptr;
 
 /// A function may call itself only if known values end the recursion, and this is how far they get.
-constexpr int max_recursion = 32;
+constexpr int max_recursion = 256;
 
 /// Recursion that the data ends would be traced for ever. No loop should retry after this.
 struct TooDeep {
@@ -237,7 +237,9 @@ Values Interpreter::call_function(const Function& function, const Handle* handle
     leave();
     if (depth > 0 || error.function != &function) throw;
     detail::Operation::move_to(error.site);
-    unsupported(fmt::format("the recursion of '{}'", shown_name(function)), "write it as a loop");
+    unsupported(
+        fmt::format("the recursion of '{}'", shown_name(function)),
+        fmt::format("only known values can end one, within {} calls, so write it as a loop", max_recursion));
   } catch (const Error& error) {
     leave();
     const bool entered = function.stock && (frame.caller == nullptr || !frame.caller->function->stock);

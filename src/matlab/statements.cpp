@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "array/trace.h"
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/interpreter.h"
@@ -8,9 +7,6 @@
 
 namespace weft::matlab {
 namespace {
-
-/// Compile time grows with a kernel's length.
-constexpr ir::Value max_instructions = 1 << 21;
 
 Array matches(const Value& subject, const Value& label) {
   if (label.is_cell()) {
@@ -52,10 +48,6 @@ Flow Interpreter::execute(const Block& block) {
 
 Flow Interpreter::execute(const Statement& statement) {
   locate(statement.line);
-  if (in_kernel() && detail::Trace::current()->kernel.size() > max_instructions) {
-    unsupported("code this long",
-                "avoid loops over cell arrays and recursion, which are written out in full");
-  }
   switch (statement.kind) {
     case Statement::Kind::expression: {
       const Values values = values_of(statement.expressions.front(), 0);

@@ -120,7 +120,11 @@ std::optional<Extent> whole_step(const Value& subscript) {
 Pick pick_span(const Progression& range, const Extent& step, const Checker& checker) {
   const Array start(range.first);
   const Converted first(start);
-  const Array last = exact(Op::add, first.positions, ((range.count - Extent::fixed(1)) * step).array());
+  // With a long step, the distance to the last could wrap. An earlier one is then out of bounds too.
+  const std::int64_t enough = ir::max_elements / std::abs(step.known()) + 2;
+  const Extent count =
+      std::abs(step.known()) < 1 << 14 ? range.count : Extent::combine(Op::min, range.count, enough);
+  const Array last = exact(Op::add, first.positions, ((count - Extent::fixed(1)) * step).array());
   const Array first_fits = both(first.whole, checker.inside(first.positions));
   const Array fits = either(equals(range.count, 0), both(first_fits, checker.inside(last)));
   const bool guarded =

@@ -4,6 +4,7 @@
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
 #include "ops/sizes.h"
@@ -21,13 +22,7 @@ void check_sizes(const Extents& shape) {
       negative({.values = {ir::to_bits(extent.known())}, .types = {i64}, .element = {}});
     }
   }
-  check_limits(shape);
-  if (is_known(shape)) return;
-  // The exact product could wrap.
-  Array count = constant(1, f32);
-  for (const Extent& extent : shape) count = count * maximum(cast(extent.array(), f32), constant(1, f32));
-  require(count <= constant(ir::max_elements, f32), {},
-          complaint(Code::out_of_memory, "the shape is too large: an array has at most 2^48 elements"));
+  check_count(shape);
 }
 
 Extents extents_from(const Sizes& sizes) {

@@ -4,6 +4,7 @@
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "array/trace.h"
 
 namespace weft::detail {
@@ -31,6 +32,7 @@ std::vector<Array> loop_over_tasks(const Extent& count, const std::vector<NodePt
   Outputs outputs;
   std::vector<Storage> locals;
   for (const Result& result : results) {
+    check_growth(result.shape, inputs);
     locals.push_back(trace.make_local(result.type, trace.size_of(count_of(result.shape))));
     outputs.emplace_back(trace, locals.back());
     if (result.initial) fill(locals.back(), expand(*result.initial, result.shape).node());
@@ -99,6 +101,7 @@ std::vector<Term> Place::axes() const {
 Array generate(DType type, Extents shape, const std::vector<Array>& inputs, int work,
                std::function<Term(const Place&, const Inputs&)> formula) {
   Recipe recipe{.inputs = nodes_of(inputs, work > arithmetic_work), .work = work};
+  check_growth(shape, recipe.inputs);
   recipe.formula = [type, rank = shape.size(), nodes = recipe.inputs, formula = std::move(formula)](
                        Lowering& out, Index& index) {
     return formula(Place(out, index, rank), inputs_of(out, nodes)).in(out, type).scalar();

@@ -3,6 +3,7 @@
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/promote.h"
 #include "array/trace.h"
@@ -116,6 +117,7 @@ Array join(const std::vector<Array>& parts, std::size_t axis) {
   }
   shape[axis] = total;
   if (parts.size() == 1) return Array(joined.nodes.front());
+  check_growth(shape, joined.nodes);
   if (parts.size() > max_lazy_parts) return copy_into_place(joined, shape);
 
   const auto formula = [joined](Lowering& out, Index& index) {

@@ -5,6 +5,7 @@
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
 
@@ -81,6 +82,9 @@ void Pick::check(const Extent& extent, const Report& report) {
 Extents shape_of(const Picks& picks) {
   Extents shape;
   for (const Pick& pick : picks) shape.insert(shape.end(), pick.shape.begin(), pick.shape.end());
+  // Only a list can be longer than its axis.
+  if (picks.size() > 1 && std::ranges::any_of(picks, [](const Pick& pick) { return pick.list != nullptr; }))
+    check_count(shape);
   return shape;
 }
 

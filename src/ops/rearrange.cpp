@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/fusion.h"
+#include "array/limits.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
@@ -28,6 +29,7 @@ Array repeated(const Array& a, const Extents& times, bool each_element) {
     const Extent extent = extent_of(shape, axis);
     (extent.is(1) ? flat : moved).push_back(axis);
     if (!extent.is(1)) inputs.push_back((each_element ? times[axis] : extent).array());
+    check_count({extent, times[axis]});
     shape = resized(shape, axis, extent * times[axis]);
   }
   check_sizes(shape);
@@ -85,7 +87,7 @@ std::vector<Array> grids(const std::vector<Array>& vectors) {
 
 Array diagonal(const Array& matrix, const Extent& offset) {
   const Extent zero = Extent::fixed(0);
-  const Extent row = larger(zero - offset, zero);
+  const Extent row = larger(saturated_distance(offset, zero), zero);
   const Extent column = larger(offset, zero);
   const Extent count = larger(smaller(length_of(matrix, 0) - row, length_of(matrix, 1) - column), zero);
   return generate(matrix.dtype(), {count}, {matrix, row.array(), column.array()}, arithmetic_work,
@@ -110,8 +112,9 @@ Array diagonal_matrix(const Array& values, const Extent& offset, const Extents& 
 Array triangle(const Array& matrix, const Extent& offset, bool upper) {
   return generate(matrix.dtype(), extents_of(matrix), {matrix, offset.array()}, arithmetic_work,
                   [upper](const Place& at, const Inputs& in) {
-                    const Term above = at.axis(1) - at.axis(0) - in[1].only();
-                    return select(upper ? above >= 0 : above <= 0, in[0].at(at.axes()), 0);
+                    const Term above = at.axis(1) - at.axis(0);
+                    return select(upper ? above >= in[1].only() : above <= in[1].only(), in[0].at(at.axes()),
+                                  0);
                   });
 }
 

@@ -15,11 +15,11 @@ if(TARGET weft-opencl)
   add_test(NAME clear-kernel-sources COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\"" ${WEFT_KERNEL_SOURCES})
   set_tests_properties(clear-kernel-sources PROPERTIES FIXTURES_SETUP no-sources)
 
-  set(check_races ${CMAKE_CURRENT_SOURCE_DIR}/check-races $<TARGET_FILE:gpu-test>)
+  set(check_races ${PROJECT_SOURCE_DIR}/tests/support/simulate --data-races --uniform-writes $<TARGET_FILE:gpu-test>)
   add_test(NAME races COMMAND ${check_races} --gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*)
   add_test(NAME races.planted COMMAND ${check_races} --gtest_filter=Planted.* --gtest_also_run_disabled_tests)
   set_tests_properties(races.planted PROPERTIES
-    PASS_REGULAR_EXPRESSION "data race at local memory.*check-races: Oclgrind found faults")
+    PASS_REGULAR_EXPRESSION "data race at local memory.*simulate: Oclgrind found faults")
 
   weft_expect_devices(opencl "opencl:0 +[^\n]+ GiB")
   weft_expect_devices(no-opencl "opencl +unusable: no OpenCL driver" OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR})

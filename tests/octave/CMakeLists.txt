@@ -2,10 +2,11 @@ if(NOT TARGET weft-octave OR NOT TARGET weft-cpu)
   return()
 endif()
 
+set(octave ${OCTAVE_CLI} --quiet --norc --no-history --path ${PROJECT_BINARY_DIR}/octave
+  --path ${CMAKE_CURRENT_SOURCE_DIR}/support --eval)
+
 function(add_octave_test name device code)
-  add_test(NAME octave-${name}.${device}
-    COMMAND ${OCTAVE_CLI} --quiet --norc --no-history --path ${PROJECT_BINARY_DIR}/octave
-            --path ${CMAKE_CURRENT_SOURCE_DIR}/support --eval "${code}")
+  add_test(NAME octave-${name}.${device} COMMAND ${octave} "${code}")
   set_tests_properties(octave-${name}.${device} PROPERTIES ENVIRONMENT WEFT_DEVICE=${device} LABELS ${device})
 endfunction()
 

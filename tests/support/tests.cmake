@@ -8,14 +8,27 @@ set(WEFT_OPENCL_TEST_ENVIRONMENT WEFT_SOURCE_DIR=${WEFT_KERNEL_SOURCES}
 # The executables that tools/gpu-bundle takes. Its property NAMES lists them.
 add_custom_target(weft-gpu-tests)
 
-# weft_add_test(NAME SOURCES files... [DEVICES ids...] [SINGLE_THREAD] [NOT_CUDA] [LIBRARIES targets...])
+find_program(WEFT_OCLGRIND oclgrind)
+# Runs a command's quick cases with Oclgrind as the opencl device. A stray access fails it too.
+function(weft_add_simulated_test name)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/simulate ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "WEFT_SOURCE_DIR=${WEFT_KERNEL_SOURCES};WEFT_TEST_FULL=0"
+    LABELS opencl FIXTURES_REQUIRED no-sources FIXTURES_SETUP sources)
+endfunction()
+
+# weft_add_test(NAME SOURCES files... [DEVICES ids...] [SINGLE_THREAD] [NOT_CUDA] [LIBRARIES targets...]
+#               [SIMULATED_EXCEPT patterns...])
 #
 # Builds the executable NAME, which may use the private headers, and registers it as NAME.DEVICE for each
 # device whose back end is built. The tests run on Device::current(). DEVICES defaults to reference, cpu and
 # opencl. SINGLE_THREAD adds NAME.cpu-1, with WEFT_THREADS=1. What runs on opencl is meant for cuda too, unless
 # NOT_CUDA is given.
+#
+# PoCL takes a quarter of a second to compile a kernel. Oclgrind takes a hundredth, but interprets it, on one thread
+# at a time. So with SIMULATED_EXCEPT, NAME.oclgrind runs the tests that match none of the GoogleTest patterns, and
+# NAME.opencl those that do: the ones with large arrays or several threads. A full run gives NAME.opencl all of them.
 function(weft_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_THREAD;NOT_CUDA" "" "SOURCES;DEVICES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_THREAD;NOT_CUDA" "" "SOURCES;DEVICES;LIBRARIES;SIMULATED_EXCEPT")
   if(NOT arg_DEVICES)
     set(arg_DEVICES reference cpu opencl)
   endif()
@@ -40,6 +53,11 @@ function(weft_add_test name)
   if(TEST ${name}.opencl)
     set_property(TEST ${name}.opencl APPEND PROPERTY ENVIRONMENT ${WEFT_OPENCL_TEST_ENVIRONMENT})
     set_tests_properties(${name}.opencl PROPERTIES FIXTURES_REQUIRED no-sources FIXTURES_SETUP sources)
+    if(arg_SIMULATED_EXCEPT AND WEFT_OCLGRIND)
+      list(JOIN arg_SIMULATED_EXCEPT : filter)
+      weft_add_simulated_test(${name}.oclgrind $<TARGET_FILE:${name}> --gtest_filter=-${filter})
+      set_property(TEST ${name}.opencl APPEND PROPERTY ENVIRONMENT WEFT_TEST_QUICK_FILTER=${filter})
+    endif()
   endif()
   if(arg_SINGLE_THREAD AND TARGET weft-cpu)
     add_test(NAME ${name}.cpu-1 COMMAND ${name})

@@ -11,6 +11,7 @@
 #include "backends/cpu/memory.h"
 #include "backends/cpu/program.h"
 #include "backends/cpu/threads.h"
+#include "runtime/host_memory.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -31,7 +32,7 @@ class CpuBackend final : public runtime::Backend {
   [[nodiscard]] bool is_gpu() const override { return false; }
   [[nodiscard]] bool survives_fork() const override { return true; }
   [[nodiscard]] bool shares_host_memory() const override { return true; }
-  [[nodiscard]] runtime::MemoryFigures memory() override { return memory_figures(); }
+  [[nodiscard]] runtime::MemoryFigures memory() override { return runtime::host_memory(); }
 
   [[nodiscard]] Memory allocate(std::size_t bytes) override { return allocate_padded(bytes); }
   void release(Memory memory, std::size_t bytes) noexcept override { release_padded(memory, bytes); }

@@ -4,6 +4,7 @@
 
 #include "backends/opencl/api.h"
 #include "backends/simt/device.h"
+#include "runtime/host_memory.h"
 #include "support/error.h"
 
 namespace weft::opencl {
@@ -107,6 +108,7 @@ class Queue final : public simt::Device {
   Memory allocate(std::size_t bytes) override {
     // Drivers often allocate on first use, so they would refuse too late.
     if (simt::padded(bytes) > largest_buffer_ || std::cmp_greater(bytes, memory().available)) return nullptr;
+    if (!is_gpu() && !runtime::host_has_room(bytes)) return nullptr;
     cl_int status = CL_SUCCESS;
     cl_mem buffer = clCreateBuffer(context(), CL_MEM_READ_WRITE, simt::padded(bytes), nullptr, &status);
     if (is_out_of_memory(status) || status == CL_OUT_OF_RESOURCES) return nullptr;

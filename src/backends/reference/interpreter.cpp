@@ -4,6 +4,7 @@
 
 #include "ir/sum_order.h"
 #include "ir/whole.h"
+#include "runtime/host_memory.h"
 #include "support/error.h"
 
 namespace weft::reference {
@@ -19,10 +20,9 @@ Bits combine(Op op, DType type, Bits a, Bits b) { return ir::evaluate(op, type, 
 
 class Interpreter {
  public:
-  Interpreter(const ir::Kernel& kernel, const runtime::Arguments& arguments, std::int64_t memory)
+  Interpreter(const ir::Kernel& kernel, const runtime::Arguments& arguments)
       : kernel_(kernel),
         arguments_(arguments),
-        memory_(memory),
         values_(kernel.size()),
         arrays_(kernel.size()),
         position_(arguments.domain.size()) {
@@ -111,7 +111,9 @@ class Interpreter {
     std::vector<Bits>& local = arrays_[inst.args[0]];
     const std::int64_t count = integer(inst.args[1]);
     if (count <= std::ssize(local)) return;
-    if (count > memory_ / std::int64_t{sizeof(Bits)}) {
+    // A vector that must move doubles its room.
+    const bool moves = static_cast<std::size_t>(count) > local.capacity();
+    if (moves && (count > 2 * ir::max_elements || !runtime::host_has_room(2 * count * sizeof(Bits)))) {
       fail(Code::out_of_memory, "out of memory on reference: element {} needs a local array of {} values",
            element_, count);
     }
@@ -209,7 +211,6 @@ class Interpreter {
 
   const ir::Kernel& kernel_;
   const runtime::Arguments& arguments_;
-  std::int64_t memory_;
   std::vector<Step> steps_;
   std::vector<Bits> values_;
   /// The contents of each local, and the partial results of each reduce.
@@ -221,11 +222,11 @@ class Interpreter {
 
 }  // namespace
 
-Outcome interpret(const ir::Kernel& kernel, const runtime::Arguments& arguments, std::int64_t memory) {
+Outcome interpret(const ir::Kernel& kernel, const runtime::Arguments& arguments) {
   for (std::size_t k = 0; k < kernel.params.size(); ++k) {
     ensure(within_bounds(kernel.params[k], arguments.scalars[k]), "a scalar breaks its param's bounds");
   }
-  return Interpreter(kernel, arguments, memory).run();
+  return Interpreter(kernel, arguments).run();
 }
 
 }  // namespace weft::reference

@@ -1,11 +1,10 @@
 #include "backends/reference/reference.h"
 
-#include <unistd.h>
-
 #include <cstring>
 #include <new>
 
 #include "backends/reference/interpreter.h"
+#include "runtime/host_memory.h"
 
 namespace weft::reference {
 namespace {
@@ -14,27 +13,30 @@ using runtime::Memory;
 
 class Interpreted final : public runtime::Program {
  public:
-  Interpreted(ir::Kernel kernel, std::int64_t memory) : kernel_(std::move(kernel)), memory_(memory) {}
+  explicit Interpreted(ir::Kernel kernel) : kernel_(std::move(kernel)) {}
 
   runtime::Outcome launch(const runtime::Arguments& arguments) override {
-    return interpret(kernel_, arguments, memory_);
+    return interpret(kernel_, arguments);
   }
 
  private:
   ir::Kernel kernel_;
-  std::int64_t memory_;
 };
 
 }  // namespace
 
-runtime::MemoryFigures Reference::memory() {
-  const std::int64_t page = sysconf(_SC_PAGESIZE);
-  return {.total = sysconf(_SC_PHYS_PAGES) * page, .available = sysconf(_SC_AVPHYS_PAGES) * page};
+runtime::MemoryFigures Reference::memory() { return runtime::host_memory(); }
+
+Memory Reference::allocate(std::size_t bytes) {
+  Memory memory = runtime::host_has_room(bytes) ? ::operator new(bytes, std::nothrow) : nullptr;
+  runtime::note_host_block(memory, bytes);
+  return memory;
 }
 
-Memory Reference::allocate(std::size_t bytes) { return ::operator new(bytes, std::nothrow); }
-
-void Reference::release(Memory memory, std::size_t /*bytes*/) noexcept { ::operator delete(memory); }
+void Reference::release(Memory memory, std::size_t bytes) noexcept {
+  runtime::forget_host_block(memory, bytes);
+  ::operator delete(memory);
+}
 
 void Reference::upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) {
   std::memcpy(static_cast<std::byte*>(to) + offset, from, bytes);
@@ -49,7 +51,7 @@ void Reference::copy(Memory to, Memory from, std::size_t offset, std::size_t byt
 }
 
 std::unique_ptr<runtime::Program> Reference::load(const ir::Kernel& kernel, std::string_view /*binary*/) {
-  return std::make_unique<Interpreted>(kernel, memory().total / 4);
+  return std::make_unique<Interpreted>(kernel);
 }
 
 }  // namespace weft::reference

@@ -4,6 +4,7 @@
 
 #include "array/difference.h"
 #include "array/evaluate.h"
+#include "array/limits.h"
 #include "array/map.h"
 #include "array/promote.h"
 #include "array/trace.h"
@@ -20,13 +21,12 @@ namespace {
 
 /// last - first, known to the host if it is the same for every element.
 Extent distance_between(const Extent& first, const Extent& last) {
-  const Extent distance = last - first;
-  if (first.is_known() || last.is_known()) return distance;
+  if (first.is_known() || last.is_known()) return saturated_distance(first, last);
   const std::optional<std::int64_t> known =
       known_difference(Trace::active(), last.value(), first.value(), true);
-  if (!known) return distance;
+  if (!known) return saturated_distance(first, last);
   require(
-      distance.array() == Extent(*known).array(), {first.array(), last.array()},
+      (last - first).array() == Extent(*known).array(), {first.array(), last.array()},
       complaint(Code::out_of_bounds, "the bounds {} and {} of a range wrapped around; compute them as i64"));
   return *known;
 }

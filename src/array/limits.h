@@ -1,0 +1,24 @@
+// What keeps traced sizes from wrapping, and traced functions from growing without end.
+#pragma once
+#include <cstddef>
+#include <span>
+
+#include "array/node.h"
+
+namespace weft::detail {
+
+/// Compile time grows faster than a kernel's length.
+inline constexpr std::size_t max_kernel_instructions = std::size_t{1} << 21;
+/// Of loops, branches and functions. Tracing, the passes and the drivers' compilers all recurse this deep.
+inline constexpr std::size_t max_nesting = 1000;
+
+/// As check_limits, and in the kernel for traced extents. Whatever makes a shape that may be larger than its
+/// operands' calls this, so no sum or product of an existing array's extents can wrap.
+void check_count(const Extents& shape);
+/// As check_count, but it emits nothing if the extents are among those of one of these arrays.
+void check_growth(const Extents& shape, std::span<const NodePtr> sources);
+
+/// last - first, for any two numbers of the user's. Where that would wrap it is 2^63 - 1, or its negative.
+[[nodiscard]] Extent saturated_distance(const Extent& first, const Extent& last);
+
+}  // namespace weft::detail
