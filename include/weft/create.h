@@ -8,13 +8,13 @@ namespace weft {
 namespace detail {
 [[nodiscard]] Array upload(DType type, const void* data, std::size_t count, const Sizes& shape,
                            std::source_location where);
-}
 
 template <class R>
 concept HostData = std::ranges::contiguous_range<R> && Number<std::ranges::range_value_t<R>>;
+}  // namespace detail
 
 /// A copy of `values`, which are in column-major order.
-template <HostData R>
+template <detail::HostData R>
 [[nodiscard]] Array from_host(const R& values, const Sizes& shape,
                               std::source_location where = std::source_location::current()) {
   return detail::upload(dtype_of<std::ranges::range_value_t<R>>, std::ranges::data(values),
@@ -22,7 +22,7 @@ template <HostData R>
 }
 
 /// A copy of `values`, with one axis.
-template <HostData R>
+template <detail::HostData R>
 [[nodiscard]] Array from_host(const R& values, std::source_location where = std::source_location::current()) {
   return from_host(values, {std::ranges::size(values)}, where);
 }

@@ -103,13 +103,13 @@ namespace weft {
 [[nodiscard]] Array conj(const Operand& a);
 [[nodiscard]] Array arg(const Operand& a);
 
+namespace detail {
 /// What may stand left of `+=`: a named Array or Var, or the temporary that indexing gives.
 template <class T>
 concept Assignable = std::same_as<T, Array::Ref> ||
                      (std::is_lvalue_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>> &&
                       std::derived_from<std::remove_reference_t<T>, Array>);
 
-namespace detail {
 /// Assigns with the line of the right-hand side, which is the user's.
 template <Assignable T>
 decltype(auto) update(T&& target, const Array& value, const Operand& right) {
@@ -121,52 +121,52 @@ decltype(auto) update(T&& target, const Array& value, const Operand& right) {
 }
 }  // namespace detail
 
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator+=(T&& a, const Operand& b) {
   const Array value = a + b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator-=(T&& a, const Operand& b) {
   const Array value = a - b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator*=(T&& a, const Operand& b) {
   const Array value = a * b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator/=(T&& a, const Operand& b) {
   const Array value = a / b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator%=(T&& a, const Operand& b) {
   const Array value = a % b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator&=(T&& a, const Operand& b) {
   const Array value = a & b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator|=(T&& a, const Operand& b) {
   const Array value = a | b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator^=(T&& a, const Operand& b) {
   const Array value = a ^ b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator<<=(T&& a, const Operand& b) {
   const Array value = a << b;
   return detail::update(std::forward<T>(a), value, b);
 }
-template <Assignable T>
+template <detail::Assignable T>
 decltype(auto) operator>>=(T&& a, const Operand& b) {
   const Array value = a >> b;
   return detail::update(std::forward<T>(a), value, b);

@@ -17,7 +17,7 @@ enum class Estimate : std::uint8_t { sample, population };
 [[nodiscard]] Array median(const Operand& a, const Axes& axes);
 
 /// The p-norm, without overflow. `p` is positive or infinite, or 0 to count the nonzero elements.
-[[nodiscard]] Array vector_norm(const Operand& a, double p);
+[[nodiscard]] Array vector_norm(const Operand& a, double p = 2);
 [[nodiscard]] Array vector_norm(const Operand& a, double p, const Axes& axes);
 
 /// How many elements lie in each bin between ascending edges, as i64. A bin includes its lower edge, and

@@ -11,7 +11,7 @@ static_assert(std::is_assignable_v<Array::Ref, double> && std::is_assignable_v<A
 static_assert(!std::is_assignable_v<Array, double>, "assigning to any other temporary must not compile");
 static_assert(std::is_same_v<decltype(std::declval<const Array&>()(0)), Array>);
 static_assert(std::is_same_v<decltype(std::declval<Array&>()(0)(0)), Array>);
-static_assert(!Assignable<Array> && !Assignable<const Array&>);
+static_assert(!detail::Assignable<Array> && !detail::Assignable<const Array&>);
 
 TEST(Indexing, ScalarsDropTheirAxisAndOneSubscriptIsLinear) {
   const Array a = counting({3, 4});
