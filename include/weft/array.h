@@ -143,6 +143,7 @@ class Sizes {
   Sizes() = default;
   Sizes(std::initializer_list<Operand> extents) : extents_(extents) {}
   Sizes(const Shape& shape) : extents_(shape.begin(), shape.end()) {}
+  explicit Sizes(std::span<const Operand> extents) : extents_(extents.begin(), extents.end()) {}
 
   [[nodiscard]] const std::vector<Operand>& extents() const { return extents_; }
 
