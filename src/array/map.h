@@ -29,5 +29,9 @@ using ScalarFunction = std::function<Scalar(ir::Builder&, std::span<const Scalar
 
 /// As `cast`. From complex to bool it tests both parts; to any other real type it is an error.
 [[nodiscard]] Array convert(const Array& a, DType type);
+/// With the precision of a floating type, and real or complex as it was.
+[[nodiscard]] inline Array in_precision(const Array& a, DType type) {
+  return convert(a, is_complex(a.dtype()) ? complex_type(type) : part_type(type));
+}
 
 }  // namespace weft::detail

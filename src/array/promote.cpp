@@ -44,4 +44,8 @@ Array promoted(const Operand& operand, DType type) {
   });
 }
 
+Array promoted_parts(const Operand& operand, DType type) {
+  return promoted(operand, is_complex(operand.node()->type) ? type : part_type(type));
+}
+
 }  // namespace weft::detail

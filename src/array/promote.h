@@ -14,5 +14,7 @@ namespace weft::detail {
 [[nodiscard]] bool fits(const Operand& operand, DType type);
 /// An operand in the common type. Integers wrap, as in C++; a host integer that does not fit is an error.
 [[nodiscard]] Array promoted(const Operand& operand, DType type);
+/// Likewise, but a real operand stays real: it then costs less, and 0 times Inf does not arise.
+[[nodiscard]] Array promoted_parts(const Operand& operand, DType type);
 
 }  // namespace weft::detail

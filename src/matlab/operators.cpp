@@ -112,10 +112,6 @@ Value elementwise(const Value& a, const F& f) {
 }
 
 /// Converts to the precision of `type`. A real operand stays real, so that Inf * 1i has no NaN.
-Array in_precision(const Array& a, DType type) {
-  return convert(a, is_complex(a.dtype()) ? complex_type(type) : part_type(type));
-}
-
 /// An integer may meet a complex value only if its imaginary parts are 0, when Octave would hold it as real.
 Value narrowed(BinaryOp op, const Value& a, const Value& other) {
   if (!is_complex(a.type()) || !is_integer(arithmetic_type(other))) return a;
@@ -135,8 +131,8 @@ Value arithmetic(BinaryOp op, Op scalar_op, const Value& left, const Value& righ
       const Array q = y_type == type ? y : convert(y, f64);
       return scalar_op == Op::pow ? integer_power(p, q, type) : saturating(scalar_op, p, q, type);
     }
-    const Array p = in_precision(x, type);
-    const Array q = in_precision(y, type);
+    const Array p = detail::in_precision(x, type);
+    const Array q = detail::in_precision(y, type);
     return scalar_op == Op::pow ? float_power(p, q) : operate(scalar_op, {p, q});
   });
 }

@@ -75,6 +75,23 @@ Array roll(const Array& a, std::size_t axis, const Array& shift) {
 Array tile(const Array& a, const Extents& times) { return repeated(a, times, false); }
 Array stretch(const Array& a, const Extents& times) { return repeated(a, times, true); }
 
+Array evenly_spaced(const Array& first_end, const Array& last_end, const Extents& shape) {
+  // Each half is measured from its own end, so the points are symmetric and both ends are exact.
+  const auto point = [type = first_end.dtype()](const Place& at, const Inputs& in) {
+    const Term first = in[0].only();
+    const Term last = in[1].only();
+    const Term k = at.linear();
+    const Term left = in[2].only() - 1 - k;
+    const Term step = select(first == last, 0, (last - first) / (k + left).to(part_type(type)));
+    const Term middle = select(first == -last, 0, (first + last) / 2);
+    const Term inner =
+        select(k < left, first + k.to(part_type(type)) * step, last - left.to(part_type(type)) * step);
+    return select(left == 0, last, select(k == 0, first, select(k == left, middle, inner)));
+  };
+  return generate(first_end.dtype(), shape, {first_end, last_end, count_of(shape).array()}, arithmetic_work,
+                  point);
+}
+
 std::vector<Array> grids(const std::vector<Array>& vectors) {
   Extents shape;
   for (const Array& vector : vectors) shape.push_back(count_of(vector));

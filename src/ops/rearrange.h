@@ -30,5 +30,7 @@ namespace weft::detail {
 
 [[nodiscard]] Extent smaller(const Extent& a, const Extent& b);
 [[nodiscard]] Extent larger(const Extent& a, const Extent& b);
+/// From one single number to another of the same floating type. A lone point is the last.
+[[nodiscard]] Array evenly_spaced(const Array& first_end, const Array& last_end, const Extents& shape);
 
 }  // namespace weft::detail

@@ -266,6 +266,7 @@ TEST(Rearranging, DiagonalsAndGrids) {
   EXPECT_THAT(values(triu(m) + 10 * tril(m, -1) + 100 * eye(2)), ElementsAre(101, 20, 3, 104));
   EXPECT_THAT(values(diag(diag(m, 1), -1)), ElementsAre(0, 3, 0, 0));
   EXPECT_THAT(values(linspace(0.1, 0.7, 3)), ElementsAre(0.1, testing::DoubleEq(0.4), 0.7));
+  EXPECT_THAT(values(linspace(2, 5, 1)), ElementsAre(2));
   const std::vector<Array> grid = ndgrid({iota(2), iota(3) * 10});
   EXPECT_THAT(values(grid[0] + grid[1]), ElementsAre(0, 1, 10, 11, 20, 21));
 }

@@ -111,21 +111,8 @@ Value spaced(const Call& call) {
   if (call.size() > 2) {
     count = larger(integer_argument(call_builtin("floor", {call[2]}), "the number of points"), fixed(0));
   }
-  // Each half is measured from its own end, so the row is symmetric and both ends are exact.
-  const auto point = [type](const Place& at, const Inputs& in) {
-    const Term first = in[0].only();
-    const Term last = in[1].only();
-    const Term k = at.axis(1);
-    const Term left = in[2].only() - 1 - k;
-    const Term step = select(first == last, 0, (last - first) / (k + left).to(part_type(type)));
-    const Term middle = select(first == -last, 0, (first + last) / 2);
-    const Term inner =
-        select(k < left, first + k.to(part_type(type)) * step, last - left.to(part_type(type)) * step);
-    return select(left == 0, last, select(k == 0, first, select(k == left, middle, inner)));
-  };
-  return generate(type, size_arguments(Values{Value::number(1), Value::number(count)}, call.name),
-                  {convert(call[0].array(), type), convert(call[1].array(), type), count.array()},
-                  arithmetic_work, point);
+  const Extents shape = size_arguments(Values{Value::number(1), Value::number(count)}, call.name);
+  return evenly_spaced(convert(call[0].array(), type), convert(call[1].array(), type), shape);
 }
 
 Value log_spaced(const Call& call) {

@@ -79,9 +79,7 @@ DType floating_type(std::span<const Value> values) {
 
 Array floating(const Value& a) { return convert(a.array(), floating_type({&a, 1})); }
 
-Array in_precision(const Value& a, DType type) {
-  return convert(a.array(), is_complex(a.type()) ? complex_type(type) : part_type(type));
-}
+Array in_precision(const Value& a, DType type) { return detail::in_precision(a.array(), type); }
 
 Value real_value(const Call& call, std::size_t k) {
   return is_complex(call[k].type()) ? Value(real_array(call[k], call.name)) : call[k];

@@ -27,9 +27,7 @@ Site site_of(Operands operands) { return std::rbegin(operands)->where(); }
 Array operate_as(DType type, Op op, Operands operands) {
   std::vector<Array> arrays;
   arrays.reserve(operands.size());
-  for (const Operand& operand : operands) {
-    arrays.push_back(promoted(operand, is_complex(operand.node()->type) ? type : part_type(type)));
-  }
+  for (const Operand& operand : operands) arrays.push_back(promoted_parts(operand, type));
   return operate(op, arrays);
 }
 

@@ -133,15 +133,9 @@ Array linspace(const Operand& first, const Operand& last, const Operand& count) 
            describe(first.node()->shape), describe(last.node()->shape));
   }
   const DType type = float_type({first, last});
-  return generate(type, extents_from({count}),
-                  {promoted(first, type), promoted(last, type), Extent(count.array()).array()},
-                  arithmetic_work, [part = part_type(type)](const Place& at, const Inputs& in) {
-                    const Term steps = in[2].only() - 1;
-                    const Term k = at.axis(0);
-                    const Term inside =
-                        in[0].only() + (in[1].only() - in[0].only()) / steps.to(part) * k.to(part);
-                    return select(k == 0, in[0].only(), select(k == steps, in[1].only(), inside));
-                  });
+  const Extents shape = extents_from({count});
+  const Array start = promoted(first, type);
+  return evenly_spaced(start, select(count_of(shape).array() == 1, start, promoted(last, type)), shape);
 }
 
 std::vector<Array> ndgrid(const std::vector<Operand>& vectors) {

@@ -18,12 +18,8 @@ using namespace detail;
 namespace {
 
 /// Real operands stay real beside complex ones.
-Array in_precision_of(DType type, const Operand& a) {
-  return promoted(a, is_complex(a.node()->type) ? type : part_type(type));
-}
-
 Array knots_for(const Operand& x, DType type, const Extent& count) {
-  const Array knots = sequence(in_precision_of(type, x));
+  const Array knots = sequence(promoted_parts(x, type));
   check_real(knots);
   require(numel(knots) == count.array(), {numel(knots), count.array()},
           complaint(Code::size_mismatch, "there are {} knots for {} values"));
@@ -53,7 +49,7 @@ Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolati
            describe(given));
   const Array knots = knots_for(x, type, given[0]);
   const Array points = points_of(at, type);
-  const Array columns = with_shape(in_precision_of(type, y), {given[0], extent_of(given, 1)});
+  const Array columns = with_shape(promoted_parts(y, type), {given[0], extent_of(given, 1)});
   Extents shape = at.node()->shape;
   if (given.size() == 2) shape.push_back(given[1]);
   return nan_unless(within(knots, points),
@@ -73,7 +69,7 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
   const Array p = expand(points_of(at_x, type), shape);
   const Array q = expand(points_of(at_y, type), shape);
   return nan_unless(within(rows, p) && within(columns, q),
-                    interpolate_grid(rows, columns, in_precision_of(type, z), p, q, method));
+                    interpolate_grid(rows, columns, promoted_parts(z, type), p, q, method));
 }
 
 Array convolve(const Operand& a, const Operand& kernel, Convolution part) {
@@ -94,7 +90,7 @@ Array convolve(const Operand& a, const Operand& kernel, Convolution part) {
                     : part == Convolution::full ? n + m - one
                                                 : larger(n - m + one, zero));
   }
-  return detail::convolve(in_precision_of(type, a), in_precision_of(type, kernel), first, shape);
+  return detail::convolve(promoted_parts(a, type), promoted_parts(kernel, type), first, shape);
 }
 
 Array filter(const Operand& b, const Operand& a, const Operand& x, int axis) {
