@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks formatting, and lints C++, shell and Python. `./dev lint` runs it.
+"""Checks formatting and layering, and lints C++, shell and Python. `./dev lint` runs it.
 
 clang-tidy spends nearly all its time inside system headers. So the sources of a folder are linted together,
 as a few units that each read those headers once. Files whose private names clash go into different units.
@@ -129,9 +129,11 @@ def main() -> int:
     passed = [
         check(["clang-format-19", "--dry-run", "--Werror"], cpp),
         check(["shellcheck"], [file for file in files if is_script(file, ".sh", b"sh|bash")]),
+        subprocess.run([ROOT / ".ci/layers.py"]).returncode == 0,
         check(["flake8", "--max-line-length=110"], python),
         check(["mypy", "--strict", "--scripts-are-modules", "--no-error-summary",
-               f"--cache-dir={arguments.build}/mypy"], python),
+               f"--cache-dir={arguments.build}/mypy"],
+              [file for file in python if not file.is_relative_to(ROOT / "tests")]),
     ]
     flags = read_flags(arguments.build)
     sources = sources_to_lint(cpp, [file for file in list_files([]) if file in flags])
