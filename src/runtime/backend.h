@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +27,11 @@ struct Cancellation {
   [[nodiscard]] bool requested() const { return counter->load(std::memory_order_relaxed) != start; }
 };
 
+// Defined in description.h.
+struct Choice;
+struct Description;
+struct Query;
+
 struct Arguments {
   /// The prepared kernel's extents, none of them 0.
   std::span<const std::int64_t> domain;
@@ -38,6 +44,8 @@ struct Arguments {
   Cancellation cancellation;
   /// The size of each buffer.
   std::span<const std::size_t> bytes{};
+  /// If it is not null, the program says here what it decided.
+  Choice* choice = nullptr;
 };
 
 struct Outcome {
@@ -113,6 +121,11 @@ class Backend {
   /// Both take the prepared kernel. The binary may come from the disk cache.
   [[nodiscard]] virtual std::string compile(const ir::Kernel& kernel) = 0;
   [[nodiscard]] virtual std::unique_ptr<Program> load(const ir::Kernel& kernel, std::string_view binary) = 0;
+
+  /// How a kernel ran. It may take as long as compiling it.
+  [[nodiscard]] virtual Description describe(const Query& query);
+  /// The runtime packs buffers together, so that no kernel has more.
+  [[nodiscard]] virtual std::size_t most_buffers() const { return std::numeric_limits<std::size_t>::max(); }
 
   /// The library that works on this device's memory. The name is empty if there is none.
   [[nodiscard]] virtual LibraryName library(LibraryKind kind) const {
