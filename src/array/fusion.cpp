@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/trace.h"
 #include "runtime/context.h"
 
@@ -121,6 +122,7 @@ Array derive(DType type, Extents shape, Recipe recipe) {
   for (const Extent& extent : shape) depend_on(extent.region());
   recipe.site = Operation::current().site;
   recipe.fast = fast_math();
+  recipe.in_experiment = Experiment::current() != nullptr;
   runtime::Context& device = common_device(recipe.inputs);
 
   if (Trace::current() != nullptr) {

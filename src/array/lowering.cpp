@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/trace.h"
 
@@ -137,7 +138,7 @@ Scalar Lowering::array_element(const NodePtr& node, Index& index) {
 Scalar Lowering::compute(const Recipe& recipe, Index& index) {
   const std::uint32_t outer_site = site;
   const bool outer_fast = std::exchange(fast, recipe.fast);
-  locate(recipe.site);
+  locate(recipe.in_experiment || Experiment::current() == nullptr ? recipe.site : Experiment::outside);
   const Scalar value = recipe.formula(*this, index);
   site = outer_site;
   fast = outer_fast;
@@ -256,7 +257,7 @@ void Lowering::locate(const Site& where) {
 void Lowering::run(bool in_place) {
   ensure(open_regions().empty(), "a kernel was left with an open region");
   inputs_.in_place = in_place;
-  const std::optional<runtime::Failure> failure = runtime::launch(*device_, kernel, inputs_);
+  const std::optional<runtime::Failure> failure = launch_from(*device_, kernel, inputs_, sites_);
   if (!failure) return;
   const Check& failed = checks_.at(failure->check);
   Fault fault{failure->values, failed.types, std::nullopt};
@@ -265,6 +266,6 @@ void Lowering::run(bool in_place) {
   internal_error("a failed check was not reported");
 }
 
-bool Lowering::passes() { return !runtime::launch(*device_, kernel, inputs_); }
+bool Lowering::passes() { return !launch_from(*device_, kernel, inputs_, sites_); }
 
 }  // namespace weft::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/lowering.h"
 
@@ -25,21 +26,29 @@ std::optional<Literal> fold(const ScalarFunction& f, std::span<const NodePtr> op
   }
   const Scalar y = f(code, x);
 
-  std::vector<ir::Inst>& insts = code.kernel.insts;
-  for (ir::Inst& inst : insts) {
-    if (inst.op == Op::constant) continue;
-    if (!ir::is_scalar_op(inst.op) || ir::is_math(inst.op)) return std::nullopt;
-    const auto arity = static_cast<std::size_t>(inst.arity());
-    std::array<ir::Bits, 3> bits{};
-    for (std::size_t k = 0; k < arity; ++k) bits.at(k) = insts[inst.args.at(k)].imm;
-    inst.imm = ir::evaluate(inst.op, insts[inst.args.at(arity - 1)].type, inst.type, bits);
+  if (!fold_exactly(code.kernel, result.origin != Literal::Origin::fixed ? Experiment::current() : nullptr)) {
+    return std::nullopt;
   }
-  result.re = insts[y.re].imm;
-  result.im = y.is_complex() ? insts[y.im].imm : 0;
+  result.re = code.kernel[y.re].imm;
+  result.im = y.is_complex() ? code.kernel[y.im].imm : 0;
   return result;
 }
 
 }  // namespace
+
+bool fold_exactly(ir::Kernel& code, Experiment* experiment) {
+  for (ir::Inst& inst : code.insts) {
+    if (inst.op == Op::constant) continue;
+    if (!ir::is_scalar_op(inst.op) || ir::is_math(inst.op)) return false;
+    const auto arity = static_cast<std::size_t>(inst.arity());
+    std::array<ir::Bits, 3> bits{};
+    for (std::size_t k = 0; k < arity; ++k) bits.at(k) = code[inst.args.at(k)].imm;
+    const DType operand = code[inst.args.at(arity - 1)].type;
+    inst.imm = experiment != nullptr ? experiment->evaluate(inst.op, operand, inst.type, bits)
+                                     : ir::evaluate(inst.op, operand, inst.type, bits);
+  }
+  return true;
+}
 
 Array map(DType result, const std::vector<Array>& operands, ScalarFunction f, int work) {
   std::vector<NodePtr> inputs(operands.size());

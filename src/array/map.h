@@ -18,6 +18,12 @@ namespace weft::detail {
 /// The same elements in a shape that is known to have as many.
 [[nodiscard]] Array with_shape(const Array& a, Extents shape);
 
+class Experiment;
+
+/// Puts each instruction's value in its `imm`, unless the code needs more than constants and the operations
+/// that give the same bits on every device.
+bool fold_exactly(ir::Kernel& code, Experiment* experiment = nullptr);
+
 using ScalarFunction = std::function<Scalar(ir::Builder&, std::span<const Scalar>)>;
 
 /// Applies `f` to the elements of its broadcast operands. Exact operations on literals happen on the host.

@@ -63,6 +63,7 @@ struct Recipe {
   // Filled in by `derive`.
   bool reads_memory = false;
   bool fast = false;
+  bool in_experiment = false;
   Site site{};
   /// Upper bounds on the nodes that one element visits, and on the bytes that they keep alive.
   int size = 1;

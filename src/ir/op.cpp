@@ -109,6 +109,13 @@ Long log_gamma(Long x) {
   return ::lgammal_r(x, &sign);
 }
 
+Bits fused_multiply_add(DType type, DType /*result*/, const Bits* x) {
+  const auto in = [x]<class T>(T) {
+    return to_bits(std::fma(from_bits<T>(x[0]), from_bits<T>(x[1]), from_bits<T>(x[2])));
+  };
+  return type == f32 ? in(float{}) : in(double{});
+}
+
 constexpr auto compare = TypeRule::compare;
 
 constexpr std::array table{
@@ -148,6 +155,7 @@ constexpr std::array table{
     row<floats>(Op::round, "round", [](auto a) { return std::round(a); }),
     row<floats>(Op::rint, "rint", [](auto a) { return std::rint(a); }),
     row<floats>(Op::copysign, "copysign", [](auto a, auto b) { return std::copysign(a, b); }),
+    ScalarOp{Op::fma, "fma", 3, TypeRule::same, floats, fused_multiply_add},
     row<floats>(Op::exp, "exp", [](Long a) { return std::exp(a); }),
     row<floats>(Op::exp2, "exp2", [](Long a) { return std::exp2(a); }),
     row<floats>(Op::expm1, "expm1", [](Long a) { return std::expm1(a); }),

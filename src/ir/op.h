@@ -43,6 +43,7 @@ enum class Op : std::uint8_t {
   round,  ///< Halves go away from zero.
   rint,   ///< Halves go to even.
   copysign,
+  fma,  ///< (a, b, c): a * b + c, rounded once.
   // Math functions: each device has its own routine, so these are never folded on the host.
   exp,
   exp2,

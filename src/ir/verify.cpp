@@ -86,6 +86,8 @@ class Verifier {
     require(row.accepts(type), "does not take this type");
     if (row.rule == TypeRule::select) {
       expect(0, {boolean, type, type});
+    } else if (row.arity == 3) {
+      expect(0, {type, type, type});
     } else if (row.arity == 2) {
       expect(0, {type, type});
     } else {

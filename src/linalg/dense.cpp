@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "ops/arithmetic.h"
 #include "ops/fold.h"
@@ -71,12 +72,13 @@ runtime::BufferPtr private_copy(const Array& a) {
 Matrix working_copy(const Array& a) {
   if (!has_library(a.device().context(), runtime::LibraryKind::lapack)) return readable(a);
   const Whole whole({a});
-  return {private_copy(a), a.dtype(), a.extent(0), a.extent(1)};
+  return {private_copy(disturbed(Experiment::Role::operand, a, a.extent(0))), a.dtype(), a.extent(0),
+          a.extent(1)};
 }
 
 Matrix readable(const Array& a) {
   const Whole whole({a});
-  const runtime::BufferPtr values = evaluate(a.node());
+  const runtime::BufferPtr values = evaluate(disturbed(Experiment::Role::operand, a, a.extent(0)).node());
   const bool reachable = has_library(values->context(), runtime::LibraryKind::lapack);
   return {reachable ? values : transferred(*values, host()), a.dtype(), a.extent(0), a.extent(1)};
 }

@@ -1,8 +1,10 @@
 #include "linalg/fourier.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "linalg/dense.h"
 #include "linalg/fourier_plans.h"
 #include "runtime/context.h"
@@ -53,7 +55,10 @@ Transform take_run(Direction kind, DType type, const Shape& shape, AxisList& axe
 }
 
 runtime::BufferPtr perform(const Transform& transform, const runtime::BufferPtr& input) {
-  return plan_for(input->context(), transform)->run(input);
+  const DType part = part_type(transform.type);
+  const std::int64_t stages = std::bit_width(static_cast<std::uint64_t>(transform.points()));
+  const runtime::BufferPtr given = disturbed(Experiment::Role::operand, input, part, 4 * stages);
+  return disturbed(Experiment::Role::result, plan_for(input->context(), transform)->run(given), part, stages);
 }
 
 /// Unscaled, over long axes.

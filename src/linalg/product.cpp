@@ -1,6 +1,7 @@
 #include "linalg/product.h"
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "linalg/dense.h"
 #include "ops/arithmetic.h"
@@ -104,8 +105,10 @@ Array multiply(const Array& a, const Array& b) {
   p.b = factor_of(convert(b, type), pages);
   p.c = allocate(device, type, shape);
   p.hermitian = is_gram(p);
+  p.a.buffer = disturbed(Experiment::Role::factor, p.a.buffer, type, p.k);
+  p.b.buffer = p.hermitian ? p.a.buffer : disturbed(Experiment::Role::factor, p.b.buffer, type, p.k);
   lapack.multiply(p);
-  const Array c = make_stored(type, shape, p.c);
+  const Array c = disturbed(Experiment::Role::result, make_stored(type, shape, p.c), p.k);
   return p.hermitian ? from_upper_triangle(c) : c;
 }
 

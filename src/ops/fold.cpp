@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/map.h"
 #include "array/trace.h"
@@ -189,7 +190,8 @@ bool Folding::spreads_terms() const {
 }
 
 Array fold(Op combine, const Array& a, const Folding& folding) {
-  const NodePtr node = a.node();
+  const NodePtr node =
+      (combine == Op::add ? disturbed(Experiment::Role::summand, a, folding.count) : a).node();
   check_in_scope(node->region);
   const DType type = node->type;
   std::optional<Untraced> hoisted;

@@ -1,7 +1,9 @@
 #include "ops/scan.h"
 
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "ops/generate.h"
+#include "ops/sizes.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
 
@@ -144,8 +146,15 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
   return sweep.running(scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt));
 }
 
+Array running_summands(const Array& a, std::size_t axis) {
+  Experiment* experiment = Experiment::current();
+  if (experiment == nullptr || axis >= extents_of(a).size()) return a;
+  return experiment->disturb(Experiment::Role::summand, a, laid_along(positions(length_of(a, axis)), axis));
+}
+
 Array scan(ir::Op combine, const Array& a, std::size_t axis) {
-  return scan([combine](const Term& x, const Term& y) { return Term::apply(combine, {x, y}); }, a, axis);
+  return scan([combine](const Term& x, const Term& y) { return Term::apply(combine, {x, y}); },
+              combine == ir::Op::add ? running_summands(a, axis) : a, axis);
 }
 
 Array combine_all(const Combine& combine, const Array& initial, const Array& vector, const Prepare& prepare) {

@@ -1,4 +1,5 @@
 // What sorted data makes easy: middles, searches and groups.
+#include "array/experiment.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
 #include "ops/scan.h"
@@ -15,6 +16,19 @@ Array count_while(const Array& table, const Array& values,
                     const Term value = in[1].at(at.axes());
                     return bisect(0, in[0].count(), [&](const Term& k) { return holds(in[0][k], value); });
                   });
+}
+
+/// `values` themselves, unless an audit wants them disturbed, by as much as the number in their bin warrants.
+Array scattered_summands(const Array& positions, const Array& values, const Extent& bins) {
+  Experiment* experiment = Experiment::current();
+  if (experiment == nullptr || !is_float(values.dtype()) || bins.is(0)) return values;
+  const Array counts = accumulate(ir::Op::add, positions, constant(1, i64), bins, constant(0, i64));
+  const Array crowd = generate(i64, {count_of(positions)}, {positions, counts}, arithmetic_work,
+                               [](const Place& at, const Inputs& in) {
+                                 const Term bin = in[0][at.linear()];
+                                 return in[1][select(in_range(bin, in[1].count()), bin, 0)];
+                               });
+  return experiment->disturb(Experiment::Role::scattered, laid_along(values, 0), crowd);
 }
 
 }  // namespace
@@ -90,8 +104,9 @@ Groups group(const Array& a, bool with_labels) {
   return groups;
 }
 
-Array accumulate(ir::Op combine, const Array& positions, const Array& values, const Extent& count,
+Array accumulate(ir::Op combine, const Array& positions, const Array& given, const Extent& count,
                  const Array& initial) {
+  const Array values = combine == ir::Op::add ? scattered_summands(positions, given, count) : given;
   const bool one_value = is_single(extents_of(values));
   return run_tasks(
       count_of(positions), {positions, values, count.array()}, {{values.dtype(), {count}, initial}},

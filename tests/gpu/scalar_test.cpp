@@ -66,6 +66,7 @@ TEST_P(ScalarOps, HaveTheInterpretersMeaning) {
               : op == Op::in_range ? b.op(Op::max, y, b.number(type, 0))
                                    : y));
   }
+  if (is_float(type)) keep(b.op(Op::fma, x, y, b.op(Op::neg, b.mul(x, y))));
   for (const DType to : real_types) {
     keep(b.cast(x, to));
     if (is_integer(type) && is_integer(to)) keep(b.emit(Op::bitcast, to, {x}));

@@ -113,7 +113,7 @@ ir::Value RandomValues::without_nan(Value x) {
 }
 
 void RandomValues::add_scalar_op() {
-  const Op last = math_functions_ && chance(20) ? Op::pow : Op::copysign;
+  const Op last = math_functions_ && chance(20) ? Op::pow : Op::fma;
   const Op op =
       chance(35) ? one_of({Op::add, Op::sub, Op::mul}) : static_cast<Op>(between(0, static_cast<int>(last)));
   const ir::ScalarOp& row = scalar_op(op);
@@ -130,6 +130,9 @@ void RandomValues::add_scalar_op() {
                        : size_of(type) == 8 ? f64
                                             : integer;
     keep(b_.emit(op, is_float(type) || chance(40) ? twin : integer, {is_float(type) ? without_nan(x) : x}));
+  } else if (op == Op::fma) {
+    const Value y = value(type);
+    keep(b_.op(op, x, y, value(type)));
   } else if (row.arity == 1) {
     keep(b_.op(op, x));
   } else {

@@ -151,6 +151,7 @@ Node compute_float(Writer& out, Op op, Node a, Node b) {
 
 Node compute(Writer& out, Op op, DType operand, DType result, const Nodes& x) {
   if (op == Op::select) return out.select(x[0], x[1], x[2]);
+  if (op == Op::fma) return out.intrinsic("fma", {x[0], x[1], x[2]});
   if (op == Op::cast) return cast(out, x[0], operand, result);
   if (op == Op::bitcast) {
     if (is_integer(operand) && is_integer(result))

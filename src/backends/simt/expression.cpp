@@ -140,6 +140,7 @@ std::string expression(Op op, DType operand, DType result, std::span<const std::
     case Op::le: return infix("<=");
     case Op::in_range: return fmt::format("({0}){1} < ({0}){2}", wrapping_type(operand), a, b);
     case Op::select: return fmt::format("{} ? {} : {}", a, x[1], b);
+    case Op::fma: return fmt::format("fma({}, {}, {})", a, x[1], b);
     case Op::cast: return operand == result ? a : converted(operand, result, a);
     case Op::bitcast: return from_word(to_word(a, operand), result);
     default: break;

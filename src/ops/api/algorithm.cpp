@@ -33,7 +33,8 @@ Array run_edges(const Operand& keys, const Operand& values, int step) {
 
 Array scan_sequence(const ApiCall& call, const Array& a, const BinaryFunction& combine,
                     const std::optional<Array>& heads) {
-  return with_shape(scan(call.traced(combine, a.dtype()), here(sequence(a)), 0, heads), extents_of(a));
+  const Array values = combine || heads ? sequence(a) : running_summands(sequence(a), 0);
+  return with_shape(scan(call.traced(combine, a.dtype()), here(values), 0, heads), extents_of(a));
 }
 
 /// Each element moved one place on, with `initial` at the start and at each head.

@@ -1,0 +1,38 @@
+#include "array/experiment.h"
+
+#include <utility>
+
+#include "array/evaluate.h"
+
+namespace weft::detail {
+namespace {
+
+thread_local Experiment* current_experiment = nullptr;
+
+}  // namespace
+
+const Site Experiment::outside{"(outside the audit)", 0};
+
+Experiment::Scope::Scope(Experiment* experiment) : previous_(std::exchange(current_experiment, experiment)) {}
+Experiment::Scope::~Scope() { current_experiment = previous_; }
+
+Experiment* Experiment::current() { return current_experiment; }
+
+std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::Kernel& kernel,
+                                            const runtime::Inputs& inputs, std::span<const Site> sites) {
+  return current_experiment != nullptr ? current_experiment->launch(device, kernel, inputs, sites)
+                                       : runtime::launch(device, kernel, inputs);
+}
+
+Array disturbed(Experiment::Role role, const Array& a, const Extent& count) {
+  return current_experiment != nullptr ? current_experiment->disturb(role, a, count.array()) : a;
+}
+
+runtime::BufferPtr disturbed(Experiment::Role role, const runtime::BufferPtr& buffer, DType type,
+                             std::int64_t count) {
+  if (current_experiment == nullptr) return buffer;
+  const auto elements = static_cast<std::int64_t>(buffer->bytes() / size_of(type));
+  return evaluate(disturbed(role, make_stored(type, {elements}, buffer), count).node());
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,64 @@
+// The places where `audit` reaches into a computation to change its rounding.
+#pragma once
+#include <span>
+
+#include "array/node.h"
+#include "runtime/launch.h"
+
+namespace weft::detail {
+
+class Experiment {
+ public:
+  /// Puts an experiment in force on this thread while it lives. Null suspends the present one.
+  class Scope {
+   public:
+    explicit Scope(Experiment* experiment);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    Experiment* previous_;
+  };
+
+  /// Values whose rounding happens where a kernel's instructions do not show it.
+  enum class Role : std::uint8_t {
+    /// The terms of a sum, which another program may add in another order.
+    summand,
+    /// Those of a sum that atomic additions make.
+    scattered,
+    /// What a library is given: to multiply, or to factorise or transform.
+    factor,
+    operand,
+    /// What a library returns.
+    result,
+  };
+
+  /// Stands for the line of whatever was built outside the experiment, and so is computed as ever.
+  static const Site outside;
+
+  virtual ~Experiment() = default;
+  [[nodiscard]] static Experiment* current();
+
+  /// Takes the place of runtime::launch.
+  [[nodiscard]] virtual std::optional<runtime::Failure> launch(runtime::Context& device,
+                                                               const ir::Kernel& kernel,
+                                                               const runtime::Inputs& inputs,
+                                                               std::span<const Site> sites) = 0;
+  /// Takes the place of ir::evaluate for the operations on literals that the host does.
+  [[nodiscard]] virtual ir::Bits evaluate(ir::Op op, DType operand, DType result,
+                                          std::span<const ir::Bits> x) = 0;
+  /// What to use instead of `a`, each of whose elements meets `count` others in a sum.
+  [[nodiscard]] virtual Array disturb(Role role, const Array& a, const Array& count) = 0;
+};
+
+/// runtime::launch, unless an experiment is in force.
+[[nodiscard]] std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::Kernel& kernel,
+                                                          const runtime::Inputs& inputs,
+                                                          std::span<const Site> sites);
+/// `a` itself, unless an experiment is in force.
+[[nodiscard]] Array disturbed(Experiment::Role role, const Array& a, const Extent& count);
+[[nodiscard]] runtime::BufferPtr disturbed(Experiment::Role role, const runtime::BufferPtr& buffer,
+                                           DType type, std::int64_t count);
+
+}  // namespace weft::detail
