@@ -1,12 +1,14 @@
 file(GLOB sources CONFIGURE_DEPENDS
   support/*.cpp ir/*.cpp passes/*.cpp schedule/*.cpp runtime/*.cpp backends/reference/*.cpp array/*.cpp ops/*.cpp
-  ops/api/*.cpp linalg/*.cpp)
+  ops/api/*.cpp linalg/*.cpp interop/*.cpp)
 
 add_library(weft SHARED ${sources})
 weft_use_internals(weft)
 weft_precompile(weft)
 target_include_directories(weft PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+find_path(WEFT_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+target_include_directories(weft SYSTEM PUBLIC $<BUILD_INTERFACE:${WEFT_DLPACK_INCLUDE_DIR}>)
 target_compile_options(weft PRIVATE -fno-semantic-interposition)
 target_link_libraries(weft PRIVATE ${CMAKE_DL_LIBS})
 # Worker threads and exit handlers may outlive a host's dlclose.

@@ -15,6 +15,7 @@
 
 namespace weft {
 namespace detail {
+class Loan;
 class Node;
 class Source;
 using NodePtr = std::shared_ptr<Node>;
@@ -102,6 +103,7 @@ class Array {
 
  private:
   friend class Var;
+  friend class detail::Loan;
   explicit Array(std::shared_ptr<detail::Source> source);
   void check_assignable() const;
   void assign(const Operand& value);

@@ -67,6 +67,9 @@ class Loan {
   std::unique_ptr<State> state_;
 };
 
+/// Throws, in the name of `function`, unless the device is of this kind, such as `cuda`.
+void require_kind(Device device, std::string_view kind, const char* function);
+
 [[nodiscard]] Array adopt(void* memory, bool writable, DType type, const Shape& shape,
                           std::function<void()> release, Device device, std::source_location where);
 

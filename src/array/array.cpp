@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "array/fusion.h"
+#include "array/lent.h"
 #include "array/map.h"
 #include "array/promote.h"
 #include "array/trace.h"
@@ -13,6 +14,16 @@
 namespace weft {
 
 using namespace detail;
+
+namespace {
+
+/// A node with the array's type, shape and device. Unlike reading it, this copies no borrowed elements.
+NodePtr layout_of(const Array& a, const std::shared_ptr<Source>& source) {
+  const auto* lent = dynamic_cast<const Lent*>(source.get());
+  return lent != nullptr ? lent->layout() : a.node();
+}
+
+}  // namespace
 
 Array::Array() : region_(current_region()) {}
 Array::Array(NodePtr node) : node_(std::move(node)), region_(current_region()) {}
@@ -36,6 +47,10 @@ Array& Array::operator=(Array&& other) & noexcept(false) {
 }
 
 void Array::check_assignable() const {
+  if (const auto* lent = dynamic_cast<const Lent*>(source_.get()); lent != nullptr && lent->is_out()) {
+    const Operation operation("assignment", {});
+    reject(Code::invalid_argument, "the array is borrowed for writing; let that Borrow end first");
+  }
   if (region_ >= current_region()) return;
   const Operation operation("assignment", {});
   reject(Code::tracing,
@@ -64,12 +79,12 @@ NodePtr Array::node() const {
   return expand(constant(0, f64), {0}).node();
 }
 
-DType Array::dtype() const { return node()->type; }
-int Array::rank() const { return static_cast<int>(node()->shape.size()); }
+DType Array::dtype() const { return layout_of(*this, source_)->type; }
+int Array::rank() const { return static_cast<int>(layout_of(*this, source_)->shape.size()); }
 
 Shape Array::shape() const {
   const Operation operation("shape", {});
-  const NodePtr self = node();
+  const NodePtr self = layout_of(*this, source_);
   Shape shape(self->shape.size());
   std::ranges::transform(self->shape, shape.begin(), &Extent::known);
   return shape;
@@ -77,16 +92,16 @@ Shape Array::shape() const {
 
 std::int64_t Array::numel() const {
   const Operation operation("numel", {});
-  return count_of(node()->shape).known();
+  return count_of(layout_of(*this, source_)->shape).known();
 }
 
 std::int64_t Array::extent(int axis) const {
   const Operation operation("extent", {});
-  return extent_of(node()->shape, checked_axis(axis)).known();
+  return extent_of(layout_of(*this, source_)->shape, checked_axis(axis)).known();
 }
 
 Device Array::device() const {
-  runtime::Context* device = node()->device;
+  runtime::Context* device = layout_of(*this, source_)->device;
   return Device(device != nullptr ? *device : default_device());
 }
 

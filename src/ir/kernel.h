@@ -53,6 +53,8 @@ inline constexpr std::int64_t max_elements = std::int64_t{1} << 48;
 struct BufferParam {
   DType type = f64;
   bool written = false;
+  /// False for foreign memory: not a byte outside it may be read, and it is aligned only to `type`.
+  bool padded = true;
 };
 
 struct Kernel {

@@ -61,11 +61,7 @@ bool belongs_in_kernel(std::initializer_list<Array> arrays) {
 
 runtime::BufferPtr private_copy(const Array& a) {
   const NodePtr node = a.node();
-  if (const runtime::BufferPtr stored = node->state().buffer) {
-    auto copy = std::make_shared<runtime::Buffer>(stored->context(), stored->bytes());
-    copy->copy_from(*stored, 0);
-    return copy;
-  }
+  if (const runtime::BufferPtr stored = node->state().buffer) return runtime::copy_of(*stored);
   return evaluate(map(node->type, {a}, [](ir::Builder&, std::span<const Scalar> x) { return x[0]; }).node());
 }
 

@@ -1,4 +1,6 @@
 // Writing through subscripts.
+#include "ops/put.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -29,18 +31,6 @@ void detach_slices(const NodePtr& target) {
     if (budget < 0) return;
     evaluate(node);
   }
-}
-
-/// The target's values, in a buffer that no other array can see.
-runtime::BufferPtr writable_buffer(const NodePtr& target) {
-  runtime::BufferPtr buffer = evaluate(target);
-  if (target->form == Node::Form::literal) return buffer;
-  if (target.use_count() > 1) detach_slices(target);
-  const long node_and_this_function = 2;
-  if (target.use_count() == 1 && buffer.use_count() == node_and_this_function) return buffer;
-  auto copy = std::make_shared<runtime::Buffer>(buffer->context(), buffer->bytes());
-  copy->copy_from(*buffer, 0);
-  return copy;
 }
 
 /// For each position that a list names, the last entry that names it. Other positions are left unset.
@@ -98,6 +88,15 @@ void scatter(const runtime::BufferPtr& buffer, const Node& target, const Picks& 
 }
 
 }  // namespace
+
+runtime::BufferPtr writable_buffer(const NodePtr& target) {
+  runtime::BufferPtr buffer = evaluate(target);
+  if (target->form == Node::Form::literal) return buffer;
+  if (target.use_count() > 1) detach_slices(target);
+  const long node_and_this_function = 2;
+  const bool alone = target.use_count() == 1 && buffer.use_count() == node_and_this_function;
+  return alone && buffer->is_writable() ? buffer : runtime::copy_of(*buffer);
+}
 
 void put(NodePtr& target, const Picks& picks, const Array& value) {
   if (Trace::current() != nullptr) {

@@ -136,6 +136,22 @@ class Backend {
   }
   /// Calls `work` with the device current on this thread, and with its stream if it has one.
   virtual void with_stream(const std::function<void(void* stream)>& work) { work(nullptr); }
+
+  // For sharing memory with the user's own code.
+
+  /// Whether Memory is an address, rather than a handle.
+  [[nodiscard]] virtual bool has_pointers() const { return true; }
+  /// The driver's own number for the device.
+  [[nodiscard]] virtual int ordinal() const { return 0; }
+  /// Push and pop the device on this thread's stack of current ones. See DeviceEntry.
+  virtual void enter() {}
+  virtual void leave() {}
+  /// Like `wait`, but also for the work that other code has queued, where the driver can tell.
+  virtual void wait_for_all_streams() { wait(); }
+  /// Why the device cannot use memory that other code allocated, or nothing.
+  [[nodiscard]] virtual std::string problem_with(Memory /*memory*/, std::size_t /*bytes*/, bool /*written*/) {
+    return {};
+  }
 };
 
 /// A plug-in, `weft/libweft-KIND.so` in the library's folder, exports only `weft_plugin`, of this type.

@@ -1,6 +1,7 @@
 #include "runtime/buffer.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -9,6 +10,7 @@
 #include "runtime/context.h"
 #include "runtime/pool.h"
 #include "support/error.h"
+#include "support/log.h"
 
 namespace weft::runtime {
 
@@ -26,9 +28,28 @@ Buffer::Buffer(Context& context, std::size_t bytes)
       memory_(context.pool().take(bytes)),
       counted_(static_cast<std::int64_t>(bytes)) {}
 
+Buffer::Buffer(Context& context, std::size_t bytes, void* memory, bool writable, std::shared_ptr<void> owner)
+    : context_(&context),
+      bytes_(bytes),
+      memory_(memory),
+      counted_(0),
+      owner_(std::move(owner)),
+      writable_(writable) {
+  ensure(is_foreign(), "foreign memory has no owner");
+}
+
 Buffer::~Buffer() {
   delete mirror_.load();
-  context_->pool().give_back(memory_, bytes_);
+  if (!is_foreign()) {
+    context_->pool().give_back(memory_, bytes_);
+    return;
+  }
+  try {
+    context_->backend().wait();
+  } catch (const std::exception& error) {
+    // The process is exiting or forked, or the device is broken, so none of its work will run.
+    log_line("interop", error.what());
+  }
 }
 
 void Buffer::check_range(std::size_t offset, std::size_t bytes) const {
@@ -36,6 +57,7 @@ void Buffer::check_range(std::size_t offset, std::size_t bytes) const {
 }
 
 void Buffer::mark_written() {
+  ensure(writable_, "a read-only buffer is written");
   if (Mirror* mirror = mirror_) {
     const std::scoped_lock lock(mirror->mutex);
     mirror->pages.clear();
@@ -44,6 +66,7 @@ void Buffer::mark_written() {
 
 void Buffer::upload(std::size_t offset, const void* from, std::size_t bytes) {
   check_range(offset, bytes);
+  ensure(writable_, "a read-only buffer is written");
   if (bytes == 0) return;
   context_->backend().upload(memory_, offset, from, bytes);
   Mirror* mirror = mirror_;
@@ -99,6 +122,20 @@ void Buffer::copy_from(const Buffer& source, std::size_t offset) {
   if (bytes_ == 0) return;
   mark_written();
   context_->backend().copy(memory_, source.memory_, offset, bytes_);
+}
+
+BufferPtr copy_of(const Buffer& buffer) {
+  auto copy = std::make_shared<Buffer>(buffer.context(), buffer.bytes());
+  copy->copy_from(buffer, 0);
+  return copy;
+}
+
+BufferPtr aligned(BufferPtr buffer, std::size_t alignment) {
+  if (!buffer->is_foreign() || !buffer->context().backend().has_pointers() ||
+      std::bit_cast<std::uintptr_t>(buffer->memory()) % alignment == 0) {
+    return buffer;
+  }
+  return copy_of(*buffer);
 }
 
 }  // namespace weft::runtime

@@ -9,11 +9,14 @@ namespace weft::runtime {
 
 class Context;
 
-/// Device memory from the pool. Offsets and sizes are in bytes, and may be 0.
+/// Device memory, from the pool or from other code. Offsets and sizes are in bytes, and may be 0.
 class Buffer {
  public:
   /// Uninitialised. Throws Code::out_of_memory if emptying the pool does not help.
   Buffer(Context& context, std::size_t bytes);
+  /// Foreign memory, which has no padding, is aligned only to its elements and never enters the pool. `owner`
+  /// is kept until the device has finished with it.
+  Buffer(Context& context, std::size_t bytes, void* memory, bool writable, std::shared_ptr<void> owner);
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer();
@@ -22,6 +25,9 @@ class Buffer {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   /// The back end's Memory, which is never null. Whoever writes through it calls `mark_written`.
   [[nodiscard]] void* memory() const { return memory_; }
+  [[nodiscard]] bool is_foreign() const { return owner_ != nullptr; }
+  /// If not, even its only owner must copy it before writing.
+  [[nodiscard]] bool is_writable() const { return writable_; }
   /// Drops the host copy that `peek` keeps.
   void mark_written();
 
@@ -41,10 +47,17 @@ class Buffer {
   std::size_t bytes_;
   void* memory_;
   CountedBytes counted_;
+  std::shared_ptr<void> owner_;
+  bool writable_ = true;
   /// Owned, and made by the first peek.
   mutable std::atomic<Mirror*> mirror_ = nullptr;
 };
 
 using BufferPtr = std::shared_ptr<Buffer>;
+
+/// The same bytes in new memory from the pool.
+[[nodiscard]] BufferPtr copy_of(const Buffer& buffer);
+/// The buffer itself, or a copy if it is foreign and its address is not a multiple of `alignment`.
+[[nodiscard]] BufferPtr aligned(BufferPtr buffer, std::size_t alignment);
 
 }  // namespace weft::runtime

@@ -64,7 +64,7 @@ Key key_of(const ir::Kernel& kernel) {
   for (const ir::Param& param : kernel.params) {
     put(pack(param.type, param.bakeable, param.bounded), param.low, param.high);
   }
-  for (const ir::BufferParam& buffer : kernel.buffers) put(pack(buffer.type, buffer.written));
+  for (const ir::BufferParam& buffer : kernel.buffers) put(pack(buffer.type, buffer.written, buffer.padded));
   for (const ir::Value extent : kernel.domain) put(extent);
   return hash(words.data(), words.size() * sizeof words[0]);
 }

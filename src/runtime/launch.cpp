@@ -32,6 +32,17 @@ bool is_plainly_empty(const ir::Kernel& kernel, const Inputs& inputs) {
   });
 }
 
+/// The kernel with its foreign buffers marked, if any is not marked yet.
+std::optional<ir::Kernel> marked_unpadded(const ir::Kernel& kernel, const Inputs& inputs) {
+  std::optional<ir::Kernel> marked;
+  for (std::size_t k = 0; k < inputs.buffers.size(); ++k) {
+    if (!inputs.buffers[k]->is_foreign() || !kernel.buffers[k].padded) continue;
+    if (!marked) marked = kernel;
+    marked->buffers[k].padded = false;
+  }
+  return marked;
+}
+
 std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
                                        Purpose purpose) {
   std::shared_ptr<Variant> variant = context.kernels().find(kernel, inputs.scalars);
@@ -88,6 +99,9 @@ Outcome run_program(Context& context, Variant& variant, const Inputs& inputs, Ar
 Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Cancellation cancellation,
             Purpose purpose) {
   if (is_plainly_empty(kernel, inputs)) return {};
+  if (const auto marked = marked_unpadded(kernel, inputs)) {
+    return run(context, *marked, inputs, cancellation, purpose);
+  }
   const std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose);
   const Compiled& compiled = variant->compiled;
   const std::vector<std::int64_t> host_values = compiled.host_values.evaluate(inputs.scalars);

@@ -169,6 +169,7 @@ MockDriver& mock_driver() {
 }
 
 std::size_t mock_context_depth() { return depth; }
+int mock_current_architecture() { return depth == 0 ? 0 : current().architecture; }
 
 // cuda.h checks each signature, and renames some, just as it does for callers.
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
@@ -258,6 +259,30 @@ CUresult cuStreamSynchronize(CUstream stream) {
   return call(__func__, Needs::context, [&] {
     enqueue(stream, [] {});
     for (const auto& work : std::exchange(current().queued, {})) work();
+  });
+}
+
+CUresult cuCtxSynchronize() {
+  return call(__func__, Needs::context, [&] {
+    for (const auto& work : std::exchange(current().queued, {})) work();
+  });
+}
+
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** data,
+                                CUdeviceptr pointer) {
+  return call(__func__, Needs::init, [&] {
+    for (const auto& [start, size] : mock_driver().allocations) {
+      for (unsigned k = 0; k < count && pointer - start < size; ++k) {
+        switch (attributes[k]) {
+          case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+            *static_cast<int*>(data[k]) = static_cast<int>(state().owners[start] - state().gpus.data());
+            break;
+          case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: *static_cast<CUdeviceptr*>(data[k]) = start; break;
+          case CU_POINTER_ATTRIBUTE_RANGE_SIZE: *static_cast<std::size_t*>(data[k]) = size; break;
+          default: require(false, "the mock does not know this attribute");
+        }
+      }
+    }
   });
 }
 

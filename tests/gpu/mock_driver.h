@@ -33,5 +33,7 @@ struct MockDriver {
 [[nodiscard]] MockDriver& mock_driver();
 /// How many contexts this thread has pushed.
 [[nodiscard]] std::size_t mock_context_depth();
+/// Of the GPU that is current on this thread, or 0.
+[[nodiscard]] int mock_current_architecture();
 
 }  // namespace weft::test

@@ -23,8 +23,33 @@ class Access {
     out_.store(group_.to_memory(storage_.type, value), address(index));
   }
 
-  /// Reads whole vectors, relying on the padding around buffers.
   Nodes load_dense(Node first, std::int64_t stride) {
+    if (storage_.padded) return load_whole(first, stride);
+    const auto masked = [&] { return load_masked(first, stride); };
+    if (std::abs(stride) != 1) return masked();
+    return out_.choose(group_.all_active(), Odds::likely, [&] { return load_whole(first, stride); }, masked);
+  }
+
+  /// Reads only what the active lanes ask for.
+  Nodes load_masked(Node first, std::int64_t stride) {
+    const auto span = static_cast<int>(std::abs(stride) * width_);
+    const int lane_0 = stride > 0 ? 0 : span - 1;
+    std::vector<int> lane_at(span, static_cast<int>(width_));
+    for (unsigned lane = 0; lane < width_; ++lane) lane_at[lane_0 + lane * stride] = static_cast<int>(lane);
+    Type type = LLVMVectorType(element_, static_cast<unsigned>(span));
+    const Nodes active = group_.active();
+    return group_.each_part([&](unsigned p) {
+      Node wanted = group_.from_mask(out_.shuffle(active[p], LLVMConstNull(LLVMTypeOf(active[p])), lane_at));
+      Node start = address(first, p * stride * width_ - lane_0);
+      Node block = out_.intrinsic("masked.load", {start, lane_alignment(), wanted, LLVMConstNull(type)},
+                                  {type, out_.pointer_type()});
+      if (stride != 1) block = out_.slice(block, nullptr, lane_0, static_cast<int>(stride), width_);
+      return group_.from_memory(storage_.type, block);
+    });
+  }
+
+  /// Reads whole vectors, relying on the padding around buffers unless they are full.
+  Nodes load_whole(Node first, std::int64_t stride) {
     const auto span = static_cast<int>(std::abs(stride) * width_);
     const int lane_0 = stride > 0 ? 0 : span - 1;
     return group_.each_part([&](unsigned p) {

@@ -10,6 +10,8 @@ struct Storage {
   Node base = nullptr;
   /// Nothing writes it while the kernel runs.
   bool constant = false;
+  /// Loads may stray outside it; see `padding`.
+  bool padded = true;
   /// If set, whole vectors are stored past the caches at addresses that have none of these bits.
   Node cached_address_bits = nullptr;
 };

@@ -67,7 +67,8 @@ class Emitter {
     for (const ir::BufferParam& buffer : kernel_.buffers) {
       buffers_.push_back({.type = buffer.type,
                           .base = argument(offsetof(Frame, buffers), buffers_.size(), out_.pointer_type()),
-                          .constant = !buffer.written});
+                          .constant = !buffer.written,
+                          .padded = buffer.padded});
       if (plan_.streams[buffers_.size() - 1]) {
         buffers_.back().cached_address_bits =
             read_frame(out_, out_.value_type(u64), offsetof(Frame, cached_address_bits));

@@ -54,14 +54,16 @@ simt::Target target_of(CUdevice device) {
 
 class Gpu final : public simt::Device {
  public:
-  explicit Gpu(CUdevice device)
-      : Device(target_of(device)), device_(device), architecture_(architecture_of(device)) {}
+  Gpu(CUdevice device, int ordinal)
+      : Device(target_of(device)),
+        device_(device),
+        ordinal_(ordinal),
+        architecture_(architecture_of(device)) {}
 
   /// Calls `work(stream)` with the context current, and gives the thread its own context back.
   template <class Work>
   void perform(std::string_view doing, const Work& work) {
-    start();
-    check(driver().push_context(context_), "selecting a device");
+    enter();
     const CUresult result = work(stream_);
     CUcontext popped = nullptr;
     const CUresult restored = driver().pop_context(&popped);
@@ -147,6 +149,40 @@ class Gpu final : public simt::Device {
     if (failure) std::rethrow_exception(failure);
   }
 
+  [[nodiscard]] int ordinal() const override { return ordinal_; }
+
+  void enter() override {
+    start();
+    check(driver().push_context(context_), "selecting a device");
+  }
+
+  void leave() override {
+    CUcontext popped = nullptr;
+    check(driver().pop_context(&popped), "restoring the thread's context");
+  }
+
+  void wait_for_all_streams() override {
+    perform("waiting for the device", [](CUstream) { return driver().synchronize_context(); });
+  }
+
+  std::string problem_with(Memory memory, std::size_t bytes, bool /*written*/) override {
+    int owner = -1;
+    CUdeviceptr first = 0;
+    std::size_t size = 0;
+    std::array asked{CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                     CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    std::array<void*, asked.size()> answers{&owner, &first, &size};
+    perform("querying a pointer", [&](CUstream) {
+      const CUresult result =
+          driver().pointer_attributes(asked.size(), asked.data(), answers.data(), address(memory));
+      return result == CUDA_ERROR_INVALID_CONTEXT ? CUDA_SUCCESS : result;
+    });
+    if (size == 0) return "CUDA did not allocate it; for the host's memory, name Device(\"cpu\")";
+    if (owner != ordinal_) return fmt::format("it is on CUDA's device {}", owner);
+    const std::size_t room = first + size - address(memory);
+    return room < bytes ? fmt::format("it has {} bytes, and the shape needs {}", room, bytes) : "";
+  }
+
   std::string compiler_identity() override {
     return fmt::format("{} {} {}", compiler_version(), fmt::join(compiler_options(architecture_), " "),
                        simt::to_string(target()));
@@ -169,7 +205,8 @@ class Gpu final : public simt::Device {
     }
     check(driver().push_context(context_), "selecting a device");
     CUstream stream = nullptr;
-    const CUresult result = driver().create_stream(&stream, CU_STREAM_NON_BLOCKING);
+    // Such a stream takes turns with the default one, so the user's launches that name none are in order.
+    const CUresult result = driver().create_stream(&stream, CU_STREAM_DEFAULT);
     CUcontext popped = nullptr;
     check(driver().pop_context(&popped), "restoring the thread's context");
     check(result, "creating a stream");
@@ -177,6 +214,7 @@ class Gpu final : public simt::Device {
   }
 
   CUdevice device_;
+  int ordinal_;
   int architecture_;
   std::mutex starting_;
   CUcontext context_ = nullptr;
@@ -244,7 +282,7 @@ std::vector<std::unique_ptr<runtime::Backend>> discover() {
     const std::vector<int> supported = supported_architectures();
     const int architecture = architecture_of(device);
     if (std::ranges::binary_search(supported, architecture)) {
-      devices.push_back(std::make_unique<Gpu>(device));
+      devices.push_back(std::make_unique<Gpu>(device, ordinal));
     } else {
       reason = fmt::format("{} (sm_{}) is too {} for the installed CUDA toolkit, which covers sm_{} to sm_{}",
                            name_of(device), architecture, architecture < supported.front() ? "old" : "new",

@@ -25,6 +25,8 @@ struct Driver {
   WEFT_IMPORT(pop_context, cuCtxPopCurrent);
   WEFT_IMPORT(create_stream, cuStreamCreate);
   WEFT_IMPORT(synchronize, cuStreamSynchronize);
+  WEFT_IMPORT(synchronize_context, cuCtxSynchronize);
+  WEFT_IMPORT(pointer_attributes, cuPointerGetAttributes);
   WEFT_IMPORT(memory_info, cuMemGetInfo);
   WEFT_IMPORT(allocate, cuMemAlloc);
   WEFT_IMPORT(release, cuMemFree);

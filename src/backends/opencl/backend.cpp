@@ -143,6 +143,25 @@ class Queue final : public simt::Device {
 
   void wait() override { check(clFinish(queue()), "waiting for the device"); }
 
+  void with_stream(const std::function<void(void*)>& work) override { work(queue()); }
+  [[nodiscard]] bool has_pointers() const override { return false; }
+
+  std::string problem_with(Memory memory, std::size_t bytes, bool written) override {
+    auto* const buffer = static_cast<cl_mem>(memory);
+    if (query<cl_context>(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT) != context()) {
+      return "the buffer belongs to another context; create it in opencl_context(device)";
+    }
+    if (const auto size = query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE); size < bytes) {
+      return fmt::format("the buffer has {} bytes, and the shape needs {}", size, bytes);
+    }
+    cl_mem_flags forbidden = CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+    if (written) forbidden |= CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY;
+    if ((query<cl_mem_flags>(clGetMemObjectInfo, buffer, CL_MEM_FLAGS) & forbidden) != 0) {
+      return "the buffer's flags restrict access to it; create it with CL_MEM_READ_WRITE";
+    }
+    return {};
+  }
+
   std::string compiler_identity() override {
     return fmt::format("{} {} {} {}", info<std::string>(device_, CL_DEVICE_VERSION),
                        info<std::string>(device_, CL_DRIVER_VERSION), options_, simt::to_string(target()));

@@ -1,0 +1,217 @@
+#include "weft/dlpack.h"
+
+#include <algorithm>
+#include <array>
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "array/trace.h"
+#include "interop/foreign.h"
+#include "ops/put.h"
+#include "runtime/backend.h"
+#include "runtime/context.h"
+#include "support/log.h"
+
+namespace weft {
+
+using namespace detail;
+
+namespace {
+
+/// kDLBool, which older headers lack.
+constexpr std::uint8_t bool_code = 6;
+
+/// In the order of DType.
+constexpr std::array<std::uint8_t, 13> type_codes{bool_code, kDLInt,     kDLInt,    kDLInt,  kDLInt,
+                                                  kDLUInt,   kDLUInt,    kDLUInt,   kDLUInt, kDLFloat,
+                                                  kDLFloat,  kDLComplex, kDLComplex};
+
+DLDataType describe_type(DType type) {
+  return {type_codes.at(static_cast<std::size_t>(type)), static_cast<std::uint8_t>(8 * size_of(type)), 1};
+}
+
+DType type_from(DLDataType given) {
+  for (std::size_t k = 0; k < type_codes.size(); ++k) {
+    const DLDataType own = describe_type(static_cast<DType>(k));
+    if (own.code == given.code && own.bits == given.bits && given.lanes == 1) return static_cast<DType>(k);
+  }
+  reject(Code::unsupported,
+         "Weft has no type with DLPack's code {}, {} bits and {} lanes; convert the tensor first", given.code,
+         given.bits, given.lanes);
+}
+
+DLDevice describe_device(runtime::Context& device) {
+  if (device.backend().shares_host_memory()) return {kDLCPU, 0};
+  if (device.backend().has_pointers()) return {kDLCUDA, device.backend().ordinal()};
+  return {kDLOpenCL, std::stoi(device.id().substr(device.id().find(':') + 1))};
+}
+
+runtime::Context& device_from(DLDevice given) {
+  switch (given.device_type) {
+    case kDLCPU:
+    case kDLCUDAHost: {
+      runtime::Context& current = runtime::current_context();
+      return current.backend().shares_host_memory() ? current : runtime::find_context("cpu");
+    }
+    case kDLCUDA:
+    case kDLCUDAManaged:
+      // Weft's numbers leave out the GPUs that it cannot use.
+      for (int number = 0; number <= given.device_id; ++number) {
+        runtime::Context& device = runtime::find_context(fmt::format("cuda:{}", number));
+        if (device.backend().ordinal() == given.device_id) return device;
+      }
+      reject(Code::device_unavailable, "Weft cannot use CUDA's device {}", given.device_id);
+    case kDLOpenCL: return runtime::find_context(fmt::format("opencl:{}", given.device_id));
+    default:
+      reject(Code::unsupported, "Weft has no device of DLPack's type {}; move the tensor to the CPU",
+             static_cast<int>(given.device_type));
+  }
+}
+
+Shape column_major_strides(const Shape& shape) {
+  Shape strides;
+  std::int64_t stride = 1;
+  for (const std::int64_t extent : shape) {
+    strides.push_back(stride);
+    // The other extents of an empty array may be too large to multiply.
+    if (__builtin_mul_overflow(stride, std::max<std::int64_t>(extent, 1), &stride)) stride = 1;
+  }
+  return strides;
+}
+
+/// A tensor without strides is row-major. An axis of extent 1 may claim any stride.
+Shape strides_of(const DLTensor& tensor, const Shape& shape) {
+  Shape strides = column_major_strides({shape.rbegin(), shape.rend()});
+  std::ranges::reverse(strides);
+  const Shape dense = column_major_strides(shape);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (tensor.strides != nullptr) strides[axis] = tensor.strides[axis];
+    if (shape[axis] == 1) strides[axis] = dense[axis];
+  }
+  return strides;
+}
+
+/// Where a tensor's elements lie: `count` positions from `memory`, with element 0 at position `origin`.
+struct Reach {
+  void* memory;
+  std::int64_t origin = 0;
+  std::int64_t count = 1;
+};
+
+Reach reach_of(const DLTensor& tensor, const Shape& shape, const Shape& strides, DType type, bool pointers) {
+  Reach reach{tensor.data};
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    const std::int64_t steps = shape[axis] - 1;
+    if (steps == 0) continue;
+    const std::int64_t widest = (ir::max_elements - reach.count) / steps;
+    if (strides[axis] > widest || strides[axis] < -widest) {
+      reject(Code::invalid_argument, "the stride {} of axis {} is larger than any memory", strides[axis],
+             axis);
+    }
+    reach.count += steps * std::abs(strides[axis]);
+    reach.origin -= steps * std::min<std::int64_t>(strides[axis], 0);
+  }
+  const std::uint64_t before = static_cast<std::uint64_t>(reach.origin) * size_of(type);
+  if (pointers) {
+    if (tensor.data != nullptr)
+      reach.memory = static_cast<std::byte*>(tensor.data) + tensor.byte_offset - before;
+    return reach;
+  }
+  // A handle cannot be moved along, so the buffer starts before the tensor does.
+  if (tensor.byte_offset < before || tensor.byte_offset % size_of(type) != 0 ||
+      tensor.byte_offset > std::uint64_t{ir::max_elements}) {
+    reject(Code::invalid_argument, "the byte offset {} does not put whole elements inside the OpenCL buffer",
+           tensor.byte_offset);
+  }
+  const auto skipped = static_cast<std::int64_t>((tensor.byte_offset - before) / size_of(type));
+  return {tensor.data, reach.origin + skipped, reach.count + skipped};
+}
+
+Array view_of(const DLTensor& tensor, const std::shared_ptr<Release>& owner) {
+  if (tensor.ndim < 0 || std::cmp_greater(tensor.ndim, max_rank)) {
+    reject(Code::invalid_argument, "the tensor has {} axes, and an array has 0 to {}", tensor.ndim, max_rank);
+  }
+  if (tensor.ndim > 0 && tensor.shape == nullptr) reject(Code::invalid_argument, "the tensor has no shape");
+  const DType type = type_from(tensor.dtype);
+  runtime::Context& device = device_from(tensor.device);
+  const Shape shape(tensor.shape, tensor.shape + tensor.ndim);
+  const Extents extents = foreign_extents(shape);
+  if (count_of(extents).is(0)) return make_stored(type, extents, allocate(device, type, extents));
+
+  const Shape strides = strides_of(tensor, shape);
+  const Reach reach = reach_of(tensor, shape, strides, type, device.backend().has_pointers());
+  const runtime::BufferPtr buffer = foreign_buffer(device, reach.memory, false, type, reach.count, owner);
+  if (reach.origin == 0 && strides == column_major_strides(shape)) return make_stored(type, extents, buffer);
+
+  const NodePtr flat = make_stored(type, {reach.count}, buffer).node();
+  const auto formula = [flat, strides, origin = reach.origin](Lowering& out, Index& index) {
+    ir::Value position = out.number_of(origin);
+    for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+      position = out.add(position, out.mul(index.axes(out)[axis], out.number_of(strides[axis])));
+    }
+    return out.element(flat, position);
+  };
+  return derive(type, extents, {.inputs = {flat}, .formula = formula});
+}
+
+struct Exported {
+  DLManagedTensor managed{};
+  Shape shape;
+  Shape strides;
+  runtime::BufferPtr buffer;
+};
+
+void delete_exported(DLManagedTensor* managed) noexcept {
+  const std::unique_ptr<Exported> exported(static_cast<Exported*>(managed->manager_ctx));
+  try {
+    // The pool hands the memory out again at once, and the receiver may have queued work on its own stream.
+    exported->buffer->context().backend().wait_for_all_streams();
+  } catch (const std::exception& error) {
+    log_line("interop", error.what());
+  }
+}
+
+}  // namespace
+
+DLManagedTensor* to_dlpack(Array a, std::source_location where) {
+  const Operation operation("to_dlpack", where);
+  const NodePtr node = Array(std::move(a)).node();
+  if (node->region != 0) evaluate(node);  // Which refuses it.
+  const Untraced untraced;
+  auto exported = std::make_unique<Exported>();
+  exported->buffer = writable_buffer(node);
+  exported->shape = Array(node).shape();
+  exported->strides = column_major_strides(exported->shape);
+  runtime::Context& device = exported->buffer->context();
+  device.backend().wait();
+  exported->managed = {.dl_tensor = {.data = exported->buffer->memory(),
+                                     .device = describe_device(device),
+                                     .ndim = static_cast<int>(exported->shape.size()),
+                                     .dtype = describe_type(node->type),
+                                     .shape = exported->shape.data(),
+                                     .strides = exported->strides.data(),
+                                     .byte_offset = 0},
+                       .manager_ctx = exported.get(),
+                       .deleter = delete_exported};
+  return &exported.release()->managed;
+}
+
+Array from_dlpack(DLManagedTensor* tensor, std::source_location where) {
+  const Operation operation("from_dlpack", where);
+  if (tensor == nullptr) reject(Code::invalid_argument, "the tensor is null");
+  const Untraced untraced;
+  const auto owner = std::make_shared<Release>();
+  Array result = view_of(tensor->dl_tensor, owner);
+  if (tensor->deleter != nullptr) owner->function = [tensor] { tensor->deleter(tensor); };
+  return result;
+}
+
+Array from_dlpack(const DLTensor& tensor, std::source_location where) {
+  const Operation operation("from_dlpack", where);
+  const Untraced untraced;
+  // The view's buffer waits for the copy when it dies.
+  const NodePtr view = view_of(tensor, std::make_shared<Release>()).node();
+  return make_stored(view->type, view->shape, writable_buffer(view));
+}
+
+}  // namespace weft

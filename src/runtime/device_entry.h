@@ -1,0 +1,21 @@
+#pragma once
+#include <memory>
+
+namespace weft::runtime {
+
+class Context;
+
+/// Makes a device current on this thread while it lives, for the user's own calls to its driver. Entries may
+/// end in any order. One that ends on another thread is undone when this thread next begins or ends one.
+class DeviceEntry {
+ public:
+  explicit DeviceEntry(Context& context);
+  DeviceEntry(const DeviceEntry&) = delete;
+  DeviceEntry& operator=(const DeviceEntry&) = delete;
+  ~DeviceEntry();
+
+ private:
+  std::shared_ptr<bool> alive_;
+};
+
+}  // namespace weft::runtime
