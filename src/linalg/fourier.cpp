@@ -57,8 +57,9 @@ Transform take_run(Direction kind, DType type, const Shape& shape, AxisList& axe
 runtime::BufferPtr perform(const Transform& transform, const runtime::BufferPtr& input) {
   const DType part = part_type(transform.type);
   const std::int64_t stages = std::bit_width(static_cast<std::uint64_t>(transform.points()));
-  const runtime::BufferPtr given = disturbed(Experiment::Role::operand, input, part, 4 * stages);
   // FFTW's plans, and cuFFT even for real input, assume the alignment of a complex double.
+  const runtime::BufferPtr given =
+      disturbed(Experiment::Role::operand, runtime::aligned(input, size_of(c128)), part, 4 * stages);
   return disturbed(Experiment::Role::result, plan_for(input->context(), transform)->run(given), part, stages);
 }
 
