@@ -69,7 +69,8 @@ def text_of(program, language):
     if language == "cpp" and not program.whole:
         return cpp_text(program)
     # Octave takes a file that starts with a function for a function file.
-    return ("1;\n" if language == "matlab" and not program.whole else "") + "\n".join(sample for _, sample in program.samples)
+    start = "1;\n" if language == "matlab" and not program.whole else ""
+    return start + "\n".join(sample for _, sample in program.samples)
 
 
 def passes(program, language, command):
