@@ -14,6 +14,8 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
+add_subdirectory(bindings/c)
+add_subdirectory(tools/debuggers)
 add_subdirectory(src/matlab)
 include(cmake/install.cmake)
 weft_add_subdirectories(src/backends/* tools)

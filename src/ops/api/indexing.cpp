@@ -2,6 +2,7 @@
 #include <mutex>
 #include <optional>
 
+#include "array/deferred.h"
 #include "array/difference.h"
 #include "array/evaluate.h"
 #include "array/limits.h"
@@ -100,10 +101,10 @@ Site site_of(std::span<const Subscript> subscripts) {
 
 /// An array with checked subscripts. Outside a trace nothing is read until it is needed, since the
 /// selection may only be assigned to.
-class Selection final : public Source {
+class Selection final : public Deferred {
  public:
   Selection(NodePtr base, std::span<const Subscript> subscripts)
-      : base_(std::move(base)), shape_(base_->shape), site_(site_of(subscripts)) {
+      : Deferred(std::move(base)), shape_(base_->shape), site_(site_of(subscripts)) {
     const Operation operation("indexing", site_);
     const Extents& shape = shape_;
     const bool linear = subscripts.size() == 1;
@@ -156,13 +157,11 @@ class Selection final : public Source {
     base_ = nullptr;
   }
 
-  NodePtr base_;
   Extents shape_;
   Site site_;
   /// The only subscript, if that is a mask.
   NodePtr mask_;
   Picks picks_;
-  NodePtr result_;
   std::mutex mutex_;
 };
 

@@ -1,0 +1,140 @@
+#include "call.h"
+
+#include "array/extent.h"
+
+namespace weft::c {
+
+using detail::reject;
+
+namespace {
+
+std::string describe(Place place) {
+  return place.name != nullptr ? fmt::format("{}[{}]", place.name, place.index)
+                               : fmt::format("argument {}", place.index + 1);
+}
+
+/// The two enumerations have their members in the same order.
+template <auto LastInC, auto Last>
+decltype(Last) enumerator(decltype(LastInC) value, Place place, const char* type) {
+  static_assert(static_cast<int>(LastInC) == static_cast<int>(Last));
+  if (value > LastInC) {
+    reject(Code::invalid_argument, "{} is {}, which is not a {}", describe(place), static_cast<int>(value),
+           type);
+  }
+  return static_cast<decltype(Last)>(value);
+}
+
+void check_rank(std::size_t count, Place place) {
+  if (count <= detail::max_rank) return;
+  reject(Code::invalid_argument, "{} has {} axes, but the limit is {}", describe(place), count,
+         detail::max_rank);
+}
+
+}  // namespace
+
+void reject_stale(Place place) {
+  reject(
+      Code::invalid_argument,
+      "{} has been freed, or was never a handle; to use one after its scope or callback ends, call weft_keep",
+      describe(place));
+}
+
+EntryPtr entry_of(weft_array handle, Place place) {
+  if (handle == nullptr) reject_null(describe(place));
+  EntryPtr entry = find_handle(handle);
+  if (!entry) reject_stale(place);
+  return entry;
+}
+
+EntryPtr array_entry(weft_array handle, Place place) {
+  EntryPtr entry = entry_of(handle, place);
+  if (entry->subscript) {
+    reject(Code::invalid_argument, "{} is from weft_all or weft_range, so it is a subscript and not an array",
+           describe(place));
+  }
+  if (entry->loan) reject(Code::invalid_argument, "{} is a loan, and not an array", describe(place));
+  return entry;
+}
+
+std::span<const weft_array> items_of(weft_list list) { return required(list.items, list.count, "items"); }
+
+Operand from_c(weft_array handle, Place place) {
+  const EntryPtr entry = array_entry(handle, place);
+  return entry->number ? *entry->number : Operand(entry->value(), {});
+}
+
+Device from_c(weft_device device, Place place) {
+  if (device == nullptr) reject_null(describe(place));
+  return Device(*reinterpret_cast<runtime::Context*>(device));
+}
+
+std::vector<Operand> from_c(weft_list list, Place /*place*/) {
+  std::vector<Operand> operands;
+  for (weft_array item : items_of(list)) operands.push_back(from_c(item, {"list", operands.size()}));
+  return operands;
+}
+
+Sizes from_c(weft_shape shape, Place place) {
+  check_rank(shape.rank, place);
+  if (shape.arrays == nullptr) {
+    const std::span extents = required(shape.extents, shape.rank, "extents");
+    return Shape(extents.begin(), extents.end());
+  }
+  if (shape.extents != nullptr) {
+    reject(Code::invalid_argument, "{} has both extents and arrays; set one to NULL", describe(place));
+  }
+  return Sizes(from_c(weft_list{shape.rank, shape.arrays, nullptr, 0}, place));
+}
+
+Axes from_c(weft_axes axes, Place place) {
+  check_rank(axes.count, place);
+  const std::span items = required(axes.items, axes.count, "items");
+  return {items.begin(), items.end()};
+}
+
+DType from_c(weft_dtype value, Place place) {
+  return enumerator<WEFT_C128, c128>(value, place, "weft_dtype");
+}
+Order from_c(weft_order value, Place place) {
+  return enumerator<WEFT_DESCENDING, Order::descending>(value, place, "weft_order");
+}
+Estimate from_c(weft_estimate value, Place place) {
+  return enumerator<WEFT_ESTIMATE_POPULATION, Estimate::population>(value, place, "weft_estimate");
+}
+Border from_c(weft_border value, Place place) {
+  return enumerator<WEFT_BORDER_WRAP, Border::wrap>(value, place, "weft_border");
+}
+Interpolation from_c(weft_interpolation value, Place place) {
+  return enumerator<WEFT_INTERPOLATION_NEXT, Interpolation::next>(value, place, "weft_interpolation");
+}
+Convolution from_c(weft_convolution value, Place place) {
+  return enumerator<WEFT_CONVOLUTION_VALID, Convolution::valid>(value, place, "weft_convolution");
+}
+Factors from_c(weft_factors value, Place place) {
+  return enumerator<WEFT_FACTORS_COMPLETE, Factors::complete>(value, place, "weft_factors");
+}
+
+std::optional<double> from_c(const double* value, Place /*place*/) {
+  return value != nullptr ? std::optional(*value) : std::nullopt;
+}
+
+weft_array to_c(Array array) {
+  auto entry = std::make_shared<Entry>();
+  entry->array = std::move(array);
+  return make_handle(std::move(entry));
+}
+
+weft_array to_c(const Subscript& subscript) {
+  auto entry = std::make_shared<Entry>();
+  entry->subscript = subscript;
+  return make_handle(std::move(entry));
+}
+
+weft_device to_c(Device device) { return reinterpret_cast<weft_device>(&device.context()); }
+weft_pair to_c(const std::pair<Array, Array>& result) { return {to_c(result.first), to_c(result.second)}; }
+weft_lu_result to_c(const LuResult& result) { return {to_c(result.rows), to_c(result.l), to_c(result.u)}; }
+weft_qr_result to_c(const QrResult& result) { return {to_c(result.q), to_c(result.r)}; }
+weft_eig_result to_c(const EigResult& result) { return {to_c(result.values), to_c(result.vectors)}; }
+weft_svd_result to_c(const SvdResult& result) { return {to_c(result.u), to_c(result.s), to_c(result.vh)}; }
+
+}  // namespace weft::c

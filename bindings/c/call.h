@@ -1,0 +1,110 @@
+// Calling C++ from C: checking and converting arguments, and converting results.
+#pragma once
+#include <tuple>
+#include <type_traits>
+
+#include "thread.h"
+#include "weft/linalg.h"
+#include "weft/rearrange.h"
+#include "weft/signal.h"
+#include "weft/sort.h"
+#include "weft/statistics.h"
+
+namespace weft::c {
+
+/// Where a value came from, for errors: `name[index]`, or with no name an argument's position.
+struct Place {
+  const char* name;
+  std::size_t index;
+};
+
+[[noreturn]] void reject_stale(Place place);
+[[nodiscard]] EntryPtr entry_of(weft_array handle, Place place);
+/// Refuses a subscript or a loan too.
+[[nodiscard]] EntryPtr array_entry(weft_array handle, Place place);
+[[nodiscard]] std::span<const weft_array> items_of(weft_list list);
+
+template <class Pointer>
+Pointer required(Pointer pointer, const char* name) {
+  if (pointer == nullptr) detail::reject(Code::invalid_argument, "`{}` is NULL", name);
+  return pointer;
+}
+
+/// The pointer may be NULL if there are no elements.
+template <class T>
+std::span<T> required(T* pointer, std::size_t count, const char* name) {
+  return {count == 0 ? pointer : required(pointer, name), count};
+}
+
+[[nodiscard]] Operand from_c(weft_array handle, Place place);
+[[nodiscard]] Device from_c(weft_device device, Place place);
+[[nodiscard]] std::vector<Operand> from_c(weft_list list, Place place);
+[[nodiscard]] Sizes from_c(weft_shape shape, Place place);
+[[nodiscard]] Axes from_c(weft_axes axes, Place place);
+[[nodiscard]] DType from_c(weft_dtype value, Place place);
+[[nodiscard]] Order from_c(weft_order value, Place place);
+[[nodiscard]] Estimate from_c(weft_estimate value, Place place);
+[[nodiscard]] Border from_c(weft_border value, Place place);
+[[nodiscard]] Interpolation from_c(weft_interpolation value, Place place);
+[[nodiscard]] Convolution from_c(weft_convolution value, Place place);
+[[nodiscard]] Factors from_c(weft_factors value, Place place);
+[[nodiscard]] std::optional<double> from_c(const double* value, Place place);
+template <Number T>
+T from_c(T value, Place /*place*/) {
+  return value;
+}
+
+template <class T>
+using Converted = decltype(from_c(std::declval<T>(), {}));
+
+[[nodiscard]] weft_array to_c(Array array);
+[[nodiscard]] weft_array to_c(const Subscript& subscript);
+[[nodiscard]] weft_device to_c(Device device);
+[[nodiscard]] weft_pair to_c(const std::pair<Array, Array>& result);
+[[nodiscard]] weft_lu_result to_c(const LuResult& result);
+[[nodiscard]] weft_qr_result to_c(const QrResult& result);
+[[nodiscard]] weft_eig_result to_c(const EigResult& result);
+[[nodiscard]] weft_svd_result to_c(const SvdResult& result);
+template <class T>
+T* to_c(T* pointer) {
+  return pointer;
+}
+
+/// The user's line, if an argument carries it.
+template <class... Arguments>
+detail::Site site_of(const Arguments&... arguments) {
+  detail::Site site;
+  [[maybe_unused]] const auto look = [&site]<class T>(const T& argument) {
+    if constexpr (std::same_as<T, weft_list>) {
+      if (argument.file != nullptr) site = {argument.file, static_cast<std::uint32_t>(argument.line)};
+    }
+  };
+  (look(arguments), ...);
+  return site;
+}
+
+/// Calls `function` under a guard, with the C function's first arguments converted. Gives a status if it
+/// returns nothing, and otherwise its result for C, which is NULL after a failure.
+template <class Function, class... Arguments>
+auto call_at(detail::Site site, const char* name, Function function, Arguments... arguments) {
+  const auto run = [&] {
+    [[maybe_unused]] std::size_t position = 0;
+    // Braces convert from left to right.
+    return std::apply(function,
+                      std::tuple<Converted<Arguments>...>{from_c(arguments, {nullptr, position++})...});
+  };
+  if constexpr (std::is_void_v<decltype(run())>) {
+    return guard(name, site, std::cref(run));
+  } else {
+    decltype(to_c(run())) result{};
+    if (guard(name, site, [&] { result = to_c(run()); }) != WEFT_OK) leave_unreported();
+    return result;
+  }
+}
+
+template <class Function, class... Arguments>
+auto call(const char* name, Function function, Arguments... arguments) {
+  return call_at(site_of(arguments...), name, function, arguments...);
+}
+
+}  // namespace weft::c
