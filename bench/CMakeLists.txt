@@ -3,6 +3,10 @@ weft_configure(weft-workloads)
 target_include_directories(weft-workloads PUBLIC .)
 target_link_libraries(weft-workloads PUBLIC weft)
 
+add_executable(weft-bench-audit EXCLUDE_FROM_ALL audit.cpp)
+weft_configure(weft-bench-audit)
+target_link_libraries(weft-bench-audit PRIVATE weft-workloads fmt::fmt)
+
 if(TARGET weft-openblas AND TARGET weft-fftw)
   add_executable(weft-bench-libraries libraries.cpp)
   weft_configure(weft-bench-libraries)

@@ -65,7 +65,8 @@ double size_per_part(const ir::Kernel& kernel, const Plan& plan, Value v) {
   if (is_scattered(inst, plan)) return 2.0 * plan.width;
   if (is_math(inst.op)) return 16;
   if (inst.op == Op::store || inst.op == Op::check || plan.lanes.divergent[v]) return 4;
-  if (is_leaf(inst.op) || inst.op == Op::read || inst.op == Op::write) return 0;
+  if (is_leaf(inst.op) || inst.op == Op::read || inst.op == Op::write || inst.op == Op::var) return 0;
+  if (inst.op == Op::bitcast && size_of(inst.type) == size_of(kernel[inst.args[0]].type)) return 0;
   return plan.lanes.spread[v].varying() ? 1 : 0.25;
 }
 

@@ -1,0 +1,61 @@
+// What an audit costs, as a multiple of the plain run. Arguments name the workloads; the default is all.
+#include <fmt/core.h>
+#include <weft/audit.h>
+#include <weft/weft.h>
+
+#include "measure.h"
+#include "workloads.h"
+
+namespace weft::bench {
+namespace {
+
+Job axpy() {
+  return [x = eval(randn({1 << 22})), y = eval(randn({1 << 22}))] { return 0.3 * x + y; };
+}
+
+Job product() {
+  return [a = eval(randn({1000, 1000})), b = eval(randn({1000, 1000}))] { return matmul(a, b); };
+}
+
+Job equations() {
+  return [a = eval(randn({1000, 1000})), b = eval(randn({1000}))] { return solve(a, b); };
+}
+
+Job spectrum() {
+  return [x = eval(randn({1 << 20}))] { return fft(x); };
+}
+
+void measure(const Workload& workload) {
+  const Job job = workload.prepare();
+  const double plain = timeit(job);
+  const Array value = eval(job());
+  // In double, the second is small enough to take every test for single precision.
+  const Array near = eval(value * (1 + 4 * (value.dtype() == f32 ? 0x1p-23 : 0x1p-52)));
+  const Array wrong = eval(value * (1 + (value.dtype() == f32 ? 1e-3 : 1e-8)));
+  const experimental::Counters counters;
+  const double first = seconds_for([&] { static_cast<void>(audit(job)); });
+  fmt::print("{:<11} plain {:7.2f} ms; first audit {:5.2f} s with {:2} compilations; then", workload.name,
+             plain * 1e3, first, counters.compilations());
+  for (const Array* other : {static_cast<const Array*>(nullptr), &near, &wrong}) {
+    AuditResult result;
+    const auto once = [&] { result = other != nullptr ? audit(job, *other) : audit(job); };
+    if (other != nullptr) once();
+    const double seconds = seconds_for(once);
+    fmt::print(" {:3.0f}x {}", seconds / plain, result.verdict ? name_of(*result.verdict) : "alone");
+  }
+  fmt::print("\n");
+  std::fflush(stdout);
+}
+
+}  // namespace
+}  // namespace weft::bench
+
+int main(int argc, char** argv) {
+  using namespace weft::bench;
+  std::vector<Workload> chosen{{"axpy", axpy}, {"matmul", product}, {"solve", equations}, {"fft", spectrum}};
+  chosen.insert(chosen.end(), workloads().begin(), workloads().end());
+  const std::vector<std::string_view> names(argv + 1, argv + argc);
+  for (const Workload& workload : chosen) {
+    if (names.empty() || std::ranges::count(names, workload.name) > 0) measure(workload);
+  }
+}

@@ -1,0 +1,9 @@
+#pragma once
+#include <octave/ovl.h>
+
+namespace weft::binding {
+
+/// The work of weft.audit. It takes the function, a seed, and perhaps another result.
+[[nodiscard]] octave_value_list audit_command(const octave_value_list& args, int nargout);
+
+}  // namespace weft::binding

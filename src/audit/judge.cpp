@@ -1,0 +1,139 @@
+// Three samples estimate one element's noise poorly, and among a million elements some will be far too low.
+// A margin wide enough for those would hide bugs. So the margin is modest, and while elements remain
+// unexplained more runs are made: each clears most of those that chance left, and none that a bug made.
+#include "audit/judge.h"
+
+#include <limits>
+
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft::auditing {
+namespace {
+
+constexpr double margin = 64;
+constexpr double count_margin = 8;
+/// What OpenCL allows a math function.
+constexpr double least_ulps = 16;
+constexpr int most_input_runs = 6;
+constexpr int most_further_samples = 3;
+
+class Allowance {
+ public:
+  Allowance(const Subject& subject, const Array& other, const Array& gap)
+      : allowed(is_float(part_type(subject.value.dtype()))
+                    ? finite_or_zero(subject.magnitude) * (least_ulps * subject.epsilon)
+                    : Array(0.0)),
+        subject_(&subject),
+        other_(other),
+        gap_(gap),
+        scale_(maximum(
+            subject.magnitude,
+            sum(finite_or_zero(subject.magnitude) / static_cast<double>(gap.numel())).item<double>())) {}
+
+  Array allowed;
+  std::int64_t unexplained = 0;
+
+  /// Allows what another run has shown to be possible.
+  void widen(const Array& values, double weight) {
+    const Array moved = distance(values, subject_->plain);
+    // A count that changes does so in full, however slight the noise.
+    const auto is_count = [](const Array& x) { return real(x) == floor(real(x)) && abs(real(x)) < 0x1p22; };
+    const Array scaled =
+        finite_or_zero(moved) * select(is_count(values) && is_count(subject_->plain), count_margin, weight);
+    const Array same_branch = moved > 0 && distance(values, other_) <= finite_or_zero(moved) * 1e-3;
+    allowed = maximum(allowed, select(same_branch, maximum(gap_, scaled), scaled));
+  }
+
+  /// Noise that is as large as the values has stopped growing, so it bounds nothing.
+  [[nodiscard]] Array is_swamped() const { return allowed > scale_ / 4; }
+  [[nodiscard]] Array is_unexplained() const { return gap_ > allowed && !(is_swamped() && isfinite(gap_)); }
+
+  void count() {
+    allowed = eval(allowed);
+    unexplained = count_true(is_unexplained());
+  }
+
+  /// Whether the rest are few enough, and near enough to the noise of the others, to be bad luck.
+  [[nodiscard]] bool may_be_chance() const {
+    if (unexplained == 0 || unexplained > std::max<std::int64_t>(gap_.numel() / 100, 2)) return false;
+    return (max(select(is_unexplained(), gap_, 0)) <= 1000 * max(finite_or_zero(allowed))).item<bool>();
+  }
+
+ private:
+  const Subject* subject_;
+  Array other_;
+  Array gap_;
+  /// An element that should be 0 has no digits, but its noise hides nothing while the others are far larger.
+  Array scale_;
+};
+
+/// Where a branch flips, the samples fall into tight groups far apart. That explains a result in one of the
+/// groups, and says nothing of one between them.
+Array lies_between_branches(const Subject& subject, const Noise& noise, const Array& other,
+                            const Array& gap) {
+  Array least = std::numeric_limits<double>::infinity();
+  Array most = 0.0;
+  Array nearest = gap;
+  std::vector<Array> earlier{subject.plain};
+  for (const Sample& sample : noise.samples) {
+    for (const Array& values : earlier) {
+      const Array apart = distance(sample.values, values);
+      least = select(apart > 0, minimum(least, apart), least);
+      most = maximum(most, finite_or_zero(apart));
+    }
+    nearest = minimum(nearest, distance(sample.values, other));
+    earlier.push_back(sample.values);
+  }
+  return most > least * 1e7 && nearest > least * 1e5;
+}
+
+}  // namespace
+
+Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>& narrow, const Array& other,
+                const Array& gap) {
+  const std::int64_t elements = gap.numel();
+  Judgement judgement;
+  judgement.verdict = Verdict::inconclusive;
+  if (noise.samples.empty()) return judgement;
+
+  Allowance allowance(subject, other, gap);
+  for (const Sample& sample : noise.samples) allowance.widen(sample.values, sample.weight() * margin);
+  allowance.count();
+  for (int run = 0; run < most_input_runs && allowance.unexplained > 0; ++run) {
+    const std::int64_t before = allowance.unexplained;
+    const auto values = subject.run({.method = Method::shake_inputs, .ulps = input_ulps});
+    if (!values) continue;
+    allowance.widen(*values, input_weight);
+    allowance.count();
+    if (run > 0 && before > 16 && allowance.unexplained > before - before / 10) break;
+  }
+  for (int run = 0; run < most_further_samples && allowance.may_be_chance(); ++run) {
+    const auto sample = draw_sample(subject, strongest_ulps);
+    if (!sample) break;
+    allowance.widen(sample->values, sample->weight() * margin);
+    allowance.count();
+  }
+  judgement.allowed = allowance.allowed;
+  judgement.unexplained = allowance.is_unexplained();
+  judgement.unexplained_count = allowance.unexplained;
+
+  if (allowance.unexplained > 0) {
+    // Once a bug is plain the runs stop, so the few that chance has left would blur its outline.
+    const Array far = judgement.unexplained && gap > allowance.allowed * margin;
+    if (const std::int64_t count = count_true(far); 2 * count > allowance.unexplained) {
+      judgement.unexplained = far;
+      judgement.unexplained_count = count;
+    }
+    judgement.evidence = weigh_single(subject, narrow, other, gap, allowance.allowed);
+    const bool single = judgement.evidence >= Judgement::Evidence::holds_singles;
+    judgement.verdict = single ? Verdict::single : Verdict::different;
+    return judgement;
+  }
+  judgement.vague_count =
+      count_true(allowance.is_swamped() || lies_between_branches(subject, noise, other, gap));
+  if (2 * judgement.vague_count <= elements) judgement.verdict = Verdict::rounding;
+  return judgement;
+}
+
+}  // namespace weft::auditing

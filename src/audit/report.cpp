@@ -1,0 +1,204 @@
+#include "audit/report.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft::auditing {
+namespace {
+
+using Evidence = Judgement::Evidence;
+
+std::string digits_text(double digits) {
+  const auto whole = static_cast<int>(std::lround(digits));
+  return whole == 0 ? "no trustworthy digit"
+                    : fmt::format("{} trustworthy digit{}", whole, whole == 1 ? "" : "s");
+}
+
+std::string share_text(std::int64_t count, std::int64_t total) {
+  return count == total ? fmt::format("all {} elements", total)
+                        : fmt::format("{} of {} elements", count, total);
+}
+
+std::string describe_differences(const AuditResult& result, const Places& places) {
+  const auto at = [&](const AuditResult::Difference& difference) {
+    return result.value.numel() > 1 ? " at " + places.element(difference.position) : "";
+  };
+  if (std::isinf(result.absolute.size)) {
+    return fmt::format("Only one of the two is NaN or infinite{}.", at(result.absolute));
+  }
+  const std::string_view subject = result.value.numel() > 1 ? "The largest difference" : "The difference";
+  const std::string absolute =
+      fmt::format("{} is {:.2g}{}", subject, result.absolute.size, at(result.absolute));
+  if (!is_float(part_type(result.value.dtype()))) return absolute + ".";
+  const std::string elsewhere =
+      result.relative.position != result.absolute.position ? at(result.relative) : "";
+  if (std::isinf(result.relative.size))
+    return fmt::format("{}, and this result is 0{}.", absolute, at(result.relative));
+  return fmt::format("{}; relative to the value it is {:.2g}{} ({:.3g} ULP).", absolute, result.relative.size,
+                     elsewhere, result.ulps.size);
+}
+
+/// Whether the other result is this one with a factor or an offset, which names the kind of bug.
+std::string describe_pattern(const Subject& subject, const Judgement& judgement, const Array& other) {
+  constexpr std::int64_t enough = 4;
+  if (judgement.unexplained_count < enough || 2 * judgement.unexplained_count < other.numel()) return "";
+  const Array largest = argmax(finite_or_zero(subject.magnitude)).item<std::int64_t>();
+  const auto ours = real(subject.plain(largest)).item<double>();
+  const auto theirs = real(other(largest)).item<double>();
+  const auto slack = judgement.allowed(largest).item<double>();
+  const auto fits = [&](double factor, double offset) {
+    const Array allowed = 4 * (judgement.allowed * std::max(std::abs(factor), 1.0) + slack);
+    return count_true(distance(subject.plain * factor + offset, other) > allowed) * 100 <= other.numel();
+  };
+  if (const double factor = theirs / ours; std::isnormal(factor) && fits(factor, 0)) {
+    const std::string size = std::abs(factor - 1) > 1e-3
+                                 ? fmt::format("{:.6g}", factor)
+                                 : fmt::format("1 {} {:.2g}", factor < 1 ? '-' : '+', std::abs(factor - 1));
+    return fmt::format(" The other result is this one times {}: look for a wrong constant or normalisation.",
+                       size);
+  }
+  if (!fits(1, theirs - ours)) return "";
+  return fmt::format(" The other result is this one plus {:.3g}: look for a missing or extra term.",
+                     theirs - ours);
+}
+
+std::string describe_bug(const Subject& subject, const Judgement& judgement, const Array& other,
+                         const Places& places) {
+  const std::int64_t total = other.numel();
+  std::string text = "Different: neither rounding nor single precision explains ";
+  if (total == 1) return text + "the other result, so look for a bug in one of the two.";
+  text += share_text(judgement.unexplained_count, total);
+  const std::string cluster = places.cluster(judgement.unexplained, judgement.unexplained_count);
+  if (!cluster.empty()) {
+    return fmt::format(
+        "{}, {}{}. Look for a bug in how one of the two handles that part: its subscripts, loop "
+        "bounds or boundary conditions.",
+        text, judgement.unexplained_count > 1 ? "all " : "", cluster);
+  }
+  const std::string pattern = describe_pattern(subject, judgement, other);
+  return text + "." +
+         (pattern.empty() ? " Look for a bug in one of the two, such as a wrong constant or a missing term."
+                          : pattern);
+}
+
+std::string_view describe_single(Evidence evidence) {
+  switch (evidence) {
+    case Evidence::holds_singles:
+      return "Every one of its values fits in a single, so look for a single output array or accumulator.";
+    case Evidence::like_narrow_data:
+      return "Rounding the input data to single reproduces the differences, so look at how they are passed "
+             "in.";
+    case Evidence::like_narrow_constants:
+      return "Rounding the constants to single reproduces the differences, so look for a literal such as "
+             "0.1f.";
+    case Evidence::like_a_narrow_constant:
+      return "The differences are smooth, so look for one constant that is single, such as 0.1f, or that has "
+             "only seven or eight digits.";
+    case Evidence::like_narrow_in_part:
+      return "The differences are smaller than single throughout would cause, so look for one term, function "
+             "or "
+             "table in single, or for constants with too few digits.";
+    default: return "Look for a single variable, a cast, or a function such as expf.";
+  }
+}
+
+std::string describe_rounding(const Subject& subject, const Judgement& judgement) {
+  std::string text = "Rounding: the other result differs from this one by no more than rounding explains.";
+  if (judgement.vague_count > 0) {
+    return text + fmt::format(" But in {} rounding would hide any bug.",
+                              share_text(judgement.vague_count, subject.plain.numel()));
+  }
+  const auto size = sum(finite_or_zero(subject.magnitude)).item<double>();
+  const double hidden = sum(finite_or_zero(judgement.allowed)).item<double>() / size;
+  if (!(hidden > 0 && hidden < 1)) return text;
+  return text +
+         fmt::format(" A bug would have to change it by less than about {:.0e} of its size to go unseen.",
+                     hidden);
+}
+
+}  // namespace
+
+std::string describe(const Step& step) {
+  return step.line == 0 ? step.operation : fmt::format("{} at {}:{}", step.operation, step.file, step.line);
+}
+
+std::string describe_digits(const Subject& subject, const Noise& noise, const std::optional<Array>& narrow,
+                            const AuditResult& result, const Places& places) {
+  if (noise.samples.empty()) {
+    return fmt::format(
+        "No digit of this result can be vouched for, since it depends on how a value happens to "
+        "round. With other rounding, {}.",
+        subject.failure);
+  }
+  const auto typical = mean(noise.digits).item<double>();
+  const auto fewest = min(noise.digits).item<double>();
+  std::string text = fmt::format("This result has {}", digits_text(typical));
+  if (std::lround(fewest) + 1 < std::lround(typical)) {
+    text += fmt::format(" on average, and {} at worst, at {}",
+                        std::lround(fewest) == 0 ? "none" : fmt::format("{}", std::lround(fewest)),
+                        places.element(argmin(noise.digits).item<std::int64_t>()));
+  }
+  if (narrow && subject.value.dtype() == (is_complex(subject.value.dtype()) ? c128 : f64) && typical >= 1) {
+    const Array error = maximum(distance(*narrow, subject.plain), noise.size);
+    const auto left = mean(minimum(digits_left(subject, error), std::log10(0x1p24))).item<double>();
+    text += std::lround(left) == 0
+                ? "; single precision would leave none"
+                : fmt::format("; single precision would leave about {}", std::lround(left));
+  }
+  text += '.';
+  if (!result.culprit.empty())
+    text += fmt::format(" The rounding that costs the most is in the {}.", result.culprit);
+  return text;
+}
+
+std::string describe_verdict(const Subject& subject, const Judgement& judgement, const Array& other,
+                             const AuditResult& result, const Places& places) {
+  std::string text;
+  switch (judgement.verdict) {
+    case Verdict::identical: return "Identical: the other result equals this one in every element.";
+    case Verdict::rounding: text = describe_rounding(subject, judgement); break;
+    case Verdict::single:
+      text = fmt::format(
+          "Single: the other result is too far from this one for rounding in double, but is what "
+          "single precision somewhere would cause. {}",
+          describe_single(judgement.evidence));
+      if (other.numel() < 8 && judgement.evidence != Evidence::holds_singles) {
+        text += " So few values cannot tell that from a bug of the same size.";
+      }
+      break;
+    case Verdict::different:
+      text = describe_bug(subject, judgement, other, places);
+      if (judgement.evidence == Evidence::small_but_unlike) {
+        text += " The differences are small enough for single precision, but do not look like its errors.";
+      } else if (judgement.evidence == Evidence::single_is_worthless) {
+        text +=
+            " Single precision would ruin this computation too, though not in the same way, so rule that out "
+            "first.";
+      }
+      break;
+    case Verdict::inconclusive:
+      text =
+          "Inconclusive: rounding changes this computation so much that it would hide a bug. Compare an "
+          "earlier step, a shorter run or a more stable formula.";
+      break;
+  }
+  return text + " " + describe_differences(result, places);
+}
+
+std::string wrapped(std::string text) {
+  constexpr std::size_t width = 80;
+  for (std::size_t start = 0; text.size() - start > width;) {
+    std::size_t gap = text.rfind(' ', start + width);
+    if (gap == std::string::npos || gap < start) gap = text.find(' ', start);
+    if (gap == std::string::npos) break;
+    text[gap] = '\n';
+    start = gap + 1;
+  }
+  return text;
+}
+
+}  // namespace weft::auditing

@@ -1,0 +1,223 @@
+#include "audit/rewrite.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "audit/noise.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace weft::auditing {
+namespace {
+
+using ir::Inst;
+using ir::Kernel;
+using ir::Op;
+using ir::Value;
+
+bool may_round(const Kernel& kernel, const Inst& inst) {
+  return is_scalar_op(inst.op) && rounds(inst.op, kernel[inst.args[0]].type, inst.type);
+}
+
+/// The floats that may become subscripts or counts, where a last place can make a difference of one.
+std::vector<bool> find_counting(const Kernel& kernel) {
+  std::vector<bool> counting(kernel.size());
+  // A var passes the mark back to writes that come later in a loop.
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Value at = kernel.size(); at-- > 0;) {
+      const Inst& inst = kernel[at];
+      const bool writes = inst.op == Op::write || inst.op == Op::store_local;
+      const bool cuts = (inst.op >= Op::floor && inst.op <= Op::trunc) || inst.op == Op::rem ||
+                        (inst.op == Op::cast && is_integer(inst.type));
+      const bool rounds_first = inst.op == Op::round || inst.op == Op::rint;
+      if (!cuts && (rounds_first || !counting[writes ? inst.args[0] : at])) continue;
+      passes::for_each_operand(inst, [&](Value operand) {
+        if (!is_float(kernel[operand].type) || counting[operand]) return;
+        counting[operand] = changed = true;
+      });
+    }
+  }
+  // A later kernel may use a stored product or quotient as a subscript.
+  for (const Inst& inst : kernel.insts) {
+    if (inst.op != Op::store) continue;
+    const Op stored = kernel[inst.args[1]].op;
+    if (stored == Op::mul || stored == Op::div) counting[inst.args[1]] = true;
+  }
+  return counting;
+}
+
+/// The sums that may be running totals: those in a chain of additions that leads from a variable or memory
+/// back to one. Unrolling and fusion make such chains long.
+std::vector<bool> find_totals(const Kernel& kernel) {
+  const auto passes_on = [&](Value at) {
+    return kernel[at].op == Op::add || kernel[at].op == Op::sub || kernel[at].op == Op::select;
+  };
+  std::vector<bool> fetched(kernel.size());
+  for (Value at = 0; at < kernel.size(); ++at) {
+    const Op op = kernel[at].op;
+    fetched[at] = op == Op::read || op == Op::load || op == Op::load_local;
+    if (passes_on(at))
+      passes::for_each_operand(kernel[at], [&](Value x) { fetched[at] = fetched[at] || fetched[x]; });
+  }
+  std::vector<bool> kept(kernel.size());
+  std::vector<bool> totals(kernel.size());
+  for (Value at = kernel.size(); at-- > 0;) {
+    const Op op = kernel[at].op;
+    if (op == Op::write || op == Op::store || op == Op::store_local || (kept[at] && passes_on(at))) {
+      passes::for_each_operand(kernel[at], [&](Value x) { kept[x] = true; });
+    }
+    totals[at] = kept[at] && fetched[at] && (op == Op::add || op == Op::sub);
+  }
+  return totals;
+}
+
+class RoundingChanger final : public passes::Rewriter {
+ public:
+  RoundingChanger(const Kernel& kernel, Method method, const std::vector<bool>& exempt)
+      : Rewriter(kernel),
+        method_(method),
+        exempt_(exempt),
+        ranges_(passes::find_ranges(kernel)),
+        counting_(find_counting(kernel)),
+        totals_(find_totals(kernel)),
+        as_input_(kernel.size(), ir::no_value) {}
+
+  std::vector<KernelStep> steps;
+
+ private:
+  void begin() override {
+    // The assumptions are built in already.
+    for (ir::Param& param : out.kernel.params) param.bakeable = false;
+    double_gain_ = argument(f64);
+    single_gain_ = argument(f32);
+    double_bits_ = last_bits_for(double_gain_);
+    single_bits_ = last_bits_for(single_gain_);
+    for (Value at = 0; at < in.size() && method_ == Method::perturb; ++at) {
+      const KernelStep step{in[at].site, in[at].op};
+      if (is_changed(at) && std::ranges::count(steps, step) == 0) steps.push_back(step);
+    }
+    Term word;
+    for (std::size_t k = 0; k < steps.size(); ++k) {
+      if (k % 64 == 0) word = argument(u64);
+      chosen_.push_back(((word >> static_cast<double>(k % 64)) & 1) != 0);
+    }
+  }
+
+  Value visit(Value at) override {
+    const Inst& inst = in[at];
+    if (inst.op == Op::loop) {
+      begin_loop(at);
+    } else if (is_changed(at)) {
+      change(at);
+    } else {
+      if (inst.op == Op::end && in[inst.args[0]].op == Op::loop) awake_.pop_back();
+      copy(at);
+    }
+    if (const std::optional<Term> input = changed_input(at)) as_input_[at] = input->value();
+    return at + 1;
+  }
+
+  Term argument(DType type) { return {out, out.param({.type = type, .bakeable = false})}; }
+  [[nodiscard]] const Term& gain(DType type) const { return type == f32 ? single_gain_ : double_gain_; }
+
+  /// A float whose range is known is provably whole.
+  [[nodiscard]] bool is_changed(Value at) const {
+    return may_round(in, in[at]) && !exempt_[in[at].site] && !ranges_[at].known();
+  }
+
+  /// A loop that runs until it converges may never do so under noise. So it is left alone in the last third
+  /// of each doubling of its trips: 12 to 15, 24 to 31, and so on.
+  void begin_loop(Value at) {
+    const detail::Mutable trips(Term().in(out, i64));
+    copy(at);
+    const Term trip = trips.get();
+    trips.set(trip + 1);
+    const Term awake = trip < 8 || (trip & (trip >> 1)) <= (trip >> 2);
+    awake_.push_back(awake_.empty() ? awake : awake && awake_.back());
+  }
+
+  /// Only arithmetic sees a changed input. Copies and comparisons do not, so `x == max(x)` still finds it.
+  std::optional<Term> changed_input(Value at) {
+    const Inst& inst = in[at];
+    const bool is_constant = inst.op == Op::constant || inst.op == Op::param;
+    const bool is_data = inst.op == Op::load || (is_scalar_op(inst.op) && exempt_[inst.site]);
+    const bool wanted = method_ == Method::narrow_data        ? is_data
+                        : method_ == Method::narrow_constants ? is_constant
+                                                              : is_data || is_constant;
+    if (method_ == Method::perturb || !wanted || !is_float(inst.type) || counting_[at]) return std::nullopt;
+    const Term x(out, map[at]);
+    if (method_ == Method::shake_inputs) {
+      const Rounding moved = shaken(x, gain(inst.type));
+      return select(moved.applies && !looks_exact(x), moved.value, x);
+    }
+    if (inst.type != f64) return std::nullopt;
+    const Rounding moved = narrowed(x);
+    return select(moved.applies, moved.value, x);
+  }
+
+  void change(Value at) {
+    Inst inst = translated(at);
+    std::vector<Term> operands;
+    for (int k = 0; k < inst.arity(); ++k) {
+      if (const Value input = as_input_[in[at].args.at(k)]; input != ir::no_value) inst.args.at(k) = input;
+      operands.emplace_back(out, inst.args.at(k));
+    }
+    // The error of a sum or product is only found if nothing is contracted.
+    inst.fast = false;
+    const Term result(out, map[at] = out.append(inst));
+    if (method_ == Method::narrow && inst.type == f64)
+      map[at] = applied(narrowed(result), result, at).value();
+    if (method_ != Method::perturb) return;
+
+    // A branch that all elements take alike makes the steps that are not chosen nearly free.
+    const auto step = std::ranges::find(steps, KernelStep{inst.site, inst.op}) - steps.begin();
+    const detail::Mutable value(result);
+    detail::only_if(chosen_[step], [&] {
+      const Term& last_bits = inst.type == f32 ? single_bits_ : double_bits_;
+      const Rounding rounding =
+          totals_[at] ? perturbed_total(inst.op, operands[0], operands[1], result, gain(inst.type))
+                      : perturbed(inst.op, operands, result, gain(inst.type), last_bits);
+      value.set(applied(rounding, result, at));
+    });
+    map[at] = value.get().value();
+  }
+
+  Term applied(const Rounding& rounding, const Term& result, Value at) {
+    Term applies = rounding.applies;
+    if (counting_[at]) applies = applies && !is_nearly_whole(result);
+    if (!awake_.empty()) applies = applies && awake_.back();
+    return select(applies, rounding.value, result);
+  }
+
+  Method method_;
+  const std::vector<bool>& exempt_;
+  std::vector<passes::Range> ranges_;
+  std::vector<bool> counting_;
+  std::vector<bool> totals_;
+  /// What arithmetic reads in place of each old value, if that differs.
+  std::vector<Value> as_input_;
+  Term double_gain_;
+  Term single_gain_;
+  Term double_bits_;
+  Term single_bits_;
+  /// For each step, and for each loop that is open.
+  std::vector<Term> chosen_;
+  std::vector<Term> awake_;
+};
+
+}  // namespace
+
+Rewritten change_rounding(Kernel kernel, Method method, const std::vector<bool>& exempt) {
+  // The passes come first: they prove subscripts whole, and write out the additions of sums.
+  const passes::KeepReduce keep = [method](const Kernel& k, Value reduce, passes::Range) {
+    const bool inexact = is_float(k[k.closer(reduce)].type) && k[reduce].combine <= Op::mul;
+    return !inexact || (method != Method::perturb && method != Method::narrow);
+  };
+  kernel = passes::finish(passes::restructure(std::move(kernel)), keep);
+  RoundingChanger changer(kernel, method, exempt);
+  Kernel changed = changer.run();
+  return {std::move(changed), std::move(changer.steps)};
+}
+
+}  // namespace weft::auditing

@@ -1,0 +1,51 @@
+// The audited function, and running it again under a disturbance.
+#pragma once
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "audit/trial.h"
+
+namespace weft::auditing {
+
+/// All elements along one axis, as f64 or c128.
+[[nodiscard]] Array comparable(const Array& a);
+/// |a - b|. It is 0 for equal infinities and for two NaNs, and infinite if only one side is finite.
+[[nodiscard]] Array distance(const Array& a, const Array& b);
+[[nodiscard]] Array finite_or_zero(const Array& a);
+[[nodiscard]] std::int64_t count_true(const Array& mask);
+
+class Subject {
+ public:
+  /// Runs it undisturbed, and refuses a function that does no work or does not repeat its result.
+  Subject(std::function<Array()> function, std::uint64_t seed);
+  Subject(const Subject&) = delete;
+  Subject& operator=(const Subject&) = delete;
+  /// Leaves the random numbers where one call would.
+  ~Subject();
+
+  /// The result as it was returned, and then as a comparable one, with its magnitudes.
+  Array value;
+  Array plain;
+  Array magnitude;
+  /// Of the result's type. Integers count as f64.
+  double epsilon = 0;
+  /// Every step that was perturbed.
+  Steps steps;
+  /// Why the last run that gave no result did not.
+  std::string failure;
+
+  /// A comparable result, from a seed of its own. Nothing if the run fails or gives another shape.
+  [[nodiscard]] std::optional<Array> run(Disturbance disturbance);
+
+ private:
+  Array call(Trial& trial) const;
+
+  std::function<Array()> function_;
+  std::uint64_t seed_;
+  std::uint64_t random_before_;
+  std::uint64_t random_after_;
+  std::int64_t patience_ = 0;
+};
+
+}  // namespace weft::auditing
