@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks formatting and layering, and lints C++, shell and Python. `./dev lint` runs it.
+"""Checks formatting and layering, and lints C++, shell, Python and R. `./dev lint` runs it.
 
 clang-tidy spends nearly all its time inside system headers. So the sources of a folder are linted together,
 as a few units that each read those headers once. Files whose private names clash go into different units.
@@ -26,6 +26,8 @@ DECLARATION = re.compile(r"^(?!namespace|using namespace|template|TEST)[\w\[][^(
 COMPILE_ERROR = re.compile(r"^(.*?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 # Warnings are the compiler's job, and clang cannot read GCC's precompiled headers.
 DROPPED_FLAGS = re.compile(r" (-W\S+|-O\S*|-fpch-preprocess|-include \S*cmake_pch\S*|-[oc] (\"[^\"]*\"|\S+))")
+LINT_R = ("found <- lapply(commandArgs(TRUE), lintr::lint); for (each in found) print(each); "
+          "quit(status = any(lengths(found) > 0))")
 
 
 @dataclass
@@ -130,6 +132,7 @@ def main() -> int:
         check(["clang-format-19", "--dry-run", "--Werror"], cpp),
         check(["shellcheck"], [file for file in files if is_script(file, ".sh", b"sh|bash")]),
         subprocess.run([ROOT / ".ci/layers.py"]).returncode == 0,
+        check(["Rscript", "-e", LINT_R], [file for file in files if file.suffix == ".R"]),
         check(["flake8", "--max-line-length=110"], python),
         check(["mypy", "--strict", "--scripts-are-modules", "--no-error-summary",
                f"--cache-dir={arguments.build}/mypy"],

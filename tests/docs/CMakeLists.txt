@@ -16,3 +16,6 @@ add_samples_test(c ${CMAKE_C_COMPILER} -std=c99 -pedantic -Wall -Werror ${flags}
 if(TARGET weft-octave)
   add_samples_test(matlab ${OCTAVE_CLI} --quiet --norc --no-history --path ${PROJECT_BINARY_DIR}/octave)
 endif()
+if(TARGET weft-r)
+  add_samples_test(r ${CMAKE_COMMAND} -E env R_LIBS=${PROJECT_BINARY_DIR}/R ${RSCRIPT_PROGRAM} --vanilla)
+endif()

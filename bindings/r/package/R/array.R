@@ -1,0 +1,155 @@
+# The class, and making, converting and showing its objects.
+
+setOldClass("weft_array")
+# Inside arrayfun, an array whose size depends on the element.
+setOldClass(c("weft_varying", "weft_array"))
+
+# Runs an operation of the compiled code.
+op <- function(.name, ...) .Call(C_apply, .name, list(...))
+op_on_list <- function(name, arguments) .Call(C_apply, name, arguments)
+
+is_weft <- function(x) inherits(x, "weft_array")
+is_varying <- function(x) inherits(x, "weft_varying")
+any_weft <- function(values) {
+  for (x in values) if (is_weft(x)) return(TRUE)
+  FALSE
+}
+is_numbers <- function(x) is_weft(x) || (!is.object(x) && (is.numeric(x) || is.logical(x) || is.complex(x)))
+is_scalar <- function(x) !is_varying(x) && length(x) == 1L
+
+gather <- function(x) if (is_weft(x)) op("gather", x) else x
+coerce_to <- function(x, type) op("coerce", x, type)
+common_type <- function(values) op_on_list("common_type", values)
+is_discrete <- function(x) is.logical(x) || is.integer(x)
+
+# Calls a function of R's on copies of the arrays among its arguments.
+on_host <- function(.f, ...) do.call(.f, lapply(list(...), gather), quote = TRUE)
+
+# A result of one number goes to the host, unless it is traced.
+single_result <- function(x) if (tracing()) x else gather(x)
+
+labels_of <- function(x) {
+  all <- attributes(x)
+  all[names(all) %in% c("dim", "dimnames", "names")]
+}
+
+# The elements of `x` with these attributes and no others.
+relabel <- function(x, attributes) {
+  if (is_varying(x)) return(x)
+  shape <- attributes[["dim"]]
+  x <- if (length(shape) > 1L) op("recycle", x, as.list(shape)) else op("flatten", x)
+  op("label", x, attributes)
+}
+
+# A list with the extent of each axis, or with the length. In a kernel some may be traced.
+extents_of <- function(x) {
+  if (is_varying(x)) {
+    return(lapply(op("extents", x), function(n) if (op("is_symbolic", n)) n else gather(n)))
+  }
+  as.list(if (is.null(dim(x))) length(x) else unname(dim(x)))
+}
+
+length.weft_varying <- function(x) Reduce(`*`, extents_of(x))
+
+dim.weft_varying <- function(x) {
+  extents <- extents_of(x)
+  if (length(extents) > 1L) join_vectors(extents)
+}
+
+weft_array <- function(x, type = NULL, device = NULL) {
+  if (is.data.frame(x)) x <- as.matrix(x)
+  types <- c("logical", "integer", "single", "double", "complex")
+  type <- if (is.null(type)) weft_type(x) else match.arg(type, types)
+  if (is_weft(x) || tracing()) {
+    result <- coerce_to(x, type)
+    if (!is.null(device)) result <- op("move", result, check_device(device))
+  } else if (is.null(device)) {
+    result <- op("make", x, type)
+  } else {
+    result <- with_device(device, op("make", x, type))
+  }
+  relabel(result, labels_of(x))
+}
+
+weft_type <- function(x) op("type", x)
+
+# Outside arrayfun the conversions give ordinary vectors. Inside, they change only type and shape.
+
+as.vector.weft_array <- function(x, mode = "any") {
+  if (!tracing()) return(as.vector(gather(x), mode))
+  if (mode == "list") return(as.list(x))
+  if (mode == "numeric") mode <- "double"
+  op("flatten", if (mode == "any") x else coerce_to(x, mode))
+}
+as.double.weft_array <- function(x, ...) as.vector(x, "double")
+as.integer.weft_array <- function(x, ...) as.vector(x, "integer")
+as.logical.weft_array <- function(x, ...) as.vector(x, "logical")
+as.complex.weft_array <- function(x, ...) as.vector(x, "complex")
+as.array.weft_array <- function(x, ...) if (tracing()) x else as.array(gather(x), ...)
+as.matrix.weft_array <- function(x, ...) if (tracing()) as_columns(x) else as.matrix(gather(x), ...)
+
+as.list.weft_array <- function(x, ...) {
+  if (!tracing() || is_varying(x)) return(as.list(gather(x), ...))
+  stats::setNames(lapply(seq_along(x), function(k) x[[k]]), names(x))
+}
+
+as_columns <- function(x) {
+  if (length(extents_of(x)) == 2L) return(x)
+  result <- op("recycle", x, list(length(x), 1L))
+  if (is.null(names(x))) result else op("label", result, list(dimnames = list(names(x), NULL)))
+}
+
+# R would copy an array to the host to change its attributes. A compact sequence of its length stands in for
+# it, so that R's own rules and messages apply.
+with_attribute <- function(x, set, value) {
+  if (is_varying(x) || is_weft(value) && tracing()) {
+    if (!identical(set, `dim<-`)) return(x)
+    if (is.null(value)) return(op("flatten", x))
+    op("require", prod(value) == length(x), "dims [product ", prod(value), "] do not match the length ", length(x))
+    return(op("recycle", x, as.list(value)))
+  }
+  model <- seq_along(x)
+  attributes(model) <- labels_of(x)
+  relabel(x, attributes(set(model, gather(value))))
+}
+`dim<-.weft_array` <- function(x, value) with_attribute(x, `dim<-`, value)
+`names<-.weft_array` <- function(x, value) with_attribute(x, `names<-`, value)
+`dimnames<-.weft_array` <- function(x, value) with_attribute(x, `dimnames<-`, value)
+
+heading <- function(x) {
+  extents <- vapply(extents_of(x), function(n) if (is_weft(n)) "?" else format(n, scientific = FALSE), "")
+  where <- if (tracing()) "traced" else paste("on", weft_device(x))
+  sprintf("<weft_array: %s %s, %s>", paste(extents, collapse = " x "), weft_type(x), where)
+}
+
+print.weft_array <- function(x, ...) {
+  if (!is.numeric(x) && !is.logical(x) && !is.complex(x)) return(print(gather(x), ...))
+  writeLines(heading(x))
+  if (!tracing()) print(gather(x), ...)
+  invisible(x)
+}
+setMethod("show", "weft_array", function(object) invisible(print.weft_array(object)))
+
+str.weft_array <- function(object, ...) {
+  cat(" ", heading(object), if (tracing()) "" else format(gather(object[seq_len(min(length(object), 5L))])),
+      if (!tracing() && length(object) > 5L) "...", "\n")
+}
+
+# R has methods of these for matrices, or for numbers, which a weft_array would otherwise miss.
+all.equal.weft_array <- function(target, current, ...) on_host(all.equal, target, current, ...)
+anyDuplicated.weft_array <- function(x, ...) on_host(anyDuplicated, x, ...)
+determinant.weft_array <- function(x, logarithm = TRUE, ...) on_host(determinant, x, logarithm, ...)
+duplicated.weft_array <- function(x, ...) on_host(duplicated, x, ...)
+format.weft_array <- function(x, ...) on_host(format, x, ...)
+isSymmetric.weft_array <- function(object, ...) on_host(isSymmetric, object, ...)
+quantile.weft_array <- function(x, ...) on_host(stats::quantile, x, ...)
+subset.weft_array <- function(x, ...) on_host(subset, x, ...)
+summary.weft_array <- function(object, ...) on_host(summary, object, ...)
+unique.weft_array <- function(x, ...) on_host(unique, x, ...)
+head.weft_array <- function(x, ...) if (is.array(x)) utils::head.matrix(x, ...) else NextMethod()
+tail.weft_array <- function(x, ...) if (is.array(x)) utils::tail.matrix(x, ...) else NextMethod()
+
+as.data.frame.weft_array <- function(x, row.names = NULL, optional = FALSE, ...) {
+  if (is.array(x)) return(as.data.frame(gather(x), row.names, optional, ...))
+  as.data.frame(gather(x), row.names, optional, ..., nm = deparse1(substitute(x)))
+}

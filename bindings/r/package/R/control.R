@@ -1,0 +1,228 @@
+# The control flow of a prepared closure.
+
+is_traced <- function(x) is_weft(x) && tracing()
+
+# A loop that cannot be traced as one, because R needs the values of its variables, may run this often.
+most_unrolled <- 1000L
+
+may_unroll <- function(problem, turns) {
+  !is_weft(turns) && turns <= most_unrolled && !inherits(problem, "weft_too_deep")
+}
+
+checked_condition <- function(test) {
+  if (!is_varying(test) && length(test) != 1L) refuse("the condition has length ", length(test), "; use any or all")
+  if (is_varying(test)) op("require", length(test) == 1L, "the condition has length ", length(test))
+  test <- test[[1L]]
+  op("require", !is.na(test), "missing value where TRUE/FALSE needed")
+  test
+}
+
+trace_branch <- function(env, uses, test, yes, no) {
+  force(test)
+  trace_join(env, uses, function(join) {
+    arm <- function(code) {
+      function() {
+        join$restart()
+        run_path(join$arrive(code()))
+      }
+    }
+    op("when", test, arm(yes), arm(no))
+  })
+}
+
+traced_if <- function(test, yes, no, uses, has_value) {
+  if (!is_traced(test)) return(if (test) yes else no)
+  env <- parent.frame()
+  arm <- function(code) {
+    function() {
+      value <- eval(code, env)
+      if (has_value) value
+    }
+  }
+  result <- trace_branch(env, uses, checked_condition(test), arm(substitute(yes)), arm(substitute(no)))
+  settle(result, "the value of this 'if'")
+}
+
+# Whether evaluating `code` where R would not can neither fail nor change anything, so that it needs no branch.
+is_harmless <- function(code, env) {
+  operators <- c("(", "+", "-", "*", "/", "^", "<", "<=", ">", ">=", "==", "!=", "!", "abs")
+  if (is.call(code)) return(head_of(code) %in% operators && all(vapply(as.list(code)[-1L], is_harmless, NA, env)))
+  if (!is.name(code)) return(TRUE)
+  value <- peek(as.character(code), env, inherit = TRUE)
+  is_numbers(value) && is_scalar(value)
+}
+
+# R evaluates only the arm that a single test picks, and code relies on that to guard a subscript.
+traced_ifelse <- function(test, yes, no, uses) {
+  env <- parent.frame()
+  codes <- list(substitute(yes), substitute(no))
+  usual <- get("ifelse", env, mode = "function")
+  if (!is_traced(test) || !is_scalar(test) || !identical(usual, ifelse) || all(vapply(codes, is_harmless, NA, env))) {
+    return(usual(test, yes, no))
+  }
+  arm <- function(code) function() eval(code, env)[[1L]]
+  known <- function() trace_branch(env, uses, test, arm(codes[[1L]]), arm(codes[[2L]]))
+  settle(trace_branch(env, uses, is.na(test), function() NA, known), "the value of this 'ifelse'")
+}
+
+traced_logic <- function(name, left, right, uses) {
+  decisive <- name == "||"
+  combined <- function(value) {
+    if (!is_weft(left) && !is_weft(value)) return(if (decisive) left || value else left && value)
+    if (!is_scalar(left) || !is_scalar(value)) refuse("'", name, "' takes single values; use any or all")
+    op("binary", substr(name, 1L, 1L), left, value, NULL)
+  }
+  if (!is_traced(left)) return(if (identical(as.logical(left), decisive)) decisive else combined(right))
+  env <- parent.frame()
+  code <- substitute(right)
+  if (is_harmless(code, env)) return(combined(right))
+  decided <- unary(if (decisive) "isTRUE" else "isFALSE", left)
+  trace_branch(env, uses, decided, function() decisive, function() combined(eval(code, env)))
+}
+
+# While `code` runs, a break, next or return in `env` calls `go(value)`, which does not return.
+with_target <- function(kind, env, go, code) {
+  with_state(list(targets = c(list(list(kind = kind, env = env, go = go)), state$targets)), code)
+}
+
+jump <- function(kind, env, value) {
+  force(value)
+  for (target in state$targets) if (target$kind == kind && identical(target$env, env)) target$go(value)
+  refuse("'", kind, "' has nothing to leave")
+}
+
+going_to <- function(join, leave = join$leave) {
+  function(value) {
+    join$arrive(value)
+    leave()
+    state$end_path(NULL)
+  }
+}
+
+# Runs code that a jump of this kind may end early.
+trace_landing <- function(kind, env, uses, run) {
+  trace_join(env, uses, function(join) join$arrive(with_target(kind, env, going_to(join), run())))
+}
+
+traced_function <- function(code, uses) {
+  env <- parent.frame()
+  code <- substitute(code)
+  before <- variables_of(uses[c("whole", "part")], env)
+  # A return that the host decides on needs nothing of the kernel, so that is tried first.
+  level <- state$end_path
+  result <- callCC(function(escape) {
+    go <- function(value) escape(if (identical(state$end_path, level)) list(value))
+    with_target("return", env, go, list(eval(code, env)))
+  })
+  if (!is.null(result)) return(result[[1L]])
+  poke_all(before, env)
+  # Its variables end with the function, so only the value is carried.
+  value <- trace_landing("return", env, uses["all"], function() {
+    poke_all(before, env)
+    eval(code, env)
+  })
+  settle(value, "the function's result")
+}
+
+# `over` is the sequence, or NULL to repeat until a break. `turn(element)` is the body.
+trace_loop <- function(env, uses, over, turn) {
+  ends <- FALSE
+  trace_join(env, uses, is_loop = TRUE, function(join) {
+    ends <<- !is.null(over)
+    go_out <- function(value) {
+      ends <<- TRUE
+      going_to(join)(value)
+    }
+    body <- function(element) {
+      turn(element)
+      join$arrive()
+    }
+    skippable <- function(element) {
+      op("block", function(label) {
+        run_path(with_target("next", env, going_to(join, function() op("leave", label)), body(element)))
+        TRUE
+      })
+    }
+    join$arrive()
+    op("loop", function(element = NULL) {
+      join$enter()
+      run_path(with_target("break", env, go_out, if ("next" %in% uses$jumps) skippable(element) else body(element)))
+    }, over)
+  })
+  if (!ends) state$end_path(NULL)
+}
+
+# Runs a loop on the host. `another(k)` prepares turn k, or returns FALSE.
+unroll_loop <- function(env, uses, another, code) {
+  land <- function(kind, run) {
+    quietly <- function() {
+      run()
+      NULL
+    }
+    if (kind %in% uses$jumps) trace_landing(kind, env, uses, quietly) else run()
+  }
+  land("break", function() {
+    k <- 0L
+    while (another(k <- k + 1L)) land("next", function() eval(code, env))
+  })
+}
+
+traced_for <- function(name, over, body, uses) {
+  env <- parent.frame()
+  code <- substitute(body)
+  another <- function(k) {
+    if (k <= length(over)) poke(name, env, over[[k]])
+    k <= length(over)
+  }
+  if (is.factor(over)) over <- as.character(over)
+  if (!is_numbers(over) || !is_varying(over) && length(over) <= 1L) {
+    unroll_loop(env, uses, another, code)
+    return(invisible())
+  }
+  tryCatch(trace_loop(env, uses, over, function(element) {
+    poke(name, env, element)
+    eval(code, env)
+  }), error = function(problem) {
+    if (!may_unroll(problem, length(over))) stop(problem)
+    unroll_loop(env, uses, another, code)
+  })
+  invisible()
+}
+
+traced_while <- function(test, body, uses) {
+  env <- parent.frame()
+  condition <- substitute(test)
+  code <- substitute(body)
+  tryCatch(trace_loop(env, uses, NULL, function(element) {
+    holds <- eval(condition, env)
+    if (is_traced(holds)) {
+      op("when", checked_condition(holds), function() NULL, function() run_path(jump("break", env, NULL)))
+    } else if (!holds) {
+      jump("break", env, NULL)
+    }
+    eval(code, env)
+  }), error = function(problem) {
+    unroll_loop(env, uses, function(k) {
+      holds <- eval(condition, env)
+      if (is_traced(holds) || !may_unroll(problem, k)) stop(problem)
+      holds
+    }, code)
+  })
+  invisible()
+}
+
+keywords <- list(
+  "traced if" = traced_if,
+  "traced ifelse" = traced_ifelse,
+  "traced logic" = traced_logic,
+  "traced for" = traced_for,
+  "traced while" = traced_while,
+  "traced function" = traced_function,
+  "traced [<-" = assign_part,
+  "traced jump" = function(kind) jump(kind, parent.frame(), NULL),
+  "traced return" = function(value) jump("return", parent.frame(), value),
+  "traced ::" = function(name) kernel_functions[[name]],
+  "traced <<-" = function() {
+    refuse("'<<-' cannot be used inside arrayfun, whose elements run in parallel; return the value instead")
+  }
+)

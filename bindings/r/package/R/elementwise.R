@@ -1,0 +1,122 @@
+# Operators and element-wise functions: recycling and attributes. Types and NA are in src/arithmetic.cpp.
+
+unary <- function(name, x) op("unary", name, x, labels_of(x))
+
+# The attributes that an operator's result has, after R's checks that the operands go together.
+paired_labels <- function(a, b) {
+  if (is_varying(a) || is_varying(b)) return(NULL)
+  sizes <- c(length(a), length(b))
+  if (sizes[2L] == 1L && is.null(attributes(b))) return(labels_of(a))
+  if (sizes[1L] == 1L && is.null(attributes(a))) return(labels_of(b))
+  size <- if (min(sizes) == 0L) 0L else max(sizes)
+  shapes <- list(dim(a), dim(b))
+  shaped <- lengths(shapes) > 0L
+  if (all(shaped) && !identical(unname(shapes[[1L]]), unname(shapes[[2L]]))) {
+    refuse("non-conformable arrays: ", toString(shapes[[1L]]), " and ", toString(shapes[[2L]]))
+  }
+  if (any(shaped & sizes < size & sizes > 1L)) {
+    refuse("dims [product ", min(sizes), "] do not match the length of object [", size, "]")
+  }
+  if (size > 0L && size %% min(sizes) != 0L) {
+    warning("longer object length is not a multiple of shorter object length", call. = FALSE)
+  }
+  found <- c(if (sizes[1L] == size) labels_of(a), if (sizes[2L] == size) labels_of(b))
+  found[!duplicated(names(found)) & (names(found) == "names") != any(shaped)]
+}
+
+binary <- function(name, a, b) {
+  if (is.null(a)) a <- logical()
+  if (is.null(b)) b <- logical()
+  op("binary", name, a, b, paired_labels(a, b))
+}
+
+Ops.weft_array <- function(e1, e2) if (missing(e2)) unary(.Generic, e1) else binary(.Generic, e1, e2)
+
+Complex.weft_array <- function(z) unary(.Generic, z)
+
+Math.weft_array <- function(x, ...) {
+  switch(.Generic,
+    log = logarithm(x, ...),
+    round = round_to(x, ...),
+    cumsum = , cumprod = , cummax = , cummin = running(.Generic, x),
+    signif = , cospi = , sinpi = , tanpi = , digamma = , trigamma = {
+      weft_array(on_host(get(.Generic, baseenv()), x, ...), device = weft_device(x))
+    },
+    unary(.Generic, x)
+  )
+}
+
+logarithm <- function(x, base) {
+  if (missing(base)) return(unary("log", x))
+  if (identical(base, 10)) return(unary("log10", x))
+  if (identical(base, 2)) return(unary("log2", x))
+  unary("log", x) / log(base)
+}
+
+# R's rule: of the two candidates that have so many digits, the nearer as a double, or else the even one.
+round_to <- function(x, digits = 0) {
+  if (!is_weft(digits) && identical(as.numeric(digits), 0)) return(unary("round", x))
+  if (is.complex(x)) return(round_to(Re(x), digits) + round_to(Im(x), digits) * 1i)
+  digits <- floor(digits + 0.5)
+  scale <- 10^digits
+  size <- abs(x)
+  whole <- floor(size * scale)
+  below <- whole / scale
+  above <- ceiling(size * scale) / scale
+  nearer <- size - below < above - size | (size - below == above - size & whole %% 2 == 0)
+  exact <- !is.finite(size * scale) | size * scale >= 1e15
+  relabel(choose_by(exact, x, sign(x) * choose_by(nearer, below, above)), labels_of(x))
+}
+
+is.na.weft_array <- function(x) unary("is.na", x)
+is.nan.weft_array <- function(x) unary("is.nan", x)
+is.finite.weft_array <- function(x) unary("is.finite", x)
+is.infinite.weft_array <- function(x) unary("is.infinite", x)
+anyNA.weft_array <- function(x, recursive = FALSE) any(is.na(x))
+
+choose_by <- function(test, yes, no) op("select", test, yes, no)
+
+ifelse <- function(test, yes, no) {
+  if (!is_weft(test)) {
+    traced <- tracing() && (any(test) %in% TRUE && is_weft(yes) || all(test) %in% FALSE && is_weft(no))
+    if (!traced) return(base::ifelse(test, gather(yes), gather(no)))
+    if (is_scalar(test)) return(if (test) yes[[1L]] else no[[1L]])
+  }
+  if (!tracing() && !(is_numbers(yes) && is_numbers(no))) return(on_host(base::ifelse, test, yes, no))
+  fit <- function(x) if (is_scalar(x)) x else op("recycle", x, extents_of(test))
+  relabel(choose_by(test, fit(yes), fit(no)), labels_of(test))
+}
+
+parallel_extreme <- function(name, values, skip_missing) {
+  result <- Reduce(function(a, b) {
+    if (skip_missing) {
+      a <- choose_by(is.na(a), b, a)
+      b <- choose_by(is.na(b), a, b)
+    }
+    op("binary", name, a, b, NULL)
+  }, values)
+  keep_labels(result, values[[1L]])
+}
+
+keep_labels <- function(result, model) {
+  if (is_varying(result) || is_varying(model) || length(result) != length(model)) return(op("flatten", result))
+  relabel(result, labels_of(model))
+}
+
+pmin <- function(..., na.rm = FALSE) {
+  if (any_weft(list(...))) parallel_extreme("pmin", list(...), na.rm) else base::pmin(..., na.rm = na.rm)
+}
+
+pmax <- function(..., na.rm = FALSE) {
+  if (any_weft(list(...))) parallel_extreme("pmax", list(...), na.rm) else base::pmax(..., na.rm = na.rm)
+}
+
+# Defines a method for a weft_array as either of two arguments, or both.
+set_pair_method <- function(generic, definition) {
+  for (signature in list(c("weft_array", "ANY"), c("ANY", "weft_array"), c("weft_array", "weft_array"))) {
+    setMethod(generic, signature, definition, where = topenv())
+  }
+}
+
+setGeneric("atan2")
+set_pair_method("atan2", function(y, x) binary("atan2", y, x))

@@ -1,0 +1,127 @@
+# Preparing a closure for tracing. R's own control flow would ask for the value of a traced condition, so it
+# is rewritten as calls to the functions in control.R, which act as R does wherever the host knows enough.
+
+standard_packages <- c("base", "stats", "utils", "methods", "weft")
+
+is_standard <- function(f) {
+  if (is.primitive(f) || isS4(f)) return(TRUE)
+  home <- topenv(environment(f))
+  isNamespace(home) && getNamespaceName(home) %in% standard_packages
+}
+
+prepare <- function(f) {
+  if (is_standard(f)) {
+    same <- Filter(function(name) identical(f, get0(name, topenv(environment()))), names(kernel_functions))
+    return(if (length(same) > 0L) kernel_functions[[same[1L]]] else f)
+  }
+  outside <- environment(f)
+  if (exists("traced if", outside)) return(f)
+
+  # R's functions are replaced by forms that take traced values, and the user's own are prepared in turn. A
+  # variable that has the name of one stays visible in front of it.
+  functions <- list2env(keywords, parent = outside)
+  variables <- new.env(parent = functions)
+  used <- c(all.names(body(f)), unlist(lapply(formals(f), all.names)), "[<-", "[[<-", "$<-")
+  for (name in unique(used)) {
+    callee <- tryCatch(get0(name, outside, mode = "function"), error = function(e) NULL)
+    if (is.null(callee) || is_standard(callee) && is.null(kernel_functions[[name]])) next
+    if (is_standard(callee)) functions[[name]] <- kernel_functions[[name]] else prepare_later(name, callee, functions)
+    variable <- get(name, outside)
+    if (!is.function(variable)) assign(name, variable, variables)
+  }
+  eval(call("function", formals(f), rewrite_body(body(f))), variables)
+}
+
+# Not at once, since a function may call itself.
+prepare_later <- function(name, f, where) {
+  force(f)
+  delayedAssign(name, prepare(f), assign.env = where)
+}
+
+head_of <- function(code) if (is.call(code) && is.name(code[[1L]])) as.character(code[[1L]]) else ""
+
+quoting_functions <- c("quote", "bquote", "substitute", "expression", "~")
+
+rewrite_body <- function(code) {
+  rewritten <- rewrite(code, "result")
+  if (!"traced return" %in% all.names(rewritten)) return(rewritten)
+  call("traced function", rewritten, uses_of(code))
+}
+
+# `role` is "result" if the value is the function's, "statement" if it is dropped, and otherwise "value".
+rewrite <- function(code, role = "value") {
+  head <- head_of(code)
+  if (!is.call(code) || head %in% quoting_functions) return(code)
+  part <- function(k, role = "value") if (k <= length(code)) rewrite(code[[k]], role)
+  switch(head,
+    "{" = rewrite_parts(code, c("value", rep("statement", max(length(code) - 2L, 0L)), role)),
+    "if" = call("traced if", part(2L), part(3L, role), part(4L, role), uses_of(code), role != "statement"),
+    "&&" = , "||" = call("traced logic", head, part(2L), part(3L), uses_of(code[[3L]])),
+    "ifelse" = rewrite_ifelse(code),
+    "switch" = rewrite_parts(code, c("value", "value", rep(role, length(code)))),
+    "for" = call("traced for", as.character(code[[2L]]), part(3L), part(4L, "statement"), uses_of(code)),
+    "while" = call("traced while", part(2L), part(3L, "statement"), uses_of(code)),
+    "repeat" = call("traced while", TRUE, part(2L, "statement"), uses_of(code)),
+    "break" = , "next" = call("traced jump", head),
+    "return" = if (role == "result") part(2L, role) else call("traced return", part(2L)),
+    "function" = call("function", code[[2L]], rewrite_body(code[[3L]])),
+    "<-" = , "=" = rewrite_assignment(code),
+    "<<-" = call("traced <<-"),
+    "::" = if (deparse(code[[2L]]) %in% standard_packages) replacement_for(code) else code,
+    rewrite_parts(code, rep("value", length(code)))
+  )
+}
+
+rewrite_ifelse <- function(code) {
+  parts <- rewrite_parts(code, rep("value", length(code)))
+  if (length(code) != 4L || !is.null(names(code))) return(parts)
+  call("traced ifelse", parts[[2L]], parts[[3L]], parts[[4L]], uses_of(code))
+}
+
+replacement_for <- function(code) {
+  name <- as.character(code[[3L]])
+  if (is.null(kernel_functions[[name]])) code else call("traced ::", name)
+}
+
+rewrite_parts <- function(code, roles) {
+  for (k in seq_along(code)) if (is.call(code[[k]])) code[k] <- list(rewrite(code[[k]], roles[k]))
+  code
+}
+
+is_part_of_variable <- function(target) head_of(target) == "[" && is.name(target[[2L]])
+
+rewrite_assignment <- function(code) {
+  if (!is_part_of_variable(code[[2L]])) {
+    if (is.call(code[[3L]])) code[3L] <- list(rewrite(code[[3L]]))
+    return(code)
+  }
+  target <- as.list(rewrite(code[[2L]]))
+  as.call(c(as.name("traced [<-"), as.character(target[[2L]]), list(rewrite(code[[3L]])), target[-(1:2)]))
+}
+
+# What a piece of code does with variables: the names that it assigns as a `whole` or only in `part`, those that
+# it may read `early`, before assigning them, all that it mentions, and the `jumps` of its own loop.
+uses_of <- function(code) {
+  whole <- part <- early <- jumps <- character()
+  visit <- function(e, nested) {
+    if (is.name(e)) early <<- c(early, setdiff(as.character(e), whole))
+    head <- head_of(e)
+    if (!is.call(e) || head %in% quoting_functions) return()
+    if (head == "function") return(early <<- c(early, all.names(e)))
+    if (head %in% c("break", "next") && !nested) jumps <<- c(jumps, head)
+    if (head %in% c("<-", "=")) {
+      visit(e[[3L]], nested)
+      target <- e[[2L]]
+      if (is.call(target)) visit(target, nested)
+      if (is_part_of_variable(target)) return(part <<- c(part, as.character(target[[2L]])))
+      while (is.call(target)) target <- target[[2L]]
+      return(whole <<- c(whole, as.character(target)))
+    }
+    if (head == "for") whole <<- c(whole, as.character(e[[2L]]))
+    nested <- nested || head %in% c("for", "while", "repeat") && !identical(e, code)
+    for (k in seq_along(e)) if (k > 1L || head == "") visit(e[[k]], nested)
+  }
+  visit(code, FALSE)
+  list(whole = unique(whole), part = setdiff(part, whole), early = unique(early), all = unique(all.names(code)),
+       jumps = jumps)
+}

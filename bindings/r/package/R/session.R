@@ -1,0 +1,56 @@
+# Devices, scopes, errors and Rcpp.
+
+weft_devices <- function() {
+  fields <- matrix(op("devices"), nrow = 3L)
+  data.frame(id = fields[1L, ], name = fields[2L, ], memory = as.numeric(fields[3L, ]))
+}
+
+weft_device <- function(x) if (missing(x)) op("current_device") else op("device", x)
+
+check_device <- function(device) {
+  if (!is.character(device) || length(device) != 1L || is.na(device)) {
+    refuse("a device is one string, such as \"cpu\" or \"cuda:0\"; see weft_devices()")
+  }
+  if (tracing()) refuse("the device cannot change inside arrayfun")
+  device
+}
+
+with_device <- function(device, code) op("with_device", function() code, check_device(device))
+
+with_fast <- function(code) op("with_fast", function() code)
+
+weft_wait <- function(x) {
+  if (!is_weft(x)) refuse("weft_wait takes a weft_array")
+  op("wait", x)
+  invisible(x)
+}
+
+refuse <- function(..., class = NULL) stop(errorCondition(paste0(...), class = c(class, "weft_error")))
+
+# The compiled code calls this with a weft::Code, once its own frames are gone.
+raise <- function(code, message) {
+  if (code == 5L) {
+    refuse("inside arrayfun, R cannot read a traced value, and no traced value outlives its function, loop or ",
+           "branch. Use the functions listed in ?arrayfun, call your own by name so that their 'if' and loops ",
+           "are traced too, or compute this before arrayfun")
+  }
+  message <- sub("^weft: ", "", message)
+  message <- sub("a.to(device)", "weft_array(x, device = )", message, fixed = TRUE)
+  message <- sub("extents (\\d+) and (\\d+) along axis \\d+ do not broadcast",
+                 "the sizes \\1 and \\2 differ, and sizes that depend on the element are not recycled", message)
+  # The library counts elements from 0.
+  place <- regexpr("(?<=\\(element )\\d+(?=\\)$)", message, perl = TRUE)
+  regmatches(message, place) <- format(as.numeric(regmatches(message, place)) + 1, scientific = FALSE)
+  refuse(message)
+}
+
+# <weft/rcpp.h> calls these two.
+export_array <- function(x) op("export", x)
+import_array <- function(pointer) op("import", pointer)
+
+# Rcpp looks for this name when a file says Rcpp::depends(weft).
+inlineCxxPlugin <- function(...) {
+  flags <- read.dcf(system.file("flags.dcf", package = "weft", mustWork = TRUE))[1L, ]
+  list(includes = "#include <weft/rcpp.h>",
+       env = list(PKG_CPPFLAGS = flags[["Cflags"]], PKG_CXXFLAGS = "-std=gnu++20", PKG_LIBS = flags[["Libs"]]))
+}

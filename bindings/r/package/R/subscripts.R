@@ -1,0 +1,214 @@
+# Subscripts. Each becomes a list of positions, whose bounds the compiled code checks, or NULL for a whole axis.
+
+# The subscripts in `...`, each with its source in `code`.
+read_subscripts <- function(...) {
+  code <- code_of(...)
+  values <- vector("list", length(code))
+  for (k in seq_along(code)) {
+    if (identical(code[[k]], substitute()) || eval(call("missing", as.name(paste0("..", k))))) next
+    values[[k]] <- if (is.null(...elt(k))) integer() else ...elt(k)
+  }
+  list(values = values, code = code)
+}
+
+# For errors that surface when the kernel runs.
+source_text <- function(name, code) {
+  if (!tracing()) return("")
+  paste0(" in ", if (is.name(name) && name != "*tmp*") name, "[", toString(vapply(code, deparse1, "")), "]")
+}
+
+host_positions <- function(index, extent, labels) {
+  if (is.factor(index)) index <- as.integer(index)
+  if (is.character(index)) {
+    positions <- match(index, labels)
+    if (anyNA(positions)) refuse("subscript '", index[is.na(positions)][1L], "' is not among the names")
+    return(positions)
+  }
+  if (is.logical(index) && length(index) > extent) {
+    refuse("the logical subscript has length ", length(index), ", but selects among ", extent)
+  }
+  if (is.numeric(index) && !any(index <= -1, na.rm = TRUE)) return(index[is.na(index) | index >= 1])
+  seq_len(extent)[index]
+}
+
+traced_positions <- function(index, extent, code) {
+  if (is.logical(index)) {
+    op("require", length(index) == extent, "the logical subscript has length ", length(index), ", but selects among ",
+       extent)
+    op("require", !anyNA(index), "a logical subscript is NA; inside arrayfun, use which()")
+    return(op("which", index))
+  }
+  negated <- is.call(code) && length(code) == 2L && identical(code[[1L]], quote(`-`))
+  if (!negated || !is_scalar(index)) return(index)
+  omitted <- op("take", op("seq_len", extent), list(-index), " in a negative subscript")
+  others <- op("seq_len", extent - 1L)
+  others + (others >= omitted)
+}
+
+positions_for <- function(index, extent, labels, code) {
+  if (is.null(index)) return(NULL)
+  if (tracing() && (is_weft(index) || is_weft(extent))) return(traced_positions(index, extent, code))
+  if (is_weft(index)) {
+    if (is.logical(index) && length(index) == extent && !anyNA(index)) return(op("which", index))
+    if (is.numeric(index) && isTRUE(all(index >= 1))) return(index)
+    index <- gather(index)
+  }
+  usual <- is.numeric(index) && length(index) > 0L && !anyNA(index) && min(index) >= 1
+  if (usual) index else host_positions(index, extent, labels)
+}
+
+# Whether the only subscript has a row for each element that it selects.
+is_coordinates <- function(index, x) {
+  rank <- length(extents_of(x))
+  rank > 1L && (is.numeric(index) || is.character(index)) && is.matrix(index) && ncol(index) == rank
+}
+
+coordinate_positions <- function(index, x, text) {
+  extents <- extents_of(x)
+  positions <- 1
+  for (axis in rev(seq_along(extents))) {
+    along <- index[, axis]
+    if (is.character(along)) along <- host_positions(along, extents[[axis]], dimnames(x)[[axis]])
+    along <- op("take", op("seq_len", extents[[axis]]), list(along), paste0(" in column ", axis, text))
+    positions <- (positions - 1) * extents[[axis]] + along
+  }
+  positions
+}
+
+all_positions <- function(x, subscripts, text) {
+  values <- subscripts$values
+  if (length(values) == 1L) {
+    index <- values[[1L]]
+    if (is_coordinates(index, x)) return(list(coordinate_positions(index, x, text)))
+    return(list(positions_for(index, length(x), names(x), subscripts$code[[1L]])))
+  }
+  extents <- extents_of(x)
+  if (length(values) != length(extents)) {
+    refuse("incorrect number of dimensions: ", length(values), " subscripts for ", length(extents))
+  }
+  lapply(seq_along(values), function(k) {
+    positions_for(values[[k]], extents[[k]], dimnames(x)[[k]], subscripts$code[[k]])
+  })
+}
+
+has_na <- function(positions) !is_weft(positions) && anyNA(positions)
+
+take <- function(x, positions, text) {
+  gaps <- base::which(vapply(positions, has_na, NA))
+  known <- positions
+  known[gaps] <- lapply(positions[gaps], function(p) replace(p, is.na(p), 1L))
+  result <- op("take", x, known, text)
+  if (length(gaps) == 0L) return(result)
+  counts <- counts_of(x, positions)
+  result <- op("recycle", result, counts)
+  for (axis in gaps) {
+    places <- vector("list", length(positions))
+    places[[axis]] <- base::which(is.na(positions[[axis]]))
+    result <- op("put", result, places, text, NA)
+  }
+  op("recycle", result, Filter(function(n) differ(n, 1L), counts))
+}
+
+counts_of <- function(x, positions) {
+  extents <- if (length(positions) == 1L) list(length(x)) else extents_of(x)
+  lapply(seq_along(positions), function(k) if (is.null(positions[[k]])) extents[[k]] else length(positions[[k]]))
+}
+
+# Names cannot follow positions that are traced.
+labels_at <- function(labels, positions) {
+  if (is.null(labels) || is.null(positions)) return(labels)
+  if (!is_weft(positions) || !tracing()) labels[gather(positions)]
+}
+
+is_mask <- function(index, x) {
+  is_weft(index) && is.logical(index) && !tracing() && length(index) == length(x) && is.null(names(x))
+}
+
+subset_of <- function(x, subscripts, drop, name) {
+  values <- subscripts$values
+  if (length(values) == 0L || length(values) == 1L && is.null(values[[1L]])) return(x)
+  if (length(values) == 1L && is_mask(values[[1L]], x)) {
+    unknown <- op("flatten", is.na(values[[1L]]))
+    return(op("compress", choose_by(unknown, NA, op("flatten", x)), unknown | op("flatten", values[[1L]])))
+  }
+  text <- source_text(name, subscripts$code)
+  positions <- all_positions(x, subscripts, text)
+  result <- take(x, positions, text)
+  if (length(positions) > 1L) return(shape_subset(result, x, positions, drop))
+  if (is.null(names(x))) return(result)
+  labels <- labels_at(names(x), positions[[1L]])
+  op("label", result, list(names = if (!is.null(labels)) replace(labels, is.na(labels), "<NA>")))
+}
+
+shape_subset <- function(result, x, positions, drop) {
+  counts <- counts_of(x, positions)
+  kept <- !drop | vapply(counts, function(n) is_weft(n) || n != 1L, NA)
+  if (length(extents_of(result)) != sum(kept) || !drop) result <- op("recycle", result, counts[kept])
+  if (is.null(dimnames(x))) return(result)
+  labels <- Map(labels_at, dimnames(x), positions)
+  if (sum(kept) > 1L) return(op("label", result, list(dimnames = if (any(lengths(labels[kept]) > 0L)) labels[kept])))
+  labels <- if (any(kept)) labels[kept] else Filter(Negate(is.null), labels)
+  op("label", result, list(names = if (length(labels) == 1L) labels[[1L]]))
+}
+
+`[.weft_array` <- function(x, ..., drop = TRUE) subset_of(x, read_subscripts(...), drop, substitute(x))
+
+check_one_element <- function(subscripts) {
+  if (!all(vapply(subscripts$values, is_scalar, NA))) refuse("[[ takes exactly one element")
+  subscripts
+}
+
+element_of <- function(x, subscripts, name) {
+  result <- subset_of(x, check_one_element(subscripts), TRUE, name)
+  if (!is_scalar(result)) refuse("[[ takes exactly one element")
+  single_result(op("flatten", result))
+}
+
+`[[.weft_array` <- function(x, ...) element_of(x, read_subscripts(...), substitute(x))
+
+# Outside kernels, a vector grows to hold positions and names that it lacks.
+grown_for <- function(x, index) {
+  added <- if (is.character(index)) setdiff(index, names(x))
+  top <- if (is.numeric(index) && !is_weft(index) && !is_coordinates(index, x)) max(0, index, na.rm = TRUE) else 0
+  extra <- max(length(added), floor(top) - length(x))
+  if (extra <= 0 || is.matrix(index) && is.character(index)) return(x)
+  combine(x, stats::setNames(rep(NA, extra), added))
+}
+
+# The positions to assign to, and the value recycled to fill them.
+plan_assignment <- function(x, subscripts, value, text) {
+  if (length(subscripts$values) == 0L) subscripts <- list(values = list(NULL), code = list(NULL))
+  positions <- all_positions(x, subscripts, text)
+  if (is_scalar(value)) {
+    return(list(positions = lapply(positions, function(p) if (has_na(p)) p[!is.na(p)] else p), value = value))
+  }
+  if (any(vapply(positions, has_na, NA))) refuse("NAs are not allowed in subscripted assignments")
+  count <- Reduce(`*`, counts_of(x, positions), 1)
+  if (is_weft(count) || is_varying(value)) return(list(positions = positions, value = value))
+  if (count > 0 && length(value) == 0L) refuse("replacement has length zero")
+  if (count > 0 && count %% length(value) != 0) {
+    complain <- if (length(positions) == 1L) function(text) warning(text, call. = FALSE) else refuse
+    complain("number of items to replace is not a multiple of replacement length")
+  }
+  list(positions = positions, value = op("recycle", value, list(count)))
+}
+
+with_subset <- function(x, subscripts, value, name) {
+  if (is.null(value)) value <- logical()
+  if (length(subscripts$values) == 1L) {
+    index <- subscripts$values[[1L]]
+    if (is_mask(index, x) && is_scalar(value)) {
+      return(relabel(choose_by(op("flatten", unary("isTRUE", index)), value, op("flatten", x)), labels_of(x)))
+    }
+    if (!tracing() || !is_varying(x) && is.character(index)) x <- grown_for(x, index)
+  }
+  text <- source_text(name, subscripts$code)
+  plan <- plan_assignment(x, subscripts, value, text)
+  relabel(op("put", x, plan$positions, text, plan$value), labels_of(x))
+}
+
+`[<-.weft_array` <- function(x, ..., value) with_subset(x, read_subscripts(...), value, NULL)
+
+`[[<-.weft_array` <- function(x, ..., value) {
+  with_subset(x, check_one_element(read_subscripts(...)), value, NULL)
+}

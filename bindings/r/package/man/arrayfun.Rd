@@ -1,0 +1,50 @@
+\name{arrayfun}
+\alias{arrayfun}
+\title{Run a Function on Every Element, as One Kernel}
+\description{
+  Like \code{\link{mapply}}, but compiles \code{f} and runs the elements in parallel on a device.
+}
+\usage{
+arrayfun(f, ...)
+}
+\arguments{
+  \item{f}{A function, which returns a number, an array of fixed size, or a list of these.}
+  \item{\dots}{Ordinary vectors or \code{\link{weft_array}}s of one size, or single numbers. Names are passed on.}
+}
+\details{
+  \code{f} is traced: R runs it with symbolic values, perhaps more than once, and records what it computes. It may
+  read and subscript the variables that it captures, call other functions, and use \code{if}, \code{for},
+  \code{while}, \code{repeat}, \code{break}, \code{next}, \code{return}, \code{&&} and \code{||} on the data.
+
+  Traced values go into the functions that \link{weft-methods} lists, except \code{svd}, \code{eigen}, \code{fft} and
+  those computed on the host, and into these: \code{:}, \code{\%in\%}, \code{bitwAnd}, \code{bitwOr},
+  \code{bitwXor}, \code{dnorm}, \code{pnorm}, \code{integer}, \code{logical}, \code{numeric}, \code{matrix},
+  \code{isTRUE}, \code{isFALSE}, \code{order}, \code{seq}, \code{seq_along}, \code{seq_len}, \code{sapply},
+  \code{vapply}, \code{lapply}, \code{Reduce}, \code{unlist}, \code{stop} and \code{stopifnot}. \code{runif},
+  \code{rnorm} and \code{rexp} draw for each element, and \code{\link{set.seed}} repeats them. Any R function may be
+  called on values that do not depend on the element.
+
+  Subscripts are checked. One that is out of bounds, 0 or \code{NA} is an error of the call to \code{arrayfun},
+  which names the first element that failed.
+
+  Side effects, such as \code{print} and \code{warning}, happen while tracing and not for each element. \code{<<-} is
+  an error.
+}
+\value{
+  A \code{weft_array} with the shape and names of the arguments, or a list of them. If \code{f} returns an array, its
+  dimensions come first.
+}
+\examples{
+m <- matrix(c(0, 0, 3, 4, 6, 8), 2)
+arrayfun(function(j) sqrt(sum((m[, j] - m[, 1])^2)), 1:3)
+
+collatz <- function(n) {
+  steps <- 0
+  while (n != 1) {
+    n <- if (n \%\% 2 == 0) n / 2 else 3 * n + 1
+    steps <- steps + 1
+  }
+  steps
+}
+arrayfun(collatz, 1:10)
+}

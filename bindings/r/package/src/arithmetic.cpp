@@ -1,0 +1,191 @@
+// R's element-wise rules, lowered onto Weft's operations.
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "value.h"
+#include "weft/elementwise.h"
+
+namespace weft::r {
+namespace {
+
+using frontend::fixed;
+using Unary = Array (*)(const Operand&);
+using Binary = Array (*)(const Operand&, const Operand&);
+
+const std::map<std::string_view, Binary> comparisons{{"==", operator== },
+                                                      {"!=", operator!= },
+                                                       {"<", operator<},
+                                                        {"<=", operator<= },
+                                                         {">", operator> },
+                                                          {
+                                                              ">=",
+                                                              operator>= },
+                                                         };
+const std::map<std::string_view, Binary> exact_operators{
+    {"+", operator+ }, {"-", operator- }, {"*", operator* } };
+const std::map<std::string_view, Binary> bitwise_operators{
+    {"bitwAnd", operator& }, {"bitwOr", operator| }, {"bitwXor", operator^ } };
+const std::map<std::string_view, Unary> roundings{
+    {"floor", floor}, {"ceiling", ceil}, {"trunc", trunc}, {"round", rint}, {"sign", sign}};
+const std::map<std::string_view, Unary> parts{{"Re", real}, {"Im", imag}, {"Mod", abs}, {"Conj", conj}};
+const std::map<std::string_view, Unary> functions{
+    {"sqrt", sqrt},    {"exp", exp},       {"expm1", expm1}, {"log", log},     {"log2", log2},
+    {"log10", log10},  {"log1p", log1p},   {"sin", sin},     {"cos", cos},     {"tan", tan},
+    {"asin", asin},    {"acos", acos},     {"atan", atan},   {"sinh", sinh},   {"cosh", cosh},
+    {"tanh", tanh},    {"asinh", asinh},   {"acosh", acosh}, {"atanh", atanh}, {"erfc", erfc},
+    {"gamma", tgamma}, {"lgamma", lgamma}, {"Arg", arg},
+};
+
+Array like(double number, const Array& a) { return fixed(number, a.dtype()); }
+
+Array nan_like(const Array& a) { return like(std::numeric_limits<double>::quiet_NaN(), a); }
+
+Value whole_if(bool whole, Array a) {
+  Value value(std::move(a));
+  value.whole = whole;
+  return value;
+}
+
+/// Whether a truncating division left a remainder on the other side of 0 from its divisor.
+Array overshoots(const Array& remainder, const Array& b) {
+  const Array zero = like(0, b);
+  return (remainder < zero && b > zero) || (remainder > zero && b < zero);
+}
+
+Array modulo(const Array& a, const Array& b) {
+  const Array remainder = a % b;
+  return select(overshoots(remainder, b), remainder + b, remainder);
+}
+
+Array real_modulo(const Array& a, const Array& b, bool whole) {
+  const Array remainder = modulo(a, b);
+  // A tiny negative remainder can round up to the divisor. Adding 0 turns -0 into 0.
+  const Array zero = like(0, b);
+  return (whole ? remainder : select(remainder == b && isfinite(b), zero, remainder)) + zero;
+}
+
+Array real_quotient(const Array& a, const Array& b, bool whole, bool finite_divisor) {
+  const Array one = like(1, b);
+  const Array quotient = a / b;
+  Array result = floor(quotient);
+  if (!whole) {
+    // A quotient that was rounded up to a whole number, as 1 / 0.1 is, leaves nearly the whole divisor.
+    const Array rounded_up = result == quotient && modulo(a, b) / b > like(0.5, b);
+    result = select(rounded_up && abs(quotient) < like(0x1p52, b), result - one, result);
+  }
+  return finite_divisor ? result : select(isinf(b) && isfinite(a) && overshoots(a, b), -one, result);
+}
+
+Array power(const Array& a, const Array& b, std::optional<double> exponent) {
+  if (exponent == 2) return a * a;
+  if (a.dtype() == c128 || b.dtype() == c128) {
+    const bool small = exponent && std::abs(*exponent) <= 65536 && *exponent == std::floor(*exponent);
+    return small ? pow(a, fixed(*exponent, i32)) : pow(a, b);
+  }
+  const Array zero = like(0, a);
+  const Array one = like(1, a);
+  const Array undefined = a < zero && !(isfinite(b) && floor(b) == b);
+  const Array value = select(isnan(a) || isnan(b), a + b, select(undefined, nan_like(a), pow(a + zero, b)));
+  return select(a == one || b == zero, one, value);
+}
+
+Array as_formula(const Value& a) { return a.formula ? *a.formula : coerce(a.array, Type::real); }
+
+Value integer_arithmetic(std::string_view name, const Value& left, const Value& right) {
+  const Array a = coerce(left.array, Type::integer);
+  const Array b = coerce(right.array, Type::integer);
+  const Array missing = is_na(a) || is_na(b);
+  const auto exact = exact_operators.find(name);
+  if (exact == exact_operators.end()) {
+    const Array result = name == "%%" ? modulo(a, b) : a / b - cast(overshoots(a % b, b), i32);
+    return select(missing || b == like(0, b), na_of(i32), result);
+  }
+  const Array wide = exact->second(cast(a, i64), cast(b, i64));
+  const Array overflows = wide <= fixed(-0x1p31, i64) || wide >= fixed(0x1p31, i64);
+  Value result = select(missing || overflows, na_of(i32), cast(wide, i32));
+  if (frontend::is_symbolic(wide) && wide.rank() == 0) {
+    result.formula = exact->second(as_formula(left), as_formula(right));
+  }
+  return result;
+}
+
+Array logic(std::string_view name, const Array& a, const Array& b) {
+  if (a.dtype() == boolean && b.dtype() == boolean) return name == "&" ? a && b : a || b;
+  const Array decided = name == "&" ? is_false(a) || is_false(b) : is_true(a) || is_true(b);
+  return unless_missing(!decided && (is_na(a) || is_na(b)), name == "&" ? !decided : decided);
+}
+
+[[noreturn]] void refuse_complex(std::string_view name) {
+  throw Error(Code::type_mismatch, "'" + std::string(name) + "' is not defined for complex numbers");
+}
+
+}  // namespace
+
+Value apply_binary(std::string_view name, const Value& left, const Value& right) {
+  if (name == "&" || name == "|") return logic(name, left.array, right.array);
+  Type type = std::max(common_type({left, right}), Type::integer);
+  const bool divides = name == "%%" || name == "%/%";
+  if (type == Type::integer && (divides || exact_operators.contains(name))) {
+    return integer_arithmetic(name, left, right);
+  }
+  if (bitwise_operators.contains(name)) type = Type::integer;
+  if (type == Type::integer && (name == "/" || name == "^" || name == "atan2")) type = Type::real;
+  const Array a = coerce(left.array, type);
+  const Array b = coerce(right.array, type);
+  const bool whole = left.is_whole() && right.is_whole();
+
+  if (const auto found = exact_operators.find(name); found != exact_operators.end()) {
+    return whole_if(whole, found->second(a, b));
+  }
+  if (name == "/") return a / b;
+  if (name == "^") return power(a, b, right.number);
+  if (type == Type::complex && name != "==" && name != "!=") refuse_complex(name);
+  if (name == "%%") return whole_if(whole, real_modulo(a, b, whole));
+  if (name == "%/%") {
+    const bool finite = right.type() <= Type::integer || (right.number && std::isfinite(*right.number));
+    return whole_if(true, real_quotient(a, b, whole, finite));
+  }
+  const Array missing = is_na(a) || is_na(b);
+  if (name == "atan2") return select(missing, a + b, atan2(a, b));
+  if (const auto found = comparisons.find(name); found != comparisons.end()) {
+    return unless_missing(missing, found->second(a, b));
+  }
+  if (const auto found = bitwise_operators.find(name); found != bitwise_operators.end()) {
+    return select(missing, na_of(i32), found->second(a, b));
+  }
+  const Array extreme = name == "pmin" ? minimum(a, b) : maximum(a, b);
+  return whole_if(whole, select(is_na(b), b, select(is_na(a), a, extreme)));
+}
+
+Value apply_unary(std::string_view name, const Value& value) {
+  const Array& a = value.array;
+  const Type type = value.type();
+  if (name == "is.na") return is_na(a);
+  if (name == "isTRUE") return is_true(a);
+  if (name == "isFALSE") return is_false(a);
+  if (name == "!") return a.dtype() == boolean ? !a : unless_missing(is_na(a), is_false(a));
+  if (name == "-" || name == "+" || name == "abs") {
+    // The lowest integer is its own negation, so NA stays.
+    const Array x = coerce(a, std::max(type, Type::integer));
+    return whole_if(value.whole && type != Type::complex, name == "-" ? -x : name == "abs" ? abs(x) : x);
+  }
+
+  const Array x = type <= Type::integer ? coerce(a, Type::real) : a;
+  if (name == "is.nan") return isnan(x) && !is_na_proper(x);
+  if (name == "is.finite") return isfinite(x);
+  if (name == "is.infinite") return isinf(x);
+  if (const auto found = parts.find(name); found != parts.end()) return found->second(x);
+  if (const auto found = roundings.find(name); found != roundings.end()) {
+    if (type != Type::complex) return whole_if(true, found->second(x));
+    if (name != "round") refuse_complex(name);
+    return make_complex(rint(real(x)), rint(imag(x)));
+  }
+  if (type == Type::complex && (name == "gamma" || name == "lgamma")) refuse_complex(name);
+  const Array y = functions.at(name)(x);
+  if (type == Type::complex) return y;
+  // A device's routine need not pass NA through as it is.
+  return select(isnan(x), x, name == "gamma" ? select(x == like(0, x), nan_like(x), y) : y);
+}
+
+}  // namespace weft::r

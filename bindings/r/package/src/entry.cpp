@@ -1,0 +1,83 @@
+// The one function that the package's R code calls.
+#include <R_ext/Visibility.h>
+
+#include <array>
+
+#include "operations.h"
+
+namespace weft::r {
+namespace {
+
+/// Ordinary operands go where the arrays among the arguments are. One element can meet any device.
+std::optional<Device> device_among(const Arguments& arguments) {
+  std::optional<Device> found;
+  for (int k = 0; k < arguments.size(); ++k) {
+    SEXP x = arguments[k];
+    const std::optional<Device> device = TYPEOF(x) == VECSXP ? device_among(Arguments(x)) : device_of(x);
+    if (device && Rf_length(x) != 1) return device;
+    if (!found) found = device;
+  }
+  return found;
+}
+
+SEXP apply(SEXP name, SEXP list) {
+  const char* wanted = CHAR(STRING_ELT(name, 0));
+  const bool repeatable = array_operations().contains(wanted);
+  return enter(
+      [=] {
+        const Arguments arguments(list);
+        std::optional<DeviceScope> scope;
+        if (const std::optional<Device> device = device_among(arguments)) scope.emplace(*device);
+        return (repeatable ? array_operations() : control_operations()).at(wanted)(arguments);
+      },
+      repeatable);
+}
+
+}  // namespace
+
+Values Arguments::values(int first) const {
+  Values all;
+  for (int k = first; k < size(); ++k) all.push_back(value(k));
+  return all;
+}
+
+SEXP Arguments::call(int k, const std::function<SEXP()>& argument) const {
+  SEXP given = argument ? argument() : nullptr;
+  return call_r([&] {
+    // R prints calls in errors and tracebacks, and must not meet a traced value there.
+    PROTECT(given != nullptr ? given : R_NilValue);
+    SEXP frame = PROTECT(R_NewEnv(R_BaseEnv, FALSE, 0));
+    SEXP function = Rf_install("traced");
+    SEXP input = Rf_install("input");
+    Rf_defineVar(function, (*this)[k], frame);
+    if (given != nullptr) Rf_defineVar(input, given, frame);
+    SEXP result = Rf_eval(PROTECT(given != nullptr ? Rf_lang2(function, input) : Rf_lang1(function)), frame);
+    UNPROTECT(3);
+    return result;
+  });
+}
+
+SEXP to_r_text(const std::vector<std::string>& strings) {
+  return call_r([&] {
+    SEXP text = PROTECT(Rf_allocVector(STRSXP, static_cast<R_xlen_t>(strings.size())));
+    for (R_xlen_t k = 0; k < XLENGTH(text); ++k) SET_STRING_ELT(text, k, Rf_mkChar(strings[k].c_str()));
+    UNPROTECT(1);
+    return text;
+  });
+}
+
+SEXP to_r_number(double number) {
+  return call_r([number] { return Rf_ScalarReal(number); });
+}
+
+}  // namespace weft::r
+
+extern "C" attribute_visible void R_init_weft(DllInfo* library) {
+  // Casting by way of void (*)() is how a function's type is erased without a warning.
+  static const std::array<R_CallMethodDef, 2> routines{
+      {{"apply", reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(weft::r::apply)), 2}, {}}};
+  R_registerRoutines(library, nullptr, routines.data(), nullptr, nullptr);
+  R_useDynamicSymbols(library, FALSE);
+  weft::r::start_session();
+  weft::r::register_vectors(library);
+}

@@ -1,0 +1,173 @@
+#include "value.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+#include "weft/create.h"
+#include "weft/elementwise.h"
+#include "weft/shape.h"
+
+namespace weft::r {
+namespace {
+
+using frontend::arranged;
+using frontend::fixed;
+
+constexpr std::array type_names{"logical", "integer", "single", "double", "complex"};
+constexpr std::array dtypes{i8, i32, f32, f64, c128};
+
+/// R tells NA from other NaNs by the lower half of its bits.
+constexpr std::uint64_t na_payload = 1954;
+constexpr std::uint64_t quiet_nan = 0x7FF8'0000'0000'0000;
+
+Array to_integer(const Array& a) {
+  const Array fits = abs(a) < fixed(0x1p31, a.dtype());
+  return select(fits, cast(a, i32), na_of(i32));
+}
+
+}  // namespace
+
+Type Value::type() const {
+  if (array.dtype() == boolean) return Type::logical;
+  return static_cast<Type>(std::ranges::find(dtypes, array.dtype()) - dtypes.begin());
+}
+
+Type type_named(std::string_view name) {
+  const auto* found = std::ranges::find(type_names, name);
+  if (found == type_names.end()) throw Error(Code::type_mismatch, "there is no type " + std::string(name));
+  return static_cast<Type>(found - type_names.begin());
+}
+
+const char* name_of(Type type) { return type_names.at(static_cast<std::size_t>(type)); }
+
+DType dtype_for(Type type) { return dtypes.at(static_cast<std::size_t>(type)); }
+
+Type common_type(const Values& values) {
+  Type widest = Type::logical;
+  Type widest_array = Type::logical;
+  for (const Value& value : values) {
+    widest = std::max(widest, value.type());
+    if (!value.plain) widest_array = std::max(widest_array, value.type());
+  }
+  return widest == Type::real && widest_array == Type::single ? Type::single : widest;
+}
+
+std::string spell(double number) {
+  if (std::isnan(number)) return "NA";
+  if (std::isinf(number)) return number > 0 ? "Inf" : "-Inf";
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.begin(), text.end(), number, std::chars_format::general, 15).ptr};
+}
+
+Array na_of(DType type) {
+  if (type == i8) return fixed(std::numeric_limits<std::int8_t>::min(), i8);
+  if (type == i32) return fixed(std::numeric_limits<std::int32_t>::min(), i32);
+  const Array na = fixed(std::bit_cast<double>(quiet_nan | na_payload), f64);
+  return type == c128 ? make_complex(na, na) : cast(na, type);
+}
+
+Array is_na(const Array& a) {
+  if (a.dtype() == boolean) return a && fixed(0, boolean);
+  return Value(a).type() <= Type::integer ? a == na_of(a.dtype()) : isnan(a);
+}
+
+Array is_na_proper(const Array& a) {
+  if (a.dtype() == c128) return is_na_proper(real(a)) || is_na_proper(imag(a));
+  const Array low_half = frontend::reinterpret(cast(a, f64), u64) & fixed(0xFFFF'FFFF, u64);
+  return isnan(a) && low_half == fixed(na_payload, u64);
+}
+
+Array coerce(const Array& a, Type type) {
+  const Type from = Value(a).type();
+  if (from == type) return a;
+  const DType target = dtype_for(type);
+  if (type == Type::logical) return unless_missing(is_na(a), cast(a, boolean));
+  if (a.dtype() == boolean) return cast(a, target);
+  if (from <= Type::integer) return select(is_na(a), na_of(target), cast(a, target));
+  if (from == Type::complex) {
+    throw Error(Code::type_mismatch, "this would discard the imaginary parts; use Re, Im or Mod");
+  }
+  return type == Type::integer ? to_integer(a) : cast(a, target);
+}
+
+Array stored_as(const Array& a, Type type) { return cast(coerce(a, type), dtype_for(type)); }
+
+Array is_true(const Array& a) { return a.dtype() == boolean ? a : cast(a, boolean) && !is_na(a); }
+
+Array is_false(const Array& a) { return !a; }
+
+Array unless_missing(const Array& missing, const Array& truth) {
+  return select(missing, na_of(i8), cast(truth, i8));
+}
+
+std::optional<std::int64_t> known_length(const Array& a) {
+  for (int axis = 0; axis < a.rank(); ++axis) {
+    if (!frontend::known_extent(a, axis)) return std::nullopt;
+  }
+  return a.numel();
+}
+
+Array flatten(const Array& a) {
+  if (known_length(a) == 1) return a.rank() == 0 ? a : reshape(a, {});
+  return a.rank() == 1 ? a : reshape(a, {numel(a)});
+}
+
+std::vector<Array> extents_of(const Array& a) {
+  std::vector<Array> extents;
+  extents.reserve(static_cast<std::size_t>(a.rank()));
+  for (int axis = 0; axis < a.rank(); ++axis) extents.push_back(extent(a, axis));
+  return extents;
+}
+
+Array recycle(const Array& a, const std::vector<Array>& extents) {
+  const Array source = flatten(a);
+  if (source.rank() == 0) return arranged(source, extents);
+  const Array filled = arranged(fixed(0, i8), extents);
+  const auto have = known_length(source);
+  const auto want = known_length(filled);
+  if (have && want && *have == *want) return arranged(source, extents);
+  if (have && want && *have > 0 && *want % *have == 0) {
+    return arranged(broadcast_to(source, {*have, *want / *have}), extents);
+  }
+  return arranged(source(iota(numel(filled)) % numel(source)), extents);
+}
+
+Values conform(const Values& values) {
+  // An empty operand decides the shape, or else the longest, or of equals the first with dimensions.
+  // Where a length is traced, only dimensions can tell which is the longest.
+  const bool any_varies = std::ranges::any_of(values, [](const Value& x) { return !known_length(x.array); });
+  const auto weight = [any_varies](const Value& value) {
+    constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+    const std::int64_t length = known_length(value.array).value_or(most);
+    const bool is_frame = any_varies && value.array.rank() > 1 && length != 1;
+    return std::tuple(length == 0, is_frame, length, value.array.rank());
+  };
+  const Array model = std::ranges::max_element(values, {}, weight)->array;
+  Values result;
+  for (const Value& value : values) {
+    const Array& a = value.array;
+    const bool is_dynamic = !known_length(model) && a.rank() == model.rank();
+    const bool is_column = a.rank() == 1 && known_length(a) && frontend::known_extent(model, 0) == a.numel();
+    if (a.rank() == 0 || a.node() == model.node() || is_dynamic || is_column) {
+      result.push_back(value);
+      continue;
+    }
+    if (any_varies) {
+      frontend::require(numel(model) % numel(a) == 0 && (numel(a) > 0 || numel(model) == 0),
+                        {numel(a), numel(model)}, Code::size_mismatch, [](std::span<const double> sizes) {
+                          return spell(sizes[0]) + " values cannot be recycled to " + spell(sizes[1]);
+                        });
+    }
+    result.emplace_back(known_length(a) == 1 ? flatten(a) : recycle(a, extents_of(model)));
+    result.back().plain = value.plain;
+    result.back().whole = value.whole;
+  }
+  return result;
+}
+
+}  // namespace weft::r

@@ -1,0 +1,324 @@
+#include "vectors.h"
+
+#include <R_ext/Altrep.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include "weft/create.h"
+#include "weft/elementwise.h"
+#include "weft/shape.h"
+
+namespace weft::r {
+namespace {
+
+/// An ALTREP vector's first datum owns one. Its second is the host's copy of the values, or NULL.
+struct Handle {
+  Type type;
+  R_xlen_t length;
+  /// Empty for an array that was read from a file and has not been used.
+  std::optional<Value> value{};
+  /// R was given the host's copy to write to, so only that can be trusted.
+  bool exposed = false;
+};
+
+constexpr int format_version = 1;
+constexpr std::array<SEXPTYPE, 5> r_types{LGLSXP, INTSXP, REALSXP, REALSXP, CPLXSXP};
+std::map<SEXPTYPE, R_altrep_class_t> classes;
+
+int open_caches = 0;
+std::map<SEXP, std::pair<Array, Preserved>> uploads;
+
+SEXPTYPE r_type(Type type) { return r_types.at(static_cast<std::size_t>(type)); }
+
+Handle* handle_of(SEXP x) {
+  const auto found = classes.find(TYPEOF(x));
+  if (found == classes.end() || R_altrep_inherits(x, found->second) == FALSE) return nullptr;
+  return static_cast<Handle*>(R_ExternalPtrAddr(R_altrep_data1(x)));
+}
+
+SEXP make_vector(const Handle& handle, SEXP host, const std::function<void(SEXP)>& label = {}) {
+  SEXP pointer = own(handle, "weft_handle");
+  return call_r([&] {
+    PROTECT(pointer);
+    SEXP x = PROTECT(R_new_altrep(classes.at(r_type(handle.type)), pointer, host));
+    if (label) label(x);
+    UNPROTECT(2);
+    return x;
+  });
+}
+
+/// The elements of an integer vector as a span, if they are one. It does not expand `1:n`.
+std::optional<frontend::Span> span_of(SEXP x, R_xlen_t length) {
+  std::int64_t first = 0;
+  std::int64_t step = 0;
+  bool even = true;
+  call_r([&] {
+    first = INTEGER_ELT(x, 0);
+    step = INTEGER_ELT(x, 1) - first;
+    std::array<int, 1024> piece{};
+    for (R_xlen_t start = 0; even && start < length; start += piece.size()) {
+      const R_xlen_t count = INTEGER_GET_REGION(x, start, piece.size(), piece.data());
+      for (R_xlen_t k = 0; k < count; ++k)
+        even &= piece[k] == first + (start + k) * step && piece[k] != NA_INTEGER;
+    }
+    return R_NilValue;
+  });
+  if (!even || step == 0) return std::nullopt;
+  return frontend::Span{first, std::int64_t{length},
+                        std::abs(step) == 1 ? frontend::fixed(step, i64) : Array(step)};
+}
+
+template <class T>
+Array from_memory(const void* data, R_xlen_t length) {
+  const std::span values(static_cast<const T*>(data), static_cast<std::size_t>(length));
+  if (length == 1) return values[0];
+  // A short vector of one value, as from numeric(16), is better made where it is used.
+  const bool uniform = length > 1 && std::memcmp(data, &values[1], values.size_bytes() - sizeof(T)) == 0;
+  return uniform && UploadCache::is_open() ? full({length}, values[0]) : from_host(values);
+}
+
+Array upload(SEXP x, R_xlen_t length) {
+  const void* data = nullptr;
+  call_r([&] {
+    data = DATAPTR_RO(x);
+    return R_NilValue;
+  });
+  if (TYPEOF(x) == REALSXP) return from_memory<double>(data, length);
+  if (TYPEOF(x) == CPLXSXP) return from_memory<std::complex<double>>(data, length);
+  if (TYPEOF(x) == INTSXP) return from_memory<int>(data, length);
+  const std::span truths(static_cast<const int*>(data), static_cast<std::size_t>(length));
+  std::vector<std::int8_t> bytes(truths.size());
+  std::ranges::transform(truths, bytes.begin(),
+                         [](int truth) { return truth == NA_LOGICAL ? -128 : truth != 0; });
+  return from_memory<std::int8_t>(bytes.data(), length);
+}
+
+Value from_plain(SEXP x) {
+  const R_xlen_t length = XLENGTH(x);
+  if (const auto found = uploads.find(x); found != uploads.end()) return found->second.first;
+  if (const auto span = TYPEOF(x) == INTSXP && length > 1 ? span_of(x, length) : std::nullopt) {
+    Value value = cast(span->first + iota(span->count) * span->step, i32);
+    value.span = span;
+    return value;
+  }
+  Value value = upload(x, length);
+  if (length == 1 && value.type() != Type::complex) {
+    value.number = coerce(value.array, Type::real).item<double>();
+    value.whole = *value.number == std::floor(*value.number);
+  } else if (UploadCache::is_open() && !frontend::is_symbolic(value.array)) {
+    MARK_NOT_MUTABLE(x);
+    uploads.try_emplace(x, value.array, preserve(x));
+  }
+  return value;
+}
+
+Value from_handle(SEXP x, Handle& handle) {
+  if (!handle.exposed) return *handle.value;
+  const Device device = handle.value ? handle.value->array.device() : Device::current();
+  const DeviceScope scope(device);
+  const Value value = coerce(upload(R_altrep_data2(x), handle.length), handle.type);
+  if (!frontend::is_symbolic(value.array)) {
+    handle.value.emplace(value);
+    handle.exposed = false;
+  }
+  return value;
+}
+
+/// R may have changed `dim` without telling the package.
+Value with_r_shape(Value value, SEXP x) {
+  if (!known_length(value.array)) return value;
+  SEXP dim = Rf_getAttrib(x, R_DimSymbol);
+  Shape shape;
+  for (int axis = 0; Rf_length(dim) > 1 && axis < Rf_length(dim); ++axis)
+    shape.push_back(INTEGER_ELT(dim, axis));
+  if (shape.empty() && value.array.numel() != 1) shape.push_back(value.array.numel());
+  if (shape == value.array.shape()) return value;
+  value.array = reshape(value.array, shape);
+  return value;
+}
+
+SEXP download(const Handle& handle) {
+  const Array& a = handle.value->array;
+  if (frontend::is_symbolic(a)) throw Error(Code::tracing, "a traced value cannot be read");
+  const Type type = handle.type == Type::single ? Type::real : handle.type;
+  const Array values = coerce(a, type == Type::logical ? Type::integer : type);
+  frontend::require_room_for(values);
+  SEXP host = call_r([&] { return Rf_allocVector(r_type(type), handle.length); });
+  frontend::download(values, DATAPTR(host));
+  return host;
+}
+
+void* host_data(SEXP x, Rboolean writable) {
+  Handle& handle = *handle_of(x);
+  if (R_altrep_data2(x) == R_NilValue) {
+    PROTECT(x);
+    R_set_altrep_data2(x, enter([&handle] { return download(handle); }));
+    UNPROTECT(1);
+  }
+  handle.exposed = handle.exposed || writable == TRUE;
+  return DATAPTR(R_altrep_data2(x));
+}
+
+template <class T>
+T element(SEXP x, R_xlen_t position) {
+  return static_cast<const T*>(host_data(x, FALSE))[position];
+}
+
+SEXP duplicate(SEXP x, Rboolean /*deep*/) {
+  const Handle& handle = *handle_of(x);
+  SEXP host = PROTECT(handle.exposed ? Rf_duplicate(R_altrep_data2(x)) : R_NilValue);
+  SEXP copy = enter([&] { return make_vector(handle, host); });
+  UNPROTECT(1);
+  return copy;
+}
+
+/// What saveRDS keeps, beside the attributes: the format's version, the type's name and an ordinary vector.
+SEXP serialised_state(SEXP x) {
+  const Handle& handle = *handle_of(x);
+  SEXP state = PROTECT(Rf_allocVector(VECSXP, 3));
+  SET_VECTOR_ELT(state, 0, Rf_ScalarInteger(format_version));
+  SET_VECTOR_ELT(state, 1, Rf_mkString(name_of(handle.type)));
+  SET_VECTOR_ELT(state, 2, handle.exposed ? R_altrep_data2(x) : enter([&] { return download(handle); }));
+  UNPROTECT(1);
+  return state;
+}
+
+SEXP unserialise(SEXP /*class*/, SEXP state) {
+  const int version =
+      TYPEOF(state) == VECSXP && Rf_length(state) > 0 ? Rf_asInteger(VECTOR_ELT(state, 0)) : 0;
+  if (version > format_version) {
+    Rf_error("this weft_array was saved in format %d, but this version of weft reads only format %d", version,
+             format_version);
+  }
+  if (version != format_version || Rf_length(state) != 3) Rf_error("this saved weft_array is damaged");
+  const char* name = CHAR(Rf_asChar(VECTOR_ELT(state, 1)));
+  SEXP host = VECTOR_ELT(state, 2);
+  return enter([name, host] {
+    const Type type = type_named(name);
+    if (static_cast<SEXPTYPE>(TYPEOF(host)) != r_type(type)) {
+      throw Error(Code::invalid_argument, "this saved weft_array is damaged");
+    }
+    return make_vector({.type = type, .length = XLENGTH(host), .exposed = true}, host);
+  });
+}
+
+/// An S4 instance, since `%*%` dispatches on nothing else before R 4.3.
+void set_class(SEXP x, const char* name) {
+  SEXP value = PROTECT(Rf_mkString(name));
+  SEXP package = Rf_install("package");
+  Rf_setAttrib(value, package, PROTECT(Rf_mkString("weft")));
+  Rf_setAttrib(x, R_ClassSymbol, value);
+  SET_S4_OBJECT(x);
+  UNPROTECT(2);
+}
+
+}  // namespace
+
+Type type_of(SEXP x) {
+  if (const Handle* handle = handle_of(x)) return handle->type;
+  if (TYPEOF(x) == REALSXP) return Type::real;
+  const auto* found = std::ranges::find(r_types, static_cast<SEXPTYPE>(TYPEOF(x)));
+  if (found == r_types.end()) {
+    throw Error(
+        Code::type_mismatch,
+        std::string("expected logical, integer, double or complex values, not ") + Rf_type2char(TYPEOF(x)));
+  }
+  return static_cast<Type>(found - r_types.begin());
+}
+
+Value from_r(SEXP x) {
+  Handle* handle = handle_of(x);
+  if (handle == nullptr && Rf_isObject(x) == TRUE) {
+    const std::string name = CHAR(STRING_ELT(Rf_getAttrib(x, R_ClassSymbol), 0));
+    if (name != "weft_array" && name != "table") {
+      throw Error(Code::type_mismatch, "a weft_array cannot keep the class '" + name + "'; convert it first");
+    }
+  }
+  static_cast<void>(type_of(x));
+  Value value = with_r_shape(handle != nullptr ? from_handle(x, *handle) : from_plain(x), x);
+  value.plain = handle == nullptr;
+  return value;
+}
+
+std::optional<Device> device_of(SEXP x) {
+  const Handle* handle = handle_of(x);
+  return handle != nullptr && handle->value ? std::optional(handle->value->array.device()) : std::nullopt;
+}
+
+SEXP to_r(const Value& value, SEXP attributes) {
+  const std::optional<std::int64_t> length = known_length(value.array);
+  const Shape shape = length ? value.array.shape() : Shape{};
+  if (shape.size() > 1 && std::ranges::max(shape) > std::numeric_limits<int>::max()) {
+    throw Error(Code::unsupported, "R allows no dimension to exceed .Machine$integer.max");
+  }
+  // R asks for lengths where it cannot take an error, so one that is traced is given through a method.
+  const Handle handle{.type = value.type(), .length = length.value_or(1), .value = value};
+  return make_vector(handle, R_NilValue, [&](SEXP x) {
+    if (shape.size() > 1) {
+      SEXP dim = PROTECT(Rf_allocVector(INTSXP, static_cast<R_xlen_t>(shape.size())));
+      std::ranges::copy(shape, INTEGER(dim));
+      Rf_setAttrib(x, R_DimSymbol, dim);
+      UNPROTECT(1);
+    }
+    SEXP names = Rf_getAttrib(attributes, R_NamesSymbol);
+    for (int k = 0; length && k < Rf_length(attributes); ++k) {
+      Rf_setAttrib(x, Rf_installChar(STRING_ELT(names, k)), VECTOR_ELT(attributes, k));
+    }
+    set_class(x, length ? "weft_array" : "weft_varying");
+  });
+}
+
+SEXP to_r(const Values& values) {
+  const auto count = static_cast<R_xlen_t>(values.size());
+  const Preserved list = preserve(call_r([count] { return Rf_allocVector(VECSXP, count); }));
+  for (R_xlen_t k = 0; k < count; ++k) SET_VECTOR_ELT(list.get(), k, to_r(values[k]));
+  return list.get();
+}
+
+SEXP gather(SEXP x) {
+  const Handle* handle = handle_of(x);
+  SEXP fresh = handle != nullptr && !handle->exposed ? download(*handle) : nullptr;
+  return call_r([&] {
+    SEXP host = PROTECT(fresh != nullptr ? fresh : Rf_duplicate(handle != nullptr ? R_altrep_data2(x) : x));
+    SHALLOW_DUPLICATE_ATTRIB(host, x);
+    Rf_setAttrib(host, R_ClassSymbol, R_NilValue);
+    UNSET_S4_OBJECT(host);
+    UNPROTECT(1);
+    return host;
+  });
+}
+
+UploadCache::UploadCache() { ++open_caches; }
+
+UploadCache::~UploadCache() {
+  if (--open_caches == 0) uploads.clear();
+}
+
+bool UploadCache::is_open() { return open_caches > 0; }
+
+void register_vectors(DllInfo* library) {
+  // Saved files refer to these names.
+  classes = {{LGLSXP, R_make_altlogical_class("weft_logical", "weft", library)},
+             {INTSXP, R_make_altinteger_class("weft_integer", "weft", library)},
+             {REALSXP, R_make_altreal_class("weft_real", "weft", library)},
+             {CPLXSXP, R_make_altcomplex_class("weft_complex", "weft", library)}};
+  R_set_altlogical_Elt_method(classes[LGLSXP], element<int>);
+  R_set_altinteger_Elt_method(classes[INTSXP], element<int>);
+  R_set_altreal_Elt_method(classes[REALSXP], element<double>);
+  R_set_altcomplex_Elt_method(classes[CPLXSXP], element<Rcomplex>);
+  for (const auto& [type, kind] : classes) {
+    R_set_altrep_Length_method(kind, [](SEXP x) { return handle_of(x)->length; });
+    R_set_altrep_Duplicate_method(kind, duplicate);
+    R_set_altrep_Serialized_state_method(kind, serialised_state);
+    R_set_altrep_Unserialize_method(kind, unserialise);
+    R_set_altvec_Dataptr_method(kind, host_data);
+    R_set_altvec_Dataptr_or_null_method(kind, [](SEXP x) -> const void* {
+      return R_altrep_data2(x) == R_NilValue ? nullptr : DATAPTR_RO(R_altrep_data2(x));
+    });
+  }
+}
+
+}  // namespace weft::r

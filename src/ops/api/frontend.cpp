@@ -1,0 +1,139 @@
+#include "weft/frontend.h"
+
+#include <algorithm>
+
+#include "array/evaluate.h"
+#include "array/map.h"
+#include "array/trace.h"
+#include "array/whole_difference.h"
+#include "ops/pick.h"
+#include "ops/sizes.h"
+#include "runtime/host_memory.h"
+
+namespace weft::detail::frontend {
+namespace {
+
+Report report_with(Code code, Wording wording, std::size_t count) {
+  return [code, count, words = std::move(wording), request = Operation::current()](const Fault& fault) {
+    std::vector<double> values(count);
+    for (std::size_t k = 0; k < count; ++k) values[k] = fault.real(k);
+    reject_request(request, code, words(values), fault.element);
+  };
+}
+
+Pick pick_of(const Choice& choice, const Extent& extent) {
+  if (choice.span) {
+    return Pick::span(Extent(choice.span->first), Extent(choice.span->count), Extent(choice.span->step));
+  }
+  if (!choice.list) return Pick::whole(extent);
+  return choice.list->rank() == 0 ? Pick::one(Extent(*choice.list)) : Pick::listed(*choice.list);
+}
+
+Picks checked_picks(const Extents& shape, std::span<const Choice> choices) {
+  ensure(choices.size() == 1 || choices.size() == shape.size(), "the choices do not match the axes");
+  Picks picks;
+  for (const Choice& choice : choices) {
+    const Extent extent = choices.size() == 1 ? count_of(shape) : shape[picks.size()];
+    picks.push_back(pick_of(choice, extent));
+    picks.back().check(extent, report_with(Code::out_of_bounds, choice.outside, 2));
+  }
+  return picks;
+}
+
+Array fitted(const Array& value, const Extents& shape) {
+  if (is_single(value.node()->shape)) return with_shape(value, {});
+  const Extent count = count_of(shape);
+  return with_shape(fit_to(with_shape(value, {count_of(value.node()->shape)}), {count}), shape);
+}
+
+}  // namespace
+
+void run_unnamed(const std::function<void()>& work) {
+  const Operation operation("weft", {});
+  work();
+}
+
+Array fixed(double value, DType type) { return constant(value, type); }
+
+Array reinterpret(const Array& a, DType type) {
+  return map(type, {a}, [type](ir::Builder& out, std::span<const Scalar> x) {
+    return Scalar{out.emit(ir::Op::bitcast, type, {x[0].re})};
+  });
+}
+
+Array arranged(const Array& a, const std::vector<Array>& extents) {
+  const Extents shape(extents.begin(), extents.end());
+  check_sizes(shape);
+  return expand(fitted(a, shape), shape);
+}
+
+void download(const Array& a, void* values) {
+  const NodePtr node = a.node();
+  if (node->form == Node::Form::literal) {
+    write_literal(node->type, node->literal, values);
+    return;
+  }
+  const Untraced untraced;
+  const runtime::BufferPtr buffer = evaluate(node);
+  buffer->download(values, 0, buffer->bytes());
+}
+
+void require_room_for(const Array& a) {
+  runtime::require_host_room(a.device().context(), static_cast<std::size_t>(a.numel()) * size_of(a.dtype()));
+}
+
+bool is_symbolic(const Array& a) { return a.node()->region != 0; }
+
+std::optional<std::int64_t> known_extent(const Array& a, int axis) {
+  const Extent extent = extent_of(a.node()->shape, checked_axis(axis));
+  return extent.is_known() ? std::optional(extent.known()) : std::nullopt;
+}
+
+std::optional<std::int64_t> known_distance(const Array& a, const Array& b) {
+  const std::optional<Extent> distance = whole_difference(a, b);
+  return distance ? std::optional(distance->known()) : std::nullopt;
+}
+
+void require(const Array& condition, const std::vector<Array>& values, Code code, Wording wording) {
+  detail::require(condition, values, report_with(code, std::move(wording), values.size()));
+}
+
+Array chosen(const Array& a, std::span<const Choice> choices) {
+  return take(a, checked_picks(a.node()->shape, choices));
+}
+
+Array replaced(const Array& a, std::span<const Choice> choices, const Array& value) {
+  NodePtr target = a.node();
+  const Picks picks = checked_picks(target->shape, choices);
+  put(target, picks, fitted(value, shape_of(picks)));
+  return Array(target);
+}
+
+Cell::Cell(const Array& initial, std::uint32_t resizable)
+    : variable_(std::make_shared<Variable>(initial, resizable)) {}
+
+Array Cell::read() const { return Array(variable_->read()); }
+
+void Cell::write(const Array& value) const { variable_->write(value); }
+
+void Cell::write(std::span<const Choice> choices, const Array& value) const {
+  const Picks picks = checked_picks(variable_->shape(), choices);
+  put(*variable_, picks, fitted(value, shape_of(picks)));
+}
+
+bool block(const std::function<bool(int)>& body) {
+  Trace& trace = Trace::active();
+  Region region(trace, Region::Kind::branch, trace.begin_block());
+  const bool keep = body(static_cast<int>(region.opener()));
+  if (keep) region.close();
+  return keep;
+}
+
+void leave(int label) {
+  Trace& trace = Trace::active();
+  const auto target = static_cast<ir::Value>(label);
+  ensure(std::ranges::count(trace.open_regions(), target) == 1, "the block to leave is not open");
+  trace.exit(target, trace.truth(true));
+}
+
+}  // namespace weft::detail::frontend

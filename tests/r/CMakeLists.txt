@@ -1,0 +1,18 @@
+if(NOT TARGET weft-r OR NOT TARGET weft-cpu)
+  return()
+endif()
+
+function(add_r_test name device)
+  add_test(NAME r-${name}.${device} COMMAND ${RSCRIPT_PROGRAM} --vanilla run.R ${ARGN}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(r-${name}.${device} PROPERTIES
+    ENVIRONMENT "WEFT_DEVICE=${device};R_LIBS=${PROJECT_BINARY_DIR}/R" LABELS ${device})
+endfunction()
+
+add_r_test(rules reference arrays arrayfun programs)
+add_r_test(rules cpu arrays arrayfun programs)
+add_r_test(process cpu process)
+
+add_test(NAME r-package.cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package ${PROJECT_BINARY_DIR})
+set_tests_properties(r-package.cpu PROPERTIES
+  ENVIRONMENT "WEFT_DEVICE=cpu;R_MAKEVARS_USER=${CMAKE_CURRENT_SOURCE_DIR}/Makevars" LABELS cpu)
