@@ -9,6 +9,7 @@
 #include <map>
 
 #include "dispatch.h"
+#include "explain.h"
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/builtin.h"
@@ -17,6 +18,8 @@
 #include "ops/random.h"
 #include "runtime/context.h"
 #include "runtime/pool.h"
+#include "source_lines.h"
+#include "support/log.h"
 #include "values.h"
 #include "weft/counters.h"
 
@@ -43,6 +46,8 @@ Results load(Args /*args*/, int /*nargout*/) {
   if (gpu_array_type_id() < 0) {
     install_gpu_array_type(interpreter.get_type_info());
     install_operators(interpreter.get_type_info());
+    static auto& lines = *new std::optional<SourceLines>;  // lasts as long as the interpreter's thread
+    if (logging("kernels")) lines.emplace();
   }
   install_forwarders();
   matlab::set_warning_handler([](const char* identifier, const std::string& message) {
@@ -171,6 +176,8 @@ const std::map<std::string, Results (*)(Args, int)> commands{
     {"release_idle_memory", release_idle_memory},
     {"seed", seed},
     {"stats", stats},
+    {"explain", explain_call},
+    {"fast", fast_call},
     {"builtins", list_builtins},
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "array/evaluate.h"
+#include "array/explain/kernels.h"
 
 namespace weft::detail {
 namespace {
@@ -21,7 +22,7 @@ Experiment* Experiment::current() { return current_experiment; }
 std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::Kernel& kernel,
                                             const runtime::Inputs& inputs, std::span<const Site> sites) {
   return current_experiment != nullptr ? current_experiment->launch(device, kernel, inputs, sites)
-                                       : runtime::launch(device, kernel, inputs);
+                                       : launch_explained(device, kernel, inputs, sites);
 }
 
 Array disturbed(Experiment::Role role, const Array& a, const Extent& count) {

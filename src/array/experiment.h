@@ -52,7 +52,7 @@ class Experiment {
   [[nodiscard]] virtual Array disturb(Role role, const Array& a, const Array& count) = 0;
 };
 
-/// runtime::launch, unless an experiment is in force.
+/// launch_explained, unless an experiment is in force.
 [[nodiscard]] std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::Kernel& kernel,
                                                           const runtime::Inputs& inputs,
                                                           std::span<const Site> sites);

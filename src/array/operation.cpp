@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "array/line_finder.h"
 #include "weft/array.h"
 
 namespace weft {
@@ -12,6 +13,7 @@ namespace {
 
 thread_local Request current_request;
 thread_local bool fast_scope = false;
+thread_local Site (*find_line)() = nullptr;
 
 }  // namespace
 
@@ -23,7 +25,13 @@ Operation::~Operation() {
   if (outermost_) current_request = {};
 }
 
-Request Operation::current() { return current_request; }
+Request Operation::current() {
+  if (current_request.site.line != 0 || find_line == nullptr) return current_request;
+  return {current_request.name, find_line()};
+}
+
+LineFinder::LineFinder(Site (*find)()) : previous_(std::exchange(find_line, find)) {}
+LineFinder::~LineFinder() { find_line = previous_; }
 
 void Operation::move_to(Site site) { current_request.site = site; }
 

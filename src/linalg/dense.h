@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "array/explain/libraries.h"
 #include "array/trace.h"
 #include "ops/generate.h"
 #include "runtime/library.h"
@@ -39,7 +40,9 @@ class Whole {
 [[nodiscard]] Matrix readable(const Array& a);
 /// On the current device. The matrix is not written again.
 [[nodiscard]] Array array_of(const Matrix& a);
-[[nodiscard]] inline runtime::Lapack& lapack_for(const Matrix& a) { return runtime::lapack_of(a.device()); }
+[[nodiscard]] inline runtime::Lapack& lapack_for(const Matrix& a) {
+  return detail::explained_lapack(a.device());
+}
 
 [[nodiscard]] Numbers download(const Matrix& a);
 [[nodiscard]] Numbers download(const Array& a);

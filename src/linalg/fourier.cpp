@@ -60,7 +60,14 @@ runtime::BufferPtr perform(const Transform& transform, const runtime::BufferPtr&
   // FFTW's plans, and cuFFT even for real input, assume the alignment of a complex double.
   const runtime::BufferPtr given =
       disturbed(Experiment::Role::operand, runtime::aligned(input, size_of(c128)), part, 4 * stages);
-  return disturbed(Experiment::Role::result, plan_for(input->context(), transform)->run(given), part, stages);
+  detail::LibraryCall call{input->context(), runtime::LibraryKind::fft, "Fourier transform",
+                           transform.type,   transform.lengths,         input->bytes()};
+  runtime::BufferPtr result;
+  call_explained(call, [&] {
+    result = plan_for(input->context(), transform)->run(given);
+    call.bytes_written = result->bytes();
+  });
+  return disturbed(Experiment::Role::result, result, part, stages);
 }
 
 /// Unscaled, over long axes.

@@ -100,7 +100,7 @@ Array multiply(const Array& a, const Array& b) {
     // Stored operands make every product the same kernel, which the device tiles.
     return Array(stage(fused_product(Array(stage(a.node())), Array(stage(b.node())), shape).node()));
   }
-  runtime::Lapack& lapack = runtime::lapack_of(device);
+  runtime::Lapack& lapack = detail::explained_lapack(device);
   p.a = factor_of(convert(a, type), pages);
   p.b = factor_of(convert(b, type), pages);
   p.c = allocate(device, type, shape);

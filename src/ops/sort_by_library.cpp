@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "array/evaluate.h"
+#include "array/explain/libraries.h"
 #include "array/trace.h"
 #include "ops/generate.h"
 #include "ops/sort.h"
@@ -79,14 +80,23 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
   const runtime::BufferPtr positions = by_position ? allocate(device, i64, shape) : nullptr;
 
   std::vector<runtime::BufferPtr> scratch;
-  library->sort({.keys = keys->memory(),
-                 .key_bytes = size_of(keying.key_type()),
-                 .length = shape[0].known(),
-                 .lines = lines,
-                 .positions = positions ? positions->memory() : nullptr,
-                 .scratch = [&](std::size_t bytes) {
-                   return scratch.emplace_back(std::make_shared<runtime::Buffer>(device, bytes))->memory();
-                 }});
+  const LibraryCall call{device,
+                         runtime::LibraryKind::sort,
+                         "sort",
+                         a.dtype(),
+                         {shape[0].known(), lines},
+                         keys->bytes(),
+                         keys->bytes() + (positions ? positions->bytes() : 0)};
+  call_explained(call, [&] {
+    library->sort({.keys = keys->memory(),
+                   .key_bytes = size_of(keying.key_type()),
+                   .length = shape[0].known(),
+                   .lines = lines,
+                   .positions = positions ? positions->memory() : nullptr,
+                   .scratch = [&](std::size_t bytes) {
+                     return scratch.emplace_back(std::make_shared<runtime::Buffer>(device, bytes))->memory();
+                   }});
+  });
   if (positions) {
     const Array order = brought_forward(make_stored(i64, shape, positions), axis);
     return Sorted{take_along(a, order, axis), order};

@@ -28,6 +28,7 @@ std::shared_ptr<Variant> KernelCache::find(const ir::Kernel& kernel, std::span<c
     if (variant->assumptions.hold_for(scalars)) return variant;
   }
   auto variant = std::make_shared<Variant>();
+  variant->generation = variants.size();
   if (variants.empty()) variant->assumptions = Assumptions(kernel, scalars);
   if (variants.size() == 1) variant->assumptions = variants[0]->assumptions.widened(kernel, scalars);
   variants.push_back(variant);

@@ -14,6 +14,8 @@ namespace weft::runtime {
 /// One compilation of a structure. Its first user compiles it, under `mutex`, while the others wait.
 struct Variant {
   Assumptions assumptions;
+  /// How many variants of the structure came before it.
+  std::size_t generation = 0;
   std::mutex mutex;
   std::atomic<bool> ready = false;
   Compiled compiled;

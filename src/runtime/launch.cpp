@@ -5,6 +5,8 @@
 #include "runtime/context.h"
 #include "runtime/fork.h"
 #include "runtime/kernel_cache.h"
+#include "runtime/observation.h"
+#include "runtime/pack.h"
 #include "runtime/pool.h"
 #include "runtime/repack.h"
 #include "support/error.h"
@@ -44,14 +46,19 @@ std::optional<ir::Kernel> marked_unpadded(const ir::Kernel& kernel, const Inputs
 }
 
 std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
-                                       Purpose purpose) {
+                                       Purpose purpose, Observation* seen) {
   std::shared_ptr<Variant> variant = context.kernels().find(kernel, inputs.scalars);
   if (variant->ready) return variant;
   const Compiling compiling;
   const std::scoped_lock lock(variant->mutex);
   if (variant->ready) return variant;
+  const Stopwatch stopwatch;
   variant->compiled = compile(context, variant->assumptions.applied_to(kernel));
   variant->ready = true;
+  if (seen != nullptr) {
+    seen->compiled = seen->compiled || purpose == Purpose::user;
+    seen->compile_seconds += stopwatch.seconds();
+  }
   if (purpose == Purpose::user) {
     count(Event::compilation);
     if (variant->compiled.from_disk) count(Event::disk_hit);
@@ -72,7 +79,8 @@ std::int64_t grown_capacity(Context& context, std::int64_t capacity, std::int64_
 }
 
 /// Launches until the scratch memory suffices.
-Outcome run_program(Context& context, Variant& variant, const Inputs& inputs, Arguments arguments) {
+Outcome run_program(Context& context, Variant& variant, const Inputs& inputs, Arguments arguments,
+                    Observation* seen) {
   std::vector<std::pair<Buffer*, std::unique_ptr<Buffer>>> backups;
   for (const std::uint32_t number : variant.compiled.restored) {
     Buffer* buffer = inputs.buffers[number].get();
@@ -88,6 +96,7 @@ Outcome run_program(Context& context, Variant& variant, const Inputs& inputs, Ar
         return outcome;
       }
       arguments.capacity = grown_capacity(context, arguments.capacity, outcome.needed);
+      if (seen != nullptr) ++seen->restarts;
     } catch (const Error& error) {
       // A back end allocates its own scratch, which idle memory may have crowded out.
       if (error.code() != Code::out_of_memory || inputs.in_place || !context.pool().trim()) throw;
@@ -96,13 +105,27 @@ Outcome run_program(Context& context, Variant& variant, const Inputs& inputs, Ar
   }
 }
 
+/// Adds the time that the device spends on `work` to an observation's.
+template <class Work>
+Outcome timed(Context& context, Observation* seen, Purpose purpose, const Work& work) {
+  if (seen == nullptr) return work();
+  context.backend().wait();
+  const Stopwatch stopwatch;
+  const Outcome outcome = work();
+  context.backend().wait();
+  const double seconds = stopwatch.seconds();
+  seen->seconds += seconds;
+  if (purpose != Purpose::user) seen->copy_seconds += seconds;
+  return outcome;
+}
+
 Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Cancellation cancellation,
-            Purpose purpose) {
+            Purpose purpose, Observation* seen) {
   if (is_plainly_empty(kernel, inputs)) return {};
   if (const auto marked = marked_unpadded(kernel, inputs)) {
-    return run(context, *marked, inputs, cancellation, purpose);
+    return run(context, *marked, inputs, cancellation, purpose, seen);
   }
-  const std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose);
+  const std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose, seen);
   const Compiled& compiled = variant->compiled;
   const std::vector<std::int64_t> host_values = compiled.host_values.evaluate(inputs.scalars);
   const std::span domain = std::span(host_values).first(compiled.rank);
@@ -124,7 +147,7 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   for (const passes::Repack& repack : compiled.repacks) {
     const Transposition plan = plan_repack(inputs.buffers[repack.source], kernel.buffers[repack.source].type,
                                            host_values[compiled.rank + copies.size()], repack.reach);
-    const Outcome outcome = run(context, plan.kernel, plan.inputs, cancellation, Purpose::repack);
+    const Outcome outcome = run(context, plan.kernel, plan.inputs, cancellation, Purpose::repack, seen);
     if (outcome.status != Outcome::Status::done) return outcome;
     bind(repack.copy, *copies.emplace_back(plan.copy));
     scalars[repack.pitch] = ir::to_bits(plan.pitch);
@@ -132,28 +155,60 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
 
   if (cancellation.requested()) return {.status = Outcome::Status::cancelled};
   count(purpose == Purpose::user ? Event::launch : Event::repack);
-  return run_program(context, *variant, inputs,
-                     {.domain = domain,
-                      .scalars = scalars,
-                      .buffers = buffers,
-                      .cancellation = cancellation,
-                      .bytes = bytes});
+  Arguments arguments{
+      .domain = domain, .scalars = scalars, .buffers = buffers, .cancellation = cancellation, .bytes = bytes};
+  if (seen != nullptr && purpose == Purpose::user) {
+    seen->variant = variant;
+    seen->kernel = kernel;
+    seen->domain.assign(domain.begin(), domain.end());
+    seen->scalars = scalars;
+    arguments.choice = &seen->choice;
+  }
+  return timed(context, seen, purpose,
+               [&] { return run_program(context, *variant, inputs, arguments, seen); });
 }
 
-}  // namespace
+Outcome run_packed(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
+                   Cancellation cancellation, Observation* seen) {
+  Packing packing = plan_packing(kernel, inputs, context.backend().most_buffers());
+  for (const Packing::Part& part : packing.parts) {
+    const auto [filling, operands] = plan_filling(part);
+    const Outcome outcome = run(context, filling, operands, cancellation, Purpose::repack, seen);
+    if (outcome.status != Outcome::Status::done) return outcome;
+  }
+  const Outcome outcome = run(context, packing.kernel, packing.inputs, cancellation, Purpose::user, seen);
+  for (const auto& [original, pack, declared, offset] : packing.parts) {
+    if (declared.written) original->copy_from(*pack, offset * size_of(declared.type));
+  }
+  if (seen != nullptr) seen->packed_buffers = packing.parts.size();
+  return outcome;
+}
 
-std::optional<Failure> launch(Context& context, const ir::Kernel& kernel, const Inputs& inputs) {
+std::optional<Failure> launch_for_user(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
+                                       Observation* seen) {
   static constinit const std::atomic<std::uint32_t> never = 0;
   // In a forked child, this refuses a device that cannot work there.
-  static_cast<void>(context.backend());
+  const bool fits = kernel.buffers.size() <= context.backend().most_buffers();
   check_inputs(context, kernel, inputs);
   const std::atomic<std::uint32_t>& counter = inputs.in_place ? never : context.cancellations();
-  const Outcome outcome = run(context, kernel, inputs, {&counter, counter}, Purpose::user);
+  const Outcome outcome = fits ? run(context, kernel, inputs, {&counter, counter}, Purpose::user, seen)
+                               : run_packed(context, kernel, inputs, {&counter, counter}, seen);
   if (outcome.status == Outcome::Status::cancelled) {
     fail(Code::cancelled, "the computation on {} was cancelled", context.id());
   }
   if (outcome.status == Outcome::Status::done) return std::nullopt;
   return Failure{outcome.element, outcome.check, outcome.values};
+}
+
+}  // namespace
+
+std::optional<Failure> launch(Context& context, const ir::Kernel& kernel, const Inputs& inputs) {
+  return launch_for_user(context, kernel, inputs, nullptr);
+}
+
+std::optional<Failure> launch(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
+                              Observation& seen) {
+  return launch_for_user(context, kernel, inputs, &seen);
 }
 
 }  // namespace weft::runtime

@@ -1,5 +1,7 @@
 #include "schedule/grid.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -50,11 +52,21 @@ std::string_view name_of(Mapping mapping) {
   return names.at(static_cast<std::size_t>(mapping));
 }
 
-passes::Prepared prepare_for_grid(Kernel kernel, const GridLimits& limits) {
+std::string to_string(const Grid& grid) {
+  static constexpr auto shares = std::to_array<std::string_view>(
+      {"{0}, one for each element", "{0}, with {1} neighbouring elements a thread",
+       "{0}, one for each element's sums", "{0} in shared memory, with {1} x {1} elements a thread"});
+  return fmt::format(fmt::runtime(shares.at(static_cast<std::size_t>(grid.mapping))), name_of(grid.mapping),
+                     grid.width);
+}
+
+passes::Prepared prepare_for_grid(Kernel kernel, const GridLimits& limits, std::size_t most_buffers) {
   kernel = passes::finish(passes::restructure(std::move(kernel)), [](const auto&...) { return true; });
   // Groups and tiles coalesce their loads as the data lies.
   if (is_cooperative(plan_grids(kernel, limits).back().mapping)) return {std::move(kernel), {}};
-  return passes::repack(std::move(kernel));
+  passes::Prepared repacked = passes::repack(kernel);
+  if (repacked.kernel.buffers.size() > most_buffers) return {std::move(kernel), {}};
+  return repacked;
 }
 
 std::vector<Grid> plan_grids(const Kernel& kernel, const GridLimits& limits) {

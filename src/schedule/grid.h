@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -47,6 +48,8 @@ struct Staged {
   unsigned axis = 0;
   /// Its place in Grid::shared. Different loops use the same places.
   std::size_t slot = 0;
+  /// For this load the threads exchange their places along the two axes, which coalesces it.
+  bool transposed = false;
 };
 
 /// Bits of Grid::varies.
@@ -77,8 +80,12 @@ struct Grid {
   ir::HostValues guard_sides{};
 };
 
+/// Its name, and what a thread does.
+[[nodiscard]] std::string to_string(const Grid& grid);
+
 /// Runs the passes, but keeps the reduces that may be long, which a grid may share out.
-[[nodiscard]] passes::Prepared prepare_for_grid(ir::Kernel kernel, const GridLimits& limits);
+[[nodiscard]] passes::Prepared prepare_for_grid(ir::Kernel kernel, const GridLimits& limits,
+                                                std::size_t most_buffers);
 
 /// The grids that may suit some launch of a prepared kernel, starting with `threads`.
 [[nodiscard]] std::vector<Grid> plan_grids(const ir::Kernel& kernel, const GridLimits& limits);
@@ -87,6 +94,10 @@ struct Grid {
 [[nodiscard]] std::int64_t group_size_for(const Grid& grid, const GridLimits& limits,
                                           std::span<const std::int64_t> domain,
                                           std::span<const ir::Bits> scalars);
+
+/// What a thread computes to find a staged load's index, in order. The rest is at hand outside the loop.
+[[nodiscard]] std::vector<ir::Value> find_staging_work(const ir::Kernel& kernel, const Staged& staged,
+                                                       const std::vector<unsigned>& varies, bool transposed);
 
 /// The extent of a domain's axis in the grid's cells: elements, whole vectors or tiles.
 [[nodiscard]] std::int64_t cells_along(const Grid& grid, std::int64_t extent);

@@ -42,22 +42,40 @@ bool reads_its_output(const Kernel& kernel) {
   });
 }
 
-/// Whether a load in the reduce moves by one place a step, from a start that differs between elements.
-bool reads_along(const Kernel& kernel, Value reduce, const std::vector<unsigned>& varies) {
+/// The loads in a loop that move by one place a step.
+std::vector<Value> find_unit_steps(const Kernel& kernel, Value loop) {
   enum class Step : std::uint8_t { none, one, other };
   std::vector<Step> steps(kernel.size(), Step::none);
-  steps[reduce] = Step::one;
-  for (Value at = reduce + 1; at < kernel.closer(reduce); ++at) {
+  std::vector<Value> loads;
+  steps[loop] = Step::one;
+  for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
     const Inst& inst = kernel[at];
-    if (inst.op == Op::load && steps[inst.args[0]] == Step::one && (varies[at] & along_first) != 0)
-      return true;
+    if (inst.op == Op::load && steps[inst.args[0]] == Step::one) loads.push_back(at);
     passes::for_each_operand(inst, [&](Value operand) {
       if (steps[operand] == Step::none) return;
       const bool shifts = inst.op == Op::add || inst.op == Op::sub;
       steps[at] = shifts && steps[at] == Step::none ? steps[operand] : Step::other;
     });
   }
-  return false;
+  return loads;
+}
+
+/// Whether a load in the reduce moves by one place a step, from a start that differs between elements.
+bool reads_along(const Kernel& kernel, Value reduce, const std::vector<unsigned>& varies) {
+  return std::ranges::any_of(find_unit_steps(kernel, reduce),
+                             [&](Value load) { return (varies[load] & along_first) != 0; });
+}
+
+/// Neighbouring threads take neighbouring rows of a load along axis 0, and neighbouring steps of one along
+/// axis 1. Whether the data lies the other way, and a thread can work out another's index.
+bool is_better_transposed(const Kernel& kernel, const Staged& staged, const std::vector<unsigned>& varies) {
+  // Another thread's index is out of bounds if that thread has failed a check.
+  if (std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0) return false;
+  for (const Value at : find_staging_work(kernel, staged, varies, true)) {
+    if (!is_scalar_op(kernel[at].op) && !is_leaf(kernel[at].op)) return false;
+  }
+  const bool along_steps = std::ranges::count(find_unit_steps(kernel, staged.loop), staged.load) != 0;
+  return along_steps == (staged.axis == 0);
 }
 
 void find_guard(const Kernel& kernel, const std::vector<passes::Range>& ranges, Grid& grid) {
@@ -109,6 +127,7 @@ std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vec
       staged.push_back({.load = at, .loop = loop, .axis = axes == along_first ? 0U : 1U});
     }
   }
+  for (Staged& item : staged) item.transposed = is_better_transposed(kernel, item, varies);
   const auto rows = std::ranges::count(staged, 0U, &Staged::axis);
   if (rows == 0 || rows == std::ssize(staged)) return {};
   return staged;
@@ -130,6 +149,21 @@ void assign_slots(const Kernel& kernel, std::vector<Staged> staged, Grid& grid) 
 }
 
 }  // namespace
+
+std::vector<Value> find_staging_work(const Kernel& kernel, const Staged& staged,
+                                     const std::vector<unsigned>& varies, bool transposed) {
+  std::vector<bool> needed(staged.load);
+  needed[kernel[staged.load].args[0]] = true;
+  std::vector<Value> work;
+  for (Value at = staged.load; at-- > 0;) {
+    const bool moved = transposed && (varies[at] & ~with_data) != 0;
+    if (!needed[at] || (at <= staged.loop && !moved)) continue;
+    work.push_back(at);
+    passes::for_each_operand(kernel[at], [&](Value operand) { needed[operand] = true; });
+  }
+  std::ranges::reverse(work);
+  return work;
+}
 
 std::optional<Grid> match_wide(const Kernel& kernel) {
   // Longer kernels are bound by arithmetic, and would only take longer to compile.

@@ -34,8 +34,9 @@ double gpu_bound(Op function, DType type) {
     case Op::atan2: return 6;
     case Op::erf:
     case Op::erfc:
-    case Op::tgamma:
     case Op::pow: return 16;
+    // It should be 16 in single too, but PoCL's routine misses that.
+    case Op::tgamma: return type == f32 ? 32 : 16;
     case Op::lgamma: return std::numeric_limits<double>::max();
     default: return 4;
   }

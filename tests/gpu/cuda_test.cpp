@@ -6,14 +6,16 @@
 #include <thread>
 
 #include "backends/cuda/compiler.h"
-#include "gpu/cuda_sources.h"
+
 #include "gpu/mock_driver.h"
 #include "runtime/backend.h"
 #include "runtime/pool.h"
-#include "support/environment.h"
+
 #include "support/errors.h"
 #include "support/kernels.h"
 #include "weft/device.h"
+#include "weft/explain.h"
+#include "weft/weft.h"
 #ifdef WEFT_HAS_WORKLOADS
 #include "workloads.h"
 #endif
@@ -160,29 +162,58 @@ TEST_F(Cuda, EveryFailedCallIsAnErrorAfterWhichTheDeviceWorks) {
   }
 }
 
+TEST_F(Cuda, ExplainGivesTheFlagsAndFastCodeIsFused) {
+  const Array a = from_host(std::vector(100, 1.0));
+  for (const bool fast : {false, true}) {
+    const FastScope scope(fast);
+    const Explanation::Step step = explain([&] { return a * a - 1; }, {.code = true}).steps.at(0);
+    EXPECT_THAT(step.compiler, testing::HasSubstr("--gpu-architecture=sm_90 --fmad=false"));
+    const std::string ptx = cuda::compile(step.code, cuda::compiler_options(90)).ptx;
+    EXPECT_EQ(ptx.find("fma.rn.f64") != std::string::npos, fast);
+  }
+}
+
+TEST_F(Cuda, TilesAreCoalescedWhicheverWayTheDataLies) {
+  const Array a = from_host(std::vector(1000 * 100, 1.0F), {100, 1000});
+  const Array b = eval(transpose(a));
+  const auto by_columns = [&](const Array& i, const Array& j) { return sum(a(all, i) * a(all, j)); };
+  const auto by_rows = [&](const Array& i, const Array& j) { return sum(b(i, all) * b(j, all)); };
+  const Explanation explanation = explain([&] {
+    return std::pair(arrayfun(by_columns, iota(1000), transpose(iota(1000))),
+                     arrayfun(by_rows, iota(1000), transpose(iota(1000))));
+  });
+  ASSERT_EQ(explanation.steps.size(), 2);
+  for (const Explanation::Step& step : explanation.steps) {
+    EXPECT_THAT(step.schedule, testing::HasSubstr("tiles"));
+    EXPECT_THAT(step.notes, testing::IsEmpty());
+  }
+}
+
 #ifdef WEFT_HAS_WORKLOADS
 // The mock has the limits of an H100, so these are the kernels that one would get.
-TEST_F(Cuda, TheBenchmarksKernelsNeedNoLocalMemory) {
-  const TemporaryFolder folder;
-  setenv("WEFT_SOURCE_DIR", folder.path().c_str(), 1);
-  std::set<std::string> entries;
-  for (const bench::Workload& workload : bench::workloads()) {
-    mock.launches.clear();
-    eval(workload.prepare()());
-    entries.insert(std::string(workload.name) + " " + mock.launches.at(0).entry);
-  }
-  unsetenv("WEFT_SOURCE_DIR");
-  EXPECT_THAT(entries, testing::IsSupersetOf({"pairs weft_tiles", "saturate weft_wide"}));
-
+TEST_F(Cuda, TheBenchmarksKernelsAreCoalescedAndNeedNoLocalMemory) {
   std::vector<std::string> options = cuda::compiler_options(90);
   options.emplace_back("--ptxas-options=--verbose");
-  const std::vector<std::string> sources = cuda_sources_in(folder.path());
-  EXPECT_GE(sources.size(), entries.size());
-  for (const std::string& source : sources) {
-    const std::string log = cuda::compile(source, options).log;
-    EXPECT_THAT(log, testing::HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
-    EXPECT_THAT(log, testing::Not(testing::ContainsRegex("[1-9][0-9]* bytes (stack frame|spill)"))) << source;
+  std::set<std::string> entries;
+  for (const bench::Workload& workload : bench::workloads()) {
+    const bench::Job job = workload.prepare();
+    mock.launches.clear();
+    const Explanation explanation = explain(job, {.code = true});
+    entries.insert(std::string(workload.name) + " " + mock.launches.at(0).entry);
+    ASSERT_FALSE(explanation.steps.empty());
+    for (const Explanation::Step& step : explanation.steps) {
+      SCOPED_TRACE(workload.name);
+      // In the kernel that joins a long sum's partial results, each thread reads 32 neighbouring ones.
+      if (step.bytes_read * 100 >= explanation.steps[0].bytes_read) {
+        EXPECT_THAT(step.notes,
+                    testing::Each(testing::Not(testing::ContainsRegex("^(gather|scatter|strided|scratch)"))));
+      }
+      const std::string log = cuda::compile(step.code, options).log;
+      EXPECT_THAT(log, testing::HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
+      EXPECT_THAT(log, testing::Not(testing::ContainsRegex("[1-9][0-9]* bytes (stack frame|spill)")));
+    }
   }
+  EXPECT_THAT(entries, testing::IsSupersetOf({"pairs weft_tiles", "saturate weft_wide"}));
 }
 #endif
 

@@ -43,23 +43,28 @@ TEST(Limits, ScalarsBeyondTheArgumentsGoThroughABuffer) {
   EXPECT_THAT(device.last_source, HasSubstr("spill["));
 }
 
-TEST(Limits, OnlyBuffersThatAreUsedCount) {
+TEST(Limits, BuffersBeyondTheArgumentsArePacked) {
   WatchedDevice& device = WatchedDevice::make([](simt::Target& target) { target.argument_bytes = 128; });
-  const auto add_up = [&](int used) {
-    TestKernel b(*device.context);
-    const Value i = b.axis(b.integer(1));
-    Value total = b.integer(0);
-    for (int k = 0; k < 40; ++k) {
-      const std::uint32_t input = b.input(std::vector<std::int64_t>{k});
-      if (k < used) total = b.add(total, b.load(input, i));
-    }
-    const std::uint32_t output = b.output<std::int64_t>(1);
-    b.store(output, i, total);
-    EXPECT_FALSE(b.launch());
-    return b.contents<std::int64_t>(output)[0];
-  };
-  EXPECT_THAT([&] { add_up(40); }, fails_with(Code::unsupported, "one kernel uses 41 arrays"));
-  EXPECT_EQ(add_up(13), 78);
+  TestKernel b(*device.context);
+  const Value i = b.axis(b.integer(2));
+  std::vector<std::uint32_t> outputs;
+  for (std::int64_t k = 0; k < 20; ++k) {
+    const Value narrow = b.cast(b.load(b.input(std::vector<std::int8_t>{1, 2, 3}), i), i64);
+    const Value product = b.mul(narrow, b.load(b.input(std::vector<std::int64_t>(2 + k % 3, k)), i));
+    outputs.push_back(b.input(std::vector<std::int64_t>{100, 200, k}, true));
+    k % 2 == 0 ? b.store(outputs.back(), i, product) : b.atomic(Op::add, outputs.back(), i, product);
+  }
+  EXPECT_FALSE(b.launch());
+  for (std::int64_t k = 0; k < 20; ++k) {
+    EXPECT_THAT(b.contents<std::int64_t>(outputs[k]),
+                testing::ElementsAre(k % 2 * 100 + k, k % 2 * 200 + 2 * k, k));
+  }
+
+  for (const DType type : {i16, i32, u8, u16, u32, u64, f32, f64}) {
+    b.input(std::vector<std::int64_t>{0});
+    b.kernel.buffers.back().type = type;
+  }
+  EXPECT_THAT([&] { b.launch(); }, fails_with(Code::unsupported, "arrays of 11 types"));
 }
 
 template <class T>

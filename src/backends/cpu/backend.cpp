@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "backends/cpu/describe.h"
 #include "backends/cpu/emit.h"
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
@@ -69,6 +70,20 @@ class CpuBackend final : public runtime::Backend {
   [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& /*kernel*/,
                                                        std::string_view binary) override {
     return load_program(binary);
+  }
+
+  [[nodiscard]] runtime::Description describe(const runtime::Query& query) override {
+    const StandardArithmetic arithmetic;
+    ir::Kernel planned = query.kernel;
+    const Plan plan = make_plan(planned, target_);
+    runtime::Description description = describe_plan(planned, plan);
+    description.compiler = compiler_flags(target_);
+    if (query.wants_code) {
+      Writer out;
+      emit_kernel(out, planned, plan, target_);
+      description.code = generate_assembly(out.module(), target_);
+    }
+    return description;
   }
 
  private:

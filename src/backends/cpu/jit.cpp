@@ -1,5 +1,6 @@
 #include "backends/cpu/jit.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -104,9 +105,7 @@ struct Loader {
   std::uint64_t loaded = 0;
 };
 
-}  // namespace
-
-std::string generate_object(LLVMModuleRef module, const Target& target) {
+std::string generate(LLVMModuleRef module, const Target& target, llvm::CodeGenFileType type) {
   const std::scoped_lock lock(llvm_mutex());
   llvm::Module& code = *llvm::unwrap(module);
   const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target);
@@ -125,7 +124,25 @@ std::string generate_object(LLVMModuleRef module, const Target& target) {
   if (logging("asm")) {
     log_line("asm", emit_file(*machine, *llvm::CloneModule(code), llvm::CodeGenFileType::AssemblyFile));
   }
-  return emit_file(*machine, code, llvm::CodeGenFileType::ObjectFile);
+  return emit_file(*machine, code, type);
+}
+
+}  // namespace
+
+std::string generate_object(LLVMModuleRef module, const Target& target) {
+  return generate(module, target, llvm::CodeGenFileType::ObjectFile);
+}
+
+std::string generate_assembly(LLVMModuleRef module, const Target& target) {
+  return generate(module, target, llvm::CodeGenFileType::AssemblyFile);
+}
+
+// Keep it in step with llvm_mutex, make_machine and optimize.
+std::string compiler_flags(const Target& target) {
+  return fmt::format(
+      "LLVM {} -passes=sroa,early-cse,licm,simplifycfg,dce -O2 -disable-post-ra "
+      "-relocation-model=pic -code-model=small -mtriple={} -mcpu={} -mattr={}",
+      LLVM_VERSION_STRING, target.triple, target.processor, target.features);
 }
 
 LoadedCode load_object(std::string_view object) {

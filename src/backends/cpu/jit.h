@@ -14,6 +14,11 @@ namespace weft::cpu {
 /// Optimises the module and returns an object file. WEFT_LOG's topics `llvm` and `asm` show the steps.
 [[nodiscard]] std::string generate_object(LLVMModuleRef module, const Target& target);
 
+/// The same code as text.
+[[nodiscard]] std::string generate_assembly(LLVMModuleRef module, const Target& target);
+/// The compiler and all that it is told, as `opt` and `llc` would spell it.
+[[nodiscard]] std::string compiler_flags(const Target& target);
+
 struct LoadedCode {
   Entry entry = nullptr;
   /// The code is unloaded when this is destroyed.

@@ -10,6 +10,7 @@
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
 #include "backends/cpu/threads.h"
+#include "runtime/description.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -73,6 +74,12 @@ class Launch {
       threads = thread_count();
       const double least = shape_.open_ended ? 0 : least_tile_work;
       cut_tiles(std::clamp(total_work / (threads * tiles_per_thread), least, most_tile_work));
+    }
+    if (arguments_.choice != nullptr) {
+      arguments_.choice->threads =
+          threads == 1 || tiles_ == 1
+              ? "1 thread"
+              : fmt::format("{} tiles on {} threads", tiles_, std::min<std::int64_t>(threads, tiles_));
     }
     if (threads == 1 || tiles_ == 1) {
       work();

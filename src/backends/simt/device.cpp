@@ -5,6 +5,7 @@
 
 #include "backends/simt/program.h"
 #include "backends/simt/source.h"
+#include "runtime/description.h"
 #include "support/error.h"
 #include "support/log.h"
 
@@ -49,7 +50,7 @@ std::string to_string(const Target& target) {
 }
 
 passes::Prepared Device::prepare(ir::Kernel kernel) {
-  return schedule::prepare_for_grid(std::move(kernel), target_.limits);
+  return schedule::prepare_for_grid(std::move(kernel), target_.limits, most_buffers());
 }
 
 std::string Device::compile(const ir::Kernel& kernel) {
@@ -62,6 +63,24 @@ std::unique_ptr<runtime::Program> Device::load(const ir::Kernel& kernel, std::st
   Source source = source_for(kernel, target_);
   keep_if_asked(source);
   return make_program(*this, kernel, std::move(source.entries), binary);
+}
+
+runtime::Description Device::describe(const runtime::Query& query) {
+  const Source source = source_for(query.kernel, target_);
+  const schedule::Grid& grid = source.entries.at(query.entry).grid;
+  runtime::Description description{
+      .schedule = to_string(grid),
+      .compiler = compiler_identity(),
+      .code = query.wants_code ? source.text(target_.dialect) : "",
+      .scattered = schedule::find_uncoalesced(query.kernel, grid, query.domain, query.scalars)};
+  for (const passes::LocalSize& local : schedule::place_locals(query.kernel)) {
+    if (local.in_scratch) description.scratch.push_back(query.kernel[local.local].site);
+  }
+  return description;
+}
+
+std::size_t Device::most_buffers() const {
+  return static_cast<std::size_t>(room_for_buffers(target_.argument_bytes));
 }
 
 }  // namespace weft::simt

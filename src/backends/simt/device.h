@@ -74,6 +74,8 @@ class Device : public runtime::Backend {
   [[nodiscard]] std::string compile(const ir::Kernel& kernel) final;
   [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
                                                        std::string_view binary) final;
+  [[nodiscard]] runtime::Description describe(const runtime::Query& query) final;
+  [[nodiscard]] std::size_t most_buffers() const final;
 
  private:
   Target target_;

@@ -60,15 +60,17 @@ void Emitter::write_position() {
 void Emitter::write_tile_frame() {
   line("const u32 lane0 = THREAD % {0}, lane1 = THREAD / {0};", tile_side);
   if (guarded_) append("bool ok = true;");
-  // Beyond the domain's edge a thread repeats the last element, so its loads are safe, and stores nothing.
-  for (const unsigned axis : {0, 1}) {
-    const std::string extent = argument(Slot::Kind::extent, axis);
-    line("const i64 corner{0} = position{0} * {1} + lane{0};", axis, tile_side * grid_.width);
-    for (std::int64_t copy = 0; copy < grid_.width; ++copy) {
-      line("const bool inside{0}_{1} = corner{0} + {2} < (i64){3};", axis, copy, copy * tile_side, extent);
-      line("const i64 position{0}_{1} = inside{0}_{1} ? corner{0} + {2} : (i64){3} - 1;", axis, copy,
-           copy * tile_side, extent);
-    }
+  for (const unsigned axis : {0, 1}) write_tile_positions(axis);
+}
+
+// Beyond the domain's edge a thread repeats the last element, so its loads are safe, and stores nothing.
+void Emitter::write_tile_positions(unsigned axis) {
+  const std::string extent = argument(Slot::Kind::extent, axis);
+  line("const i64 corner{0} = position{0} * {1} + lane{0};", axis, tile_side * grid_.width);
+  for (std::int64_t copy = 0; copy < grid_.width; ++copy) {
+    line("const bool inside{0}_{1} = corner{0} + {2} < (i64){3};", axis, copy, copy * tile_side, extent);
+    line("const i64 position{0}_{1} = inside{0}_{1} ? corner{0} + {2} : (i64){3} - 1;", axis, copy,
+         copy * tile_side, extent);
   }
 }
 

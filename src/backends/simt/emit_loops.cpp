@@ -46,19 +46,19 @@ void Emitter::write_loop(Value opener, const Steps& steps, const Action& after_b
 // themselves, so it is in bounds.
 void Emitter::write_staging(const Staged& staged, const std::string& counter, const std::string& steps) {
   const ir::Inst& load = kernel_[staged.load];
-  std::set<Value> needed{load.args[0]};
-  for (Value at = staged.load; at > staged.loop; --at) {
-    if (needed.contains(at))
-      passes::for_each_operand(kernel_[at], [&](Value operand) { needed.insert(operand); });
+  if (staged.transposed) {
+    append("{");
+    line("const u32 lane0 = THREAD / {0}, lane1 = THREAD % {0};", tile_side);
+    write_tile_positions(staged.axis);
   }
   const std::string step = fmt::format("lane{}", 1 - staged.axis);
   line("if ({} < {}) {{", step, steps);
   line("const i64 {} = {};", name(staged.loop), counter);
-  for (const Value at : needed) {
-    if (at > staged.loop) write_instruction(at);
-  }
+  for (const Value at : find_staging_work(kernel_, staged, grid_.varies, staged.transposed))
+    write_instruction(at);
   for_copies_of(staged.load, [&] { line("{} = {};", tile_element(staged, step), fetched(load)); });
   append("}");
+  if (staged.transposed) append("}");
 }
 
 std::string Emitter::tile_element(const Staged& staged, std::string_view step) const {

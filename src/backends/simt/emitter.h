@@ -52,6 +52,7 @@ class Emitter {
   void write_frame();
   void write_position();
   void write_tile_frame();
+  void write_tile_positions(unsigned axis);
   [[nodiscard]] std::string index(std::uint64_t axis) const;
 
   void write_range(Value first, Value last);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "runtime/description.h"
 #include "support/error.h"
 #include "support/log.h"
 
@@ -100,6 +101,11 @@ class Launch {
     if (group_size_ == 0 || group_size_ > loaded_.largest_groups[number]) return false;
     if (logging("schedule")) {
       log_line("schedule", fmt::format("{} in groups of {}", name_of(grid.mapping), group_size_));
+    }
+
+    // A later entry only finishes what the first has left.
+    if (runtime::Choice* choice = arguments_.choice; choice != nullptr && choice->threads.empty()) {
+      *choice = {number, fmt::format("groups of {} threads", group_size_)};
     }
 
     const Signature& signature = entry().signature;

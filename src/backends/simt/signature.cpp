@@ -50,13 +50,7 @@ Signature make_signature(const std::set<Slot>& used, std::int64_t argument_bytes
     passed.pop_back();
   }
   passed.push_back({Slot::Kind::spill});
-  if (std::ssize(passed) > room) {
-    const auto buffers = std::ranges::count(passed, Slot::Kind::buffer, &Slot::kind);
-    fail(Code::unsupported,
-         "one kernel uses {} arrays, but this device can pass it only {}; evaluate part of the expression "
-         "first, or join some of the arrays into one",
-         buffers, room - (std::ssize(passed) - buffers));
-  }
+  ensure(std::ssize(passed) <= room, "a kernel has more buffers than its device can pass");
   return signature;
 }
 

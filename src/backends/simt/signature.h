@@ -68,7 +68,12 @@ struct Signature {
   [[nodiscard]] bool has(Slot::Kind kind) const;
 };
 
-/// Throws Code::unsupported if the pointers alone need more than `argument_bytes`.
+/// How many buffers fit beside the other slots that cannot be spilled.
+constexpr std::int64_t room_for_buffers(std::int64_t argument_bytes) {
+  return argument_bytes / 8 - static_cast<std::int64_t>(Slot::Kind::capacity);
+}
+
+/// `used` has no more buffers than that.
 [[nodiscard]] Signature make_signature(const std::set<Slot>& used, std::int64_t argument_bytes);
 
 /// The parameter list, the opening brace, and the statements that read the spilled slots.

@@ -1,0 +1,24 @@
+#include "backends/cpu/describe.h"
+
+#include <fmt/core.h>
+
+namespace weft::cpu {
+
+runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
+  runtime::Description description;
+  description.schedule = fmt::format("{} x {} lanes along axis {}", plan.parts, plan.width, plan.lane_axis);
+  if (plan.joined_rows > 1) description.schedule += fmt::format(", {} rows at once", plan.joined_rows);
+  // With one element there are no neighbours.
+  const bool has_lanes = !kernel.domain.empty() && known_value(kernel, kernel.domain[plan.lane_axis]) != 1;
+  for (const ir::Inst& inst : kernel.insts) {
+    if (!has_lanes || inst.op < ir::Op::load || inst.op > ir::Op::atomic) continue;
+    const schedule::Spread& index = plan.lanes.spread[inst.args[0]];
+    if (!is_dense(index)) description.scattered.push_back({inst.site, inst.op != ir::Op::load, index.stride});
+  }
+  for (const auto& [local, placement] : plan.locals) {
+    if (placement.stack_values == 0) description.scratch.push_back(kernel[local].site);
+  }
+  return description;
+}
+
+}  // namespace weft::cpu

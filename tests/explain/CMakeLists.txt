@@ -1,0 +1,1 @@
+weft_add_test(explain-test SOURCES explain_test.cpp DEVICES cpu opencl)
