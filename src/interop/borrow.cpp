@@ -3,6 +3,7 @@
 #include "array/lent.h"
 #include "array/trace.h"
 #include "array/variable.h"
+#include "interop/foreign.h"
 #include "ops/put.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
@@ -79,7 +80,7 @@ void* Loan::pointer() const {
 }
 
 void* Loan::host_pointer() const {
-  if (!state_->buffer->context().backend().shares_host_memory()) {
+  if (!is_on_host(state_->buffer->context())) {
     reject_request({"Borrow", state_->site}, Code::device_mismatch,
                    fmt::format("the array is on {}, where host code cannot reach it; copy it with "
                                "a.to(Device(\"cpu\"))",

@@ -41,7 +41,7 @@ DType type_from(DLDataType given) {
 }
 
 DLDevice describe_device(runtime::Context& device) {
-  if (device.backend().shares_host_memory()) return {kDLCPU, 0};
+  if (is_on_host(device)) return {kDLCPU, 0};
   if (device.backend().has_pointers()) return {kDLCUDA, device.backend().ordinal()};
   return {kDLOpenCL, std::stoi(device.id().substr(device.id().find(':') + 1))};
 }
@@ -51,7 +51,7 @@ runtime::Context& device_from(DLDevice given) {
     case kDLCPU:
     case kDLCUDAHost: {
       runtime::Context& current = runtime::current_context();
-      return current.backend().shares_host_memory() ? current : runtime::find_context("cpu");
+      return is_on_host(current) ? current : runtime::find_context("cpu");
     }
     case kDLCUDA:
     case kDLCUDAManaged:

@@ -11,6 +11,10 @@
 
 namespace weft::detail {
 
+bool is_on_host(const runtime::Context& device) {
+  return device.backend().shares_host_memory() || device.id() == "reference";
+}
+
 Extents foreign_extents(const Shape& shape) {
   const Extents extents(shape.begin(), shape.end());
   check_sizes(extents);
@@ -22,7 +26,7 @@ runtime::BufferPtr foreign_buffer(runtime::Context& device, void* memory, bool w
   if (memory == nullptr) reject(Code::invalid_argument, "the pointer is null, but the shape is not empty");
   runtime::Backend& backend = device.backend();
   // CUDA's libraries load a complex number whole.
-  const std::size_t alignment = size_of(backend.shares_host_memory() ? part_type(type) : type);
+  const std::size_t alignment = size_of(is_on_host(device) ? part_type(type) : type);
   if (backend.has_pointers() && std::bit_cast<std::uintptr_t>(memory) % alignment != 0) {
     reject(Code::invalid_argument, "the address {} is not a multiple of {}, as {} needs on {}", memory,
            alignment, name_of(type), device.id());

@@ -6,6 +6,10 @@
 
 namespace weft::detail {
 
+/// Whether host code can use the device's pointers. The interpreter's are such, though it hides that from the
+/// runtime.
+[[nodiscard]] bool is_on_host(const runtime::Context& device);
+
 /// A shape from outside, checked.
 [[nodiscard]] Extents foreign_extents(const Shape& shape);
 

@@ -18,5 +18,6 @@ weft_configure(weft-gpu-bench)
 target_link_libraries(weft-gpu-bench PRIVATE weft-workloads fmt::fmt ${WEFT_CUDART} Threads::Threads rt ${CMAKE_DL_LIBS})
 
 add_custom_target(weft-gpu-bundle)
-add_dependencies(weft-gpu-bundle weft-cuda weft-cusolver weft-cufft weft-cub weft-command weft-gpu-bench weft-gpu-tests)
+add_dependencies(weft-gpu-bundle weft-cuda weft-cusolver weft-cufft weft-cub weft-command weft-gpu-bench weft-gpu-tests
+  weft-cuda-examples)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/gpu-tests.txt CONTENT "$<JOIN:$<TARGET_PROPERTY:weft-gpu-tests,NAMES>,\n>\n")
