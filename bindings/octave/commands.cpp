@@ -14,6 +14,7 @@
 #include "guard.h"
 #include "matlab/builtin.h"
 #include "matlab/warning.h"
+#include "mex_table.h"
 #include "operators.h"
 #include "ops/random.h"
 #include "runtime/context.h"
@@ -178,6 +179,9 @@ const std::map<std::string, Results (*)(Args, int)> commands{
     {"stats", stats},
     {"explain", explain_call},
     {"fast", fast_call},
+    {"mex_table",
+     [](Args, int) { return ovl(octave_uint64(reinterpret_cast<std::uintptr_t>(mex_table()))); }},
+    {"same", [](Args args, int) { return args; }},
     {"builtins", list_builtins},
 };
 

@@ -50,6 +50,10 @@ class GpuArray final : public octave_base_value {
   /// Has no value until it is loaded or assigned to, so that registering the type starts no device.
   GpuArray() = default;
   explicit GpuArray(Value value) { hold(std::move(value)); }
+  GpuArray(DType type, const Shape& shape, std::function<Value()> read)
+      : read_(std::move(read)), dims_(dim_vector::alloc(static_cast<int>(shape.size()))), type_(type) {
+    for (int axis = 0; axis < dims_.ndims(); ++axis) dims_(axis) = shape[axis];
+  }
 
   static inline int id = -1;
   int type_id() const override { return id; }
@@ -57,6 +61,7 @@ class GpuArray final : public octave_base_value {
   std::string class_name() const override { return "gpuArray"; }
 
   const Value& value() const {
+    if (read_) value_ = read_();
     if (!value_.is_defined()) {
       note_use();
       value_ = matlab::to_device(zeros({0, 0}, type_));
@@ -65,12 +70,13 @@ class GpuArray final : public octave_base_value {
   }
 
   void hold(Value value) {
+    read_ = nullptr;
     value_ = std::move(value);
     dims_ = dims_of(value_);
     type_ = value_.type();
   }
 
-  octave_base_value* clone() const override { return new GpuArray(*this); }
+  octave_base_value* clone() const override { return read_ ? new GpuArray(value()) : new GpuArray(*this); }
   octave_base_value* empty_clone() const override {
     auto* empty = new GpuArray;
     empty->type_ = part_type(type_);
@@ -214,7 +220,9 @@ class GpuArray final : public octave_base_value {
 
   /// Without this, a MEX file's mxGetData aborts Octave.
   mxArray* as_mxArray(bool /*interleaved*/) const override {
-    error_with_id("weft:unsupported", "a MEX file cannot read a gpuArray; gather it first");
+    error_with_id(
+        "weft:unsupported",
+        "a MEX file cannot read a gpuArray with mxGetData; gather it first, or use gpu/mxGPUArray.h");
   }
 
   // Display.
@@ -303,6 +311,7 @@ class GpuArray final : public octave_base_value {
   }
 
   mutable Value value_;
+  std::function<Value()> read_;
   dim_vector dims_;
   DType type_ = f64;
 };
@@ -318,6 +327,11 @@ int gpu_array_type_id() { return GpuArray::id; }
 octave_value make_gpu_array(Value value) {
   note_use();
   return {new GpuArray(std::move(value))};
+}
+
+octave_value make_changing_gpu_array(DType type, const Shape& shape, std::function<Value()> read) {
+  note_use();
+  return {new GpuArray(type, shape, std::move(read))};
 }
 
 const Value& device_value(const octave_base_value& gpu_array) {

@@ -12,6 +12,9 @@ void install_gpu_array_type(octave::type_info& types);
 
 /// `value` comes from matlab::to_device.
 [[nodiscard]] octave_value make_gpu_array(matlab::Value value);
+/// One whose elements a MEX file is still writing. Until it is given a value, each use calls `read`.
+[[nodiscard]] octave_value make_changing_gpu_array(DType type, const Shape& shape,
+                                                   std::function<matlab::Value()> read);
 [[nodiscard]] inline bool is_gpu_array(const octave_value& value) {
   return value.type_id() == gpu_array_type_id();
 }

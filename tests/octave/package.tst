@@ -17,3 +17,11 @@
 %!   'disp(sum(g + ones(1, 4, "gpuArray")))');
 %! % The oct-file, the library and the plug-in all come from the installation.
 %! assert(strsplit(strtrim(output)), {'21', '3', '3', '1', '0', '5', '2', '11', 'unloaded', '24'});
+%!
+%! % mexcuda brings its own header.
+%! [folder, cleanup_mex, root] = mex_folder();
+%! copyfile([root, '/examples/mex/running_max.cpp'], folder);
+%! output = run_octave(choose_prefix, 'pkg load weft', sprintf('cd("%s")', folder), ...
+%!   'mexcuda -v -g running_max.cpp', 'disp(mat2str(gather(running_max(gpuArray([1; 3; 2])))))');
+%! assert(endsWith(output, "[1;3;3]\n"), output);
+%! assert(~isempty(strfind(output, ['-I', prefix])) && isempty(strfind(output, [root, '/'])), output);
