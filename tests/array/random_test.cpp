@@ -11,19 +11,23 @@ namespace weft::test {
 namespace {
 
 /// A kernel costs an OpenCL or CUDA compiler far more than it costs the CPU's.
-int seed_count(int usual) {
+std::vector<std::uint64_t> batch(std::uint64_t usual) {
   const std::string id = Device::current().id();
-  return usual * (full_run() ? 30 : 1) / (id == "cpu" || id == "reference" ? 1 : 10);
+  return seeds(usual * (full_run() ? 30 : 1) / (id == "cpu" || id == "reference" ? 1 : 10));
 }
 
 class Dice {
  public:
-  explicit Dice(int seed) : random_(static_cast<unsigned>(seed)) {}
+  explicit Dice(std::uint64_t seed) : random_(seed) {}
   std::int64_t below(std::int64_t limit) {
     return static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(limit));
   }
   template <class T>
   T among(std::initializer_list<T> choices) {
+    return choices.begin()[below(std::ssize(choices))];
+  }
+  template <class T>
+  T& one_of(std::vector<T>& choices) {
     return choices.begin()[below(std::ssize(choices))];
   }
 
@@ -98,11 +102,23 @@ struct Choice {
   Shape shape;
 };
 
-/// Derives a new array from `a`, or changes `a`. All have three axes.
-Modelled step(Dice& dice, Modelled& a) {
+/// Replaces each element by what `fold` makes of its line along an axis and its place there.
+Modelled along(
+    const Array& array, const Modelled& a, std::size_t axis,
+    const std::function<std::int64_t(std::vector<std::int64_t>& line, std::ptrdiff_t place)>& fold) {
+  return model(array, a.shape, [&](Shape at) {
+    const std::int64_t place = at[axis];
+    std::vector<std::int64_t> line;
+    for (at[axis] = 0; at[axis] < a.shape[axis]; ++at[axis]) line.push_back(a.data[a.offset(at)]);
+    return fold(line, place);
+  });
+}
+
+/// Derives a new array from `a`, or changes `a`, which `other` may be or be a view of. All have three axes.
+Modelled step(Dice& dice, Modelled& a, const Modelled& other) {
   const auto axis = static_cast<std::size_t>(dice.below(3));
   const Choice choice(dice, a.shape);
-  switch (dice.below(7)) {
+  switch (dice.below(12)) {
     case 0:
       return model(a.array(choice.subscripts), choice.shape,
                    [&](const Shape& at) { return a.data[a.offset(choice.source(at))]; });
@@ -115,10 +131,8 @@ Modelled step(Dice& dice, Modelled& a) {
     }
     case 3: {
       const Array total = sum(a.array, {static_cast<int>(axis)});
-      return model((a.array + total) % 1000, a.shape, [&](Shape at) {
-        std::int64_t x = a.data[a.offset(at)];
-        for (at[axis] = 0; at[axis] < a.shape[axis]; ++at[axis]) x += a.data[a.offset(at)];
-        return x % 1000;
+      return along((a.array + total) % 1000, a, axis, [](auto& line, auto place) {
+        return std::accumulate(line.begin(), line.end(), line.begin()[place]) % 1000;
       });
     }
     case 4: {
@@ -134,6 +148,36 @@ Modelled step(Dice& dice, Modelled& a) {
       a.array(a.array % 3 == 0) = 7;
       std::ranges::replace_if(a.data, [](std::int64_t x) { return x % 3 == 0; }, 7);
       return a;
+    case 6:
+      if (a.data.empty()) return a;
+      return along(max(a.array, {static_cast<int>(axis)}) - a.array, a, axis,
+                   [](auto& line, auto place) { return std::ranges::max(line) - line.begin()[place]; });
+    case 7:
+      return along(sort(a.array, static_cast<int>(axis)), a, axis, [](auto& line, auto place) {
+        std::ranges::sort(line);
+        return line.begin()[place];
+      });
+    case 8:
+      return along(circshift(a.array, -1, static_cast<int>(axis)), a, axis,
+                   [](auto& line, auto place) { return line.begin()[(place + 1) % std::ssize(line)]; });
+    case 9: {
+      // What is read overlaps what is written.
+      const std::vector<std::int64_t> old = a.data;
+      for_each_index(choice.shape, [&](const Shape& at) {
+        Shape mirrored = at;
+        mirrored[axis] = choice.shape[axis] - 1 - at[axis];
+        a.data[a.offset(choice.source(at))] = old[a.offset(choice.source(mirrored))];
+      });
+      a.array(choice.subscripts) = flip(a.array(choice.subscripts), static_cast<int>(axis));
+      return a;
+    }
+    case 10: {
+      const std::vector<std::int64_t> source = other.data;
+      const std::int64_t count = std::min(std::ssize(a.data), std::ssize(source)) * 2 / 3;
+      std::copy_n(source.begin(), count, a.data.end() - count);
+      a.array(range(std::ssize(a.data) - count, std::ssize(a.data))) = other.array(range(0, count));
+      return a;
+    }
     default: {
       // Each entry gets its own number, so the order of repeated writes shows.
       const std::vector<std::int64_t> old = a.data;
@@ -148,23 +192,27 @@ Modelled step(Dice& dice, Modelled& a) {
   }
 }
 
-/// Runs a program from `start`, and returns every array that it made.
-std::vector<Modelled> run_program(int seed, const std::function<Array(const Array&)>& start) {
+/// Runs a program, and returns every array that it made. The first passes through `start`, and some of the
+/// others through `pause`.
+std::vector<Modelled> run_program(std::uint64_t seed, const UnaryFunction& start,
+                                  const UnaryFunction& pause) {
   Dice dice(seed);
   const Shape shape{dice.among({1, 2, 5, 9, 17}), dice.among({1, 3, 4}), dice.among({0, 1, 1, 2, 2, 3})};
   Modelled first = model({}, shape, [&](const Shape&) { return dice.below(100); });
   first.array = start(from_host(first.data, shape));
   std::vector<Modelled> arrays{first};
   for (int k = 0; k < 6; ++k) {
-    Modelled next = step(dice, arrays[static_cast<std::size_t>(dice.below(std::ssize(arrays)))]);
+    const Modelled& other = dice.one_of(arrays);
+    Modelled next = step(dice, dice.one_of(arrays), other);
+    if (dice.below(4) == 0) next.array = pause(next.array);
     if (dice.below(2) == 0) arrays.push_back(next);
   }
   return arrays;
 }
 
 TEST(RandomPrograms, ViewsAndAssignmentsMatchAHostModel) {
-  for (int seed = 0; seed < seed_count(30); ++seed) {
-    for (const Modelled& a : run_program(seed, [](const Array& x) { return x; })) {
+  for (const std::uint64_t seed : batch(30)) {
+    for (const Modelled& a : run_program(seed, std::identity(), [](const Array& x) { return eval(x); })) {
       ASSERT_EQ(a.array.shape(), a.shape) << "seed " << seed;
       ASSERT_EQ(a.array.to_vector<std::int64_t>(), a.data) << "seed " << seed;
     }
@@ -172,10 +220,10 @@ TEST(RandomPrograms, ViewsAndAssignmentsMatchAHostModel) {
 }
 
 TEST(RandomPrograms, ViewsAndAssignmentsMatchAHostModelInsideArrayfun) {
-  for (int seed = 0; seed < seed_count(30); ++seed) {
+  for (const std::uint64_t seed : batch(30)) {
     const auto mismatches = [&](const Array& zero) {
       Array count = zero;
-      for (const Modelled& a : run_program(seed, [&](const Array& x) { return x + zero; })) {
+      for (const Modelled& a : run_program(seed, [&](const Array& x) { return x + zero; }, std::identity())) {
         count += sum(a.array != from_host(a.data, a.shape)) + abs(numel(a.array) - std::ssize(a.data));
       }
       return count;
@@ -184,8 +232,17 @@ TEST(RandomPrograms, ViewsAndAssignmentsMatchAHostModelInsideArrayfun) {
   }
 }
 
-/// The bytes of a random expression of exact operations, with all NaNs alike.
-std::vector<std::uint64_t> exact_expression(int seed, bool fused) {
+/// With all NaNs alike.
+std::vector<std::uint64_t> bits_of(const Array& result) {
+  if (result.dtype() != f32 && result.dtype() != f64)
+    return (result + zeros({}, u64)).to_vector<std::uint64_t>();
+  std::vector<std::uint64_t> bits;
+  for (const double x : values(result)) bits.push_back(x != x ? 1 : std::bit_cast<std::uint64_t>(x));
+  return bits;
+}
+
+/// A random expression of exact operations.
+std::vector<std::uint64_t> exact_expression(std::uint64_t seed, bool fused) {
   Dice dice(seed);
   const std::int64_t rows = dice.among({0, 1, 5, 9, 17, 33, 65, 130, 2049});
   std::vector<Array> pool;
@@ -197,7 +254,7 @@ std::vector<std::uint64_t> exact_expression(int seed, bool fused) {
   }
   for (int k = 0; k < 10; ++k) {
     const Array a = pool.back();
-    const Array b = pool[static_cast<std::size_t>(dice.below(std::ssize(pool)))];
+    const Array b = dice.one_of(pool);
     const std::array<std::function<Array()>, 12> forms{
         [&] { return a + b; },
         [&] { return a - b * 3; },
@@ -214,19 +271,123 @@ std::vector<std::uint64_t> exact_expression(int seed, bool fused) {
     const Array next = forms.at(static_cast<std::size_t>(dice.below(std::ssize(forms))))();
     pool.push_back(fused ? next : eval(next));
   }
-  const Array result = pool.back();
-  if (result.dtype() != f32 && result.dtype() != f64)
-    return (result + zeros({}, u64)).to_vector<std::uint64_t>();
-  std::vector<std::uint64_t> bits;
-  for (const double x : values(result)) bits.push_back(x != x ? 1 : std::bit_cast<std::uint64_t>(x));
-  return bits;
+  return bits_of(pool.back());
 }
 
 TEST(RandomPrograms, ExactExpressionsGiveTheBitsOfTheUnfusedReference) {
-  for (int seed = 0; seed < seed_count(60); ++seed) {
+  for (const std::uint64_t seed : batch(60)) {
     const std::vector<std::uint64_t> actual = exact_expression(seed, true);
     const DeviceScope reference{Device("reference")};
     ASSERT_EQ(actual, exact_expression(seed, false)) << "seed " << seed;
+  }
+}
+
+/// A random function with branches, loops and a local array. Its choices come from a seed, and each body has
+/// its own, so it is the same function whether a body is traced once or run again and again.
+class Routine {
+ public:
+  Routine(const Array& table, const Array& x)
+      : table_(table), a_(x), b_(x * 0.25), k_(cast(x, i64)), local_(table(range(0, 5)) + x) {}
+
+  void block(std::uint64_t seed, int depth, const Array& j, bool in_loop) {
+    Dice dice(seed);
+    for (std::int64_t count = (depth == 0 ? 2 : 1) + dice.below(2); count > 0; --count)
+      statement(dice, depth, j, in_loop);
+  }
+  [[nodiscard]] Array result() const { return concatenate({stack({a_, b_, cast(k_, f64)}), local_}, 0); }
+
+ private:
+  /// From 0 to 4.
+  Array position(Dice& dice, const Array& j) const {
+    switch (dice.below(3)) {
+      case 0: return j % 5;
+      case 1: return abs(k_ + dice.below(5)) % 5;
+      default: return minimum(maximum(k_ - j, 0), 4);
+    }
+  }
+
+  Array number(Dice& dice, const Array& j) const {
+    const Array at = position(dice, j);
+    switch (dice.below(8)) {
+      case 0: return a_ * 0.5 + b_;
+      case 1: return local_(at) - a_;
+      case 2: return table_(at + j % 3) * b_;
+      case 3: return sum(local_(range(0, at)));
+      case 4: return sum(table_(range(at, at + 3)) * local_(range(4, 1, -1)));
+      case 5: return sum(local_(local_ > b_));
+      case 6: return max(table_(range(at, 9, 2))) / 3;
+      // The only one that can be out of bounds.
+      default: return table_(abs(k_) + j);
+    }
+  }
+
+  Array test(Dice& dice, const Array& j) const {
+    if (dice.below(2) == 0) return number(dice, j) < a_;
+    return position(dice, j) > 1;
+  }
+
+  void statement(Dice& dice, int depth, const Array& j, bool in_loop) {
+    const auto seed = static_cast<std::uint64_t>(dice.below(1 << 30));
+    const Array at = position(dice, j);
+    const auto branch = [&](std::uint64_t side) {
+      return [&, side] { block(seed + side, depth + 1, j, in_loop); };
+    };
+    switch (dice.below(depth < 3 ? 12 : 7)) {
+      case 0: a_ = number(dice, j); break;
+      case 1: b_ += number(dice, j); break;
+      case 2: k_ = (k_ * 3 + at) % 13; break;
+      case 3: local_(at) = number(dice, j); break;
+      case 4: local_(range(0, at)) = local_(range(5 - at, 5)) + b_; break;
+      case 5: local_(local_ < a_) = b_; break;
+      case 6: in_loop ? break_if(test(dice, j)) : void(local_ = flip(local_)); break;
+      case 7: when(test(dice, j), branch(0)); break;
+      case 8: when(test(dice, j), branch(0), branch(1)); break;
+      case 9: loop(0, 3, [&](const Array& inner) { block(seed, depth + 1, inner, true); }); break;
+      case 10: loop(j % 2, at, [&](const Array& inner) { block(seed, depth + 1, inner, true); }); break;
+      default: {
+        Var left = at;
+        loop_while([&] { return left > 0; },
+                   [&] {
+                     left -= 1;
+                     block(seed, depth + 1, left + 0, true);
+                   });
+      }
+    }
+  }
+
+  Array table_;
+  Var a_;
+  Var b_;
+  Var k_;
+  Var local_;
+};
+
+TEST(RandomPrograms, ControlFlowGivesTheBitsOfDirectCallsOnTheReference) {
+  const auto inputs = [] { return cast(iota(11), f64) * 1.3 - 6; };
+  // Nothing, if a subscript is out of bounds.
+  const auto outcome = [](const std::function<Array()>& run) -> std::vector<std::uint64_t> {
+    try {
+      return bits_of(run());
+    } catch (const Error& error) {
+      if (error.code() != Code::out_of_bounds) throw;
+      return {};
+    }
+  };
+  for (const std::uint64_t seed : batch(30)) {
+    const auto f = [&](const Array& x) {
+      Routine routine(from_host(std::vector{3.0, -0.7, 8.0, 0.1, -4.0, 2.5, 0.0, 6.0, -1.0, 0.3, 5.0, -2.0}),
+                      x);
+      routine.block(seed, 0, std::int64_t{1}, false);
+      return routine.result();
+    };
+    const auto traced = outcome([&] { return arrayfun(f, inputs()); });
+    const DeviceScope reference{Device("reference")};
+    const auto direct = outcome([&] {
+      std::vector<Operand> results;
+      for (const double x : values(inputs())) results.emplace_back(eval(f(x)));
+      return concatenate(results, 0);
+    });
+    ASSERT_EQ(traced, direct) << "seed " << seed;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "runtime/backend.h"
+#include "support/environment.h"
 #include "support/kernels.h"
 #include "support/program.h"
 

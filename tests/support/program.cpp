@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-#include <numeric>
-
 #include "backends/reference/reference.h"
 #include "runtime/launch.h"
 #include "weft/error.h"
@@ -83,18 +80,6 @@ class Optimising final : public reference::Reference {
 };
 
 }  // namespace
-
-std::vector<std::uint64_t> seeds(std::uint64_t count) {
-  std::uint64_t first = 0;
-  if (const char* chosen = std::getenv("WEFT_SEEDS")) {
-    char* rest = nullptr;
-    first = std::strtoull(chosen, &rest, 10);
-    count = *rest == '-' ? std::strtoull(rest + 1, nullptr, 10) - first + 1 : 1;
-  }
-  std::vector<std::uint64_t> all(count);
-  std::iota(all.begin(), all.end(), first);
-  return all;
-}
 
 testing::AssertionResult agrees_with_reference(runtime::Context& device, const Program& program) {
   const Result expected = run(runtime::find_context("reference"), program);

@@ -20,9 +20,6 @@ struct Program {
 /// Math functions differ between devices, so they appear only if asked for.
 [[nodiscard]] Program random_program(std::uint64_t seed, bool math_functions = false);
 
-/// The seeds for a test: `count` of them, or what WEFT_SEEDS says, as `17` or `1000-2000`.
-[[nodiscard]] std::vector<std::uint64_t> seeds(std::uint64_t count);
-
 /// Whether a device gives what `reference` does: the same failure, or else the same bits, all NaNs being
 /// equal. If not, the message has the first difference and the kernel.
 [[nodiscard]] testing::AssertionResult agrees_with_reference(runtime::Context& device,
