@@ -6,6 +6,7 @@
 #include "array/trace.h"
 #include "matlab/checks.h"
 #include "matlab/classes.h"
+#include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
@@ -119,11 +120,7 @@ std::size_t default_axis(const Value& a, std::string_view operation) {
         "{}: its dimension differs between elements, which cannot run in a kernel; name the dimension, or "
         "use x(:)",
         operation);
-    if (a.is_array()) {
-      const auto& blank = a.numeric().blank;
-      if (blank && !assume(negation(Array(blank->when))))
-        check(negation(Array(blank->when)), unsupported_id, message);
-    }
+    if (const Blank* blank = blank_of(a)) check(negation(Array(blank->when)), unsupported_id, message);
     const Array single = equals(shape[axis], 1);
     if (assume_variant(either(negation(single), equals(rest, 1)), axis)) return axis;
     check(single, unsupported_id, message);
@@ -160,6 +157,12 @@ Extents size_arguments(std::span<const Value> args, std::string_view operation) 
     for (std::int64_t k = 0; k < args[0].count().known(); ++k) add(args[0].element(k));
     if (shape.empty()) shape.assign(2, Extent::fixed(0));
   } else {
+    if (args.size() == 1 && !args[0].count().is_known()) {
+      check(equals(args[0].count(), 1), unsupported_id,
+            fmt::format("{}: a size whose number of dimensions depends on the data cannot run in a kernel; "
+                        "give each dimension",
+                        operation));
+    }
     std::ranges::for_each(args, add);
     if (shape.size() == 1) shape.push_back(shape.front());
   }
@@ -198,8 +201,11 @@ Value reshaped(const Value& a, Extents shape) {
   }
   const Numeric& from = a.numeric();
   if (same(shape, from.shape) && !from.blank) return a;
-  Numeric to{
-      .type = from.type, .shape = std::move(shape), .origin = from.origin, .on_device = from.on_device};
+  Numeric to{.type = from.type,
+             .shape = std::move(shape),
+             .origin = from.origin,
+             .on_device = from.on_device,
+             .logical_when = from.logical_when};
   if (is_known(to.shape) && !a.is_scalar() && (from.host || is_listed(a))) {
     to.host = from.host;
     if (!to.host) to.elements = elements_of(a);

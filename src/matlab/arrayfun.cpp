@@ -154,7 +154,11 @@ Values trace_element(const Mapping& mapping, Values elements, Callees& callees,
     return stand_ins(mapping);
   } catch (const Error& error) {
     if (error.identifier() == unsupported_id) throw;
-    throw Error(error.identifier(), located(error.what(), detail::Operation::current().site));
+    if (std::ranges::count(detail::Trace::current()->kernel.insts, Op::check, &ir::Inst::op) == 0)
+      throw Error(error.identifier(), located(error.what(), detail::Operation::current().site));
+    // An earlier check may fail first, or refute a hope that this error rests on.
+    defer_error();
+    return stand_ins(mapping);
   }
   bool learned = false;
   for (std::size_t k = 0; k < elements.size(); ++k) {

@@ -6,6 +6,7 @@
 #include "matlab/classes.h"
 #include "matlab/containers.h"
 #include "matlab/difference.h"
+#include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/indexing.h"
 #include "matlab/numeric.h"
@@ -21,12 +22,6 @@ namespace {
 constexpr std::string_view resize_id = "Octave:invalid-resize";
 constexpr std::string_view resize_text =
     "Invalid resizing operation or ambiguous assignment to an out-of-bounds array element";
-
-const Blank* blank_of(const Value& a) {
-  if (!a.is_array()) return nullptr;
-  const auto& blank = a.numeric().blank;
-  return blank ? &*blank : nullptr;
-}
 
 Extents without_ones(Extents shape) {
   std::erase_if(shape, [](const Extent& extent) { return extent.is(1); });
@@ -128,9 +123,11 @@ class Plan {
     }
     Extents spanned = is_blank(target_) ? inferred(subscripts, source) : before;
     for (std::size_t axis = 0; blank != nullptr && axis < count; ++axis) {
-      if (is_colon(subscripts[axis]) && !before[axis].is_known()) {
-        spanned[axis] = choose(Array(blank->when), inferred(subscripts, source)[axis], before[axis]);
-      }
+      if (!is_colon(subscripts[axis])) continue;
+      const Extent wanted = inferred(subscripts, source)[axis];
+      const Array as_usual = either(negation(Array(blank->when)), equals(wanted, before[axis]));
+      if (!before[axis].is_known() || !assume_variant(as_usual, axis))
+        spanned[axis] = choose(Array(blank->when), wanted, before[axis]);
     }
     Place place{{}, before, 0, count, Place::Use::writing};
     for (; place.position < count; ++place.position) {
@@ -306,8 +303,21 @@ bool is_masked_fill(const Value& target, std::span<const Value> subscripts, cons
 void assign_array(Value& target, std::span<const Value> subscripts, const Value& given) {
   const DType type = assigned_type(target, given);
   const bool characters = target.is_char() && type == u8;
-  const auto finish = [&](const Value& result) { target = characters ? result.as_char() : result; };
+  const NodePtr logical = logical_when(target);
+  const auto finish = [&](const Value& result) {
+    target = characters ? result.as_char() : logical_where(logical, result);
+  };
   const Value value = to_class(given, type);
+  if (!is_masked_fill(target, subscripts, value)) require_own_class(target, type);
+  if (logical && given.type() != boolean) {
+    const Array x = operand(given);
+    const Array fits = given.type() == f64
+                           ? everywhere(exact(Op::bit_or, exact(Op::eq, x, 0), exact(Op::eq, x, 1)))
+                           : fixed_truth(false);
+    check(either(negation(Array(logical)), fits), unsupported_id,
+          "storing a number in an array that is logical on one path and numeric on another cannot run in a "
+          "kernel; say which it is, with logical(x) or double(x)");
+  }
   Value old = target.type() == type ? target : to_class(target, type);
   if (is_masked_fill(target, subscripts, value)) {
     const Array mask = detail::with_shape(subscripts.front().array(), old.shape());
@@ -333,7 +343,14 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
 
   const detail::Picks picks = picks_of(plan->selections);
   const Array source = fitted(operand(value), detail::shape_of(picks));
-  if (session != nullptr) return finish(written_locally(*session, old, *plan, picks, source));
+  if (session != nullptr) {
+    const Value result = written_locally(*session, old, *plan, picks, source);
+    // Writing nothing leaves `[]` as it is.
+    const Blank* blank = blank_of(old);
+    const bool may_stay = blank != nullptr && plan->is_linear() && !subscripts.front().is_scalar();
+    return finish(may_stay ? blank_where(both(Array(blank->when), equals(result.count(), 0)), result)
+                           : result);
+  }
 
   // Letting go of every other reference lets the write happen in place.
   NodePtr node = padded(old.array(), *plan).node();
@@ -357,7 +374,8 @@ void assign(Value& target, std::span<const Value> subscripts, const Value& value
   value.require_usable();
   Value fresh = Value::empty();
   if (!target.is_defined() && value.is_array())
-    fresh = like(value, Value::host(value.type(), {0, 0}, nullptr, Origin::fixed));
+    fresh = logical_where(logical_when(value),
+                          like(value, Value::host(value.type(), {0, 0}, nullptr, Origin::fixed)));
   Value& changed = target.is_defined() ? target : fresh;
   if (changed.is_array() && value.is_array()) {
     assign_array(changed, subscripts, value);

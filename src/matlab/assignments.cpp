@@ -213,7 +213,9 @@ Value Interpreter::assignment(const Expr& expr) {
 Value Interpreter::update(const Expr& expr) {
   const Value change = value_of(expr.operands.back());
   const Expr& left = expr.operands.front();
-  const std::string& name = (left.kind == Expr::Kind::index ? left.operands.front() : left).text;
+  const Expr& head = left.kind == Expr::Kind::index ? left.operands.front() : left;
+  if (head.kind != Expr::Kind::name) raise("", "invalid target of an assignment");
+  const std::string& name = head.text;
   const auto undefined = [&] {
     return Error("Octave:undefined-function",
                  fmt::format("in computed assignment {0} OP= X, {0} must be defined first", name));

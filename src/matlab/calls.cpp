@@ -237,6 +237,13 @@ Values Interpreter::call_function(const Function& function, const Handle* handle
     leave();
     if (depth > 0 || error.function != &function) throw;
     detail::Operation::move_to(error.site);
+    if (is_lambda(function)) {
+      unsupported(
+          fmt::format(
+              "an anonymous function that calls itself, or the handles that it replaced, more than {} deep",
+              max_recursion),
+          "apply the steps to a number in a loop");
+    }
     unsupported(
         fmt::format("the recursion of '{}'", shown_name(function)),
         fmt::format("only known values can end one, within {} calls, so write it as a loop", max_recursion));
@@ -250,37 +257,6 @@ Values Interpreter::call_function(const Function& function, const Handle* handle
     leave();
     throw;
   }
-}
-
-Values Interpreter::call_table(const Builtin& builtin, std::span<const Value> args, int nargout) {
-  const Scoped callbacks(calls_, std::uint64_t{0});
-  Session* session = Session::current();
-  const bool ambiguous = !args.empty() && args[0].is_array() && args[0].shape().size() == 2 &&
-                         !is_known(args[0].shape()) && !vector_axis(args[0].shape());
-  if (session == nullptr || !ambiguous || !session->has_doubts(session->expression)) {
-    return call_builtin(builtin, args, nargout);
-  }
-  // Many functions treat vectors and `[]` apart, and a clipped window is a vector for some elements only.
-  const Value& a = args[0];
-  const Extents shape = a.exact_shape();
-  const Extent one = Extent::fixed(1);
-  const char* const keys = static_cast<const char*>(session->expression);
-  const auto with = [&](int form, const std::function<Value()>& first) {
-    return [&, form, first] {
-      const Scoped expression(session->expression, static_cast<const void*>(keys + form));
-      Values changed(args.begin(), args.end());
-      changed[0] = first();
-      return call_builtin(builtin, changed, nargout);
-    };
-  };
-  const auto blank = with(1, [&] { return like(a, Value::host(a.type(), {0, 0}, nullptr, Origin::fixed)); });
-  const auto row = with(2, [&] { return reshaped(a, {one, shape[1]}); });
-  const auto column = with(3, [&] { return reshaped(a, {shape[0], one}); });
-  const auto matrix = with(4, [&] { return reshaped(a, a.shape()); });
-  return select_values(keys + 1, both(equals(shape[0], 0), equals(shape[1], 0)), blank, [&] {
-    return select_values(keys + 2, equals(shape[0], 1), row,
-                         [&] { return select_values(keys + 3, equals(shape[1], 1), column, matrix); });
-  });
 }
 
 Values Interpreter::call_named(const std::string& name, std::span<const Value> args, int nargout,

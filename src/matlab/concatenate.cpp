@@ -5,10 +5,12 @@
 #include "matlab/checks.h"
 #include "matlab/classes.h"
 #include "matlab/containers.h"
+#include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/numeric.h"
 #include "matlab/operators.h"
 #include "matlab/scalars.h"
+#include "matlab/session.h"
 #include "ops/sizes.h"
 
 namespace weft::matlab {
@@ -121,6 +123,48 @@ DType joined_type(std::span<const Value> parts) {
   return complex ? complex_type(real_type) : real_type;
 }
 
+/// The class of the result must not rest on a part that may be the double `[]` instead.
+void require_class(std::span<const Value> parts, DType type) {
+  const auto settles = [&](const Value& part) {
+    const Blank* blank = blank_of(part);
+    return (part.type() == type || part.is_char()) && (blank == nullptr || !blank->is_double);
+  };
+  if (type != boolean && std::ranges::any_of(parts, settles)) return;
+  for (const Value& part : parts) {
+    if (part.type() == type) require_own_class(part, type);
+  }
+}
+
+/// What known_result gives for matrices whose sizes are traced, and fit.
+Extents traced_result(std::span<const Value> parts, const Seam& seam) {
+  const auto is_zero = [](const Extents& shape) { return equals(shape[0] + shape[1], 0); };
+  Extents shape = parts.front().exact_shape();
+  for (const Value& part : parts.subspan(1)) {
+    const Extents next = part.exact_shape();
+    const Array matches = seam.matches(shape, next);
+    const Array replaced = either(negation(seam.is_skippable(next)), is_zero(shape));
+    const Array cancelled = both(seam.is_skippable(shape), negation(is_zero(next)));
+    for (std::size_t k = 0; k < 2; ++k) {
+      shape[k] = choose(matches, k == seam.axis ? shape[k] + next[k] : shape[k],
+                        choose(replaced, next[k], choose(cancelled, Extent::fixed(0), shape[k])));
+    }
+  }
+  return shape;
+}
+
+/// Where every part may be left out, an empty result's shape depends on their order.
+Value with_empty_shape(const Value& joined, std::span<const Value> parts, const Seam& seam) {
+  const auto may_vanish = [&](const Value& part) {
+    return part.shape().size() == 2 && literal_truth(seam.is_skippable(part.exact_shape())) != false;
+  };
+  if (seam.axis > 1 || !std::ranges::all_of(parts, may_vanish)) return joined;
+  const Extents shape = traced_result(parts, seam);
+  const Array blank = equals(shape[0] + shape[1], 0);
+  const Array usual = both(equals(shape[0], joined.shape()[0]), equals(shape[1], joined.shape()[1]));
+  return assume_variant(either(blank, usual), seam.axis) ? blank_where(blank, joined)
+                                                         : reshaped(joined, shape);
+}
+
 /// Some sizes depend on the data, so the kernel decides which parts are left out.
 Array join_traced(std::span<const Value> parts, const Seam& seam) {
   struct Piece {
@@ -173,13 +217,16 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
   const DType type = joined_type(parts);
   Values converted;
   for (const Value& part : parts) converted.push_back(to_class(part, type));
-  const auto finish = [&](const Value& result) { return characters ? result.as_char() : result; };
+  require_class(parts, type);
+  const auto finish = [&](const Value& result) {
+    return characters ? result.as_char() : logical_like(parts, result);
+  };
 
   if (std::ranges::count_if(parts, is_blank) + 1 == std::ssize(parts)) {
     return finish(*std::ranges::find_if_not(converted, is_blank));
   }
   if (!std::ranges::all_of(parts, [](const Value& part) { return is_known(part.shape()); })) {
-    return finish(join_traced(converted, seam));
+    return finish(with_empty_shape(join_traced(converted, seam), parts, seam));
   }
   const Extents shape = known_result(parts, seam);
   const auto every = [&](auto holds) {

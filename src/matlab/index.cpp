@@ -4,6 +4,7 @@
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/containers.h"
+#include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/indexing.h"
 #include "matlab/numeric.h"
@@ -11,8 +12,8 @@
 #include "matlab/scalars.h"
 #include "matlab/session.h"
 #include "matlab/subscripts.h"
+#include "ops/fold.h"
 #include "ops/sizes.h"
-#include "weft/reduce.h"
 
 namespace weft::matlab {
 namespace {
@@ -35,13 +36,9 @@ Extents linear_shape(const Extents& source, const Selection& selection) {
   const auto source_axis = vector_axis(source);
   const auto given_axis = vector_axis(given);
   if (source_axis && given_axis) {
-    if (source_axis != given_axis && !selection.pick.distinct) {
-      check(either(negation(equals(source[*source_axis], 1)), exact(Op::le, count, Extent::fixed(1))),
-            unsupported_id,
-            "indexing what is a scalar for some elements and a vector for others gives no one shape; use "
-            "x(k)(:)");
-    }
-    return vector_along(*source_axis, count);
+    // A scalar has no direction to keep.
+    const Array keeps = either(negation(equals(source[*source_axis], 1)), equals(count, 1));
+    if (source_axis == given_axis || assume(keeps)) return vector_along(*source_axis, count);
   }
   const Array turns = both(is_vector(source), is_vector(given));
   if (literal_truth(turns) == false) return given;
@@ -53,6 +50,15 @@ Extents linear_shape(const Extents& source, const Selection& selection) {
         choose(turns, choose(equals(source[axis], 1), Extent::fixed(1), count), extent_of(given, axis)));
   }
   return shape;
+}
+
+/// Where the only subscript gives `[]`: it is `[]` itself, or a mask that is a scalar and false.
+Array gives_blank(const Value& subscript, const Selection& selection) {
+  if (selection.is_colon) return fixed_truth(false);
+  const Blank* blank = blank_of(subscript);
+  const Array given = blank != nullptr ? Array(blank->when) : fixed_truth(false);
+  if (subscript.type() != boolean) return given;
+  return either(given, both(equals(subscript.count(), 1), equals(selection.count(), 0)));
 }
 
 Value index_array(const Value& a, const Selections& selections, const Extents& seen, const Extents& shape) {
@@ -93,7 +99,8 @@ Value complement(const Value& subscript, const Selection& selection, const Exten
                        selection.is_fixed && extent.is_fixed() ? Origin::fixed : Origin::host);
   }
   if (selection.pick.shape.empty()) {
-    const Array positions = detail::positions(extent - Extent::fixed(1));
+    const Array positions =
+        detail::positions(Extent::combine(Op::max, extent - Extent::fixed(1), Extent::fixed(0)));
     const Array after = convert(exact(Op::le, selection.pick.first.array(), positions), i64);
     return exact(Op::add, exact(Op::add, positions, after), 1);
   }
@@ -105,45 +112,51 @@ Value complement(const Value& subscript, const Selection& selection, const Exten
   return Array(kept);
 }
 
-/// Deleting from a matrix leaves a row if one run of elements goes, and otherwise a column.
-bool leaves_row(const Value& subscript, const Selection& selection) {
+/// Whether a selection is one run of elements, as Octave recognises it.
+Array is_run(const Value& subscript, const Selection& selection) {
   const detail::Pick pick = picks_of({selection}).front();
-  if (!pick.list) return pick.step.is(1);
-  if (subscript.type() != boolean) return false;
-  const Array first = min(Array(pick.list));
-  return decide(equals(selection.reach() - Extent(first), selection.count()),
-                "deleting from a matrix gives a shape that differs between elements; delete from x(:)");
+  if (!pick.list) return either(equals(pick.step, 1), equals(selection.count(), 1));
+  if (subscript.type() != boolean) return equals(selection.count(), 1);
+  const Array first = detail::fold(Op::min, Array(pick.list), detail::Folding(pick.shape));
+  return equals(selection.reach() - Extent(first), selection.count());
+}
+
+/// Deleting leaves a row of a row, and of a matrix if one run of elements goes. Otherwise it leaves a column.
+Extents shape_left(const Extents& shape, const Value& subscript, const Selection& selection,
+                   const Extent& left) {
+  if (shape.size() == 2 && shape[0].is(1)) return vector_along(1, left);
+  const Array flat = fixed_truth(shape.size() == 2);
+  const Array was_row = both(flat, equals(shape[0], 1));
+  const Array was_column = both(flat, equals(shape[1], 1));
+  const Array is_row = literal_truth(was_column) == true
+                           ? was_row
+                           : either(was_row, both(negation(was_column), is_run(subscript, selection)));
+  const Array stays = both(equals(selection.count(), 0), negation(either(was_row, was_column)));
+  if (assume(negation(either(is_row, stays)))) return vector_along(0, left);
+  if (assume(both(is_row, negation(stays)))) return vector_along(1, left);
+  const Extent one = Extent::fixed(1);
+  Extents result{choose(is_row, one, left), choose(is_row, left, one)};
+  result.resize(shape.size(), one);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    result[axis] = choose(stays, shape[axis], result[axis]);
+  return result;
 }
 
 void erase_linear(Value& target, const Value& subscript) {
   const Extents shape = target.shape();
   const Extent count = target.count();
   const Selection selection = select(subscript, count, {{}, shape, 0, 1, Place::Use::deleting});
-  const auto axis = target.is_scalar() ? 1 : vector_axis(shape);
   if (selection.count().is(0)) return;
   if (selection.is_colon) {
     target = index(target, Values{Value::empty()});
     return;
   }
-  bool as_row = axis == 1;
-  if (!axis || *axis > 1) {
-    if (!decide(negation(equals(selection.count(), 0)),
-                "deleting from a matrix gives a shape that differs between elements; delete from x(:)")) {
-      return;
-    }
-    as_row = leaves_row(subscript, selection);
-  }
-  const Value rest = index(target, Values{complement(subscript, selection, count)});
-  const Value result = reshaped(rest, vector_along(as_row ? 1 : 0, rest.count()));
-  if (!target.is_array() || !target.numeric().blank || is_known(result.shape())) {
-    target = result;
-    return;
-  }
+  const Value flat = reshaped(target, vector_along(0, count));
+  const Value rest = index(flat, Values{complement(subscript, selection, count), Value::colon()});
+  const Value result = reshaped(rest, shape_left(shape, subscript, selection, rest.count()));
   // Where it was `[]`, it still is.
-  Numeric numeric = result.numeric();
-  numeric.blank = target.numeric().blank;
-  numeric.blank->otherwise = numeric.shape;
-  target = like(target, Value(std::move(numeric)));
+  const Blank* blank = blank_of(target);
+  target = blank != nullptr ? blank_where(Array(blank->when), result) : result;
 }
 
 }  // namespace
@@ -154,6 +167,12 @@ Value index(const Value& a, std::span<const Value> subscripts, std::string_view 
   if (a.is_handle()) raise("", "function handle cannot be indexed here");
   const Values known = a.is_array() ? Values{} : on_host(subscripts);
   if (!a.is_array()) subscripts = known;
+  const Value& only = subscripts.front();
+  if (blank_of(a) != nullptr && !(subscripts.size() == 1 && is_colon(only)))
+    return index(with_exact_shape(a), subscripts, name);
+  if (subscripts.size() == 1 && blank_of(only) != nullptr && only.type() == boolean &&
+      !blank_of(only)->is_double)
+    return index(a, Values{with_exact_shape(only)}, name);
 
   const Extents seen = folded(a.shape(), subscripts.size());
   Place place{name, a.shape(), 0, subscripts.size()};
@@ -164,7 +183,11 @@ Value index(const Value& a, std::span<const Value> subscripts, std::string_view 
     shape.push_back(selections.back().count());
   }
   if (subscripts.size() == 1) shape = linear_shape(a.shape(), selections.front());
-  if (a.is_array()) return index_array(a, selections, seen, shape);
+  if (a.is_array()) {
+    const Value result = logical_where(logical_when(a), index_array(a, selections, seen, shape));
+    return subscripts.size() == 1 && in_kernel() ? blank_where(gives_blank(only, selections.front()), result)
+                                                 : result;
+  }
 
   const Container& source = a.container();
   Container result{source.is_struct, std::move(shape), source.fields, {}};

@@ -108,13 +108,22 @@ class Interpreter {
   Values call_named(const std::string& name, std::span<const Value> args, int nargout, std::uint64_t ignored);
   Values call_function(const Function& function, const Handle* handle, std::span<const Value> args,
                        int nargout, std::uint64_t ignored);
-  Values call_table(const Builtin& builtin, std::span<const Value> args, int nargout);
   void bind_variables(Frame& frame, std::span<const Value> args);
   Values run_function(const Frame& frame);
   [[nodiscard]] Values results_of(const Frame& frame) const;
   [[nodiscard]] Frame* parent_for(const Function& function, const Handle* handle) const;
   [[nodiscard]] const Callee& resolve(const std::string& name);
   [[nodiscard]] Value make_handle(const Expr& expr);
+
+  // call_cases.cpp
+  Values call_table(const Builtin& builtin, std::span<const Value> args, int nargout);
+  /// Gives the builtin data whose short extents are known. Each axis has two cases, from `first`.
+  Values call_by_lengths(const Builtin& builtin, std::span<const Value> args, int nargout, std::size_t first);
+  /// After a failed attempt, gives it a first argument known to be `[]`, a row, a column or none of these.
+  Values call_by_direction(const Builtin& builtin, std::span<const Value> args, int nargout);
+  /// As select_values, for one of several questions about the expression being traced.
+  Values select_case(std::uint64_t number, const Array& condition, const std::function<Values()>& then,
+                     const std::function<Values()>& otherwise);
 
   // expressions.cpp
   void locate(const Expr& expr) const;

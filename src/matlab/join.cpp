@@ -5,6 +5,7 @@
 #include "array/trace.h"
 #include "matlab/checks.h"
 #include "matlab/classes.h"
+#include "matlab/doubts.h"
 #include "matlab/scalars.h"
 #include "matlab/subscripts.h"
 
@@ -86,6 +87,7 @@ class Join::Carrier {
                      std::vector<const Variable*>& taken) {
     if (layout.shape.empty()) return;
     if (layout.maybe_blank) is_blank_.declare(fixed_truth(false));
+    if (layout.maybe_logical && layout.type != boolean) is_logical_.declare(fixed_truth(false));
     const bool solid = entry.is_array() && !is_blank(entry) && !entry.numeric().blank;
     if (layout.is_in_registers()) {
       const bool starts = solid && is_known(entry.shape()) && same(entry.shape(), layout.shape) &&
@@ -130,6 +132,8 @@ class Join::Carrier {
   void store_array(const Layout& layout, const Value& value) {
     const auto& blank = value.numeric().blank;
     is_blank_.write(blank ? Array(blank->when) : fixed_truth(is_blank(value)));
+    const NodePtr logical = logical_when(value);
+    is_logical_.write(logical ? Array(logical) : fixed_truth(value.type() == boolean));
     const Residence* home = session_->residence_of(value);
     if (value.is(held_) || (home != nullptr && home->variable == memory_)) return;
     const auto clear = [&] {
@@ -174,7 +178,10 @@ class Join::Carrier {
   }
 
   Value read_array(const Layout& layout) {
-    if (layout.shape.empty()) return Value::empty();
+    if (layout.shape.empty()) {
+      const Value blank = Value::host(layout.type, {0, 0}, nullptr, Origin::fixed);
+      return layout.is_char ? blank.as_char() : blank;
+    }
     std::vector<NodePtr> elements(cells_.size());
     std::ranges::transform(cells_, elements.begin(), &Register::read);
     Value value = memory_ ? session_->resident(memory_, resizable_)
@@ -183,7 +190,9 @@ class Join::Carrier {
       Numeric numeric{.type = layout.type,
                       .shape = value.shape(),
                       .node = value.array().node(),
-                      .blank = Blank{is_blank_.read(), value.shape()},
+                      .blank = Blank{is_blank_.read(), value.shape(),
+                                     layout.maybe_double_blank && !layout.is_char &&
+                                         kind_of(layout.type) <= Kind::integer},
                       .residence = value.numeric().residence};
       if (layout.resizable == 0) {
         Extent& extent = numeric.shape[value.is_scalar() ? 1 : vector_axis(numeric.shape).value_or(0)];
@@ -192,11 +201,7 @@ class Join::Carrier {
       }
       value = Value(std::move(numeric));
     }
-    if (layout.maybe_logical && layout.type != boolean) {
-      Numeric numeric = value.numeric();
-      numeric.maybe_logical = true;
-      value = Value(std::move(numeric));
-    }
+    if (is_logical_.exists()) value = logical_where(is_logical_.read(), value);
     if (layout.is_char) value = value.as_char();
     held_ = memory_ ? Value() : value;
     return value;
@@ -220,6 +225,7 @@ class Join::Carrier {
   Session* session_;
   Register is_set_;
   Register is_blank_;
+  Register is_logical_;
   Register chosen_;
   std::vector<Register> cells_;
   std::shared_ptr<Variable> memory_;

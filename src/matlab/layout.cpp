@@ -17,6 +17,7 @@ using Form = Layout::Form;
 bool is_same_constant(const Value& a, const Value& b) {
   if (a.is(b)) return true;
   if (!a.is_array() || !b.is_array() || a.type() != b.type() || a.is_char() != b.is_char()) return false;
+  if (a.numeric().logical_when != b.numeric().logical_when) return false;
   if (a.is_scalar() && b.is_scalar() && a.numeric().node == b.numeric().node) return true;
   if (!is_fixed(a) || !is_fixed(b) || !same(a.shape(), b.shape())) return false;
   if (a.is_char() || a.is_empty()) return known_text(a) == known_text(b);
@@ -72,8 +73,14 @@ bool absorb_shape(Layout& layout, const Extents& shape, std::uint64_t outer) {
 bool absorb_array(Layout& layout, const Value& value, std::uint64_t outer) {
   const Numeric& numeric = value.numeric();
   bool changed = (is_blank(value) || numeric.blank) && !std::exchange(layout.maybe_blank, true);
+  if (is_blank(value) ? numeric.type == f64 : numeric.blank && numeric.blank->is_double)
+    changed = !std::exchange(layout.maybe_double_blank, true) || changed;
+  if (is_blank(value) && layout.shape.empty()) {
+    layout.type = layout.maybe_double_blank ? f64 : numeric.type;
+    layout.is_char = !layout.maybe_double_blank && value.is_char();
+  }
   if (is_blank(value)) return changed;
-  if (numeric.type == boolean || numeric.maybe_logical)
+  if (numeric.type == boolean || numeric.logical_when)
     changed = !std::exchange(layout.maybe_logical, true) || changed;
   if (layout.shape.empty()) {
     layout.type = numeric.type;
@@ -191,6 +198,12 @@ void Layout::renew(const Value& entry) {
 
 bool Layout::has_conflict() const {
   return form == Form::conflict || std::ranges::any_of(parts, &Layout::has_conflict);
+}
+
+int Layout::handle_depth() const {
+  int depth = 0;
+  for (const Layout& part : parts) depth = std::max(depth, part.handle_depth());
+  return depth + (form == Form::handle ? 1 : 0);
 }
 
 bool Layout::is_in_registers() const {

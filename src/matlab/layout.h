@@ -30,6 +30,8 @@ struct Layout {
   void renew(const Value& entry);
 
   [[nodiscard]] bool has_conflict() const;
+  /// How many handles deep its captures go.
+  [[nodiscard]] int handle_depth() const;
   /// Whether an array is held as one scalar for each element.
   [[nodiscard]] bool is_in_registers() const;
   /// Which of `functions` a handle is, or their number.
@@ -47,6 +49,7 @@ struct Layout {
   Extents shape{};
   std::uint32_t resizable = 0;
   bool maybe_blank = false;
+  bool maybe_double_blank = false;
   bool maybe_logical = false;
   bool written_in_place = false;
 };

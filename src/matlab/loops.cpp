@@ -15,6 +15,8 @@ using detail::Region;
 using detail::Trace;
 
 constexpr std::int64_t max_unrolled = 4096;
+/// A handle that has gained a level in each of this many traces of a loop would never stop.
+constexpr int max_wrappings = 4;
 
 /// Tells apart what is hoped of one loop.
 enum Question : std::uint8_t { breaks = 1, continues, peels, keeps_kinds, unrolls };
@@ -71,7 +73,7 @@ Flow Interpreter::for_loop(const Statement& statement) {
   if (count.is(0) || (outlives && !assume(exact(Op::lt, Extent::fixed(0), count)))) {
     set_variable(count.is(0) ? source
                              : Value(reshaped(index(source, Values{Value::empty()}),
-                                              {source.shape()[0], Extent::fixed(0)})));
+                                              {source.exact_shape()[0], Extent::fixed(0)})));
     if (count.is(0)) return Flow::next;
   } else if (outlives) {
     set_variable(column_of(source, Extent::fixed(0)));
@@ -157,7 +159,16 @@ Flow Interpreter::traced_loop(const Loop& loop, std::int64_t first) {
   std::vector<Layout>& layouts = layouts_for(loop.statement, live);
   const bool can_unroll = first == 0 && loop.can_unroll(session);
   Trace& trace = Trace::active();
-  while (true) {
+  for (int attempt = 0;; ++attempt) {
+    const auto keeps_wrapping = [](const Layout& layout) { return layout.handle_depth() > max_wrappings; };
+    if (attempt > max_wrappings && std::ranges::any_of(layouts, keeps_wrapping)) {
+      layouts.clear();
+      locate(loop.statement->line);
+      unsupported(
+          "a handle that wraps its earlier self, as in f = @(x) f(x) * k, in a loop whose count depends on "
+          "the data,",
+          "apply the steps to a number instead");
+    }
     Join join(session, layouts, gather(live), true);
     const ir::Value count =
         !loop.count ? ir::no_value

@@ -175,6 +175,7 @@ std::uint64_t region_of(const Value& a) {
     const Numeric& numeric = a.numeric();
     region = latest(0, numeric.shape);
     note(numeric.node);
+    note(numeric.logical_when);
     std::ranges::for_each(numeric.elements, note);
     if (const auto& range = numeric.range) {
       for (const NodePtr& node : {range->first, range->step, range->limit}) note(node);

@@ -18,6 +18,8 @@ struct Blank {
   NodePtr when;
   /// Its shape on the other paths.
   Extents otherwise;
+  /// The `[]` is double, although the variable is logical or an integer on the other paths.
+  bool is_double = false;
 };
 
 /// The local array that held a value when it was read. Until that changes, it can be updated in place.
@@ -51,8 +53,8 @@ struct Numeric {
   Origin origin = Origin::host;
   /// It is a gpuArray, which the host treats as unknown even if it is a range.
   bool on_device = false;
-  /// A kernel's variable that is logical on some paths only, so as a subscript it has two meanings.
-  bool maybe_logical = false;
+  /// For a kernel's variable that is logical on some paths only: a logical scalar that holds on those.
+  NodePtr logical_when{};
   std::optional<Blank> blank{};
   std::optional<Residence> residence{};
   mutable std::optional<Facts> facts{};

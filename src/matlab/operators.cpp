@@ -8,6 +8,7 @@
 #include "matlab/builtin.h"
 #include "matlab/checks.h"
 #include "matlab/classes.h"
+#include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/integers.h"
 #include "matlab/numeric.h"
@@ -78,6 +79,14 @@ Value presumed_scalar(const Value& a) {
   return like(a, a.element(0));
 }
 
+/// Whether an element-wise result is `[]` just where an operand is.
+bool keeps_blank(const Value& a, const Value& b) {
+  const Blank* x = blank_of(a);
+  const Blank* y = blank_of(b);
+  if (x == nullptr || y == nullptr) return x == y || a.is_scalar() || b.is_scalar();
+  return x->when == y->when || assume(exact(Op::eq, Array(x->when), Array(y->when)));
+}
+
 /// Small arrays are worked on element by element, so that they stay known, or in registers.
 template <class F>
 Value elementwise(const Value& a, const Value& b, std::string_view operation, const F& f) {
@@ -99,11 +108,14 @@ Value elementwise(const Value& a, const Value& b, std::string_view operation, co
     return x.is_scalar() || is_known(x.shape()) ? operand(x) : detail::expand(x.array(), shape);
   };
   const Array result = detail::expand(f(stretched(a), stretched(b)), shape);
-  const auto& blank = (a.is_scalar() ? b : a).numeric().blank;
-  return Value(Numeric{.type = result.dtype(),
-                       .shape = shape,
-                       .node = result.node(),
-                       .blank = a.is_scalar() || b.is_scalar() || a.is(b) ? blank : std::nullopt});
+  std::optional<Blank> blank = (a.is_scalar() ? b : a).numeric().blank;
+  if (blank) {
+    const Value& other = a.is_scalar() ? a : b;
+    blank->is_double =
+        blank->is_double && is_integer(result.dtype()) && !(other.is_scalar() && is_integer(other.type()));
+    if (!other.is_scalar() && !a.is(b)) blank->otherwise = shape;
+  }
+  return Value(Numeric{.type = result.dtype(), .shape = shape, .node = result.node(), .blank = blank});
 }
 
 template <class F>
@@ -223,7 +235,7 @@ Value transposed(const Value& a) {
   if (!blank) return result;
   Numeric numeric = result.numeric();
   numeric.residence.reset();
-  numeric.blank = Blank{blank->when, {blank->otherwise[1], blank->otherwise[0]}};
+  numeric.blank = Blank{blank->when, {blank->otherwise[1], blank->otherwise[0]}, blank->is_double};
   return like(a, Value(std::move(numeric)));
 }
 
@@ -231,9 +243,9 @@ Value transposed(const Value& a) {
 
 Value unary(UnaryOp op, const Value& a) {
   if (op == UnaryOp::transpose || op == UnaryOp::ctranspose) {
-    Value result = transposed(a);
+    Value result = logical_where(logical_when(a), transposed(a));
     if (op == UnaryOp::transpose || !a.is_array() || !is_complex(a.type())) return result;
-    return elementwise(result, [](const Array& z) { return conj(z); });
+    return logical_where(logical_when(a), elementwise(result, [](const Array& z) { return conj(z); }));
   }
   if (!a.is_array()) {
     raise("", "unary operator '{}' not implemented for '{}' operations",
@@ -256,6 +268,10 @@ Value binary(BinaryOp op, const Value& a, const Value& b) {
   if (!a.is_array() || !b.is_array()) not_implemented(op, a, b);
   if (const Value x = presumed_scalar(a); !x.is(a)) return binary(op, x, b);
   if (const Value y = presumed_scalar(b); !y.is(b)) return binary(op, a, y);
+  const bool matrices = op == BinaryOp::mpower || (op >= BinaryOp::mtimes && op <= BinaryOp::mldivide &&
+                                                   !a.is_scalar() && !b.is_scalar());
+  if (matrices ? blank_of(a) != nullptr || blank_of(b) != nullptr : !keeps_blank(a, b))
+    return binary(op, with_exact_shape(a, 0), with_exact_shape(b, 1));
   switch (op) {
     case BinaryOp::plus: return arithmetic(op, Op::add, a, b);
     case BinaryOp::minus: return arithmetic(op, Op::sub, a, b);

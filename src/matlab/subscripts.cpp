@@ -222,7 +222,7 @@ Selection select(const Value& subscript, const Extent& extent, const Place& plac
     return select(real(operand(subscript)), extent, place);
   }
   // A scalar is safe: true means the same as 1, and false is refused as 0.
-  if (subscript.numeric().maybe_logical && !subscript.is_scalar()) {
+  if (subscript.numeric().logical_when && !subscript.is_scalar()) {
     unsupported("a subscript that is logical on one path and numeric on another",
                 "say which it is, with logical(x) or double(x)");
   }

@@ -71,3 +71,5 @@
 %! after = weft.stats();
 %! assert(after.compilations, settled.compilations);
 %! assert(actual(1), 1 + sin(1) + (sin(1) + sin(2)) / 2 + 4005, 1e-12);
+
+%!assert(1 ./ gather(sign(gpuArray([-0 0]))), [Inf Inf])

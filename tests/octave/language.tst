@@ -67,3 +67,48 @@
 %!endfunction
 %!error <logical on one path and numeric on another> arrayfun(@(k) mask_or_positions(k, false), gpuArray(0:1))
 %!assert(gather(arrayfun(@(k) mask_or_positions(k, true), gpuArray(0:1))), [10 10])
+
+%!function m = mask_above(k)
+%! m = ones(1, 4);
+%! if k > 0, m = [1 2 3 4] > k; end
+%!endfunction
+%!test  % moving its elements does not hide that an array is logical on some paths
+%! b = 1:4;
+%! for move = {@(m) m', @(m) m(1:3), @(m) m(:), @fliplr, @(m) [m(2:4), true], @(m) reshape(m, 2, 2), @sort}
+%!   problem = error_from(@() arrayfun(@(k) sum(b(move{1}(mask_above(k)))(:)), gpuArray(0:1)));
+%!   assert(~isempty(strfind(problem.message, 'logical on one path and numeric on another')), problem.message);
+%!   assert(gather(arrayfun(@(k) islogical(move{1}(mask_above(k))), gpuArray(0:1))), [false true]);
+%! end
+%! assert(gather(arrayfun(@(k) sum(b(1 + double(mask_above(k)))), gpuArray(0:1))), [8 7]);
+
+%!function y = appended(k, start)
+%! r = start;
+%! if k > 0, r = int8(100); end
+%! r = [r, 100.5];
+%! y = double(r(end) * 2);
+%!endfunction
+%!error <double \[\] on one path and int8 on another> arrayfun(@(k) appended(k, []), gpuArray(0:1))
+%!assert(gather(arrayfun(@(k) appended(k, []), gpuArray(1:2))), [127 127])
+%!assert(gather(arrayfun(@(k) appended(k, int8([])), gpuArray(0:1))), [127 127])
+
+%!function y = wraps(n)
+%! f = @(x) x;
+%! for k = 1:n, f = @(x) f(x) * k; end
+%! y = f(1);
+%!endfunction
+%!error <a handle that wraps its earlier self> arrayfun(@wraps, gpuArray(1:3))
+
+%!function y = deletes_from_nothing(k)
+%! v = zeros(1, 0);
+%! v(k) = [];
+%! y = numel(v);
+%!endfunction
+%!error <value 2 out of bound 0> arrayfun(@deletes_from_nothing, gpuArray(2:3))
+
+%!function y = decrements_number(k)
+%! y = k + (--2);
+%!endfunction
+%!error <invalid target of an assignment> arrayfun(@decrements_number, gpuArray(1:2))
+
+% An error that tracing finds comes after the checks before it.
+%!error <out of bound 3> arrayfun(@(k) [1 2 3](k) + ([1 2] + [1 2 3]), gpuArray(4:5))

@@ -225,9 +225,14 @@ void add_parts(const Family& family) {
   }
   family.add("abs", 1, 1, [](const Call& call) { return listwise(call, magnitude); });
   for (const auto& [name, f] : std::initializer_list<std::pair<std::string_view, Array (*)(const Operand&)>>{
-           {"sign", weft::sign}, {"real", weft::real}, {"imag", weft::imag}, {"conj", weft::conj}}) {
+           {"real", weft::real}, {"imag", weft::imag}, {"conj", weft::conj}}) {
     family.add(name, 1, 1, [f = f](const Call& call) { return f(numeric(call[0])); });
   }
+  family.add("sign", 1, 1, [](const Call& call) {
+    const Array result = sign(numeric(call[0]));
+    // The sign of -0 is +0.
+    return is_float(result.dtype()) ? exact(Op::add, result, 0) : result;
+  });
   for (const std::string_view name : {"angle", "arg"}) {
     family.add(name, 1, 1, [](const Call& call) {
       const Array x = floating(call[0]);

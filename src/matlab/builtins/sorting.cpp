@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "matlab/builtins/library.h"
+#include "matlab/doubts.h"
 #include "matlab/indexing.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
@@ -113,9 +114,14 @@ Values find_nonzero(const Call& call) {
   const Array at = call[0].is_scalar() || bare
                        ? with_shape(list, Extents(2, bare ? fixed(0) : count_of(list)))
                        : oriented(list, call[0]);
-  if (call.nargout <= 1) return {one_based(at)};
-  Values results{one_based(at % from[0].array()), one_based(at / from[0].array())};
+  Values results = call.nargout <= 1
+                       ? Values{one_based(at)}
+                       : Values{one_based(at % from[0].array()), one_based(at / from[0].array())};
   if (call.nargout > 2) results.push_back(index(call[0], Values{one_based(at)}));
+  // A size that depends on the data may turn out to be one of those above.
+  const Array blank = either(both(equals(call[0].count(), 1), equals(count_of(list), 0)),
+                             both(fixed_truth(!plain_mask), equals(from[0] + from[1], 0)));
+  for (Value& result : results) result = blank_where(blank, result);
   return results;
 }
 

@@ -4,7 +4,7 @@ function differential(pattern)
 % runs somewhere; another answer never is.
 %
 % By default each expression gets one trial, and on a device that compiles slowly only a sample does.
-% WEFT_TEST_FULL=1 tries every shape and kind in all three ways. WEFT_SEED changes the draws, and a regular
+% WEFT_TEST_FULL=1 tries every shape and kind in every way. WEFT_SEED changes the draws, and a regular
 % expression picks the expressions to run.
 cases = differential_cases();
 numbers = 1:numel(cases);
@@ -34,14 +34,18 @@ randn('state', seed);
 parts = strsplit(test.text, ' => ');
 f = str2func(['@(a, b, c) ' parts{1}]);
 output = max(1, str2double(parts{end}) * (numel(parts) > 1));
-ways = {@on_whole_arrays, @in_kernel, @with_varying_sizes};
+ways = {@on_whole_arrays, @in_kernel, @with_varying_sizes, @with_single_elements, @with_no_elements, @with_blank};
+% Octave's own fftn divides by zero on an empty array.
+if ~isempty(strfind(test.text, 'fftn'))
+    ways = ways(1:4);
+end
 shapes = test.shapes(randperm(end), :);
 kinds = test.kinds(randperm(end), :);
 before = totals;
 for trial = 0:max(rows(shapes), rows(kinds)) - 1
     shape = shapes(1 + mod(trial, end), :);
     kind = kinds(1 + mod(trial, end), :);
-    for way = ways(randperm(3))
+    for way = ways(randperm(end))
         draw = @() cellfun(@differential_values, kind, shape, 'UniformOutput', false);
         try
             outcome = way{1}(f, output, draw(), draw());
@@ -102,24 +106,48 @@ end
 
 function outcome = in_kernel(f, output, first, second)
 page = @(x, p) x(:, :, :, p);
-outcome = on_two_pages(f, output, first, second, second, repmat({page}, 1, 3));
+outcome = on_two_pages(f, output, first, second, repmat({page}, 1, 3));
 end
 
-% The second page loses the last index of each axis that is longer than 1.
+% On the second page, each axis that is longer than 1 loses its last index, or keeps one, or none.
 function outcome = with_varying_sizes(f, output, first, second)
-pages = {@(x, p) x(:, :, :, p), @(x, p) x(:, 1:end+1-p, :, p)
-         @(x, p) x(1:end+1-p, :, :, p), @(x, p) x(1:end+1-p, 1:end+1-p, :, p)};
+outcome = with_lengths(f, output, first, second, @(n, p) n + 1 - p);
+end
+
+function outcome = with_single_elements(f, output, first, second)
+outcome = with_lengths(f, output, first, second, @(n, p) 1 + (n - 1) * (2 - p));
+end
+
+function outcome = with_no_elements(f, output, first, second)
+outcome = with_lengths(f, output, first, second, @(n, p) n * (2 - p));
+end
+
+function outcome = with_lengths(f, output, first, second, kept)
+pages = {@(x, p) x(:, :, :, p), @(x, p) x(:, 1:kept(columns(x), p), :, p)
+         @(x, p) x(1:kept(rows(x), p), :, :, p), @(x, p) x(1:kept(rows(x), p), 1:kept(columns(x), p), :, p)};
 readers = pages([1 1 1]);
-shrunk = second;
 for k = 1:numel(first)
     readers(k) = pages(1 + (rows(first{k}) > 1), 1 + (columns(first{k}) > 1));
-    shrunk{k} = readers{k}(cat(4, second{k}, second{k}), 2);
 end
-outcome = on_two_pages(f, output, first, second, shrunk, readers);
+outcome = on_two_pages(f, output, first, second, readers);
+end
+
+% On the second page, the first argument is [].
+function outcome = with_blank(f, output, first, second)
+page = @(x, p) x(:, :, :, p);
+outcome = on_two_pages(f, output, first, second, {@page_or_blank, page, page});
+end
+
+function y = page_or_blank(x, p)
+y = zeros(0, 0, 'like', x);
+if p == 1
+    y = x(:, :, :, p);
+end
 end
 
 % One kernel computes the function of two sets of arguments, with an element for each number in the results.
-function outcome = on_two_pages(f, output, first, second, second_as_read, readers)
+function outcome = on_two_pages(f, output, first, second, readers)
+second_as_read = cellfun(@(read, x) read(cat(4, x, x), 2), readers(1:numel(second)), second, 'UniformOutput', false);
 outcome = 'undefined';
 [expected{1}, defined(1)] = oracle(f, output, first);
 [expected{2}, defined(2)] = oracle(f, output, second_as_read);

@@ -34,6 +34,8 @@ add(each, {'double'; 'single'; 'unit double'}, ...
     call('(a)', ['sec csc cot sech csch coth asec acsc acot asech acsch acoth asind acosd atand asecd acscd acotd ' ...
                  'deg2rad rad2deg pow2']){:});
 add(each, {'double'; 'odd double'; 'tied double'}, 'sinc(a)');
+% Octave computes the sinc of a single in single, and returns it as a double.
+add(each, {'single'; 'odd single'}, 'single(sinc(a))', '0 * sinc(a)');
 add(each, {'double'; 'tied double'; 'odd double'}, call('(45 * a)', 'sind cosd tand secd cscd cotd'){:});
 add(each, {'positive double'; 'positive single'}, 'realsqrt(a)', 'reallog(a)', 'nthroot(a, 4)', 'nthroot(a, -2.5)');
 add(each, classes, call('(a)', 'abs sign real imag conj floor ceil fix round isnan isinf isfinite double single'){:});
@@ -152,7 +154,6 @@ add(squares(2:end), numbers, 'inv(a) => 2', 'det(a) => 2');
 add({[90 70]}, {'double'; 'complex double'}, 'lu(a)', 'qr(a)', 'svd(a) => 2');
 add(any_shape, [numbers; {'int8'; 'logical'}], call('(a)', 'fft ifft fft2 ifft2'){:}, 'fft(a, 5)', 'ifft(a, 2, 2)', ...
     'fft(a, [], 2)', 'fft(a, 0)', 'fft(a, 1)', 'fft2(a, 3, 67)', 'ifft2(a, 2)');
-% Octave's own fftn divides by zero on an empty array.
 add(filled, [numbers; {'int8'}], 'fftn(a)', 'ifftn(a)', 'fftn(a, size(a) + 1)');
 
 % Interpolation and filtering.
