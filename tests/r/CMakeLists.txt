@@ -3,15 +3,21 @@ if(NOT TARGET weft-r OR NOT TARGET weft-cpu)
 endif()
 
 function(add_r_test name device)
-  add_test(NAME r-${name}.${device} COMMAND ${RSCRIPT_PROGRAM} --vanilla run.R ${ARGN}
+  if(device STREQUAL "opencl")
+    set(simulator ${PROJECT_SOURCE_DIR}/tests/support/simulate)
+  endif()
+  add_test(NAME r-${name}.${device} COMMAND ${simulator} ${RSCRIPT_PROGRAM} --vanilla run.R ${ARGN}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(r-${name}.${device} PROPERTIES
     ENVIRONMENT "WEFT_DEVICE=${device};R_LIBS=${PROJECT_BINARY_DIR}/R" LABELS ${device})
 endfunction()
 
-add_r_test(rules reference arrays arrayfun programs)
-add_r_test(rules cpu arrays arrayfun programs)
+add_r_test(programs reference programs)
+add_r_test(rules cpu arrays arrayfun)
 add_r_test(process cpu process)
+if(TARGET weft-opencl)
+  add_r_test(arrayfun opencl arrayfun)
+endif()
 
 add_test(NAME r-package.cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package ${PROJECT_BINARY_DIR})
 set_tests_properties(r-package.cpu PROPERTIES

@@ -16,6 +16,8 @@ like_mapply(function(i) median(x[max(1, i - 2):min(12, i + 2)]), 1:12)
 like_mapply(function(i) mean(x[-i]) + sd(x[x > x[i] - 1]), 1:12)
 like_mapply(function(i) sum(m[1:2, i:7]) + nrow(m[, 1:i, drop = FALSE]), 1:7)
 like_mapply(function(i) sum(m * x[1:i]), c(1, 2, 4, 7))
+like_mapply(function(i) max(x[seq_len(i)], -1) + is.matrix(m[, 0:i + 1, drop = FALSE]) + is.vector(i), 0:6)
+like_mapply(function(v) complex(real = v, imaginary = 2)^2, x)
 like_mapply(function(i) which.min(colSums((m - m[, i] * 0.9)^2)), 1:7)
 like_mapply(function(i) sort(m[, i], decreasing = TRUE)[2:3] + cumsum(m[, i])[order(m[, i])[1]], 1:7)
 like_mapply(function(a, b) solve(matrix(c(a, 1, 1, 3), 2), c(b, 1)), x + 5, x, tolerance = 1e-13)
@@ -51,6 +53,9 @@ like_mapply(function(v) {
   switch("clip", clip = if (v < 0) v <- 0)
   v
 }, x)
+
+rules <- list(step = function(v, height = if (v > 1) 2 else 1) if (v > 0) height else 0)
+like_mapply(function(v) rules$step(v), x)
 
 # Loops.
 like_mapply(function(n) {
@@ -175,6 +180,7 @@ expect_error(arrayfun(function(v) if (v > 0) "a" else "b", x), "strings, functio
 expect_error(arrayfun(function(i) x[1:i], 1:3), "length may depend on the element")
 expect_error(arrayfun(function(v) besselJ(v, 0), x), "cannot read a traced value.*\\?arrayfun")
 expect_error(arrayfun(function(v) offset <<- v, x), "'<<-' cannot be used")
+expect_error(arrayfun(function(k) identical(k, 2L), 1:3), "compare numbers with ==")
 expect_error(arrayfun(factorial_of, 1:3), "must be a loop")
 expect_error(arrayfun(function(a, b) a + b, 1:2, 1:4), "sizes 2, 4")
 expect_error(arrayfun(function(v) if (v > 0) no_such_function(v) else v, x), "no_such_function")

@@ -172,6 +172,7 @@ like_r(list(m = m, v = named, cube = cube, x = c(5, NA, 7, 8), k = c(3L, 1L), ma
   x[[3]]
   v[c("r", "p")]
   v[v > 1]
+  v[c(NA, 1)]
   v[["q"]]
   m[2, ]
   m[, "y"]
@@ -213,6 +214,8 @@ expect_error(weft_array(m)[cbind(3, 1)], "subscript 3 is out of bounds in column
 expect_error(x[c(-1, 1)], "mix")
 expect_error(x[1, 1], "incorrect number of dimensions")
 expect_error(x[c(1, NA)] <- 1:2, "NAs are not allowed")
+long <- rep(weft_array(c(1, 2)), 2e9)
+expect(length(long) == 4e9 && identical(as.vector(long[c(4e9, 1)]), c(2, 1)))
 copy <- x
 copy[1] <- 0L
 expect(x[[1]] == 1L && copy[[1]] == 0L)
@@ -266,6 +269,7 @@ like_r(list(m = m, x = c(3, 1, 3, 2)), tolerance = 1e-14, on_device = FALSE, {
   data.frame(x)$x
   matrix(x, 2)
   letters[x]
+  base::ifelse(x > 2, "high", "low")
   if (x[1] > 2) 1 else 2
   c(unclass(x)[1], `[<-`(unclass(x), 1, 9)[1], x[[1]])
 })

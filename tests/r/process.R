@@ -37,6 +37,7 @@ peak <- as.numeric(in_new_r({
   cat(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
 }))
 expect(peak < 1e6)
+expect_error(as.vector(rep(weft_array(c(1, 2)), 2^42)), "out of memory")
 
 # Forked workers use the parent's arrays, and return their own.
 x <- weft_array(as.numeric(1:1e5))

@@ -152,9 +152,16 @@ kernel_functions <- c(
       })) > 0
     }),
     c = when_traced(c, combine),
+    complex = when_traced(complex, function(real = 0, imaginary = 0) binary("complex", real, imaginary)),
     dnorm = when_traced(stats::dnorm, normal_density),
     double = filled_with(0),
+    identical = when_traced(identical, function(x, y, ...) {
+      is_numbers(x) && is_numbers(y) && refuse("inside arrayfun, compare numbers with == and all, not identical")
+    }),
     integer = filled_with(0L),
+    is.array = when_traced(is.array, function(x) is.array(x) || length(extents_of(x)) > 1L),
+    is.matrix = when_traced(is.matrix, function(x) length(extents_of(x)) == 2L),
+    is.vector = when_traced(is.vector, function(x, ...) is.null(dim(x)) && is.vector(vector(typeof(x)), ...)),
     logical = filled_with(FALSE),
     matrix = when_traced(matrix, make_matrix),
     numeric = filled_with(0),

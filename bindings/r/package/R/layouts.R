@@ -102,7 +102,7 @@ settle <- function(x, what) {
   if (!is_doubtful(x)) return(x)
   if (is.null(x$present)) {
     refuse(what, " depends on the element, so on every path it must be numbers with as many dimensions, or like ",
-           "lists of them; strings, functions and NULL cannot vary")
+           "lists of them; strings, functions and NULL cannot vary, so start a vector as numeric()")
   }
   op("require", x$present, paste(what, "is used before it is assigned"))
   x$value

@@ -37,7 +37,9 @@ extreme <- function(name, x, skip_missing) {
     x <- without_missing(x)
     return(extreme(name, x, FALSE))
   }
-  reduce(name, if (skip_missing) replace_missing(x, if (name == "min") Inf else -Inf) else x)
+  neutral <- if (name == "min") Inf else -Inf
+  if (skip_missing) x <- replace_missing(x, neutral)
+  reduce(name, if (is_varying(x)) combine(x, neutral) else x)
 }
 
 range_of <- function(values, skip_missing) {

@@ -29,7 +29,7 @@ prepare <- function(f) {
     variable <- get(name, outside)
     if (!is.function(variable)) assign(name, variable, variables)
   }
-  eval(call("function", formals(f), rewrite_body(body(f))), variables)
+  eval(rewrite_function(formals(f), body(f)), variables)
 }
 
 # Not at once, since a function may call itself.
@@ -42,10 +42,10 @@ head_of <- function(code) if (is.call(code) && is.name(code[[1L]])) as.character
 
 quoting_functions <- c("quote", "bquote", "substitute", "expression", "~")
 
-rewrite_body <- function(code) {
+rewrite_function <- function(arguments, code) {
   rewritten <- rewrite(code, "result")
-  if (!"traced return" %in% all.names(rewritten)) return(rewritten)
-  call("traced function", rewritten, uses_of(code))
+  if ("traced return" %in% all.names(rewritten)) rewritten <- call("traced function", rewritten, uses_of(code))
+  call("function", as.pairlist(rewrite_parts(as.list(arguments))), rewritten)
 }
 
 # `role` is "result" if the value is the function's, "statement" if it is dropped, and otherwise "value".
@@ -64,16 +64,23 @@ rewrite <- function(code, role = "value") {
     "repeat" = call("traced while", TRUE, part(2L, "statement"), uses_of(code)),
     "break" = , "next" = call("traced jump", head),
     "return" = if (role == "result") part(2L, role) else call("traced return", part(2L)),
-    "function" = call("function", code[[2L]], rewrite_body(code[[3L]])),
+    "function" = rewrite_function(code[[2L]], code[[3L]]),
     "<-" = , "=" = rewrite_assignment(code),
     "<<-" = call("traced <<-"),
     "::" = if (deparse(code[[2L]]) %in% standard_packages) replacement_for(code) else code,
-    rewrite_parts(code, rep("value", length(code)))
+    rewrite_call(code)
   )
 }
 
+# A function that has no name, as in `methods$step(x)`, is prepared when it is called.
+rewrite_call <- function(code) {
+  code <- rewrite_parts(code)
+  if (head_of(code[[1L]]) %in% c("$", "[[")) code[[1L]] <- call("traced callee", code[[1L]])
+  code
+}
+
 rewrite_ifelse <- function(code) {
-  parts <- rewrite_parts(code, rep("value", length(code)))
+  parts <- rewrite_parts(code)
   if (length(code) != 4L || !is.null(names(code))) return(parts)
   call("traced ifelse", parts[[2L]], parts[[3L]], parts[[4L]], uses_of(code))
 }
@@ -83,7 +90,7 @@ replacement_for <- function(code) {
   if (is.null(kernel_functions[[name]])) code else call("traced ::", name)
 }
 
-rewrite_parts <- function(code, roles) {
+rewrite_parts <- function(code, roles = rep("value", length(code))) {
   for (k in seq_along(code)) if (is.call(code[[k]])) code[k] <- list(rewrite(code[[k]], roles[k]))
   code
 }

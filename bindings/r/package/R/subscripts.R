@@ -136,8 +136,7 @@ subset_of <- function(x, subscripts, drop, name) {
   result <- take(x, positions, text)
   if (length(positions) > 1L) return(shape_subset(result, x, positions, drop))
   if (is.null(names(x))) return(result)
-  labels <- labels_at(names(x), positions[[1L]])
-  op("label", result, list(names = if (!is.null(labels)) replace(labels, is.na(labels), "<NA>")))
+  op("label", result, list(names = labels_at(names(x), positions[[1L]])))
 }
 
 shape_subset <- function(result, x, positions, drop) {
@@ -207,7 +206,12 @@ with_subset <- function(x, subscripts, value, name) {
   relabel(op("put", x, plan$positions, text, plan$value), labels_of(x))
 }
 
-`[<-.weft_array` <- function(x, ..., value) with_subset(x, read_subscripts(...), value, NULL)
+`[<-.weft_array` <- function(x, ..., value) {
+  if (!is.character(value) && !is.list(value)) return(with_subset(x, read_subscripts(...), value, NULL))
+  x <- gather(x)
+  x[...] <- value
+  x
+}
 
 `[[<-.weft_array` <- function(x, ..., value) {
   with_subset(x, check_one_element(read_subscripts(...)), value, NULL)

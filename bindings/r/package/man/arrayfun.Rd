@@ -18,7 +18,7 @@ arrayfun(f, ...)
 
   Traced values go into the functions that \link{weft-methods} lists, except \code{svd}, \code{eigen}, \code{fft} and
   those computed on the host, and into these: \code{:}, \code{\%in\%}, \code{bitwAnd}, \code{bitwOr},
-  \code{bitwXor}, \code{dnorm}, \code{pnorm}, \code{integer}, \code{logical}, \code{numeric}, \code{matrix},
+  \code{bitwXor}, \code{complex}, \code{dnorm}, \code{pnorm}, \code{integer}, \code{logical}, \code{numeric}, \code{matrix},
   \code{isTRUE}, \code{isFALSE}, \code{order}, \code{seq}, \code{seq_along}, \code{seq_len}, \code{sapply},
   \code{vapply}, \code{lapply}, \code{Reduce}, \code{unlist}, \code{stop} and \code{stopifnot}. \code{runif},
   \code{rnorm} and \code{rexp} draw for each element, and \code{\link{set.seed}} repeats them. Any R function may be

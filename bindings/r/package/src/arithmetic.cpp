@@ -124,6 +124,7 @@ Array logic(std::string_view name, const Array& a, const Array& b) {
 
 Value apply_binary(std::string_view name, const Value& left, const Value& right) {
   if (name == "&" || name == "|") return logic(name, left.array, right.array);
+  if (name == "complex") return make_complex(coerce(left.array, Type::real), coerce(right.array, Type::real));
   Type type = std::max(common_type({left, right}), Type::integer);
   const bool divides = name == "%%" || name == "%/%";
   if (type == Type::integer && (divides || exact_operators.contains(name))) {

@@ -14,7 +14,7 @@ std::optional<Device> device_among(const Arguments& arguments) {
   for (int k = 0; k < arguments.size(); ++k) {
     SEXP x = arguments[k];
     const std::optional<Device> device = TYPEOF(x) == VECSXP ? device_among(Arguments(x)) : device_of(x);
-    if (device && Rf_length(x) != 1) return device;
+    if (device && Rf_xlength(x) != 1) return device;
     if (!found) found = device;
   }
   return found;

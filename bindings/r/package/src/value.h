@@ -69,7 +69,7 @@ using Values = std::vector<Value>;
 /// Recycles operands until they broadcast as R would pair their elements.
 [[nodiscard]] Values conform(const Values& values);
 
-/// An operator, or pmin, pmax or atan2, on conforming operands.
+/// An operator, or a function such as pmin, on conforming operands.
 [[nodiscard]] Value apply_binary(std::string_view name, const Value& a, const Value& b);
 [[nodiscard]] Value apply_unary(std::string_view name, const Value& a);
 
