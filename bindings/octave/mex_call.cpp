@@ -166,7 +166,7 @@ octave_value MexCall::publish(std::uintptr_t handle) {
 octave_value from_mx_array(const void* array) {
   if (array == nullptr) reject(Code::invalid_argument, "the mxArray is null");
   const auto* given = static_cast<const mxArray*>(array);
-  const octave_value value = mxArray::as_octave_value(given);
+  octave_value value = mxArray::as_octave_value(given);
   // Octave drops imaginary parts that are all zero, but the MEX file will step over them.
   if (!given->is_complex() || value.iscomplex() || value.issparse()) return value;
   return octave::interpreter::the_interpreter()->feval("complex", ovl(value), 1)(0);

@@ -1,5 +1,7 @@
 #include "mex_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
