@@ -143,7 +143,8 @@ matlab::Value handle_value(const octave_value& handle) {
 
 bool is_users_own(const octave_value& function) {
   const octave_user_function* code = user_code_of(function);
-  return code != nullptr && !code->is_system_fcn_file() && code->dir_name() != package_folder();
+  return code != nullptr && !code->is_system_fcn_file() && code->dir_name() != package_folder() &&
+         code->dir_name() != package_folder() + "/+weft";
 }
 
 }  // namespace weft::binding

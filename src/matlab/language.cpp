@@ -147,10 +147,15 @@ void add_calls(std::vector<Builtin>& table) {
     return cellfun(Value::text(name == "size" ? name : "isa"),
                    Values{call[1], Value::cell({1, 1}, {call[2]})}, 1, true);
   });
-  kernel_only.add("feval", 1, unlimited, unlimited, [](const Call& call) {
+  static constexpr auto feval = [](const Call& call) {
     if (Interpreter* interpreter = Interpreter::current())
       return interpreter->call(call[0], call.args.subspan(1), call.nargout);
     return matlab::call(call[0], call.args.subspan(1), call.nargout);
+  };
+  kernel_only.add("feval", 1, unlimited, unlimited, feval);
+  kernel_only.add("weft.fast", 1, unlimited, unlimited, [](const Call& call) {
+    const FastScope scope;
+    return feval(call);
   });
   kernel_only.add("is_function_handle", 1, 1,
                   [](const Call& call) { return Value::logical(call[0].is_handle()); });

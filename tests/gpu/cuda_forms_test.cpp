@@ -91,6 +91,18 @@ TEST(CudaForms, CompileToCubinsWithoutContraction) {
   fmt::print("{} kernels\n", sources.size());
 }
 
+// For the folder that tests/octave/workloads.tst fills.
+TEST(CudaForms, DISABLED_NeedNoLocalMemory) {
+  const char* folder = std::getenv("WEFT_SOURCE_DIR");
+  ASSERT_NE(folder, nullptr);
+  const std::vector<std::string> sources = cuda_sources_in(folder);
+  ASSERT_GE(sources.size(), 7);
+  for (const std::string& source : sources) {
+    SCOPED_TRACE(source.substr(0, source.find('\n')));
+    expect_no_local_memory(source);
+  }
+}
+
 TEST(CudaForms, TheCheckFailsWhenContractionIsOn) {
   for (const DType type : {f32, f64}) {
     ir::Builder b;

@@ -1,9 +1,13 @@
 #pragma once
+#include <gmock/gmock.h>
+
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
 #include <vector>
+
+#include "backends/cuda/compiler.h"
 
 namespace weft::test {
 
@@ -17,6 +21,15 @@ inline std::vector<std::string> cuda_sources_in(const std::filesystem::path& fol
     sources.push_back(text.str());
   }
   return sources;
+}
+
+/// Of every entry point, by what ptxas says for sm_90.
+inline void expect_no_local_memory(const std::string& source) {
+  std::vector<std::string> options = cuda::compiler_options(90);
+  options.emplace_back("--ptxas-options=--verbose");
+  const std::string log = cuda::compile(source, options).log;
+  EXPECT_THAT(log, testing::HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
+  EXPECT_THAT(log, testing::Not(testing::ContainsRegex("[1-9][0-9]* bytes (stack frame|spill)")));
 }
 
 }  // namespace weft::test

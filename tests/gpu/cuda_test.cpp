@@ -7,6 +7,7 @@
 
 #include "backends/cuda/compiler.h"
 
+#include "gpu/cuda_sources.h"
 #include "gpu/mock_driver.h"
 #include "runtime/backend.h"
 #include "runtime/pool.h"
@@ -192,8 +193,6 @@ TEST_F(Cuda, TilesAreCoalescedWhicheverWayTheDataLies) {
 #ifdef WEFT_HAS_WORKLOADS
 // The mock has the limits of an H100, so these are the kernels that one would get.
 TEST_F(Cuda, TheBenchmarksKernelsAreCoalescedAndNeedNoLocalMemory) {
-  std::vector<std::string> options = cuda::compiler_options(90);
-  options.emplace_back("--ptxas-options=--verbose");
   std::set<std::string> entries;
   for (const bench::Workload& workload : bench::workloads()) {
     const bench::Job job = workload.prepare();
@@ -208,9 +207,7 @@ TEST_F(Cuda, TheBenchmarksKernelsAreCoalescedAndNeedNoLocalMemory) {
         EXPECT_THAT(step.notes,
                     testing::Each(testing::Not(testing::ContainsRegex("^(gather|scatter|strided|scratch)"))));
       }
-      const std::string log = cuda::compile(step.code, options).log;
-      EXPECT_THAT(log, testing::HasSubstr(" 0 bytes stack frame, 0 bytes spill stores"));
-      EXPECT_THAT(log, testing::Not(testing::ContainsRegex("[1-9][0-9]* bytes (stack frame|spill)")));
+      expect_no_local_memory(step.code);
     }
   }
   EXPECT_THAT(entries, testing::IsSupersetOf({"pairs weft_tiles", "saturate weft_wide"}));

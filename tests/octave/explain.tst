@@ -7,7 +7,7 @@
 
 %!test  % operations on whole arrays have their lines, and so has a function in a kernel
 %! [folder, cleanup] = temporary_folder();
-%! write_text(fullfile(folder, 'two_levels.m'), 'function r = two_levels(a)', '  b = sqrt(abs(a));', ...
+%! write_text(fullfile(folder, 'two_levels.m'), 'function r = two_levels(a)', '  b = sqrt(a);', ...
 %!            '  r = arrayfun(@inner, b + 0.5);', 'end', 'function v = inner(v)', '  v = exp(v);', 'end');
 %! addpath(folder);
 %! a = gpuArray(single(rand(100, 1)));
@@ -16,6 +16,7 @@
 %! source = [steps.source];
 %! line_of = @(name) [source(cellfun(@(names) any(strcmp(names, name)), {source.operations})).line];
 %! assert([line_of('sqrt')(end), line_of('add'), line_of('exp')], [2, 3, 6]);
+%! assert(regexp(steps(1).notes{1}, 'checks the values that sqrt at .*two_levels.m:2 is given') > 0);
 %! step = steps(end);
 %! assert({step.name, step.arithmetic, step.types, step.runs, step.bytes_written}, {'kernel', 'strict', {'f32'}, 1, 400});
 %! assert(~isempty(strfind(text, 'two_levels.m:6  exp')));
@@ -34,6 +35,8 @@
 
 %!test  % each mode keeps its own kernel, for whole arrays and in arrayfun
 %! residual = @(a, b) a .* b - 1;
+%! [inside, after] = arrayfun(@(a, b) deal(weft.fast(residual, a, b), residual(2 * a, b / 2)), x, y);
+%! assert(gather([inside; after]), [fused; 0, 0]);
 %! for f = {residual, @(a, b) arrayfun(residual, a, b)}
 %!   for again = 1:2
 %!     assert(gather(f{1}(x, y)), [0, 0]);

@@ -19,10 +19,8 @@ std::string place_of(const Site& site) {
 std::string note_on(const schedule::Scattered& access, const Site& site) {
   const char* verb = access.writes ? "write" : "read";
   if (access.stride) {
-    return fmt::format(
-        "strided {0}{1}: neighbouring elements {0} values {2} apart; it is faster along the array's first "
-        "axis",
-        verb, place_of(site), *access.stride);
+    return fmt::format("strided {0}{1}: neighbouring elements {0} values {2} apart", verb, place_of(site),
+                       *access.stride);
   }
   return fmt::format(
       "{}{}: neighbouring elements may not {} neighbouring values, so each goes to memory alone",
@@ -50,6 +48,11 @@ std::vector<std::string> notes_on(const runtime::Description& description, const
     add(fmt::format(
         "it uses more arrays than the device can pass, so each run first copies {} of them together",
         seen.packed_buffers));
+  }
+  if (std::ranges::none_of(seen.kernel.buffers, &ir::BufferParam::written)) {
+    const Request request = Operation::current();
+    add(fmt::format("it stores nothing, but checks the values that {}{} is given",
+                    request.name != nullptr ? request.name : "an operation", place_of(request.site)));
   }
   if (seen.compiled && seen.variant->generation > 0) {
     add("compiled again, because a size or a whole number changed; that happens at most twice");

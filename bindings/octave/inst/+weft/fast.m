@@ -5,9 +5,10 @@
 % can differ between devices. NaN, Inf and subnormal numbers keep their meaning.
 %
 % The mode belongs to the expressions that F builds, whenever they are
-% evaluated. It ends when F returns or fails.
+% evaluated. It ends when F returns or fails. It may be used inside arrayfun too.
 %
-%   y = weft.fast(@() arrayfun(@(x) polyval([3 2 1], x), gpuArray(1:5)));
+%   x = gpuArray(rand(1e6, 1));
+%   y = weft.fast(@() (3 * x + 2) .* x + 1);
 %
 % See also: weft.explain.
 function varargout = fast(f, varargin)
