@@ -49,6 +49,8 @@ class Allowance {
   [[nodiscard]] Array is_swamped() const { return allowed > scale_ / 4; }
   [[nodiscard]] Array is_unexplained() const { return gap_ > allowed && !(is_swamped() && isfinite(gap_)); }
 
+  [[nodiscard]] Array is_far() const { return is_unexplained() && gap_ > allowed * margin; }
+
   void count() {
     allowed = eval(allowed);
     unexplained = count_true(is_unexplained());
@@ -102,7 +104,10 @@ Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>
   allowance.count();
   for (int run = 0; run < most_input_runs && allowance.unexplained > 0; ++run) {
     const std::int64_t before = allowance.unexplained;
-    const auto values = subject.run({.method = Method::shake_inputs, .ulps = input_ulps});
+    // What is far off can only be a branch that flips, and one of two opposite runs is sure to flip it.
+    const bool mirrored = run % 2 == 1 && 2 * count_true(allowance.is_far()) > before;
+    const auto values =
+        subject.run({.method = Method::shake_inputs, .ulps = input_ulps, .mirrored = mirrored});
     if (!values) continue;
     allowance.widen(*values, input_weight);
     allowance.count();
@@ -120,12 +125,12 @@ Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>
 
   if (allowance.unexplained > 0) {
     // Once a bug is plain the runs stop, so the few that chance has left would blur its outline.
-    const Array far = judgement.unexplained && gap > allowance.allowed * margin;
+    const Array far = allowance.is_far();
     if (const std::int64_t count = count_true(far); 2 * count > allowance.unexplained) {
       judgement.unexplained = far;
       judgement.unexplained_count = count;
     }
-    judgement.evidence = weigh_single(subject, narrow, other, gap, allowance.allowed);
+    judgement.evidence = weigh_single(subject, noise, narrow, other, gap, allowance.allowed);
     const bool single = judgement.evidence >= Judgement::Evidence::holds_singles;
     judgement.verdict = single ? Verdict::single : Verdict::different;
     return judgement;

@@ -47,8 +47,9 @@ struct Judgement {
                               const Array& other, const Array& gap);
 
 /// Of differences that rounding does not explain: whether single precision does.
-[[nodiscard]] Judgement::Evidence weigh_single(Subject& subject, const std::optional<Array>& narrow,
-                                               const Array& other, const Array& gap, const Array& allowed);
+[[nodiscard]] Judgement::Evidence weigh_single(Subject& subject, const Noise& noise,
+                                               const std::optional<Array>& narrow, const Array& other,
+                                               const Array& gap, const Array& allowed);
 
 /// The size of the noise that shakes the inputs, and the weight that makes a bound of its effect.
 inline constexpr double input_ulps = 64;

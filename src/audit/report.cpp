@@ -172,7 +172,8 @@ std::string describe_verdict(const Subject& subject, const Judgement& judgement,
       break;
     case Verdict::different:
       text = describe_bug(subject, judgement, other, places);
-      if (judgement.evidence == Evidence::small_but_unlike) {
+      if (judgement.evidence == Evidence::small_but_unlike &&
+          result.absolute.size < 1e-5 * max(finite_or_zero(subject.magnitude)).item<double>()) {
         text += " The differences are small enough for single precision, but do not look like its errors.";
       } else if (judgement.evidence == Evidence::single_is_worthless) {
         text +=

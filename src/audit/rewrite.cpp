@@ -19,8 +19,9 @@ bool may_round(const Kernel& kernel, const Inst& inst) {
   return is_scalar_op(inst.op) && rounds(inst.op, kernel[inst.args[0]].type, inst.type);
 }
 
-/// The floats that may become subscripts or counts, where a last place can make a difference of one.
-std::vector<bool> find_counting(const Kernel& kernel) {
+/// The floats that may become subscripts or counts, where a last place can make a difference of one. Shaking
+/// the inputs is meant to find ties, so it spares only those that do so in this kernel.
+std::vector<bool> find_counting(const Kernel& kernel, Method method) {
   std::vector<bool> counting(kernel.size());
   // A var passes the mark back to writes that come later in a loop.
   for (bool changed = true; changed;) {
@@ -28,8 +29,9 @@ std::vector<bool> find_counting(const Kernel& kernel) {
     for (Value at = kernel.size(); at-- > 0;) {
       const Inst& inst = kernel[at];
       const bool writes = inst.op == Op::write || inst.op == Op::store_local;
-      const bool cuts = (inst.op >= Op::floor && inst.op <= Op::trunc) || inst.op == Op::rem ||
-                        (inst.op == Op::cast && is_integer(inst.type));
+      const bool may_cut = (inst.op >= Op::floor && inst.op <= Op::trunc) || inst.op == Op::rem ||
+                           (inst.op == Op::cast && is_integer(inst.type));
+      const bool cuts = method == Method::shake_inputs ? inst.op == Op::cast && inst.type == i64 : may_cut;
       const bool rounds_first = inst.op == Op::round || inst.op == Op::rint;
       if (!cuts && (rounds_first || !counting[writes ? inst.args[0] : at])) continue;
       passes::for_each_operand(inst, [&](Value operand) {
@@ -79,7 +81,7 @@ class RoundingChanger final : public passes::Rewriter {
         method_(method),
         exempt_(exempt),
         ranges_(passes::find_ranges(kernel)),
-        counting_(find_counting(kernel)),
+        counting_(find_counting(kernel, method)),
         totals_(find_totals(kernel)),
         as_input_(kernel.size(), ir::no_value) {}
 
@@ -113,6 +115,9 @@ class RoundingChanger final : public passes::Rewriter {
     } else {
       if (inst.op == Op::end && in[inst.args[0]].op == Op::loop) awake_.pop_back();
       copy(at);
+      const bool is_term = inst.op == Op::yield && in[inst.args[0]].combine <= Op::mul && !exempt_[inst.site];
+      if (is_term && as_input_[inst.args[1]] != ir::no_value)
+        out.kernel.insts.back().args[1] = as_input_[inst.args[1]];
     }
     if (const std::optional<Term> input = changed_input(at)) as_input_[at] = input->value();
     return at + 1;

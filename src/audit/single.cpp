@@ -7,6 +7,7 @@
 #include "audit/judge.h"
 #include "weft/create.h"
 #include "weft/elementwise.h"
+#include "weft/reduce.h"
 
 namespace weft::auditing {
 namespace {
@@ -16,7 +17,7 @@ using Numbers = std::vector<double>;
 
 constexpr double single_over_double = 0x1p29;
 /// Fewer differences than this show no pattern.
-constexpr std::size_t enough_for_pattern = 24;
+constexpr double enough_for_pattern = 24;
 
 /// Up to 64 runs of 64 neighbours, spread evenly, which is plenty to tell what is typical.
 class Excerpt {
@@ -61,6 +62,7 @@ struct Likeness {
       same_sign += other[k] * narrow[k] > 0 ? 1 : 0;
       digits_more += std::abs(other[k]) - std::abs(narrow[k]);
     }
+    many = either >= enough_for_pattern;
     shared = both / std::max(either, 1.0);
     same_sign /= std::max(both, 1.0);
     digits_more /= std::max(either, 1.0);
@@ -68,11 +70,12 @@ struct Likeness {
 
   [[nodiscard]] bool is_widespread() const { return shared >= 0.25; }
   [[nodiscard]] bool reproduces() const {
-    return is_widespread() && same_sign >= 0.75 && std::abs(digits_more) <= 0.5;
+    return is_widespread() && same_sign >= 0.75 && std::abs(digits_more) <= (many ? 0.5 : 0.02);
   }
 
   /// Of the elements that differ in either, the share that differ in both.
   double shared = 0;
+  bool many = false;
   double same_sign = 0;
   double digits_more = 0;
 };
@@ -108,13 +111,14 @@ bool is_within_reach(const Array& gap, const Array& allowed, const Array& moved)
 
 }  // namespace
 
-Evidence weigh_single(Subject& subject, const std::optional<Array>& narrow, const Array& other,
-                      const Array& gap, const Array& allowed) {
+Evidence weigh_single(Subject& subject, const Noise& noise, const std::optional<Array>& narrow,
+                      const Array& other, const Array& gap, const Array& allowed) {
   const Array moved = narrow ? distance(*narrow, subject.plain) : Array(0.0);
   // A result that is single already can only be worse by what narrowing does to its doubles.
   const bool is_double = part_type(subject.value.dtype()) == f64;
   const bool reachable = is_within_reach(gap, is_double ? allowed : allowed / single_over_double, moved);
-  if (is_double && holds_singles(other) && !holds_singles(subject.plain)) {
+  if (is_double && holds_singles(other) &&
+      (!holds_singles(subject.plain) || any_of(subject.magnitude > 0x1p24).item<bool>())) {
     if (reachable) return Evidence::holds_singles;
     Array wider = allowed;
     for (int run = 0; run < 2; ++run) {
@@ -142,15 +146,20 @@ Evidence weigh_single(Subject& subject, const std::optional<Array>& narrow, cons
   const Likeness to_constants = likeness_to(Method::narrow_constants);
   if (to_constants.reproduces()) return Evidence::like_narrow_constants;
 
-  const bool many = excess.size() - std::ranges::count(excess, 0.0) >= enough_for_pattern;
+  if (!to_all.many) {
+    // One narrowed run may be lucky, so the size to expect comes from the noise too.
+    const Array expected = maximum(
+        moved, is_double ? maximum(noise.size, subject.magnitude * 0x1p-54) * single_over_double : 0.0);
+    const double digits_more = Likeness(excess, excerpt.excess_of(subject.plain + expected)).digits_more;
+    return std::abs(digits_more) <= 1 ? Evidence::like_narrow : Evidence::small_but_unlike;
+  }
   // The further that differences are below those of single, the less of a pattern it takes to doubt it.
-  if (many && roughness_of(excess, excerpt.values) <= (to_all.digits_more < -1.3 ? 0.33 : 0.125)) {
+  if (roughness_of(excess, excerpt.values) <= (to_all.digits_more < -1.3 ? 0.33 : 0.125)) {
     const bool as_large = to_constants.is_widespread() && std::abs(to_constants.digits_more) <= 0.6;
     return as_large ? Evidence::like_a_narrow_constant : Evidence::small_but_unlike;
   }
   if (to_all.digits_more > 1) return Evidence::small_but_unlike;
-  if (to_all.digits_more >= -0.7) return Evidence::like_narrow;
-  return many ? Evidence::like_narrow_in_part : Evidence::small_but_unlike;
+  return to_all.digits_more >= -0.7 ? Evidence::like_narrow : Evidence::like_narrow_in_part;
 }
 
 }  // namespace weft::auditing

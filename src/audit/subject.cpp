@@ -68,7 +68,7 @@ Array Subject::call(Trial& trial) const {
 }
 
 std::optional<Array> Subject::run(Disturbance disturbance) {
-  disturbance.seed = ++seed_;
+  disturbance.seed = disturbance.mirrored ? seed_ : ++seed_;
   Trial trial(disturbance, patience_);
   try {
     const Array result = call(trial);

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "array/fusion.h"
-#include "audit/noise.h"
 #include "ir/sum_order.h"
 #include "ops/generate.h"
 #include "ops/sizes.h"
@@ -95,7 +94,7 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
   const auto variant = device.kernels().find(kernel, inputs.scalars);
   const Rewritten& changed = find_rewritten(variant->assumptions.applied_to(kernel), method(), exempt);
   runtime::Inputs more = inputs;
-  const double gain = gain_for(disturbance_.ulps, disturbance_.seed);
+  const double gain = disturbance_.gain();
   more.scalars.push_back(ir::to_bits(gain));
   more.scalars.push_back(ir::to_bits(static_cast<float>(gain)));
   bool any_chosen = method() != Method::perturb;
@@ -122,7 +121,7 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
   for (const ir::Bits bits : x.first(ir::scalar_op(op).arity))
     operands.emplace_back(code, code.constant(operand, bits));
   const Term value(code, code.constant(result, plain));
-  const Term gain = value.like(gain_for(disturbance_.ulps, disturbance_.seed));
+  const Term gain = value.like(disturbance_.gain());
   const bool is_noise = method() == Method::perturb || method() == Method::shake_inputs;
   const Rounding moved =
       is_noise ? perturbed(op, operands, value, gain, last_bits_for(gain)) : narrowed(value);
@@ -160,7 +159,7 @@ Array Trial::disturb(Role role, const Array& a, const Array& count) {
   // narrowing.
   const bool narrows =
       how == Method::narrow_data || (how == Method::narrow && (role == Role::factor || role == Role::result));
-  const double ulps = how == Method::narrow ? 0x1p29 / 2 : disturbance_.ulps;
+  const double unit = how == Method::narrow ? gain_for(0x1p29 / 2, disturbance_.seed) : disturbance_.gain();
   const auto as_argument = [](DType type, double number) {
     return make_literal(type,
                         {.re = ir::convert(ir::to_bits(number), f64, type), .origin = Literal::Origin::data});
@@ -177,8 +176,7 @@ Array Trial::disturb(Role role, const Array& a, const Array& count) {
     };
     return Term(x.out(), Scalar{moved(x.real()), is_complex(x.type()) ? moved(x.imag()) : ir::no_value});
   };
-  return map_terms(a.dtype(), arithmetic_work, change, a, count,
-                   as_argument(part, gain_for(ulps, disturbance_.seed)),
+  return map_terms(a.dtype(), arithmetic_work, change, a, count, as_argument(part, unit),
                    salted ? with_shape(positions(count_of(a)), extents_of(a)) : constant(0, i64));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "array/experiment.h"
+#include "audit/noise.h"
 #include "audit/rewrite.h"
 
 namespace weft::auditing {
@@ -28,6 +29,10 @@ struct Disturbance {
   const Steps* only = nullptr;
   /// Whether the whole terms of long sums are shaken too. In single precision even they add up inexactly.
   bool exact_terms_too = false;
+  /// Whether it shakes the inputs the opposite way to the run before.
+  bool mirrored = false;
+
+  [[nodiscard]] double gain() const { return gain_for(mirrored ? -ulps : ulps, seed); }
 };
 
 class Trial final : public detail::Experiment {

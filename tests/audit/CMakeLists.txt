@@ -6,4 +6,9 @@ if(NOT WEFT_MPFR OR NOT WEFT_MPFR_INCLUDE_DIR OR NOT TARGET weft-openblas OR NOT
 endif()
 
 weft_add_test(audit-test SOURCES audit_test.cpp planted_test.cpp DEVICES cpu LIBRARIES ${WEFT_MPFR})
+if(TARGET weft-opencl)
+  weft_add_simulated_test(audit-test.oclgrind $<TARGET_FILE:audit-test> --gtest_filter=Audit.*)
+endif()
+add_test(NAME audit-test.reference COMMAND audit-test --gtest_filter=Audit.*)
+set_tests_properties(audit-test.reference PROPERTIES ENVIRONMENT WEFT_DEVICE=reference LABELS reference)
 target_include_directories(audit-test SYSTEM PRIVATE ${WEFT_MPFR_INCLUDE_DIR})

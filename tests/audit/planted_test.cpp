@@ -156,6 +156,9 @@ TEST_P(Planted, EightBitBlend) {
   };
   expect(rounding, "ties fall otherwise",
          other([&](int k) { return std::round((3 * a[k] + 7 * b[k]) / 10); }));
+  f = [&] { return cast(0.3 * cast(first, f64) + 0.7 * cast(second, f64) + 0.5, u8); };
+  expect(rounding, "ties of a truncation",
+         other([&](int k) { return std::round((3 * a[k] + 7 * b[k]) / 10); }));
   expect(different, "truncation", other([&](int k) { return 0.3 * a[k] + 0.7 * b[k]; }));
 }
 
@@ -192,10 +195,12 @@ TEST_P(Planted, SumOfAMillionTerms) {
   Numbers x = uniform(n, 0.5, 1);
   expect_rounding("positive terms", x);
   expect(single, "a single accumulator", single_sum(x));
-  expect(single, "single terms", left_to_right(mapped(x, to_single)) * (1 + 0x1p-26));
+  expect(single, "single terms", left_to_right(mapped(x, to_single)));
   expect(different, "a factor wrong in its 10th digit", left_to_right(x) * 1.000000001);
+  expect(different, "a dropped block", left_to_right({x.begin(), x.end() - 64}));
+  // One term is as much of this sum as single precision might cost it.
   x.pop_back();
-  expect(different, "a dropped term", left_to_right(x));
+  EXPECT_THAT(audit(f, left_to_right(x)).verdict, testing::AnyOf(single, different));
 
   x = mapped(uniform(n, 0, 256), [](double level) { return std::floor(level); });
   terms = from_host(x);
