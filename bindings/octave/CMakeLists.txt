@@ -12,7 +12,7 @@ endif()
 set(folder ${PROJECT_BINARY_DIR}/octave)
 
 add_library(weft-oct MODULE
-  commands.cpp dispatch.cpp explain.cpp mex_call.cpp mex_table.cpp source_lines.cpp
+  audit.cpp commands.cpp dispatch.cpp explain.cpp mex_call.cpp mex_table.cpp source_lines.cpp
   gpu_array.cpp guard.cpp handles.cpp interrupts.cpp operators.cpp syntax.cpp values.cpp)
 weft_use_internals(weft-oct)
 target_link_libraries(weft-oct PRIVATE weft-matlab PkgConfig::Octave)

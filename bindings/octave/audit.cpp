@@ -46,7 +46,7 @@ octave_value struct_of(const AuditResult::Difference& difference) {
 
 }  // namespace
 
-octave_value_list audit_command(const octave_value_list& args, int /*nargout*/) {
+octave_value_list audit_call(const octave_value_list& args, int /*nargout*/) {
   if (args.length() < 2)
     error_with_id("Octave:invalid-fun-call", "__weft__: the function or the seed is missing");
   std::optional<Array> other;

@@ -4,6 +4,6 @@
 namespace weft::binding {
 
 /// The work of weft.audit. It takes the function, a seed, and perhaps another result.
-[[nodiscard]] octave_value_list audit_command(const octave_value_list& args, int nargout);
+[[nodiscard]] octave_value_list audit_call(const octave_value_list& args, int nargout);
 
 }  // namespace weft::binding

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <map>
 
+#include "audit.h"
 #include "dispatch.h"
 #include "explain.h"
 #include "gpu_array.h"
@@ -177,6 +178,7 @@ const std::map<std::string, Results (*)(Args, int)> commands{
     {"release_idle_memory", release_idle_memory},
     {"seed", seed},
     {"stats", stats},
+    {"audit", audit_call},
     {"explain", explain_call},
     {"fast", fast_call},
     {"mex_table",

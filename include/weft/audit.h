@@ -57,7 +57,7 @@ struct AuditResult {
   Difference ulps;
 };
 
-/// Measures the rounding error of `f`, which is called 5 to 30 times and must repeat its result. The arrays
+/// Measures the rounding error of `f`, which is called 5 to 40 times and must repeat its result. The arrays
 /// that it captures count as exact, and Weft's random numbers are the same in every call.
 [[nodiscard]] AuditResult audit(const std::function<Array()>& f, const AuditOptions& options = {},
                                 std::source_location where = std::source_location::current());

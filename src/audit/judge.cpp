@@ -15,7 +15,7 @@ constexpr double margin = 64;
 constexpr double count_margin = 8;
 /// What OpenCL allows a math function.
 constexpr double least_ulps = 16;
-constexpr int most_input_runs = 6;
+constexpr int usual_input_runs = 6;
 constexpr int most_further_samples = 3;
 
 class Allowance {
@@ -102,7 +102,8 @@ Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>
   Allowance allowance(subject, other, gap);
   for (const Sample& sample : noise.samples) allowance.widen(sample.values, sample.weight() * margin);
   allowance.count();
-  for (int run = 0; run < most_input_runs && allowance.unexplained > 0; ++run) {
+  for (int run = 0; run < 2 * usual_input_runs && allowance.unexplained > 0; ++run) {
+    if (run >= usual_input_runs && !allowance.may_be_chance()) break;
     const std::int64_t before = allowance.unexplained;
     // What is far off can only be a branch that flips, and one of two opposite runs is sure to flip it.
     const bool mirrored = run % 2 == 1 && 2 * count_true(allowance.is_far()) > before;

@@ -19,6 +19,7 @@ std::string digits_text(double digits) {
 }
 
 std::string share_text(std::int64_t count, std::int64_t total) {
+  if (total == 1) return "the one element";
   return count == total ? fmt::format("all {} elements", total)
                         : fmt::format("{} of {} elements", count, total);
 }
@@ -134,6 +135,15 @@ std::string describe_digits(const Subject& subject, const Noise& noise, const st
         "round. With other rounding, {}.",
         subject.failure);
   }
+  const std::string blame =
+      result.culprit.empty() ? ""
+                             : fmt::format(" The rounding that costs the most is in the {}.", result.culprit);
+  if (!is_float(part_type(subject.value.dtype()))) {
+    const std::int64_t changed = count_true(noise.size > 0);
+    if (changed == 0) return "Other rounding changes no element of this result.";
+    return fmt::format("Other rounding changes {} of this result.{}", share_text(changed, noise.size.numel()),
+                       blame);
+  }
   const auto typical = mean(noise.digits).item<double>();
   const auto fewest = min(noise.digits).item<double>();
   std::string text = fmt::format("This result has {}", digits_text(typical));
@@ -149,10 +159,7 @@ std::string describe_digits(const Subject& subject, const Noise& noise, const st
                 ? "; single precision would leave none"
                 : fmt::format("; single precision would leave about {}", std::lround(left));
   }
-  text += '.';
-  if (!result.culprit.empty())
-    text += fmt::format(" The rounding that costs the most is in the {}.", result.culprit);
-  return text;
+  return text + '.' + blame;
 }
 
 std::string describe_verdict(const Subject& subject, const Judgement& judgement, const Array& other,

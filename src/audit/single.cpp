@@ -126,7 +126,7 @@ Evidence weigh_single(Subject& subject, const Noise& noise, const std::optional<
           subject.run({.method = Method::shake_inputs, .ulps = input_ulps, .exact_terms_too = true});
       if (values) wider = maximum(wider, finite_or_zero(distance(*values, subject.plain)) * input_weight);
     }
-    return is_within_reach(gap, wider, moved) ? Evidence::holds_singles : Evidence::none;
+    return is_within_reach(gap, wider * 8, moved) ? Evidence::holds_singles : Evidence::none;
   }
   if (!reachable || !narrow) return Evidence::none;
 
@@ -134,17 +134,18 @@ Evidence weigh_single(Subject& subject, const Noise& noise, const std::optional<
   const Numbers excess = excerpt.excess_of(other);
   const Likeness to_all(excess, excerpt.excess_of(*narrow));
   if (!to_all.is_widespread()) return Evidence::small_but_unlike;
-  if (2 * count_true(gap > subject.magnitude / 10) > gap.numel()) {
-    const bool same = 2 * count_true(distance(other, *narrow) > gap / 100) <= gap.numel();
-    return same ? Evidence::like_narrow : Evidence::single_is_worthless;
-  }
-  if (to_all.reproduces()) return Evidence::like_narrow;
+  const auto mostly = [&](const Array& mask) { return 2 * count_true(mask) > gap.numel(); };
+  const bool ruined = mostly(moved > subject.magnitude / 10);
+  if (ruined ? mostly(distance(other, *narrow) <= gap / 100) : to_all.reproduces())
+    return Evidence::like_narrow;
+  if (ruined && mostly(gap > subject.magnitude / 10)) return Evidence::single_is_worthless;
   const auto likeness_to = [&](Method method) {
     return Likeness(excess, excerpt.excess_of(subject.run({.method = method}).value_or(subject.plain)));
   };
   if (likeness_to(Method::narrow_data).reproduces()) return Evidence::like_narrow_data;
   const Likeness to_constants = likeness_to(Method::narrow_constants);
   if (to_constants.reproduces()) return Evidence::like_narrow_constants;
+  if (ruined) return Evidence::single_is_worthless;
 
   if (!to_all.many) {
     // One narrowed run may be lucky, so the size to expect comes from the noise too.

@@ -19,9 +19,10 @@
 %! g = gpuArray(a);
 %! f = @() conv2(g, ones(3) / 9, 'same');
 %! reference = conv2(a, ones(3), 'same') / 9;
-%! assert(weft.audit(f, f()).verdict, 'identical');
-%! assert(weft.audit(f, reference, 'seed', 3).verdict, 'rounding');
-%! assert(weft.audit(f, conv2(single(a), ones(3), 'same') / 9).verdict, 'single');
+%! verdict = @(varargin) getfield(weft.audit(f, varargin{:}), 'verdict');
+%! assert(verdict(f()), 'identical');
+%! assert(verdict(reference, 'seed', 3), 'rounding');
+%! assert(verdict(conv2(single(a), ones(3), 'same') / 9), 'single');
 %! reference(:, 7) += 1e-9;
 %! reference(2, 7) += 1;
 %! r = weft.audit(f, reference);
@@ -56,7 +57,8 @@
 %!test
 %! r = weft.audit(@() x .* rand(1, 100) + randn(1, 100, 'gpuArray') / 100 + randn() / 100 + 1);
 %! assert(min(r.digits) > 14.5);
-%! assert(weft.audit(@() (gpuArray(1e-10) + 1) - 1).digits, 6.5, 1.5);
+%! r = weft.audit(@() (gpuArray(1e-10) + 1) - 1);
+%! assert(r.digits, 6.5, 1.5);
 
 ## Noise takes some of these below 0, where the root of a real gpuArray is an error.
 %!test

@@ -3,7 +3,7 @@
 % R = weft.audit(..., 'seed', SEED)
 %
 % Is it rounding, or a bug? Calls F, which takes no arguments and computes an
-% array on the device, 5 to 30 times with other rounding. With no output it
+% array on the device, 5 to 40 times with other rounding. With no output it
 % prints R.report.
 %
 %   R.value     what F returns when it is left alone, gathered
