@@ -119,8 +119,8 @@ std::pair<ir::Kernel, Inputs> plan_filling(const Packing::Part& part) {
   const ir::Value target = b.add(i, b.param(offset_param));
   b.store(to, target, b.load(from, i));
   return {std::move(b.kernel),
-          {.scalars = {ir::to_bits(count_values(*part.original, type)), ir::to_bits(part.offset)},
-           .buffers = {part.original, part.pack}}};
+          Inputs{.scalars = {ir::to_bits(count_values(*part.original, type)), ir::to_bits(part.offset)},
+                 .buffers = {part.original, part.pack}}};
 }
 
 }  // namespace weft::runtime

@@ -153,7 +153,7 @@ TEST(Explain, NestsAndSeesOnlyItsOwnThreadAndEndsWithAnError) {
   });
   EXPECT_EQ(only_step(inner).runs, 1);
   EXPECT_EQ(only_step(outer).runs, 1);
-  EXPECT_THAT(to_string(explain([&] { return a; })), HasSubstr("Nothing ran"));
+  EXPECT_THAT(to_string(explain([&] { return eval(a); })), HasSubstr("Nothing ran"));
   const auto traced = [](const Array& x) { return x + explain([&] { return x; }).steps.size(); };
   EXPECT_REFUSED(arrayfun(traced, a), tracing, "put explain around the arrayfun");
 }
@@ -180,7 +180,7 @@ struct Residual {
   explicit Residual(bool fast) {
     const FastScope scope(fast);
     const Array residual = x * y - 1;
-    step = only_step(explain([&] { return residual; }, {.code = true}));
+    step = only_step(explain([&] { return eval(residual); }, {.code = true}));
     value = values(residual)[0];
   }
 };
