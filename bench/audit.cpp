@@ -38,9 +38,14 @@ void measure(const Workload& workload) {
              plain * 1e3, first, counters.compilations());
   for (const Array* other : {static_cast<const Array*>(nullptr), &near, &wrong}) {
     AuditResult result;
+    std::int64_t compilations = counters.compilations();
     const auto once = [&] { result = other != nullptr ? audit(job, *other) : audit(job); };
-    if (other != nullptr) once();
-    const double seconds = seconds_for(once);
+    double seconds = seconds_for(once);
+    // A run that compiles, or is short enough for an interruption to matter, is repeated.
+    for (int run = 0; run < 3 && (compilations < counters.compilations() || seconds < 0.3); ++run) {
+      compilations = counters.compilations();
+      seconds = std::min(seconds, seconds_for(once));
+    }
     fmt::print(" {:3.0f}x {}", seconds / plain, result.verdict ? name_of(*result.verdict) : "alone");
   }
   fmt::print("\n");

@@ -135,6 +135,7 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
 }
 
 Array Trial::disturb(Role role, const Array& a, const Array& count) {
+  ++events;
   const Method how = method();
   const DType part = part_type(a.dtype());
   scattered = scattered || role == Role::scattered;

@@ -42,7 +42,7 @@ class Trial final : public detail::Experiment {
                  std::int64_t patience = std::numeric_limits<std::int64_t>::max())
       : disturbance_(disturbance), patience_(patience) {}
 
-  /// Launches, and operations on the host that may round.
+  /// Launches, library calls, and operations on the host that may round.
   std::int64_t events = 0;
   /// Whether there were atomic sums, whose order changes from run to run.
   bool scattered = false;

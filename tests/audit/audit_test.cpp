@@ -309,6 +309,16 @@ TEST(Behaviour, BranchesThatFlipExplainOnlyTheOtherBranch) {
   EXPECT_EQ(audit([&] { return x == max(x / 3) * 3 || x > 0.5; }, x > 0.6).verdict, Verdict::different);
 }
 
+TEST(Behaviour, ALibraryCallAloneIsMeasured) {
+  const Array a = eval(randu({30, 30}));
+  const Array b = eval(concatenate({a, -flip(a)}));
+  const Array c = eval(transpose(b));
+  EXPECT_THAT(values(audit([&] { return matmul(a, a); }).digits), Each(Gt(14)));
+  const Array ones_in_a_row = eval(ones({60, 20}) / 3 * a(0));
+  const AuditResult cancelled = audit([&] { return matmul(c, ones_in_a_row); });
+  EXPECT_LT(mean(cancelled.digits).item<double>(), 1);
+}
+
 TEST(Behaviour, LargeIntegersCompareExactly) {
   const Array big = eval(iota(4) + (std::int64_t{1} << 60));
   const AuditResult result = audit([&] { return big + 1; }, big + 2);
