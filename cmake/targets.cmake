@@ -8,6 +8,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+# Goes before a program, such as Octave, that loads Weft and was not built with AddressSanitizer. The sanitizer's
+# runtime must come first, and must find C++'s exceptions when it starts. Leaks would be mostly the host's.
+set(WEFT_HOST_LAUNCHER "")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(WEFT_HOST_LAUNCHER env LD_PRELOAD=${runtime}:libstdc++.so.6 LSAN_OPTIONS=detect_leaks=0)
+endif()
+
 add_custom_target(weft-plugins)
 # Everything that `cmake --install` copies.
 add_custom_target(weft-installed)

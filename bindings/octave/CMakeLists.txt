@@ -22,7 +22,8 @@ target_link_options(weft-oct PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functi
 set_target_properties(weft-oct PROPERTIES
   OUTPUT_NAME __weft__ PREFIX "" SUFFIX .oct LIBRARY_OUTPUT_DIRECTORY ${folder} INSTALL_RPATH "$ORIGIN/lib")
 
-set(run_octave ${OCTAVE_CLI} --quiet --norc --no-history --path ${folder} --path ${CMAKE_CURRENT_SOURCE_DIR} --eval)
+set(run_octave ${WEFT_HOST_LAUNCHER} ${OCTAVE_CLI} --quiet --norc --no-history
+  --path ${folder} --path ${CMAKE_CURRENT_SOURCE_DIR} --eval)
 file(GLOB_RECURSE function_files CONFIGURE_DEPENDS inst/*)
 add_custom_command(OUTPUT functions.stamp
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/inst ${folder}

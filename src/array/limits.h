@@ -7,10 +7,13 @@
 
 namespace weft::detail {
 
-/// Compile time grows faster than a kernel's length.
-inline constexpr std::size_t max_kernel_instructions = std::size_t{1} << 21;
-/// Of loops, branches and functions. Tracing, the passes and the drivers' compilers all recurse this deep.
+/// Before the passes, which remove most of them. runtime/compile.cpp limits what is left.
+inline constexpr std::size_t max_traced_instructions = std::size_t{1} << 20;
+/// Of loops and branches. Tracing, the passes and the drivers' compilers all recurse this deep.
 inline constexpr std::size_t max_nesting = 1000;
+
+/// Refuses to go on with a trace that has passed those limits, or has been cancelled.
+void check_progress();
 
 /// As check_limits, and in the kernel for traced extents. Whatever makes a shape that may be larger than its
 /// operands' calls this, so no sum or product of an existing array's extents can wrap.

@@ -10,6 +10,8 @@ namespace weft::detail {
 namespace {
 
 thread_local Trace* current_trace = nullptr;
+/// The device's count of cancellations when this thread's latest trace began.
+thread_local std::uint32_t cancellations_before = 0;
 std::atomic<std::uint64_t> regions_opened = 0;
 
 }  // namespace
@@ -17,6 +19,7 @@ std::atomic<std::uint64_t> regions_opened = 0;
 Trace::Trace(runtime::Context& device) : Lowering(device), previous_(current_trace), draws_(var(integer(0))) {
   policy = Policy::store;
   enter(Kind::function, ir::no_value);
+  cancellations_before = device.cancellations();
   current_trace = this;
 }
 
@@ -26,23 +29,30 @@ Trace* Trace::current() { return current_trace; }
 
 Trace& Trace::active() {
   ensure(current_trace != nullptr, "nothing is being traced");
-  if (current_trace->kernel.size() > max_kernel_instructions) {
-    reject(Code::unsupported,
-           "the function is too long for one kernel, which has at most {} instructions; recursion, and loops "
-           "that "
-           "the host runs (a plain for in C++, a loop over a cell array), are written out in full, so use a "
-           "loop that the kernel runs",
-           max_kernel_instructions);
-  }
-  if (current_trace->open_.size() > max_nesting) {
-    reject(Code::unsupported,
-           "loops, branches and calls are nested more than {} deep; recursion that the data ends is traced "
-           "for ever, so write it as a loop",
-           max_nesting);
-  }
+  check_progress();
   current_trace->locate(Operation::current().site);
   current_trace->fast = fast_math();
   return *current_trace;
+}
+
+void check_progress() {
+  if (current_trace == nullptr) return;
+  if (current_trace->device().cancellations() != cancellations_before)
+    reject(Code::cancelled, "tracing was cancelled");
+  if (current_trace->kernel.size() > max_traced_instructions) {
+    reject(Code::unsupported,
+           "the function is too long for one kernel, which is traced to at most {} instructions; recursion, "
+           "and loops that "
+           "the host runs (a plain for in C++, a loop over a cell array), are written out in full, so use a "
+           "loop that the kernel runs",
+           max_traced_instructions);
+  }
+  if (current_trace->open_regions().size() > max_nesting) {
+    reject(Code::unsupported,
+           "loops and branches are nested more than {} deep; recursion that the data ends is traced for "
+           "ever, so write it as a loop",
+           max_nesting);
+  }
 }
 
 bool Trace::is_open(std::uint64_t region) const {

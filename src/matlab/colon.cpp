@@ -5,6 +5,7 @@
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/classes.h"
+#include "matlab/colon.h"
 #include "matlab/difference.h"
 #include "matlab/error.h"
 #include "matlab/numeric.h"
@@ -102,6 +103,13 @@ Value integer_range(const Array& from, const Array& by, const Array& to, DType t
 Value colon(const Value& first, const Value& last) { return colon(first, Value::number(1), last); }
 
 Value colon(const Value& first, const Value& step, const Value& last) {
+  Value range = endless_colon(first, step, last);
+  check(exact(Op::lt, range.count(), Extent::fixed(ir::max_elements)), "weft:out-of-memory",
+        "the range is too long: it must have fewer than 2^48 elements");
+  return range;
+}
+
+Value endless_colon(const Value& first, const Value& step, const Value& last) {
   DType type = f64;
   NodePtr filled = fixed_truth(true).node();
   for (const Value* bound : {&first, &step, &last}) {

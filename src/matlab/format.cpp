@@ -36,6 +36,10 @@ std::string converted(const std::string& flags, char letter, double x) {
   return fmt::sprintf(flags + (letter == 'u' ? 'd' : letter), static_cast<std::int64_t>(x));
 }
 
+[[noreturn]] void refuse(const std::string& pattern) {
+  unsupported(fmt::format("the format '{}'", pattern), "use plain conversions such as %d, %g and %s");
+}
+
 }  // namespace
 
 std::string format_items(const std::string& pattern, const std::vector<Printed>& items) {
@@ -53,7 +57,7 @@ std::string format_items(const std::string& pattern, const std::vector<Printed>&
     const std::size_t last = text.find_first_not_of("0123456789.+- #", k + 1);
     if (last == std::string::npos ||
         std::string_view("diuxXocsfeEgG").find(text[last]) == std::string::npos) {
-      unsupported(fmt::format("the format '{}'", pattern), "use plain conversions such as %d, %g and %s");
+      refuse(pattern);
     }
     const std::string flags = text.substr(k, last - k);
     k = last;
@@ -69,8 +73,12 @@ std::string format_items(const std::string& pattern, const std::vector<Printed>&
       item = static_cast<double>(static_cast<unsigned char>(string->front()));
     }
     const auto* number = std::get_if<double>(&item);
-    result += number != nullptr ? converted(flags, text[last], *number)
-                                : fmt::sprintf(flags + "s", std::get<std::string>(item));
+    try {
+      result += number != nullptr ? converted(flags, text[last], *number)
+                                  : fmt::sprintf(flags + "s", std::get<std::string>(item));
+    } catch (const fmt::format_error&) {
+      refuse(pattern);
+    }
   }
   return result;
 }

@@ -4,6 +4,7 @@
 #include "array/trace.h"
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
+#include "matlab/colon.h"
 #include "matlab/indexing.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
@@ -59,7 +60,14 @@ Flow Interpreter::body_of(const Statement& statement) {
 
 Flow Interpreter::for_loop(const Statement& statement) {
   const Expr& variable = statement.expressions.front();
-  Value source = value_of(statement.expressions.back());
+  const Expr& over = statement.expressions.back();
+  Values parts;
+  for (const Expr& part : over.kind == Expr::Kind::range ? std::span(over.operands) : std::span(&over, 1))
+    parts.push_back(value_of(part));
+  locate(over);
+  Value source = parts.size() == 1
+                     ? parts[0]
+                     : endless_colon(parts[0], parts.size() == 3 ? parts[1] : Value::number(1), parts.back());
 
   const Extent columns = end_of(source, 1, 2);
   const Extent count = choose(equals(source.shape()[0], 0), Extent::fixed(0), columns);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "array/limits.h"
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/interpreter.h"
@@ -48,6 +49,7 @@ Flow Interpreter::execute(const Block& block) {
 
 Flow Interpreter::execute(const Statement& statement) {
   locate(statement.line);
+  detail::check_progress();
   switch (statement.kind) {
     case Statement::Kind::expression: {
       const Values values = values_of(statement.expressions.front(), 0);

@@ -10,6 +10,9 @@
 namespace weft::runtime {
 namespace {
 
+/// Compile time grows faster than a kernel's length, and a compiler cannot be interrupted.
+constexpr std::size_t max_compiled_instructions = std::size_t{1} << 17;
+
 std::vector<std::uint32_t> buffers_to_restore(const ir::Kernel& kernel) {
   std::vector<std::uint32_t> buffers;
   if (std::ranges::count(kernel.insts, ir::Op::local, &ir::Inst::op) == 0) return buffers;
@@ -58,6 +61,13 @@ Compiled compile(Context& context, ir::Kernel kernel) {
   const passes::Prepared prepared = context.backend().prepare(std::move(kernel));
   if (logging("ir")) log_line("ir", "after the passes, " + to_string(prepared.kernel));
   verify(prepared.kernel);
+  if (prepared.kernel.size() > max_compiled_instructions) {
+    fail(Code::unsupported,
+         "the function is too long for one kernel: it has {} instructions, and the limit is {}; use loops "
+         "that the kernel runs in "
+         "place of those that are written out in full, or split the function",
+         prepared.kernel.size(), max_compiled_instructions);
+  }
 
   std::vector<ir::Value> wanted = prepared.kernel.domain;
   for (const passes::Repack& repack : prepared.repacks) wanted.push_back(repack.stride);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <fstream>
+#include <limits>
 #include <map>
 #include <optional>
 #include <utility>
@@ -19,6 +20,8 @@
 namespace weft::runtime {
 namespace {
 
+constexpr std::int64_t kibibyte = 1024;
+/// Left for compiling a kernel, reporting an error, and the rest of the program.
 constexpr std::int64_t reserve_bytes = std::int64_t{64} << 20;
 /// Asking the system takes as long as writing some hundred kilobytes, so it is asked once for this much.
 constexpr std::size_t unasked_bytes = std::size_t{16} << 20;
@@ -71,6 +74,15 @@ void narrow_to_group(MemoryFigures& figures, std::int64_t machine, const std::st
   }
 }
 
+void narrow_to_addresses(MemoryFigures& figures, const std::string& root) {
+  for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || !std::in_range<std::int64_t>(limit.rlim_cur)) continue;
+    narrow(figures, static_cast<std::int64_t>(limit.rlim_cur),
+           number_in(root + "/proc/self/status", key).value_or(0) * kibibyte);
+  }
+}
+
 std::map<void*, std::size_t>& unwritten_blocks() {
   static auto* const blocks = new std::map<void*, std::size_t>;
   return *blocks;
@@ -93,9 +105,8 @@ std::int64_t unwritten_bytes() {
   return total;
 }
 
-/// `promised` bytes have addresses, but no memory yet.
-MemoryFigures figures_below(const std::string& root, std::int64_t promised) {
-  constexpr std::int64_t kibibyte = 1024;
+MemoryFigures with_reserve(const std::string& root) {
+  const std::int64_t promised = unwritten_bytes();
   const std::string meminfo = root + "/proc/meminfo";
   const std::int64_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   const std::int64_t free = number_in(meminfo, "MemAvailable:").value_or(machine / kibibyte) +
@@ -113,35 +124,42 @@ MemoryFigures figures_below(const std::string& root, std::int64_t promised) {
   }
   figures.available = std::max<std::int64_t>(figures.available - promised, 0);
 
-  for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) != 0 || !std::in_range<std::int64_t>(limit.rlim_cur)) continue;
-    narrow(figures, static_cast<std::int64_t>(limit.rlim_cur),
-           number_in(root + "/proc/self/status", key).value_or(0) * kibibyte);
-  }
+  narrow_to_addresses(figures, root);
   figures.available = std::min(figures.available, figures.total);
   return figures;
 }
 
 }  // namespace
 
-MemoryFigures host_memory(const std::string& root) { return figures_below(root, unwritten_bytes()); }
+MemoryFigures host_memory(const std::string& root) {
+  MemoryFigures figures = with_reserve(root);
+  figures.available = std::max<std::int64_t>(figures.available - reserve_bytes, 0);
+  return figures;
+}
+
+std::optional<std::int64_t> spare_addresses() {
+  constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
+  MemoryFigures figures{all, all};
+  narrow_to_addresses(figures, "");
+  if (figures.total == all) return std::nullopt;
+  return std::max<std::int64_t>(figures.available - reserve_bytes, 0);
+}
 
 bool host_has_room(std::size_t bytes) {
   static std::atomic<std::size_t> unasked = 0;
   if (bytes < unasked_bytes && (unasked += bytes) < unasked_bytes) return true;
   // Smaller requests may use half of the reserve, so that work can go on after a refusal.
   const std::int64_t reserve = bytes < large_block ? reserve_bytes / 2 : reserve_bytes;
-  if (std::cmp_greater(bytes, host_memory().available - reserve)) return false;
+  if (std::cmp_greater(bytes, with_reserve("").available - reserve)) return false;
   unasked = 0;
   return true;
 }
 
-void require_host_room(Context& device, std::size_t bytes) {
+void require_host_room(Context& device, std::size_t bytes, const char* purpose) {
   if (host_has_room(bytes) || (device.pool().trim() && host_has_room(bytes))) return;
   fail(Code::out_of_memory,
-       "out of memory on the host: a copy of the array needs {} bytes, and {} are free; read it in pieces",
-       bytes, host_memory().available);
+       "out of memory on the host: {} needs {} bytes, and {} are free; release some arrays or work in pieces",
+       purpose, bytes, host_memory().available);
 }
 
 void note_host_block(void* memory, std::size_t bytes) {

@@ -2,20 +2,24 @@
 // process that uses it, so a successful allocation proves nothing.
 #pragma once
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "runtime/backend.h"
 
 namespace weft::runtime {
 
-/// The machine's memory, within the limits of the process and of its control groups. The files of /proc and
-/// /sys are read below `root`.
+/// The machine's memory, within the limits of the process and of its control groups, and less a small
+/// reserve. The files of /proc and /sys are read below `root`.
 [[nodiscard]] MemoryFigures host_memory(const std::string& root = "");
 
-/// Whether the caller may take this much more, and leave enough to compile a kernel and report an error.
+/// Whether the caller may take this much more.
 [[nodiscard]] bool host_has_room(std::size_t bytes);
-/// For a copy that leaves the device. Throws Code::out_of_memory if emptying the pool makes no room.
-void require_host_room(Context& device, std::size_t bytes);
+/// For memory that does not come from the pool. Throws Code::out_of_memory if emptying the pool makes no
+/// room.
+void require_host_room(Context& device, std::size_t bytes, const char* purpose = "a copy of the array");
+/// What `ulimit -v` and `-d` leave, if either is set. They count pages that are never written too.
+[[nodiscard]] std::optional<std::int64_t> spare_addresses();
 
 /// The system counts pages once they are written. Until then, these two keep count of a large block.
 void note_host_block(void* memory, std::size_t bytes);

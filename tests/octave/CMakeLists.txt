@@ -2,7 +2,7 @@ if(NOT TARGET weft-octave OR NOT TARGET weft-cpu)
   return()
 endif()
 
-set(octave ${OCTAVE_CLI} --quiet --norc --no-history --path ${PROJECT_BINARY_DIR}/octave
+set(octave ${WEFT_HOST_LAUNCHER} ${OCTAVE_CLI} --quiet --norc --no-history --path ${PROJECT_BINARY_DIR}/octave
   --path ${CMAKE_CURRENT_SOURCE_DIR}/support --eval)
 
 function(add_octave_test name device code)
@@ -28,7 +28,9 @@ if(TARGET weft-mock-driver AND WEFT_NVCC)
   set_property(TEST octave-mex-nvcc.cpu APPEND PROPERTY
     ENVIRONMENT CUDA_HOME=${toolkit} WEFT_MOCK_DRIVER=$<TARGET_FILE_DIR:weft-mock-driver>)
 endif()
+add_octave_test(hazards cpu "run_tests hazards")
 if(TARGET weft-opencl)
+  weft_add_simulated_test(octave-hazards.oclgrind ${octave} "run_tests hazards")
   add_octave_test(sample opencl "run_cases('*', 12)")
   add_octave_test(differential opencl differential)
 endif()

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <charconv>
 #include <cstdlib>
+#include <future>
 #include <string_view>
 
 #include "support/error.h"
@@ -38,6 +39,16 @@ int thread_count() {
   return forked.load(std::memory_order_relaxed) ? 1 : count;
 }
 
+#ifdef __SANITIZE_THREAD__
+// ThreadSanitizer cannot see how oneTBB, which is not built with it, orders its tasks, and would take every
+// launch for a race. It can see these threads start and end, so whatever it reports is Weft's own.
+void run_on_threads(int count, const std::function<void()>& work) {
+  std::vector<std::future<void>> others;
+  for (int k = 1; k < count; ++k) others.push_back(std::async(std::launch::async, work));
+  work();
+  for (std::future<void>& other : others) other.get();
+}
+#else
 void run_on_threads(int count, const std::function<void()>& work) {
   static tbb::task_arena* const arena = [] {
     pthread_atfork(nullptr, nullptr, [] { forked = true; });
@@ -53,6 +64,7 @@ void run_on_threads(int count, const std::function<void()>& work) {
   };
   arena->execute([&] { tbb::this_task_arena::isolate(share); });
 }
+#endif
 
 StandardArithmetic::StandardArithmetic() {
   ::fegetmode(&saved_);

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "backends/cpu/threads.h"
+#include "runtime/host_memory.h"
 #include "runtime/library.h"
 #include "support/error.h"
 
@@ -50,10 +51,30 @@ struct Layout {
   }
 };
 
+/// About the most that FFTW allocates to plan a transform or to run it. It aborts the process if it cannot.
+std::size_t working_bytes(const Transform& transform) {
+  std::int64_t values = 0;
+  for (const std::int64_t length : transform.lengths) {
+    std::int64_t largest_prime = length;
+    for (std::int64_t factor = 2; factor * factor <= largest_prime;) {
+      if (largest_prime % factor == 0) {
+        largest_prime /= factor;
+      } else {
+        ++factor;
+      }
+    }
+    // A large prime factor becomes a convolution of twice its length, with several tables of that size.
+    values += length + 8 * largest_prime;
+  }
+  return static_cast<std::size_t>(values) * size_of(transform.type);
+}
+
 template <class Real>
 class Plan final : public runtime::FftPlan {
  public:
-  explicit Plan(Transform transform) : transform_(std::move(transform)) {
+  Plan(runtime::Context& device, Transform transform)
+      : transform_(std::move(transform)), working_bytes_(working_bytes(transform_)) {
+    runtime::require_host_room(device, working_bytes_, "FFTW");
     const Layout layout(transform_);
     // An estimated plan reads no data, and is the same in every run. It only notes the arrays' alignment.
     alignas(64) std::array<Real, 16> in{};
@@ -91,6 +112,7 @@ class Plan final : public runtime::FftPlan {
 
   runtime::BufferPtr run(const runtime::BufferPtr& input) override {
     runtime::BufferPtr result = transform_.allocate_result(input->context());
+    runtime::require_host_room(input->context(), working_bytes_, "FFTW");
     auto* in = static_cast<Real*>(input->memory());
     auto* out = static_cast<Real*>(result->memory());
     ensure(WEFT_FFTW(alignment_of)(in) == 0 && WEFT_FFTW(alignment_of)(out) == 0,
@@ -113,18 +135,24 @@ class Plan final : public runtime::FftPlan {
   }
 
   Transform transform_;
+  std::size_t working_bytes_;
   std::conditional_t<single, fftwf_plan, fftw_plan> plan_ = nullptr;
 };
 
 class Fftw final : public runtime::Fft {
  public:
+  explicit Fftw(runtime::Context& device) : device_(&device) {}
+
   std::unique_ptr<runtime::FftPlan> plan(const Transform& transform) override {
-    if (transform.type == c64) return std::make_unique<Plan<float>>(transform);
-    return std::make_unique<Plan<double>>(transform);
+    if (transform.type == c64) return std::make_unique<Plan<float>>(*device_, transform);
+    return std::make_unique<Plan<double>>(*device_, transform);
   }
+
+ private:
+  runtime::Context* device_;
 };
 
-std::unique_ptr<runtime::Library> open(runtime::Context& /*device*/) {
+std::unique_ptr<runtime::Library> open(runtime::Context& device) {
   static std::once_flag started;
   std::call_once(started, [] {
     ensure(fftw_init_threads() != 0 && fftwf_init_threads() != 0, "FFTW did not start");
@@ -133,7 +161,7 @@ std::unique_ptr<runtime::Library> open(runtime::Context& /*device*/) {
     const auto unlock = [] { planner.unlock(); };
     pthread_atfork([] { planner.lock(); }, unlock, unlock);
   });
-  return std::make_unique<Fftw>();
+  return std::make_unique<Fftw>(device);
 }
 
 }  // namespace

@@ -20,4 +20,5 @@ set_source_files_properties(streamed_qr.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp
 target_include_directories(weft-openblas SYSTEM PRIVATE ${WEFT_OPENBLAS_INCLUDE_DIR} ${WEFT_LAPACKE_INCLUDE_DIR})
 target_link_libraries(weft-openblas PRIVATE
   ${WEFT_LAPACKE_LIBRARY} ${WEFT_OPENBLAS_LIBRARY} ${WEFT_FORTRAN_LIBRARY} TBB::tbb)
-target_link_options(weft-openblas PRIVATE LINKER:--wrap=openblas_thread_timeout LINKER:-z,noexecstack)
+target_link_options(weft-openblas PRIVATE
+  LINKER:--wrap=openblas_thread_timeout LINKER:--wrap=openblas_num_threads_env LINKER:-z,noexecstack)

@@ -13,13 +13,22 @@
 
 #include "backends/cpu/threads.h"
 #include "backends/openblas/streamed_qr.h"
+#include "runtime/context.h"
+#include "runtime/host_memory.h"
 #include "runtime/library.h"
+#include "runtime/pool.h"
 #include "support/error.h"
 
 /// Idle workers spin for 2 to this power of cycles. OpenBLAS's own 28 takes the cores from the kernel that
 /// follows a product; this still bridges the gaps within a factorisation.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage)
 extern "C" int __wrap_openblas_thread_timeout() { return 20; }
+/// No workers start before `open` has seen that they have room.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage)
+extern "C" int __wrap_openblas_num_threads_env() { return 1; }
+
+extern "C" void* blas_memory_alloc(int position);
+extern "C" void blas_memory_free(void* buffer);
 
 namespace weft::openblas {
 namespace {
@@ -293,7 +302,28 @@ class OpenBlas final : public runtime::Lapack {
   }
 };
 
-std::unique_ptr<runtime::Library> open(runtime::Context& /*device*/) { return std::make_unique<OpenBlas>(); }
+/// OpenBLAS maps a buffer for each of its workers and callers, keeps it, and if it cannot, tries for ever. So
+/// where addresses are limited, the buffers are mapped before arrays can take their place.
+void claim_buffers(runtime::Context& device) {
+  constexpr std::int64_t buffer_and_stack = std::int64_t{128 + 8} << 20;
+  if (!runtime::spare_addresses()) return;
+  device.pool().trim();
+  std::vector<void*> buffers(2 * static_cast<std::size_t>(cpu::thread_count()) - 1);
+  const std::int64_t needed = std::ssize(buffers) * buffer_and_stack;
+  if (const std::int64_t spare = runtime::spare_addresses().value_or(needed); spare < needed) {
+    fail(Code::out_of_memory,
+         "OpenBLAS needs {} bytes of address space for {} threads, and the process's limit leaves {}; raise "
+         "ulimit -v, or lower WEFT_THREADS",
+         needed, cpu::thread_count(), spare);
+  }
+  for (void*& buffer : buffers) buffer = blas_memory_alloc(0);
+  for (void* buffer : buffers) blas_memory_free(buffer);
+}
+
+std::unique_ptr<runtime::Library> open(runtime::Context& device) {
+  claim_buffers(device);
+  return std::make_unique<OpenBlas>();
+}
 
 }  // namespace
 }  // namespace weft::openblas

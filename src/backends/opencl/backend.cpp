@@ -1,5 +1,6 @@
 // The `opencl` plug-in: one in-order queue on each device.
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "backends/opencl/api.h"
@@ -49,6 +50,16 @@ std::string options_for(cl_device_id device) {
   const auto single = info<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
   const bool exact = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   return fmt::format("-cl-std=CL1.2 -w{}", exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
+/// PoCL maps this much to save a binary, and crashes if `ulimit -v` refuses it.
+constexpr std::int64_t binary_addresses = std::int64_t{256} << 20;
+/// Compiling takes more, for its own heap and its threads'.
+constexpr std::int64_t compiler_addresses = 2 * binary_addresses;
+
+std::int64_t addresses_beside_compiler() {
+  const std::int64_t spare = runtime::spare_addresses().value_or(std::numeric_limits<std::int64_t>::max());
+  return std::max<std::int64_t>(spare - compiler_addresses, 0);
 }
 
 class Binary final : public simt::Module {
@@ -103,14 +114,23 @@ class Queue final : public simt::Device {
         largest_buffer_(info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) {}
 
   // OpenCL cannot say what other programs use.
-  runtime::MemoryFigures memory() override { return {target().memory, target().memory - allocated_}; }
+  runtime::MemoryFigures memory() override {
+    const std::int64_t left = target().memory - allocated_;
+    return {
+        target().memory,
+        is_gpu() ? left : std::min({left, runtime::host_memory().available, addresses_beside_compiler()})};
+  }
 
   Memory allocate(std::size_t bytes) override {
     // Drivers often allocate on first use, so they would refuse too late.
-    if (simt::padded(bytes) > largest_buffer_ || std::cmp_greater(bytes, memory().available)) return nullptr;
-    if (!is_gpu() && !runtime::host_has_room(bytes)) return nullptr;
+    if (simt::padded(bytes) > largest_buffer_ || std::cmp_greater(bytes, target().memory - allocated_))
+      return nullptr;
+    const bool crowds_compiler = bytes > 1 << 20 && std::cmp_greater(bytes, addresses_beside_compiler());
+    if (!is_gpu() && (crowds_compiler || !runtime::host_has_room(bytes))) return nullptr;
+    // Host memory is taken at once, so that the next look at the host sees it.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (is_gpu() ? 0 : CL_MEM_ALLOC_HOST_PTR);
     cl_int status = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(context(), CL_MEM_READ_WRITE, simt::padded(bytes), nullptr, &status);
+    cl_mem buffer = clCreateBuffer(context(), flags, simt::padded(bytes), nullptr, &status);
     if (is_out_of_memory(status) || status == CL_OUT_OF_RESOURCES) return nullptr;
     check(status, "allocating memory");
     allocated_ += static_cast<std::int64_t>(bytes);
@@ -168,12 +188,14 @@ class Queue final : public simt::Device {
   }
 
   std::string build(const std::string& source) override {
+    require_compiler_room();
     const char* text = source.c_str();
     const Owned<cl_program> program(
         create("reading a kernel", clCreateProgramWithSource, context(), 1, &text, nullptr),
         clReleaseProgram);
     const KeepSignalHandlers keep;
     finish(program.get());
+    require_compiler_room();
     std::string binary(query<std::size_t>(clGetProgramInfo, program.get(), CL_PROGRAM_BINARY_SIZES), '\0');
     char* data = binary.data();
     check(
@@ -213,6 +235,13 @@ class Queue final : public simt::Device {
   cl_command_queue queue() {
     start();
     return queue_;
+  }
+
+  void require_compiler_room() const {
+    if (is_gpu() || runtime::spare_addresses().value_or(binary_addresses) >= binary_addresses) return;
+    fail(Code::out_of_memory,
+         "the compiler of {} needs {} bytes of address space; raise ulimit -v, or release some arrays",
+         name(), binary_addresses);
   }
 
   void finish(cl_program program) {

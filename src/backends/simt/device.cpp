@@ -12,8 +12,23 @@
 namespace weft::simt {
 namespace {
 
+/// Clang, on which most OpenCL drivers are built, takes 256 levels of braces.
+void check_depth(const Source& source, const Target& target) {
+  constexpr int deepest = 256;
+  int depth = 0;
+  for (const char letter : source.code) {
+    depth += static_cast<int>(letter == '{') - static_cast<int>(letter == '}');
+    if (depth < deepest) continue;
+    fail(Code::unsupported,
+         "loops and branches are nested about {} deep or more, which {} cannot compile; replace a long chain "
+         "of cases with a table",
+         deepest, target.name);
+  }
+}
+
 Source source_for(const ir::Kernel& kernel, const Target& target) {
   Source source = generate(kernel, target.limits, target.argument_bytes);
+  check_depth(source, target);
   if (source.features.doubles && !target.features.doubles) {
     fail(Code::unsupported,
          "this computation uses double precision, which {} lacks (cl_khr_fp64); use single precision, or "

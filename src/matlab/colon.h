@@ -1,0 +1,10 @@
+#pragma once
+#include "matlab/value.h"
+
+namespace weft::matlab {
+
+/// As `colon`, for a loop, which may count up to Inf. It stops at 2^48 elements, which no loop lives to
+/// reach.
+[[nodiscard]] Value endless_colon(const Value& first, const Value& step, const Value& last);
+
+}  // namespace weft::matlab

@@ -1,0 +1,31 @@
+weft_add_test(hazard-test SOURCES hazard_test.cpp limit_test.cpp thread_test.cpp ../gpu/watched_device.cpp
+  LIBRARIES weft-simt SIMULATED_EXCEPT Huge.* Nesting.* Threads.*)
+weft_add_test(process-test SOURCES process_test.cpp memory_test.cpp DEVICES cpu opencl NOT_CUDA)
+
+# Only what starts threads is worth building with ThreadSanitizer.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  weft_add_test(thread-test DEVICES reference cpu
+    SOURCES thread_test.cpp ../array/laziness_test.cpp ../runtime/launch_test.cpp ../cpu/launch_test.cpp)
+  foreach(plugin weft-cpu weft-vqsort weft-fftw)
+    if(TARGET ${plugin})
+      add_dependencies(thread-test ${plugin})
+    endif()
+  endforeach()
+endif()
+
+# A locale with decimal commas, which the system need not have installed.
+set(WEFT_LOCALES ${CMAKE_CURRENT_BINARY_DIR}/locales)
+add_custom_command(OUTPUT ${WEFT_LOCALES}/de_DE/LC_NUMERIC
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${WEFT_LOCALES}
+  COMMAND localedef --inputfile=de_DE --charmap=ISO-8859-1 ${WEFT_LOCALES}/de_DE)
+target_sources(process-test PRIVATE ${WEFT_LOCALES}/de_DE/LC_NUMERIC)
+target_compile_definitions(process-test PRIVATE WEFT_LOCALES="${WEFT_LOCALES}")
+
+# Users' text cannot reach a shell if nothing can start one.
+foreach(target weft weft-opencl weft-cuda weft-oct)
+  if(TARGET ${target})
+    add_test(NAME ${target}-starts-no-program COMMAND ${CMAKE_NM} --dynamic --undefined-only $<TARGET_FILE:${target}>)
+    set_tests_properties(${target}-starts-no-program PROPERTIES
+      FAIL_REGULAR_EXPRESSION " (system|popen|exec[lv]p?e?|posix_spawnp?|wordexp)[@\n]")
+  endif()
+endforeach()

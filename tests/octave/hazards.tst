@@ -1,0 +1,144 @@
+% Faults that array libraries commonly have, as an Octave user would meet them. tests/README.md lists them all.
+
+%!test  % empty arrays
+%! a = gpuArray([1 2 3]);
+%! a(a > 9) = 0;
+%! a(a > 9) = 2 * a(a > 9);
+%! assert_on_device(a, [1 2 3]);
+%! none = a(a > 9);
+%! assert_on_device(none, zeros(1, 0));
+%! assert(~isempty(strfind(evalc('none'), '1x0')));
+%! assert_on_device(arrayfun(@(x) x + sum(a(a > 9)), a), [1 2 3]);
+
+%!function x = overlapping(x)
+%!  x += x.';
+%!  x(:) = x(end:-1:1);
+%!  x(2:end) = x(1:end - 1);
+%!  x(:, :) = x.';
+%!endfunction
+%!test  % the right side is read first, in whole arrays and in local ones
+%! assert_on_device(overlapping(gpuArray(magic(9))), overlapping(magic(9)));
+%! f = @(k) (1:9) * overlapping([1 2 3; 4 k 6; 7 8 k])(:);
+%! assert_on_device(arrayfun(f, gpuArray(1:3)), arrayfun(f, 1:3));
+
+%!test  % an expanded scalar, and the input of an unread result, are copied before they change
+%! one = gpuArray(1);
+%! a = repmat(one, 1, 100);
+%! b = a + 1;
+%! a(:) += 1;
+%! a(3) += 1;
+%! assert_on_device([one, sum(a), sum(b)], [1 201 200]);
+
+%!error <1x3.*1x2> gpuArray(1:3) + gpuArray(1:2)
+
+%!test  % a loop that never reads its result
+%! x = y = gpuArray([1 2 3]);
+%! before = count_of('compilations');
+%! for k = 1:100000, x += y; end
+%! assert_on_device(x, 100001 * [1 2 3]);
+%! assert(count_of('compilations') - before <= 4);
+
+%!function y = labelled(x, label)
+%!  assert(x < 10, 'element of %s is too large', label);
+%!  y = x + numel(label);
+%!endfunction
+%!test  % a label that changes
+%! x = gpuArray([1.5 2.5]);
+%! before = count_of('compilations');
+%! for k = 1:30
+%!   label = sprintf('step %d', 7 ^ mod(k, 9));
+%!   assert_on_device(arrayfun(@(v) labelled(v, label), x), [1.5 2.5] + numel(label));
+%! end
+%! assert(count_of('compilations') - before <= 3);
+
+%!test  % more distinct arrays than a kernel has arguments
+%! total = 0;
+%! for k = 1:300, total += gpuArray(k * [1 2 3 5])(2:3); end
+%! assert_on_device(total, 45150 * [2 3]);
+
+%!function at = place_of_least(x)
+%!  [~, at] = min(x);
+%!endfunction
+%!test  % NaN sorts last, and the first of equals wins
+%! x = gpuArray([3 NaN 1 2 1]);
+%! [sorted, order] = sort(x);
+%! [least, at] = min(x);
+%! assert_on_device([sorted, order, least, at], [1 1 2 3 NaN, 3 5 4 1 2, 1 3]);
+%! assert_on_device(arrayfun(@(k) place_of_least(x * k) + sort(x * k)(4), gpuArray([1 2])), [6 9]);
+
+% Long sums of singles, where adding one at a time stops at 2^24. A simulator would take an hour.
+%!testif ; isempty(strfind(gpuDevice().Name, 'Oclgrind'))
+%! n = 1e8;
+%! assert_on_device(sum(ones(n, 1, 'single', 'gpuArray')), single(n));
+%! assert_on_device(sum(ones(2, n, 'single', 'gpuArray'), 2), single([n; n]));
+
+%!test  % fused, stepwise and in a kernel, the product is rounded before it is added
+%! a = gpuArray([1 1] + 2 ^ -30);
+%! c = -gather(a) .^ 2;
+%! product = gpuArray(gather(a .* a));
+%! assert_on_device([a .* a + c, product + c, arrayfun(@(x, y) x * x + y, a, c)], zeros(1, 6));
+
+%!test  % a real array does not become NaN where Octave's would become complex
+%! x = gpuArray([4 -4]);
+%! for f = {@sqrt, @log, @(v) v .^ 0.5, @asin}
+%!   assert(error_from(@() f{1}(x)).identifier, 'weft:needs-complex');
+%! end
+%! assert_on_device([sqrt(complex(x)); arrayfun(@sqrt, x)], [2 2i; 2 2i]);
+
+%!test  % after running out of memory
+%! assert(error_from(@() gather(rand(2 ^ 22, 'gpuArray'))).identifier, 'weft:out-of-memory');
+%! assert(error_from(@() arrayfun(@(n) median(rand(n, 1)), gpuArray([1 2 ^ 40]))).identifier, 'weft:out-of-memory');
+%! assert_on_device(sum(gpuArray(1:4)), 10);
+
+%!test  % sizes that would wrap, or be cut short
+%! for f = {@(n) zeros(n, n), @(n) zeros(n, 1) + zeros(1, n), @(n) repmat(zeros(n, 1), n, 1), @(n) zeros(n, 1) * zeros(1, n), ...
+%!          @(n) kron(ones(n, 1), ones(n, 1)), @(n) 1:n * n, @(n) diag(ones(1, n))}
+%!   count = @(n) numel(f{1}(n));
+%!   assert_on_device(arrayfun(count, gpuArray([2 3])), [4 9]);
+%!   assert(error_from(@() arrayfun(count, gpuArray([2, 2 ^ 32]))).identifier, 'weft:out-of-memory');
+%! end
+%! table = gpuArray([4 5 6]);
+%! assert(error_from(@() arrayfun(@(n) numel(table(1:2 ^ 31:n)), gpuArray([1, 2 ^ 64]))).identifier, 'Octave:index-out-of-bounds');
+%! assert(error_from(@() zeros([ones(1, 32), 2], 'gpuArray')).identifier, 'weft:invalid-argument');
+
+%!function y = counted_up(limit)
+%!  for y = 1:Inf
+%!    if y > limit, break, end
+%!  end
+%!endfunction
+%!test assert_on_device(arrayfun(@counted_up, gpuArray([0 4.5])), [1 5]);
+
+%!function y = recursive(x, depth)
+%!  y = x;
+%!  if depth > 1, y = 1 + recursive(x, depth - 1); end
+%!endfunction
+%!test  % calls are inlined as deeply as Octave would make them
+%! assert_on_device(arrayfun(@(x) recursive(x, 256), gpuArray([1 2])), [256 257]);
+%! fail('arrayfun(@(x) recursive(x, 257), gpuArray([1 2]))', 'recursion of ''recursive''.*256 calls');
+%! fail('arrayfun(@(x) recursive(x, x), gpuArray([1 2]))', 'recursion of ''recursive''');
+
+%!test  % names and strings are only ever text
+%! [top, cleanup] = temporary_folder();
+%! folder = fullfile(top, 'awkward "$(exit 1)" `{0}` %s%n #error');
+%! mkdir(folder);
+%! write_text(fullfile(folder, 'awkward.m'), 'function __kernel = awkward(int, text)', ...
+%!            'float.asm = int; KERNEL = float.asm; weft_threads = KERNEL + numel(text);', ...
+%!            'if int > 2, error(''awkward:id'', ''{} {0:x} */ %s "%d" %%n'', text, int); end', '__kernel = weft_threads;');
+%! text = "awkward\"); */\n#error %n{}\\";
+%! save('-binary', file = fullfile(top, 'inputs'), 'folder', 'text');
+%! output = run_octave(sprintf('load(''%s''); addpath(''%s'', folder);', file, fileparts(which('gather'))), ...
+%!                     'setenv("WEFT_LOG", "ir,llvm,source"); setenv("WEFT_CACHE_DIR", folder);', ...
+%!                     'assert(gather(arrayfun(@(x) awkward(x, text), gpuArray([1 2]))), [1 2] + numel(text));', ...
+%!                     'try, arrayfun(@(x) awkward(x, text), gpuArray([1 3])); catch problem, disp(["=>", problem.message]), end');
+%! [code, message] = strsplit(output, '=>'){:};
+%! assert(~isempty(strfind(code, 'after the passes')) && isempty(strfind(code, 'awkward')));
+%! assert(message, sprintf('{} {0:x} */ %s "3" %%n (element 2, at %s:3)\n', text, fullfile(folder, 'awkward.m')));
+
+%!function x = complaining(x, format)
+%!  assert(x < 2, format, x);
+%!endfunction
+%!test  % a format that cannot be followed
+%! for format = {'%n', '%2147483648d', '%.5.5d', '%1$s', '%', '%5-d'}
+%!   problem = error_from(@() arrayfun(@(x) complaining(x, format{1}), gpuArray([1 2])));
+%!   assert(~isempty(strfind(problem.message, format{1})), problem.message);
+%! end
