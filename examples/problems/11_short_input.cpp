@@ -6,7 +6,8 @@
 int main() {
   using weft::Array;
   try {
-    std::cout << transform(weft::iota(10), weft::iota(7), [](const Array& a, const Array& b) { return a + b; });
+    std::cout << transform(weft::iota(10), weft::iota(7),
+                           [](const Array& a, const Array& b) { return a + b; });
   } catch (const weft::Error& error) {
     std::cout << error.what() << '\n';
   }

@@ -11,13 +11,13 @@
 
 namespace weft {
 
+struct ExplainOptions {
+  /// Whether to fill in Step::code.
+  bool code = false;
+};
+
 /// What ran for a computation. The texts are for people, and their wording may change.
 struct Explanation {
-  struct Options {
-    /// Whether to fill in Step::code.
-    bool code = false;
-  };
-
   /// What a step does for one line of the program. If the line is not known, it is 0.
   struct Line {
     std::string file;
@@ -64,13 +64,13 @@ struct Explanation {
 std::ostream& operator<<(std::ostream& stream, const Explanation& explanation);
 
 namespace detail {
-[[nodiscard]] Explanation record(const std::function<void()>& work, Explanation::Options options);
+[[nodiscard]] Explanation record(const std::function<void()>& work, ExplainOptions options);
 }
 
 /// Calls `work()` once, and tells what this thread ran for it. An array that it returns is evaluated.
 /// If it returns anything else, the current device is waited for.
 template <std::invocable F>
-[[nodiscard]] Explanation explain(F work, Explanation::Options options = {}) {
+[[nodiscard]] Explanation explain(F work, ExplainOptions options = {}) {
   return detail::record(
       [&] {
         using Result = std::remove_cvref_t<decltype(work())>;

@@ -67,8 +67,7 @@ void note_recompilations(std::vector<Step>& steps) {
 
 class Recorder {
  public:
-  explicit Recorder(Explanation::Options options)
-      : options_(options), outer_(std::exchange(innermost, this)) {}
+  explicit Recorder(ExplainOptions options) : options_(options), outer_(std::exchange(innermost, this)) {}
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder() { innermost = outer_; }
@@ -93,7 +92,7 @@ class Recorder {
   }
 
  private:
-  Explanation::Options options_;
+  ExplainOptions options_;
   Recorder* outer_;
   std::map<runtime::Key, std::size_t> numbers_;
   std::vector<Step> steps_;
@@ -129,7 +128,7 @@ void report(const Run& run) {
   if (logs_kernels()) write_to_log(run);
 }
 
-Explanation record(const std::function<void()>& work, Explanation::Options options) {
+Explanation record(const std::function<void()>& work, ExplainOptions options) {
   if (Trace::current() != nullptr) {
     fail(Code::tracing, "explain: nothing runs while a function is traced; put explain around the arrayfun");
   }
