@@ -37,7 +37,8 @@ endfunction()
 
 # Warnings, and strict arithmetic so that host code agrees with kernels.
 function(weft_configure target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  # CMake refuses a C++ feature in a project that has only enabled C.
+  target_compile_features(${target} PUBLIC $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>>)

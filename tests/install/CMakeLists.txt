@@ -1,6 +1,6 @@
 # Never built here; it gives the linter these sources' flags.
 add_library(weft-consumer OBJECT EXCLUDE_FROM_ALL
-  consumer/consumer.cpp consumer/c/consumer.c devices/devices.cpp devices/devices.c)
+  consumer/consumer.c consumer/cpp/consumer.cpp devices/devices.cpp devices/devices.c)
 weft_configure(weft-consumer)
 target_link_libraries(weft-consumer PRIVATE weft)
 

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(consumer LANGUAGES CXX)
+# A C project need not enable C++.
+project(consumer LANGUAGES C)
 
 if(WEFT_REPOSITORY)
   include(FetchContent)
@@ -9,5 +10,6 @@ else()
   find_package(weft 0.1 REQUIRED)
 endif()
 
-add_executable(consumer consumer.cpp)
-target_link_libraries(consumer PRIVATE weft::weft)
+add_executable(c-consumer consumer.c)
+target_link_libraries(c-consumer PRIVATE weft::weft)
+add_subdirectory(cpp)
