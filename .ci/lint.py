@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks formatting and layering, and lints C++, shell, Python and R. `./dev lint` runs it.
+"""Checks formatting and layering, and lints C, C++, shell, Python and R. `./dev lint` runs it.
 
 clang-tidy spends nearly all its time inside system headers. So the sources of a folder are linted together,
 as a few units that each read those headers once. Files whose private names clash go into different units.
@@ -93,7 +93,7 @@ def openmp_flags(flags: str) -> list[str]:
 
 
 def tidy(unit: Unit) -> bool:
-    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
+    with tempfile.NamedTemporaryFile("w", suffix=unit.sources[0].suffix) as joined:
         joined.writelines(f'#include "{source}"  // NOLINT\n' for source in unit.sources)
         joined.flush()
         result = subprocess.run(["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", joined.name,

@@ -174,6 +174,8 @@ weft_status weft_device_cancel(weft_device device);
 /// `work` gives one result: the array to compute.
 weft_status weft_timeit(weft_callback work, void* data, weft_device device, double* seconds);
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): a table defines most of what follows.
+
 // ---- Making arrays
 
 /// Host numbers. Each is an array of rank 0 that adopts the type of the array that it meets, within its kind.
@@ -452,6 +454,8 @@ weft_svd_result weft_svd(weft_array a, weft_factors factors);
 /// A NULL `tolerance` asks for the default.
 weft_array weft_pinv(weft_array a, const double* tolerance);
 weft_status weft_matrix_rank(weft_array a, const double* tolerance, int64_t* rank);
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 // ---- Sharing memory, as in weft/interop.h and weft/dlpack.h
 

@@ -114,10 +114,30 @@ static void scopes_free_their_handles(void) {
   CHECK_OK(weft_free(NULL));
 }
 
+/// a * b - 1 is -2^-60, which only a fused multiply-add keeps.
+static bool fuses(void) {
+  double result = 1;
+  weft_array product = weft_multiply(VECTOR(1 + 0x1p-30, 1), VECTOR(1 - 0x1p-30, 1));
+  CHECK_OK(weft_item(weft_min(weft_subtract(product, weft_int(1))), &result, WEFT_F64));
+  CHECK(result == 0 || result == -0x1p-60);
+  return result != 0;
+}
+
+static void fast_arithmetic_ends_with_its_scope(void) {
+  weft_scope_begin();
+  CHECK_OK(weft_set_fast(true));
+#ifdef __x86_64__
+  CHECK(fuses() || !__builtin_cpu_supports("fma"));
+#endif
+  weft_scope_end();
+  CHECK(!fuses());
+}
+
 void test_arrays(void) {
   devices();
   transfers();
   host_numbers_adopt_types();
   indexing();
   scopes_free_their_handles();
+  fast_arithmetic_ends_with_its_scope();
 }

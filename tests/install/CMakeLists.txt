@@ -13,6 +13,7 @@ list(JOIN sanitizers " " sanitizers)
 set(environment CC=${CMAKE_C_COMPILER} "CFLAGS=${CMAKE_C_FLAGS} ${sanitizers}" CXX=${CMAKE_CXX_COMPILER}
   "CXXFLAGS=${CMAKE_CXX_FLAGS}" WEFT_DEVICE=cpu
   GDB=$<$<BOOL:${WEFT_gdb}>:${WEFT_gdb}> OCTAVE=$<$<TARGET_EXISTS:weft-octave>:${OCTAVE_CLI}>
+  RSCRIPT=$<$<TARGET_EXISTS:weft-r>:${RSCRIPT_PROGRAM}>
   OCTAVE_PACKAGE=${PROJECT_BINARY_DIR}/weft-${PROJECT_VERSION}.tar.gz)
 foreach(route find_package cpack devices FetchContent)
   add_test(NAME install.${route} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${route} ${PROJECT_BINARY_DIR})
