@@ -123,6 +123,16 @@ like_mapply(function(v) {
   }
   body$position
 }, x)
+like_mapply(function(v) {
+  total <- 0
+  for (j in 1:7) {
+    total <- total + m[, j] * v
+    if (total[1] > 1) break
+    if (j == 2) next
+    total <- total * 2
+  }
+  total
+}, x)
 parts <- list(1, 2:3, c(4, 5, 6))
 like_mapply(function(v) {
   for (k in 1:3) {

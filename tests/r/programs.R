@@ -25,7 +25,8 @@ statement <- function(depth, in_loop) {
     return(pick(call("<-", variable(), number()), call("<-", variable(), number()),
                 bquote(v[.(place())] <- .(number(1L))), quote(v <- rev(v)), bquote(w <- c(w, .(number(0L)))),
                 bquote(s$total <- .(number(1L))), bquote(if (.(condition())) return(.(number(1L)))),
-                if (in_loop) call("if", condition(), pick(quote(break), quote(next))) else quote(w <- v)))
+                if (in_loop) call("if", condition(), pick(quote(break), quote(next))) else quote(w <- v),
+                quote(w <- 2)))
   }
   inner <- depth - 1L
   turns <- as.name(paste0("turns", depth))

@@ -124,8 +124,11 @@ traced_function <- function(code, uses) {
   settle(value, "the function's result")
 }
 
-# `over` is the sequence, or NULL to repeat until a break. `turn(element)` is the body.
-trace_loop <- function(env, uses, over, turn) {
+is_fixed_vector <- function(x) is_numbers(x) && !is_varying(x) && length(x) > 1L
+
+# `over` is the sequence, or NULL to repeat until a break. `turn(element)` is the body. `on_growth()` is
+# called if that makes a vector of a single number.
+trace_loop <- function(env, uses, over, turn, on_growth = function() NULL) {
   ends <- FALSE
   trace_join(env, uses, is_loop = TRUE, function(join) {
     ends <<- !is.null(over)
@@ -135,6 +138,7 @@ trace_loop <- function(env, uses, over, turn) {
     }
     body <- function(element) {
       turn(element)
+      if (any(vapply(lapply(uses$whole[singles], peek, env), is_fixed_vector, NA))) on_growth()
       join$arrive()
     }
     skippable <- function(element) {
@@ -144,6 +148,7 @@ trace_loop <- function(env, uses, over, turn) {
       })
     }
     join$arrive()
+    singles <- vapply(lapply(uses$whole, peek, env), function(x) is_numbers(x) && is_scalar(x), NA)
     op("loop", function(element = NULL) {
       join$enter()
       run_path(with_target("break", env, go_out, if ("next" %in% uses$jumps) skippable(element) else body(element)))
@@ -152,18 +157,20 @@ trace_loop <- function(env, uses, over, turn) {
   if (!ends) state$end_path(NULL)
 }
 
+# Runs part of a loop that the kernel does not repeat, which a break or a next may end.
+trace_skippable <- function(kind, env, uses, run) {
+  if (!kind %in% uses$jumps) return(run())
+  trace_landing(kind, env, uses, function() {
+    run()
+    NULL
+  })
+}
+
 # Runs a loop on the host. `another(k)` prepares turn k, or returns FALSE.
 unroll_loop <- function(env, uses, another, code) {
-  land <- function(kind, run) {
-    quietly <- function() {
-      run()
-      NULL
-    }
-    if (kind %in% uses$jumps) trace_landing(kind, env, uses, quietly) else run()
-  }
-  land("break", function() {
+  trace_skippable("break", env, uses, function() {
     k <- 0L
-    while (another(k <- k + 1L)) land("next", function() eval(code, env))
+    while (another(k <- k + 1L)) trace_skippable("next", env, uses, function() eval(code, env))
   })
 }
 
@@ -179,14 +186,29 @@ traced_for <- function(name, over, body, uses) {
     unroll_loop(env, uses, another, code)
     return(invisible())
   }
-  tryCatch(trace_loop(env, uses, over, function(element) {
+  turn <- function(element) {
     poke(name, env, element)
     eval(code, env)
-  }), error = function(problem) {
+  }
+  tryCatch(trace_counted_loop(env, uses, over, turn), error = function(problem) {
     if (!may_unroll(problem, length(over))) stop(problem)
     unroll_loop(env, uses, another, code)
   })
   invisible()
+}
+
+# A total often starts as 0 and is a vector after the first turn. If that turn is traced apart, its length is fixed.
+trace_counted_loop <- function(env, uses, over, turn) {
+  if (is_varying(over)) return(trace_loop(env, uses, over, turn))
+  grows <- callCC(function(escape) {
+    trace_loop(env, uses, over, turn, on_growth = function() escape(TRUE))
+    FALSE
+  })
+  if (!grows) return()
+  trace_skippable("break", env, uses, function() {
+    trace_skippable("next", env, uses, function() turn(over[[1L]]))
+    trace_loop(env, uses, over[2:length(over)], turn)
+  })
 }
 
 traced_while <- function(test, body, uses) {

@@ -136,6 +136,14 @@ Axes axes_from(SEXP numbers) {
   return axes;
 }
 
+frontend::Wording bounds_wording(const std::string& text, const std::string& limit) {
+  return [middle = " is out of bounds" + text + ": " + limit + " is "](std::span<const double> found) {
+    const double position = found[0] + 1;
+    const bool is_missing = position == std::numeric_limits<int>::min();
+    return "subscript " + spell(is_missing ? std::nan("") : position) + middle + spell(found[1]);
+  };
+}
+
 /// For C++, which knows no NA.
 Array exported(const Value& value) {
   if (value.type() <= Type::integer) {
@@ -179,13 +187,8 @@ std::vector<frontend::Choice> choices_from(SEXP subscripts, const std::string& t
     } else {
       choice.list.emplace(cast(flatten(positions.array), i64) - one);
     }
-    const std::string limit = list.size() == 1 ? "the length" : "dimension " + std::to_string(axis + 1);
-    choice.outside = [text, limit](std::span<const double> found) {
-      const double position = found[0] + 1;
-      const bool is_missing = position == std::numeric_limits<int>::min();
-      return "subscript " + spell(is_missing ? std::nan("") : position) + " is out of bounds" + text + ": " +
-             limit + " is " + spell(found[1]);
-    };
+    choice.outside =
+        bounds_wording(text, list.size() == 1 ? "the length" : "dimension " + std::to_string(axis + 1));
   }
   return choices;
 }

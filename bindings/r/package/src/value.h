@@ -70,7 +70,7 @@ using Values = std::vector<Value>;
 [[nodiscard]] Values conform(const Values& values);
 
 /// An operator, or a function such as pmin, on conforming operands.
-[[nodiscard]] Value apply_binary(std::string_view name, const Value& a, const Value& b);
-[[nodiscard]] Value apply_unary(std::string_view name, const Value& a);
+[[nodiscard]] Value apply_binary(std::string_view name, const Value& left, const Value& right);
+[[nodiscard]] Value apply_unary(std::string_view name, const Value& value);
 
 }  // namespace weft::r
