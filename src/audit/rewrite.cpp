@@ -211,6 +211,23 @@ class RoundingChanger final : public passes::Rewriter {
   std::vector<Term> awake_;
 };
 
+/// As passes::restructure, but sums over windows stay loops. Unrolled, and with a dozen instructions for each
+/// of their own, they would take seconds to compile and leave no registers.
+Kernel restructure_compactly(Kernel kernel) {
+  using namespace passes;
+  const auto lower_tiny_reduces = +[](const Kernel& k) {
+    return lower_reduces(k, [](const Kernel&, Value, passes::Range count) { return count.high > 16; });
+  };
+  for (const auto pass : {simplify, elide_snapshots, lower_snapshots}) kernel = pass(simplify(kernel));
+  for (int round = 0; round < 2; ++round) {
+    for (const auto pass :
+         {lower_tiny_reduces, hoist_invariants, split_flat_index, unroll_loops, promote_locals}) {
+      kernel = pass(simplify(kernel));
+    }
+  }
+  return simplify(kernel);
+}
+
 }  // namespace
 
 Rewritten change_rounding(Kernel kernel, Method method, const std::vector<bool>& exempt) {
@@ -219,7 +236,7 @@ Rewritten change_rounding(Kernel kernel, Method method, const std::vector<bool>&
     const bool inexact = is_float(k[k.closer(reduce)].type) && k[reduce].combine <= Op::mul;
     return !inexact || (method != Method::perturb && method != Method::narrow);
   };
-  kernel = passes::finish(passes::restructure(std::move(kernel)), keep);
+  kernel = passes::finish(restructure_compactly(std::move(kernel)), keep);
   RoundingChanger changer(kernel, method, exempt);
   Kernel changed = changer.run();
   return {std::move(changed), std::move(changer.steps)};
