@@ -14,7 +14,7 @@ ROOT = HERE.parents[1]
 C_HEADER = ROOT / "include/weft/weft_c.h"
 # Users write values of these as arguments, and never look inside.
 ARGUMENT_TYPES = ("weft::Operand", "weft::Sizes", "weft::Subscript", "weft::Range")
-PRIVATE = re.compile(r"\b(detail|runtime|experimental)::|Loan|^__anon|^\w+(_|_H)\b|^(?i:weft_?mex|rcpp)")
+PRIVATE = re.compile(r"\b(detail|runtime|experimental)::|Loan|__anon|^\w+(_|_H)\b|^(?i:weft_?mex|rcpp)")
 
 
 def declarations(headers):
