@@ -56,7 +56,7 @@ Extents linear_shape(const Extents& source, const Selection& selection) {
 Array gives_blank(const Value& subscript, const Selection& selection) {
   if (selection.is_colon) return fixed_truth(false);
   const Blank* blank = blank_of(subscript);
-  const Array given = blank != nullptr ? Array(blank->when) : fixed_truth(false);
+  Array given = blank != nullptr ? Array(blank->when) : fixed_truth(false);
   if (subscript.type() != boolean) return given;
   return either(given, both(equals(subscript.count(), 1), equals(selection.count(), 0)));
 }
