@@ -102,7 +102,7 @@ Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>
   Allowance allowance(subject, other, gap);
   for (const Sample& sample : noise.samples) allowance.widen(sample.values, sample.weight() * margin);
   allowance.count();
-  for (int run = 0; run < 2 * usual_input_runs && allowance.unexplained > 0; ++run) {
+  for (int run = 0, stalled = 0; run < 2 * usual_input_runs && allowance.unexplained > 0; ++run) {
     if (run >= usual_input_runs && !allowance.may_be_chance()) break;
     const std::int64_t before = allowance.unexplained;
     // What is far off can only be a branch that flips, and one of two opposite runs is sure to flip it.
@@ -112,7 +112,8 @@ Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>
     if (!values) continue;
     allowance.widen(*values, input_weight);
     allowance.count();
-    if (run > 0 && before > 16 && allowance.unexplained > before - before / 10) break;
+    stalled = before > 16 && allowance.unexplained > before - before / 10 ? stalled + 1 : 0;
+    if (stalled == 2) break;
   }
   for (int run = 0; run < most_further_samples && allowance.may_be_chance(); ++run) {
     const auto sample = draw_sample(subject, strongest_ulps);

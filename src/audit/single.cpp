@@ -135,8 +135,8 @@ Evidence weigh_single(Subject& subject, const Noise& noise, const std::optional<
   const Likeness to_all(excess, excerpt.excess_of(*narrow));
   if (!to_all.is_widespread()) return Evidence::small_but_unlike;
   const auto mostly = [&](const Array& mask) { return 2 * count_true(mask) > gap.numel(); };
-  const bool ruined = mostly(moved > subject.magnitude / 10);
-  if (ruined ? mostly(distance(other, *narrow) <= gap / 100) : to_all.reproduces())
+  const bool ruined = mostly(moved > subject.magnitude / 30);
+  if (ruined ? mostly(distance(other, *narrow) <= gap / 1000) : to_all.reproduces())
     return Evidence::like_narrow;
   if (ruined && mostly(gap > subject.magnitude / 10)) return Evidence::single_is_worthless;
   const auto likeness_to = [&](Method method) {
