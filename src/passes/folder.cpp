@@ -139,6 +139,11 @@ Value Folder::fold_select(const Inst& inst) {
   if (is_constant(condition)) return at(condition).imm != 0 ? a : b;
   if (a == b) return a;
   if (at(condition).op == Op::bit_not) return op(Op::select, at(condition).args[0], b, a);
+  if (const Inst test = at(condition); is_integer(inst.type) && (test.op == Op::lt || test.op == Op::le)) {
+    // A clamp, whose range is then known.
+    if (test.args[0] == a && test.args[1] == b) return op(Op::min, a, b);
+    if (test.args[0] == b && test.args[1] == a) return op(Op::max, a, b);
+  }
   if (inst.type != boolean) return no_value;
   return is_number(a, 1)   ? op(Op::bit_or, condition, b)
          : is_number(b, 0) ? op(Op::bit_and, condition, a)

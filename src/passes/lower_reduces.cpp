@@ -5,6 +5,7 @@
 #include "passes/passes.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
+#include "passes/subscript_checks.h"
 
 namespace weft::passes {
 namespace {
@@ -12,7 +13,17 @@ namespace {
 class ReduceLowerer final : public Rewriter {
  public:
   ReduceLowerer(const Kernel& kernel, const KeepReduce& keep)
-      : Rewriter(kernel), ranges_(find_ranges(kernel)), keep_(keep) {}
+      : Rewriter(kernel),
+        ranges_(find_ranges(kernel)),
+        lowered_(kernel.size()),
+        checks_(kernel.size(), no_value) {
+    for (Value at = 0; at < in.size(); ++at) {
+      if (in[at].op != Op::reduce || (keep && keep(in, at, ranges_[in[at].args[0]]))) continue;
+      lowered_[at] = true;
+      checks_[at] = find_subscript_checks(in, at);
+      if (checks_[at] != no_value) lowered_[checks_[at]] = true;
+    }
+  }
 
  private:
   struct Reduction {
@@ -24,7 +35,8 @@ class ReduceLowerer final : public Rewriter {
   };
 
   Value visit(Value at) override {
-    if (in[at].op != Op::reduce || (keep_ && keep_(in, at, ranges_[in[at].args[0]]))) return copy(at);
+    if (!lowered_[at]) return copy(at);
+    if (in[at].op == Op::for_) return in.closer(at) + 1;
     const Value yield = in.closer(at);
     Reduction reduction{at, map[in[at].args[0]], in[yield].type, no_value};
     reduction.result = out.var(identity(reduction));
@@ -56,6 +68,10 @@ class ReduceLowerer final : public Rewriter {
 
   Value term(const Reduction& reduction, Value counter) {
     const Value yield = in.closer(reduction.opener);
+    if (const Value checks = checks_[reduction.opener]; checks != no_value) {
+      map[checks] = counter;
+      walk(checks + 1, in.closer(checks));
+    }
     map[reduction.opener] = counter;
     walk(reduction.opener + 1, yield);
     return map[in[yield].args[1]];
@@ -154,7 +170,10 @@ class ReduceLowerer final : public Rewriter {
   }
 
   std::vector<Range> ranges_;
-  const KeepReduce& keep_;
+  /// The reduces that become loops, and the loops of checks that they take in.
+  std::vector<bool> lowered_;
+  /// For each reduce, its loop of checks.
+  std::vector<Value> checks_;
 };
 
 }  // namespace

@@ -57,6 +57,7 @@ Kernel restructure(Kernel kernel) {
   // The second time finds the ranges of vars and the blocks that the first laid bare.
   for (const auto pass : {simplify, simplify}) kernel = checked(pass(kernel));
   apply(kernel, elide_snapshots);
+  apply(kernel, fuse_loops);
   apply(kernel, lower_snapshots);
   reshape_loops(kernel);
   return kernel;

@@ -44,6 +44,78 @@ TEST(Snapshots, AreCopiedWhenALoopWritesAfterReading) {
   EXPECT_EQ(count(kernel, Op::snapshot), 0);
 }
 
+/// Sums a local's first `size` values.
+Value total_of(Sample& s, Value local, Value size) {
+  const Value total = s.var(s.number(f64, 0));
+  const Value term = s.load_local(local, s.begin_for(size));
+  s.write(total, s.add(s.read(total), term));
+  s.end();
+  return s.read(total);
+}
+
+TEST(FusedLoops, NeedNoLocalsBetweenThem) {
+  Sample s;
+  s.elements(3);
+  const Value size = s.bounded(40);
+  const Value x = s.input(f64);
+  const Value first = filled(s, f64, size, [&](Value k) { return s.mul(x, s.cast(k, f64)); });
+  const Value second = filled(s, f64, size, [&](Value k) { return s.plus(s.load_local(first, k), 0.5); });
+  s.output(total_of(s, second, size));
+  const Kernel kernel = s.optimised();
+  EXPECT_EQ(count(kernel, Op::local), 0);
+  EXPECT_EQ(count(kernel, Op::for_), 1);
+}
+
+TEST(FusedLoops, DoNotPassAWriteOfWhatTheyRead) {
+  Sample s;
+  s.elements(3);
+  const Value size = s.bounded(40);
+  const Value scale = s.var(s.input(f64));
+  s.begin_for(size);
+  s.write(scale, s.plus(s.read(scale), 0.25));
+  s.end();
+  const Value first = filled(s, f64, size, [&](Value k) { return s.mul(s.read(scale), s.cast(k, f64)); });
+  const Value second = filled(s, f64, size, [&](Value k) { return s.plus(s.load_local(first, k), 0.5); });
+  const Value term = s.load_local(second, s.begin_for(size));
+  s.write(scale, s.add(s.read(scale), term));
+  s.end();
+  s.output(s.read(scale));
+  EXPECT_EQ(count(s.optimised(), Op::local), 1);
+}
+
+/// sum(x(list)), after a loop that checks the list against `extent`.
+Kernel sum_through_list(std::int64_t extent, bool reversed) {
+  Sample s;
+  s.elements(2);
+  const Value size = s.integer(100);
+  const std::uint32_t list = s.data(i64, 100);
+  const std::uint32_t x = s.data(f64, extent);
+  s.checked(s.load(list, s.begin_for(size)), s.integer(extent));
+  s.end();
+  const Value k = s.begin_reduce(Op::add, size);
+  s.output(s.yield(s.load(x, s.load(list, reversed ? s.sub(s.integer(99), k) : k))));
+  return s.optimised();
+}
+
+TEST(SubscriptChecks, JoinTheReduceOnlyIfItKeepsStep) {
+  // The list's values go up to 15, so the smaller extent fails.
+  for (const std::int64_t extent : {16, 12}) {
+    EXPECT_EQ(count(sum_through_list(extent, false), Op::for_), 1);
+    EXPECT_EQ(count(sum_through_list(extent, true), Op::for_), 2);
+  }
+}
+
+TEST(Clamps, WrittenAsChoicesNeedNoCheck) {
+  Sample s;
+  s.elements(5);
+  const Value low = s.integer(0);
+  const Value high = s.integer(9);
+  Value x = s.input(i64);
+  x = s.select(s.op(Op::lt, high, x), high, x);
+  s.output(s.checked(s.select(s.op(Op::le, low, x), x, low), s.integer(10)));
+  EXPECT_EQ(count(s.optimised(), Op::check), 0);
+}
+
 Kernel sum_of(std::int64_t terms, bool is_known) {
   Sample s;
   s.elements(1);
