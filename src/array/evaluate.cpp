@@ -35,6 +35,14 @@ void check_untraced(const Node& node) {
          "outside arrayfun to step through it");
 }
 
+/// Lists the lazy parts of an expression that no kernel has computed yet.
+void find_unused(Node& node, std::vector<Node*>& found) {
+  const auto recipe = node.state().recipe;
+  if (!recipe || node.fused_into != 0 || std::ranges::count(found, &node) > 0) return;
+  found.push_back(&node);
+  for (const NodePtr& input : recipe->inputs) find_unused(*input, found);
+}
+
 void emit_check(Lowering& out, Index& index, const NodePtr& condition, const std::vector<NodePtr>& values,
                 const Report& report) {
   std::vector<ir::Value> reported;
@@ -146,7 +154,12 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
     // In a trace this saves every element the check, unless it fails: the code may never be reached.
     Lowering out(*node->device);
     Index index = out.over_domain(node->shape, is_linear(*node));
+    std::vector<Node*> unused;
+    if (const auto recipe = node->state().recipe; recipe && recipe->work < function_work)
+      find_unused(*node, unused);
     emit_check(out, index, node, reported, report);
+    // Such light work is quicker done again than stored, so a check does not count as a use of it.
+    for (Node* const light : unused) light->fused_into = 0;
     if (!tracing) out.run();
     if (!tracing || out.passes()) return false;
   }

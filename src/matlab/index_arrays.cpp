@@ -87,15 +87,25 @@ Array best_form(const Value& a) {
   const auto& facts = a.numeric().facts;
   if (!facts || facts->strides.empty()) return operand(a);
   const auto formula = [affine = *facts, type = a.type()](detail::Lowering& out, detail::Index& index) {
-    ir::Value value = out.number_of(affine.base);
+    // The value must be known to be small when these numbers are arguments. A cast to i32 tells the compiler
+    // so, but hides that neighbouring elements read neighbouring values. Short steps therefore stay outside.
+    constexpr std::int64_t short_step = 16;
+    ir::Value start = out.number_of(affine.base);
+    ir::Value steps = out.integer(0);
     for (std::size_t axis = 0; axis < affine.strides.size(); ++axis) {
       const std::int64_t stride = affine.strides[axis];
       if (stride == 0) continue;
       const ir::Value at = index.axes(out)[axis];
-      value = out.add(value, stride == 1 ? at : out.mul(at, out.number_of(stride)));
+      if (stride == 1) {
+        steps = out.add(steps, at);
+      } else if (axis == 0 && std::abs(stride) <= short_step) {
+        steps = out.mul(at, out.op(Op::min, out.op(Op::max, out.number_of(stride), out.integer(-short_step)),
+                                   out.integer(short_step)));
+      } else {
+        start = out.add(start, out.mul(at, out.number_of(stride)));
+      }
     }
-    // It fits, and the cast tells the compiler so when the numbers are arguments.
-    return detail::Scalar{out.cast(out.cast(value, i32), type)};
+    return detail::Scalar{out.cast(out.add(out.cast(out.cast(start, i32), i64), steps), type)};
   };
   return detail::derive(a.type(), a.shape(), {.formula = formula, .work = detail::arithmetic_work});
 }

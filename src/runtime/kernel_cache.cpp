@@ -25,12 +25,17 @@ std::shared_ptr<Variant> KernelCache::find(const ir::Kernel& kernel, std::span<c
 
   std::vector<std::shared_ptr<Variant>>& variants = structures_.front().variants;
   for (const std::shared_ptr<Variant>& variant : variants) {
-    if (variant->assumptions.hold_for(scalars)) return variant;
+    if (variant->fallback || variant->assumptions.hold_for(scalars)) return variant;
   }
   auto variant = std::make_shared<Variant>();
   variant->generation = variants.size();
   if (variants.empty()) variant->assumptions = Assumptions(kernel, scalars);
-  if (variants.size() == 1) variant->assumptions = variants[0]->assumptions.widened(kernel, scalars);
+  if (variants.size() == 1 || (variants.size() == 2 && gains_from_assumptions(kernel))) {
+    std::vector<std::vector<ir::Bits>>& changes = structures_.front().changes;
+    changes.emplace_back(scalars.begin(), scalars.end());
+    variant->assumptions = variants[0]->assumptions.widened(kernel, changes);
+    if (variants.size() == 2) variant->fallback = std::make_shared<Variant>();
+  }
   variants.push_back(variant);
   return variant;
 }

@@ -21,6 +21,8 @@ struct Variant {
   Compiled compiled;
   /// Room for each local in scratch memory, as far as launches have needed it.
   std::atomic<std::int64_t> capacity = 64;
+  /// Serves where the last variant's assumptions do not hold. It is compiled along with that one.
+  std::shared_ptr<Variant> fallback;
 };
 
 /// One device's kernels, by structure. The least recently used structure goes first.
@@ -29,7 +31,8 @@ class KernelCache {
   static constexpr std::size_t max_structures = 1024;
   static constexpr std::size_t max_instructions = std::size_t{1} << 21;
 
-  /// A variant whose assumptions hold for these scalars. It may not be compiled yet.
+  /// A variant whose assumptions hold for these scalars, or else one with a fallback. It may not be compiled
+  /// yet.
   [[nodiscard]] std::shared_ptr<Variant> find(const ir::Kernel& kernel, std::span<const ir::Bits> scalars);
 
  private:
@@ -37,6 +40,8 @@ class KernelCache {
     Key key;
     std::size_t instructions;
     std::vector<std::shared_ptr<Variant>> variants;
+    /// The scalars that called for each variant after the first.
+    std::vector<std::vector<ir::Bits>> changes = {};
   };
   struct FirstWord {
     std::size_t operator()(const Key& key) const noexcept { return key[0]; }

@@ -54,6 +54,7 @@ std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kerne
   if (variant->ready) return variant;
   const Stopwatch stopwatch;
   variant->compiled = compile(context, variant->assumptions.applied_to(kernel));
+  if (variant->fallback) variant->fallback->compiled = compile(context, kernel);
   variant->ready = true;
   if (seen != nullptr) {
     seen->compiled = seen->compiled || purpose == Purpose::user;
@@ -125,7 +126,8 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   if (const auto marked = marked_unpadded(kernel, inputs)) {
     return run(context, *marked, inputs, cancellation, purpose, seen);
   }
-  const std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose, seen);
+  std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose, seen);
+  if (variant->fallback && !variant->assumptions.hold_for(inputs.scalars)) variant = variant->fallback;
   const Compiled& compiled = variant->compiled;
   const std::vector<std::int64_t> host_values = compiled.host_values.evaluate(inputs.scalars);
   const std::span domain = std::span(host_values).first(compiled.rank);

@@ -9,13 +9,15 @@
 namespace weft::runtime {
 namespace {
 
-/// Bounds that cover two values and their likely successors, if both are modest whole numbers.
-std::optional<ir::Param> covering(const ir::Param& declared, ir::Bits first, ir::Bits second) {
+/// Bounds that cover some values and their likely successors, if all are modest whole numbers.
+std::optional<ir::Param> covering(const ir::Param& declared, std::span<const ir::Bits> values) {
   constexpr std::int64_t limit = std::numeric_limits<std::int32_t>::max();
-  const auto a = ir::whole_value(first, declared.type);
-  const auto b = ir::whole_value(second, declared.type);
-  if (!a || !b || std::min(*a, *b) < -limit || std::max(*a, *b) > limit) return std::nullopt;
-  const std::int64_t least = std::min(*a, *b);
+  std::int64_t least = limit;
+  for (const ir::Bits value : values) {
+    const auto whole = ir::whole_value(value, declared.type);
+    if (!whole || *whole < -limit || *whole > limit) return std::nullopt;
+    least = std::min(least, *whole);
+  }
   ir::Param param = declared;
   param.bounded = true;
   param.low = least < 0 ? -limit : std::min<std::int64_t>(least, 1);
@@ -38,19 +40,22 @@ Assumptions::Assumptions(const ir::Kernel& kernel, std::span<const ir::Bits> sca
   }
 }
 
-Assumptions Assumptions::widened(const ir::Kernel& kernel, std::span<const ir::Bits> scalars) const {
+Assumptions Assumptions::widened(const ir::Kernel& kernel,
+                                 std::span<const std::vector<ir::Bits>> later) const {
   Assumptions wider;
-  std::map<std::tuple<DType, ir::Bits, ir::Bits>, std::size_t> first_with_history;
+  std::map<std::pair<DType, std::vector<ir::Bits>>, std::size_t> first_with_history;
   for (const auto& [k, before] : baked_) {
     const ir::Param& param = kernel.params[k];
-    if (scalars[k] == before) {
+    std::vector history{before};
+    for (const std::vector<ir::Bits>& scalars : later) history.push_back(scalars[k]);
+    if (std::ranges::count(history, before) == std::ssize(history)) {
       wider.baked_.push_back({k, before});
       continue;
     }
-    const auto [first, fresh] = first_with_history.try_emplace({param.type, before, scalars[k]}, k);
+    const auto [first, fresh] = first_with_history.try_emplace({param.type, history}, k);
     if (!fresh) {
       wider.merged_.push_back({k, first->second});
-    } else if (const auto bounds = covering(param, before, scalars[k])) {
+    } else if (const auto bounds = covering(param, history)) {
       wider.bounded_.push_back({k, *bounds});
     }
   }
@@ -74,6 +79,16 @@ ir::Kernel Assumptions::applied_to(ir::Kernel kernel) const {
     if (inst.op == ir::Op::param) std::tie(inst.op, inst.imm) = replacement[inst.imm];
   }
   return kernel;
+}
+
+bool gains_from_assumptions(const ir::Kernel& kernel) {
+  using ir::Op;
+  return std::ranges::any_of(kernel.insts, [&](const ir::Inst& inst) {
+    if (inst.op == Op::for_ || inst.op == Op::reduce) return true;
+    if (inst.type != i64) return false;
+    return inst.op == Op::div || inst.op == Op::rem ||
+           (inst.op == Op::cast && is_float(kernel[inst.args[0]].type));
+  });
 }
 
 }  // namespace weft::runtime

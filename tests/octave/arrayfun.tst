@@ -86,3 +86,23 @@
 %! assert(~isempty(strfind(first, 'gpuArray(1:n)')));
 %! assert_on_device(y, [4 5 6]);
 %! assert(evalc('arrayfun(@(k) g(k), 1:3);'), '');
+
+%!test  % the third compilation also serves numbers that stop being whole
+%! before = count_of('compilations');
+%! for shape = [70, 71, 72, 73; 3, 3, 4, 4; 0, 0, 0, 0.5]
+%!   n = shape(1);
+%!   step = n + shape(3);
+%!   x = reshape(1:shape(2) * n, [], n) / 7;
+%!   f = @(k) sum(x(:, floor((k - 1) / step) + 1));
+%!   totals = sum(x, 1);
+%!   assert(gather(arrayfun(f, gpuArray(1:n * n))), totals(floor((0:n * n - 1) / step) + 1));
+%! end
+%! assert(count_of('compilations') - before <= 3);
+
+%!test  % a domain check does not make a light expression a temporary array
+%! a = gpuArray((1:100) + 0.5);
+%! b = gpuArray((101:200) + 0.5);
+%! wait(gpuDevice());
+%! before = count_of('launches');
+%! assert(gather(sqrt(a ./ b)), sqrt(((1:100) + 0.5) ./ ((101:200) + 0.5)));
+%! assert(count_of('launches') - before, 2);
