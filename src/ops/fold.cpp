@@ -73,15 +73,13 @@ Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
     return folding.term(out, node, at, out.add(out.add(start, lane), out.mul(k, stride)));
   };
 
-  // Full blocks get a loop of their own, which needs no masks.
-  const Value left = out.sub(out.size_of(folding.count), start);
-  const Value full = out.integer(ir::partial_terms);
-  const Scalar partial = make_var(out, identity(out, combine, node->type));
-  out.begin_if(out.op(Op::le, out.integer(ir::block_terms), left));
-  write_var(out, partial, emit_fold(out, combine, node->type, full, term));
-  out.begin_else();
-  const Value steps = out.div(out.add(out.sub(left, lane), out.integer(ir::block_partials - 1)), stride);
-  write_var(out, partial, emit_fold(out, combine, node->type, out.op(Op::min, steps, full), term));
+  // The steps that all partials take need no masks. In the last block, some take one more.
+  const Value terms =
+      out.op(Op::min, out.sub(out.size_of(folding.count), start), out.integer(ir::block_terms));
+  const Value steps = out.div(terms, stride);
+  const Scalar partial = make_var(out, emit_fold(out, combine, node->type, steps, term));
+  out.begin_if(out.op(Op::lt, lane, out.op(Op::rem, terms, stride)));
+  write_var(out, partial, emit_binary(out, combine, read_var(out, partial), term(steps)));
   out.end();
 
   const Storage storage = out.bind(buffer, node->type, true);

@@ -112,6 +112,25 @@ TEST(Threads, StopAnEndlessLoopWithinASecond) {
   EXPECT_TRUE(numbers_its_elements({1 << 20}));
 }
 
+TEST(Threads, AccumulateEveryTermIntoFewBinsOrMany) {
+  constexpr std::int64_t terms = 1 << 19;
+  for (const std::int64_t bins : {8, 1 << 18}) {
+    TestKernel k;
+    const Value i = k.axis(k.integer(terms));
+    const Value bin = k.op(Op::rem, i, k.integer(bins));
+    // The last total gets no term.
+    const std::uint32_t totals = k.input(std::vector(bins + 1, -0.0), true);
+    const std::uint32_t lasts = k.output<std::int64_t>(bins);
+    k.atomic(Op::add, totals, bin, k.number(f64, 1));
+    k.atomic(Op::max, lasts, bin, i);
+    ASSERT_FALSE(k.launch());
+    const std::vector<double> sums = k.contents<double>(totals);
+    EXPECT_EQ(std::ranges::count(sums, terms / bins), bins);
+    EXPECT_EQ(ir::to_bits(sums.back()), ir::to_bits(-0.0));
+    EXPECT_EQ(k.contents<std::int64_t>(lasts).front(), terms - bins);
+  }
+}
+
 TEST(Memory, RefusesMoreThanTheMachineHas) {
   runtime::Backend& backend = runtime::current_context().backend();
   EXPECT_EQ(backend.allocate(backend.memory().total + 1), nullptr);

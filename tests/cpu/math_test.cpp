@@ -92,7 +92,7 @@ void check_math_functions() {
   const auto among_doubles = all_functions(arguments, Layout::among_doubles);
   for (std::size_t f = 0; f < results.size(); ++f) {
     const auto op = static_cast<Op>(static_cast<std::size_t>(Op::exp) + f);
-    const ir::Bits bound = op == Op::exp || op == Op::tgamma || op == Op::lgamma ? 1 : 4;
+    const ir::Bits bound = op == Op::exp || op == Op::log || op == Op::tgamma || op == Op::lgamma ? 1 : 4;
     for (std::size_t i = 0; i < results[f].size(); ++i) {
       const std::array x{ir::to_bits(arguments[0][i]), ir::to_bits(arguments[1][i])};
       const T expected = ir::from_bits<T>(ir::evaluate(op, dtype_of<T>, dtype_of<T>, x));

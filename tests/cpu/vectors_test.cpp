@@ -44,7 +44,10 @@ class Vectors : public testing::Test, public ir::Builder {
     return load(input(i64, 1, [&](std::int64_t) { return value; }), integer(0));
   }
 
-  testing::AssertionResult agrees() {
+  Value argument() { return param({.bakeable = false, .bounded = true, .low = 1, .high = 1000}); }
+
+  testing::AssertionResult agrees(std::vector<ir::Bits> arguments = {}) {
+    program_.scalars = std::move(arguments);
     program_.kernel = kernel;
     return agrees_with_reference(runtime::current_context(), program_);
   }
@@ -134,6 +137,31 @@ TEST_F(Vectors, StoresInterleavedPairs) {
   EXPECT_TRUE(agrees());
 }
 
+TEST_F(Vectors, JoinedRowsOfAnyNumberReportTheLowestFailure) {
+  constexpr std::int64_t most_rows = 11;
+  constexpr std::int64_t window = 9;
+  const std::uint32_t image =
+      input(f32, count * (most_rows + window), [](std::int64_t k) { return 1.0 / (1 + k % 97); });
+  const Value rows = argument();
+  const Value limit = argument();
+  const Value row = axis(rows);
+  const Value page = axis(integer(2));
+  const Value corner = add(i, mul(row, integer(count)));
+  const Value total = var(cast(page, f32));
+  const Value shift = begin_for(hidden(3));
+  // A later row fails at an earlier step.
+  emit(Op::check, boolean, {op(Op::lt, add(row, shift), limit), row, shift}, 0);
+  for (std::int64_t q = 0; q < window; ++q) {
+    const Value x = load(image, add(add(corner, shift), integer(q * count)));
+    write(total, add(read(total), op(Op::sqrt, mul(x, add(x, x)))));
+  }
+  end();
+  store(output(f32, 2 * count * most_rows), add(corner, mul(page, integer(count * most_rows))), read(total));
+  EXPECT_TRUE(agrees({most_rows, 99}));
+  EXPECT_TRUE(agrees({3, 99}));
+  EXPECT_TRUE(agrees({most_rows, 7}));
+}
+
 TEST_F(Vectors, OverlappingWindowsOfJoinedRowsKeepTheirSums) {
   constexpr std::int64_t rows = 19;
   constexpr std::int64_t pages = 2;
@@ -156,6 +184,45 @@ TEST_F(Vectors, OverlappingWindowsOfJoinedRowsKeepTheirSums) {
   end();
   store(output(f32, count * rows * pages), corner, add(read(total), read(same_in_every_row)));
   keep(read(same_in_every_row));
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, CountersOfLoopsThatLanesLeaveKeepEachLanesLastValue) {
+  const std::uint32_t steps =
+      input(f64, 60, [](std::int64_t k) { return 1.0 + 0.1 * static_cast<double>(k); });
+  const Value rest = var(random_whole(f64, -5, 200));
+  const Value position = var(integer(0));
+  const Value search = begin_loop();
+  const Value at = read(position);
+  exit(search,
+       op(Op::bit_not, op(Op::bit_and, op(Op::lt, at, integer(50)), op(Op::lt, number(f64, 0), read(rest)))));
+  write(rest, sub(read(rest), load(steps, at)));
+  write(position, add(at, integer(1)));
+  end();
+  keep(read(position));
+  keep(read(rest));
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, RaggedRowsOfGathersKeepTheirSums) {
+  const std::uint32_t columns = input(i64, count + 300, [](std::int64_t k) { return k * 7 % 90; });
+  const std::uint32_t x = input(f32, 90, [](std::int64_t k) { return 1.0 / static_cast<double>(1 + k); });
+  const Value first = random_whole(i64, 0, count);
+  const Value k = add(first, begin_reduce(Op::add, random_whole(i64, -3, 300)));
+  keep(yield(load(x, load(columns, k))));
+  EXPECT_TRUE(agrees());
+}
+
+TEST_F(Vectors, DifferencesInALoopKeepTheirBits) {
+  constexpr std::array values{0.0,   -0.0,   0.1,    -0.1,
+                              1e308, -1e308, 5e-324, std::numeric_limits<double>::infinity()};
+  const std::uint32_t source =
+      input(f64, count + 20, [&](std::int64_t k) { return values.at(k * k / 7 % values.size()); });
+  const Value rest = var(load(source, i));
+  const Value k = begin_for(op(Op::rem, hidden(2), integer(20)));
+  write(rest, sub(read(rest), load(source, add(i, add(k, integer(1))))));
+  end();
+  keep(read(rest));
   EXPECT_TRUE(agrees());
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "backends/cpu/arithmetic.h"
+#include "backends/cpu/checks.h"
 
 namespace weft::cpu {
 namespace {
@@ -271,11 +272,22 @@ void store_pairs(Group& group, const Storage& buffer, const Pack& index, const P
 void update_buffer(Group& group, const Storage& buffer, ir::Op combine, const Pack& index,
                    const Pack& value) {
   Access access(group, buffer);
-  group.each_lane({index, value}, [&](Node, const Nodes& x) {
-    group.out.update_atomically(group.out.value_type(buffer.type), access.address(x[0]), [&](Node old) {
-      return compute(group.out, combine, buffer.type, buffer.type, {old, x[1]});
+  Writer& out = group.out;
+  const auto update = [&](bool atomically) {
+    group.each_lane({index, value}, [&](Node, const Nodes& x) {
+      const auto combined = [&](Node old) {
+        return compute(out, combine, buffer.type, buffer.type, {old, x[1]});
+      };
+      if (atomically)
+        return out.update_atomically(out.value_type(buffer.type), access.address(x[0]), combined);
+      access.store_scalar(x[0], combined(access.load_scalar(x[0])));
     });
-  });
+    return Nodes{};
+  };
+  Node shared = read_frame(out, out.memory_type(boolean), offsetof(Frame, shares_updates));
+  out.choose(
+      group.from_memory(boolean, shared), Odds::unknown, [&] { return update(true); },
+      [&] { return update(false); });
 }
 
 Pack load_local(Group& group, const Storage& local, bool uniform, const Pack& index) {

@@ -20,6 +20,14 @@ namespace {
 
 using runtime::Memory;
 
+std::string compile_for(const Target& target, ir::Kernel kernel, Rows rows) {
+  const StandardArithmetic arithmetic;
+  const Plan plan = make_plan(kernel, target, rows);
+  Writer out;
+  emit_kernel(out, kernel, plan, target);
+  return program_header(kernel, plan) + generate_object(out.module(), target);
+}
+
 class CpuBackend final : public runtime::Backend {
  public:
   [[nodiscard]] std::string name() const override {
@@ -59,17 +67,13 @@ class CpuBackend final : public runtime::Backend {
   }
 
   [[nodiscard]] std::string compile(const ir::Kernel& kernel) override {
-    const StandardArithmetic arithmetic;
-    ir::Kernel planned = kernel;
-    const Plan plan = make_plan(planned, target_);
-    Writer out;
-    emit_kernel(out, planned, plan, target_);
-    return program_header(planned, plan) + generate_object(out.module(), target_);
+    return compile_for(target_, kernel, Rows::may_join);
   }
 
-  [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& /*kernel*/,
+  [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
                                                        std::string_view binary) override {
-    return load_program(binary);
+    return load_program(kernel, binary,
+                        [this](const ir::Kernel& same) { return compile_for(target_, same, Rows::apart); });
   }
 
   [[nodiscard]] runtime::Description describe(const runtime::Query& query) override {
@@ -77,7 +81,7 @@ class CpuBackend final : public runtime::Backend {
     ir::Kernel planned = query.kernel;
     const Plan plan = make_plan(planned, target_);
     runtime::Description description = describe_plan(planned, plan);
-    description.compiler = compiler_flags(target_);
+    description.compiler = compiler_flags(target_, plan.keeps_order);
     if (query.wants_code) {
       Writer out;
       emit_kernel(out, planned, plan, target_);

@@ -118,15 +118,11 @@ Node read_frame(Writer& out, Type type, std::size_t offset) {
 }
 
 void emit_check(Group& group, const ir::Kernel& kernel, const std::vector<Pack>& values,
-                const ir::Inst& check) {
+                const ir::Inst& check, const std::function<void()>& compute_report) {
   Writer& out = group.out;
   Condition condition(group, kernel, values, check.args[0]);
   std::vector<Pack> inputs = condition.inputs();
   const std::size_t first_reported = inputs.size();
-  for (const Value v : std::span(check.args).subspan(1)) {
-    inputs.push_back(v != ir::no_value ? values[v] : Pack{.type = i64, .scalar = out.integer(0)});
-  }
-
   const auto check_lane = [&](Node lane, const Nodes& scalars) {
     out.finish_if(out.invert(condition.holds_in_lane(scalars)), Status::failed, [&] {
       write_frame(out, lane, offsetof(Frame, lane));
@@ -137,8 +133,13 @@ void emit_check(Group& group, const ir::Kernel& kernel, const std::vector<Pack>&
       }
     });
   };
-  out.when(out.invert(condition.surely_holds()), Odds::unlikely,
-           [&] { group.each_lane(inputs, check_lane); });
+  out.when(out.invert(condition.surely_holds()), Odds::unlikely, [&] {
+    compute_report();
+    for (const Value v : std::span(check.args).subspan(1)) {
+      inputs.push_back(v != ir::no_value ? values[v] : Pack{.type = i64, .scalar = out.integer(0)});
+    }
+    group.each_lane(inputs, check_lane);
+  });
 }
 
 void require_capacity(Group& group, const Pack& count) {

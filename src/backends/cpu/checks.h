@@ -4,9 +4,10 @@
 
 namespace weft::cpu {
 
-/// `values` holds what the instructions before `check` computed.
+/// `values` holds what the instructions before `check` computed. `compute_report` adds those that only
+/// the report needs, in code that seldom runs.
 void emit_check(Group& group, const ir::Kernel& kernel, const std::vector<Pack>& values,
-                const ir::Inst& check);
+                const ir::Inst& check, const std::function<void()>& compute_report);
 void require_capacity(Group& group, const Pack& count);
 void poll_cancellation(Writer& out);
 

@@ -7,6 +7,8 @@ namespace weft::cpu {
 runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
   runtime::Description description;
   description.schedule = fmt::format("{} x {} lanes along axis {}", plan.parts, plan.width, plan.lane_axis);
+  if (plan.width == 1)
+    description.schedule = "scalar code, because lanes would each read memory of their own";
   if (plan.joined_rows > 1) description.schedule += fmt::format(", {} rows at once", plan.joined_rows);
   // With one element there are no neighbours.
   const bool has_lanes = !kernel.domain.empty() && known_value(kernel, kernel.domain[plan.lane_axis]) != 1;

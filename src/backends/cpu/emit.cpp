@@ -1,6 +1,7 @@
 #include "backends/cpu/emit.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "backends/cpu/access.h"
@@ -16,6 +17,19 @@ using ir::no_value;
 using ir::Op;
 using ir::Value;
 
+/// The arithmetic that serves only to report failed checks.
+std::vector<bool> find_reported_only(const ir::Kernel& kernel) {
+  std::vector<bool> only(kernel.size());
+  for (Value v = 0; v < kernel.size(); ++v) only[v] = is_scalar_op(kernel[v].op);
+  for (Value v = kernel.size(); v-- > 0;) {
+    const ir::Inst& inst = kernel[v];
+    if (only[v]) continue;
+    for (const Value arg : std::span(inst.args).first(inst.op == Op::check ? 1 : inst.arity()))
+      only[arg] = false;
+  }
+  return only;
+}
+
 class Emitter {
  public:
   Emitter(Writer& out, const ir::Kernel& kernel, const Plan& plan, const Target& target)
@@ -25,6 +39,7 @@ class Emitter {
         group_(out, plan, target),
         regions_(group_, kernel),
         values_(kernel.size()),
+        reported_only_(find_reported_only(kernel)),
         position_(std::max<std::size_t>(kernel.domain.size(), 1)) {}
 
   void run() {
@@ -37,7 +52,9 @@ class Emitter {
     const auto run_group = [&](Node first) {
       position_[plan_.lane_axis] = first;
       group_.count = out_.intrinsic("umin", {out_.sub(out_.parameter(2), first), size});
-      for (Value v = 0; v < kernel_.size(); ++v) emit(v);
+      for (Value v = 0; v < kernel_.size(); ++v) {
+        if (!reported_only_[v]) emit(v);
+      }
       return out_.add(first, size);
     };
     const auto run_row = [&](Node row) {
@@ -102,6 +119,10 @@ class Emitter {
       const std::int64_t known = known_value(kernel_, kernel_.domain[axis]).value_or(0);
       Node extent =
           known > 0 ? out_.integer(known) : argument(offsetof(Frame, domain), axis, out_.value_type(i64));
+      if (known <= 0 && axis == 1) {
+        const std::int64_t joined = plan_.joined_rows;
+        extent = out_.binary(LLVMUDiv, out_.add(extent, out_.integer(joined - 1)), out_.integer(joined));
+      }
       position_[axis] = out_.binary(LLVMURem, row, extent);
       row = out_.binary(LLVMUDiv, row, extent);
     }
@@ -144,7 +165,7 @@ class Emitter {
       case Op::block: regions_.begin(v); break;
       case Op::exit: regions_.exit(v, values_[b]); break;
       case Op::end: regions_.end(); break;
-      case Op::check: emit_check(group_, kernel_, values_, inst); break;
+      case Op::check: emit_check(group_, kernel_, values_, inst, [&] { compute_report(inst); }); break;
       default: {
         ensure(is_scalar_op(inst.op), "the cpu back end was given a kernel that is not prepared");
         std::vector<Pack> operands;
@@ -152,8 +173,27 @@ class Emitter {
           if (arg != no_value) operands.push_back(values_[arg]);
         }
         result = apply(group_, inst, spread(v), operands);
+        for (unsigned p = 0; p < plan_.fused_parts[v]; ++p) result.parts[p] = fused_difference(p, a, b);
       }
     }
+  }
+
+  void compute_report(const ir::Inst& check) {
+    std::set<Value> needed;
+    for (std::vector pending(check.args.begin() + 1, check.args.end()); !pending.empty();) {
+      const Value v = pending.back();
+      pending.pop_back();
+      if (v == no_value || !reported_only_[v] || !needed.insert(v).second) continue;
+      pending.insert(pending.end(), kernel_[v].args.begin(), kernel_[v].args.end());
+    }
+    for (const Value v : needed) emit(v);
+  }
+
+  /// b * -1 + a has the bits of a - b. The fence keeps LLVM from seeing that.
+  Node fused_difference(unsigned part, Value a, Value b) {
+    Node subtrahend = group_.part(values_[b], part);
+    Node minus_one = out_.intrinsic("arithmetic.fence", {out_.float_like(subtrahend, -1)});
+    return out_.intrinsic("fma", {subtrahend, minus_one, group_.part(values_[a], part)});
   }
 
   /// A variable's Pack holds the slots of its members.
@@ -228,6 +268,7 @@ class Emitter {
   Group group_;
   Regions regions_;
   std::vector<Pack> values_;
+  std::vector<bool> reported_only_;
   /// Of lane 0, along each axis.
   Nodes position_;
   Nodes params_;
@@ -242,6 +283,7 @@ void emit_kernel(Writer& out, const ir::Kernel& kernel, const Plan& plan, const 
   // Without these, LLVM splits 512-bit vectors, and a large frame could step over the stack's guard page.
   out.set_attribute("prefer-vector-width", std::to_string(target.vector_bits));
   out.set_attribute("probe-stack", "inline-asm");
+  if (plan.keeps_order) out.set_attribute(keeps_order_attribute, "");
   Emitter(out, kernel, plan, target).run();
 }
 

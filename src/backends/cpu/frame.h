@@ -32,6 +32,8 @@ struct Frame {
   void* scratch = nullptr;
   /// A store bypasses the caches if its address has none of these bits.
   std::uint64_t cached_address_bits = ~std::uint64_t{0};
+  /// Other threads update the same buffers, so updates must be atomic.
+  bool shares_updates = true;
 
   /// Set by a failing check: the lowest lane that failed it. A lower one might fail a later check.
   std::int64_t lane = 0;
@@ -48,5 +50,7 @@ using Status = runtime::Outcome::Status;
 using Entry = Status (*)(Frame* frame, std::int64_t first, std::int64_t last, std::int64_t first_row,
                          std::int64_t last_row);
 inline constexpr const char* entry_name = "weft_kernel";
+/// An entry with this attribute is compiled with -enable-misched=false.
+inline constexpr const char* keeps_order_attribute = "weft-keeps-order";
 
 }  // namespace weft::cpu

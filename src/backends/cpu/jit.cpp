@@ -50,6 +50,13 @@ std::mutex& llvm_mutex() {
   return *mutex;
 }
 
+/// LLVM has only a global option for this.
+void allow_scheduling(bool allowed) {
+  llvm::cl::Option* const option = llvm::cl::getRegisteredOptions().lookup("enable-misched");
+  ensure(option != nullptr && !option->addOccurrence(0, option->ArgStr, allowed ? "true" : "false"),
+         "LLVM lacks an option");
+}
+
 std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target) {
   std::string reason;
   const llvm::Target* family = llvm::TargetRegistry::lookupTarget(target.triple, reason);
@@ -109,6 +116,7 @@ std::string generate(LLVMModuleRef module, const Target& target, llvm::CodeGenFi
   const std::scoped_lock lock(llvm_mutex());
   llvm::Module& code = *llvm::unwrap(module);
   const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target);
+  allow_scheduling(!code.getFunction(entry_name)->hasFnAttribute(keeps_order_attribute));
   code.setTargetTriple(target.triple);
   code.setDataLayout(machine->createDataLayout());
 
@@ -137,12 +145,13 @@ std::string generate_assembly(LLVMModuleRef module, const Target& target) {
   return generate(module, target, llvm::CodeGenFileType::AssemblyFile);
 }
 
-// Keep it in step with llvm_mutex, make_machine and optimize.
-std::string compiler_flags(const Target& target) {
+// Keep it in step with llvm_mutex, allow_scheduling, make_machine and optimize.
+std::string compiler_flags(const Target& target, bool keeps_order) {
   return fmt::format(
-      "LLVM {} -passes=sroa,early-cse,licm,simplifycfg,dce -O2 -disable-post-ra "
+      "LLVM {} -passes=sroa,early-cse,licm,simplifycfg,dce -O2 -disable-post-ra {}"
       "-relocation-model=pic -code-model=small -mtriple={} -mcpu={} -mattr={}",
-      LLVM_VERSION_STRING, target.triple, target.processor, target.features);
+      LLVM_VERSION_STRING, keeps_order ? "-enable-misched=false " : "", target.triple, target.processor,
+      target.features);
 }
 
 LoadedCode load_object(std::string_view object) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/cpu/order.h"
 #include "backends/cpu/plan.h"
 #include "ir/builder.h"
+#include "ir/invariant.h"
 #include "passes/passes.h"
 
 namespace weft::cpu {
@@ -14,7 +16,7 @@ using ir::Value;
 
 bool may_repeat(const ir::Kernel& kernel) {
   return std::ranges::none_of(kernel.insts, [&](const ir::Inst& inst) {
-    return inst.op == Op::check || inst.op == Op::atomic || inst.op == Op::local ||
+    return inst.op == Op::atomic || inst.op == Op::local ||
            (inst.op == Op::load && kernel.buffers[inst.imm].written);
   });
 }
@@ -22,7 +24,8 @@ bool may_repeat(const ir::Kernel& kernel) {
 bool differs_by_row(const ir::Kernel& kernel, const schedule::Lanes& rows, Value v) {
   const ir::Inst& inst = kernel[v];
   const auto differs = [&](Value value) { return !rows.spread[value].uniform(); };
-  if (inst.op == Op::store || inst.op == Op::write) return differs(inst.args[0]) || differs(inst.args[1]);
+  if (inst.op == Op::store || inst.op == Op::write || inst.op == Op::check)
+    return std::ranges::any_of(std::span(inst.args).first(inst.arity()), differs);
   return differs(v);
 }
 
@@ -30,31 +33,40 @@ bool differs_by_row(const ir::Kernel& kernel, const schedule::Lanes& rows, Value
 
 std::optional<ir::Kernel> join_rows(const ir::Kernel& kernel, unsigned rows) {
   if (kernel.domain.size() < 2 || !may_repeat(kernel)) return std::nullopt;
-  const std::int64_t extent = known_value(kernel, kernel.domain[1]).value_or(0);
-  if (extent < 4 * rows) return std::nullopt;
+  if (known_value(kernel, kernel.domain[1]).value_or(ir::max_elements) < 4 * rows) return std::nullopt;
   const schedule::Lanes across = schedule::classify_lanes(kernel, 1);
   if (std::ranges::count(across.divergent, true) > 0) return std::nullopt;
 
   ir::Builder b;
   b.kernel.params = kernel.params;
   b.kernel.buffers = kernel.buffers;
-  const Value steps = b.integer((extent - 1) / rows + 1);
-  const Value step = b.emit(Op::index, i64, {}, 1);
-  const Value start = b.mul(step, b.integer(rows));
-  const Value first_row = b.op(Op::min, start, b.integer(extent - rows));
-
   std::vector copies(rows, std::vector<Value>(kernel.size()));
-  for (Value v = 0; v < kernel.size(); ++v) {
+  Value first_row = ir::no_value;
+  const auto copy = [&](Value v, unsigned row) {
+    ir::Inst inst = kernel[v];
+    if (inst.op == Op::index && inst.imm == 1) {
+      copies[row][v] = b.add(first_row, b.integer(row));
+    } else if (row > 0 && !differs_by_row(kernel, across, v)) {
+      copies[row][v] = copies[0][v];
+    } else {
+      for (Value& arg : std::span(inst.args).first(inst.arity())) arg = copies[row][arg];
+      copies[row][v] = b.append(inst);
+    }
+  };
+  for (const Value v : ir::find_dependencies(kernel, kernel.domain)) copy(v, 0);
+  const Value extent = copies[0][kernel.domain[1]];
+  const Value count = b.integer(rows);
+  const Value steps = b.div(b.add(extent, b.integer(rows - 1)), count);
+  const Value start = b.mul(b.emit(Op::index, i64, {}, 1), count);
+  first_row = b.op(Op::min, start, b.sub(extent, count));
+
+  // Straight-line code goes a row at a time. Ordering for registers then lets later rows use each shared
+  // value while it is at hand.
+  for (Value first = 0, last = 0; first < kernel.size(); first = last) {
+    last = first + 1;
+    while (last < kernel.size() && is_movable(kernel, first) && is_movable(kernel, last)) ++last;
     for (unsigned row = 0; row < rows; ++row) {
-      ir::Inst inst = kernel[v];
-      if (inst.op == Op::index && inst.imm == 1) {
-        copies[row][v] = b.add(first_row, b.integer(row));
-      } else if (row > 0 && !differs_by_row(kernel, across, v)) {
-        copies[row][v] = copies[0][v];
-      } else {
-        for (Value& arg : std::span(inst.args).first(inst.arity())) arg = copies[row][arg];
-        copies[row][v] = b.append(inst);
-      }
+      for (Value v = first; v < last; ++v) copy(v, row);
     }
   }
   for (const Value axis : kernel.domain) b.kernel.domain.push_back(copies[0][axis]);

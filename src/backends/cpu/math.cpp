@@ -1,59 +1,12 @@
 #include "backends/cpu/math.h"
 
-#include <numbers>
-
+#include "backends/cpu/inline_math.h"
 #include "backends/cpu/routines.h"
 
 namespace weft::cpu {
 namespace {
 
 using ir::Op;
-
-/// Inline, because the library's exp saves every vector register, and leaves underflow to scalar code.
-///
-/// exp(x) = 2^n * exp(r), where n = round(x / ln 2) and r = x - n ln 2. The first factor of ln 2 is short
-/// enough for its product with n to be exact (Cody and Waite), and exp(r) is its Taylor series. The scaling
-/// takes two steps so that it overflows and underflows as it should.
-Node exponential(Group& group, DType type, Node x) {
-  Writer& out = group.out;
-  const bool single = type == f32;
-  const int fraction_bits = single ? 23 : 52;
-  const int exponent_bias = single ? 127 : 1023;
-  const int degree = single ? 7 : 13;
-  const double ln2_high = single ? 0x1.62e4p-1 : 0x1.62e42feep-1;
-  const double ln2_low = single ? 0x1.7f7d1cf79abcap-20 : 0x1.a39ef35793c76p-33;
-
-  const auto number = [&](double value) { return out.float_like(x, value); };
-  const auto multiply_add = [&](Node a, Node b, Node c) {
-    if (group.target.fused_multiply_add) return out.intrinsic("fma", {a, b, c});
-    return out.binary(LLVMFAdd, out.binary(LLVMFMul, a, b), c);
-  };
-  Node limit = number(single ? 110 : 750);
-  x = out.select(out.compare(LLVMRealOLT, limit, x), limit, x);
-  x = out.select(out.compare(LLVMRealOGT, out.negate_float(limit), x), out.negate_float(limit), x);
-
-  // Adding this rounds to a whole number, and leaves n + 2 * bias in the low bits.
-  Node shifter = number(1.5 * static_cast<double>(1LL << fraction_bits) + 2 * exponent_bias);
-  Node shifted = multiply_add(x, number(std::numbers::log2e), shifter);
-  Node n = out.binary(LLVMFSub, shifted, shifter);
-  Node r = multiply_add(n, number(-ln2_low), multiply_add(n, number(-ln2_high), x));
-
-  double factorial = 1;
-  for (int k = 2; k <= degree; ++k) factorial *= k;
-  Node series = number(1 / factorial);
-  for (int k = degree; k > 0; --k) {
-    factorial /= k;
-    series = multiply_add(series, r, number(1 / factorial));
-  }
-
-  Node exponents = out.convert(LLVMBitCast, shifted, out.value_type(single ? i32 : i64));
-  Node half = out.binary(LLVMLShr, exponents, out.integer_like(exponents, 1));
-  for (Node exponent : {half, out.sub(exponents, half)}) {
-    Node power = out.binary(LLVMShl, exponent, out.integer_like(exponent, fraction_bits));
-    series = out.binary(LLVMFMul, series, out.convert(LLVMBitCast, power, out.value_type(type)));
-  }
-  return series;
-}
 
 /// Cuts and joins vectors into others of `lanes` lanes, repeating the last to fill up. Sizes are powers of 2.
 Nodes regroup(Writer& out, Nodes vectors, unsigned lanes) {
@@ -100,10 +53,10 @@ Nodes call_on_parts(Group& group, Op op, const Routine& routine, const std::vect
 Pack apply_math(Group& group, Op op, const std::vector<Pack>& operands, bool uniform) {
   Writer& out = group.out;
   Pack result{.type = operands[0].type};
-  if (op == Op::exp) {
-    if (uniform) return {.type = result.type, .scalar = exponential(group, result.type, operands[0].scalar)};
-    result.parts =
-        group.each_part([&](unsigned p) { return exponential(group, result.type, operands[0].parts[p]); });
+  if (inline_size(group.target, op) > 0) {
+    if (uniform)
+      return {.type = result.type, .scalar = inline_math(group, op, result.type, {operands[0].scalar})[0]};
+    result.parts = inline_math(group, op, result.type, operands[0].parts);
     return result;
   }
   const Routine routine = routine_for(group.target, op, result.type);

@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "backends/cpu/frame.h"
+#include "backends/cpu/inline_math.h"
 #include "backends/cpu/join_rows.h"
+#include "backends/cpu/order.h"
+#include "backends/cpu/split_counters.h"
 #include "passes/local_sizes.h"
 
 namespace weft::cpu {
@@ -14,9 +18,10 @@ namespace {
 using ir::Op;
 using ir::Value;
 
-constexpr unsigned most_parts = 4;
 /// Compile time grows with the vector instructions emitted; this many take about 100 ms.
 constexpr double instruction_budget = 1600;
+/// The instructions of a loop that is light enough to wait for memory.
+constexpr Value short_loop = 40;
 constexpr double assumed_steps = 64;
 /// A loop that ends within about a millisecond need not watch for cancellation.
 constexpr double unwatched_work = 1 << 18;
@@ -60,26 +65,66 @@ bool is_scattered(const ir::Inst& inst, const Plan& plan) {
 }
 
 /// Roughly, the machine instructions in one part's copy of an instruction.
-double size_per_part(const ir::Kernel& kernel, const Plan& plan, Value v) {
+double size_per_part(const ir::Kernel& kernel, const Plan& plan, const Target& target, Value v) {
   const ir::Inst& inst = kernel[v];
   if (is_scattered(inst, plan)) return 2.0 * plan.width;
-  if (is_math(inst.op)) return 16;
-  if (inst.op == Op::store || inst.op == Op::check || plan.lanes.divergent[v]) return 4;
+  if (is_math(inst.op)) {
+    const double size = std::max(inline_size(target, inst.op), 16U);
+    return plan.lanes.spread[v].varying() || plan.width == 1 ? size : size / 4;
+  }
+  if (plan.width > 1 && (inst.op == Op::store || inst.op == Op::check || plan.lanes.divergent[v])) return 4;
   if (is_leaf(inst.op) || inst.op == Op::read || inst.op == Op::write || inst.op == Op::var) return 0;
   if (inst.op == Op::bitcast && size_of(inst.type) == size_of(kernel[inst.args[0]].type)) return 0;
-  return plan.lanes.spread[v].varying() ? 1 : 0.25;
+  return plan.lanes.spread[v].varying() || plan.width == 1 ? 1 : 0.25;
 }
 
-void choose_parts(const ir::Kernel& kernel, Plan& plan) {
-  double size = 0;
-  bool has_divergent_loop = false;
+/// The loops that have no other inside them.
+std::vector<Value> innermost_loops(const ir::Kernel& kernel) {
+  std::vector<Value> loops;
   for (Value v = 0; v < kernel.size(); ++v) {
-    size += size_per_part(kernel, plan, v);
-    has_divergent_loop |= is_loop(kernel[v]) && plan.lanes.divergent[v];
+    if (!is_loop(kernel[v])) continue;
+    if (!loops.empty() && v < kernel.closer(loops.back())) loops.pop_back();
+    loops.push_back(v);
   }
+  return loops;
+}
+
+/// The varying vars that a loop writes, each of which takes a register in every part.
+int count_carried(const ir::Kernel& kernel, const Plan& plan, Value loop) {
+  std::set<Value> vars;
+  for (Value v = loop; v < kernel.closer(loop); ++v) {
+    const Value var = kernel[v].args[0];
+    if (kernel[v].op == Op::write && var < loop && plan.lanes.spread[var].varying()) vars.insert(var);
+  }
+  return static_cast<int>(vars.size());
+}
+
+/// As many as fit in the registers, if compile time were no object.
+unsigned ideal_parts(const ir::Kernel& kernel, const Plan& plan) {
+  if (plan.joined_rows > 1) return 2;
+  bool divergent = false;
+  bool plain = true;
+  for (Value v = 0; v < kernel.size(); ++v) {
+    divergent |= is_loop(kernel[v]) && plan.lanes.divergent[v];
+    plain &= !is_scattered(kernel[v], plan) && !is_math(kernel[v].op);
+  }
+  int carried = 0;
+  for (const Value loop : innermost_loops(kernel)) {
+    carried = std::max(carried, count_carried(kernel, plan, loop));
+    plain &= kernel.closer(loop) - loop <= short_loop;
+  }
+  // Lanes in a divergent loop wait for the slowest, and their masks take registers too.
+  if (divergent) return 2;
+  // A lone sum gains from reading longer runs of memory.
+  return plain && carried == 1 ? std::min(8U, most_lanes / plan.width) : 4;
+}
+
+void choose_parts(const ir::Kernel& kernel, const Target& target, Plan& plan) {
+  double size = 0;
+  for (Value v = 0; v < kernel.size(); ++v) size += size_per_part(kernel, plan, target, v);
   plan.compact = size > instruction_budget;
-  // Lanes in a divergent loop wait for the slowest, and masks crowd the registers, as joined rows do.
-  plan.parts = has_divergent_loop || plan.joined_rows > 1 ? 2 : most_parts;
+  plan.parts = ideal_parts(kernel, plan);
+  if (plan.parts > 4 && size * plan.parts > instruction_budget / 2) plan.parts = 4;
   while (plan.parts > 1 && size * plan.parts > instruction_budget) --plan.parts;
 
   const std::optional<std::int64_t> extent =
@@ -102,18 +147,40 @@ double count_groups(const ir::Kernel& kernel, const Plan& plan) {
   return groups;
 }
 
-/// Estimates the work from the innermost regions outwards.
-void measure_work(const ir::Kernel& kernel, Plan& plan) {
-  std::vector<double> inside(kernel.size());
-  plan.polls.resize(kernel.size());
+/// Whether a loop is light, and reads a new value in every step. It then ends as soon as any pass over
+/// memory.
+bool walks_through_memory(const ir::Kernel& kernel, const Plan& plan, Value loop) {
+  if (kernel.closer(loop) - loop > short_loop) return false;
+  std::set<Value> advancing{loop};
+  bool walks = false;
+  for (Value v = loop + 1; v < kernel.closer(loop); ++v) {
+    const ir::Inst& inst = kernel[v];
+    if (is_loop(inst) || is_math(inst.op)) return false;
+    const auto [a, b, c, d] = inst.args;
+    const auto is_fixed = [&](Value operand) { return operand < loop || is_leaf(kernel[operand].op); };
+    if (inst.op == Op::add &&
+        ((advancing.contains(a) && is_fixed(b)) || (advancing.contains(b) && is_fixed(a))))
+      advancing.insert(v);
+    walks |= inst.op == Op::load && advancing.contains(a) && plan.lanes.parent[v] == loop;
+  }
+  return walks;
+}
+
+/// Estimates the work from the innermost regions outwards. `inside` starts as what each instruction costs
+/// beyond its size.
+void measure_work(const ir::Kernel& kernel, const Target& target, Plan& plan,
+                  std::vector<double> inside = {}) {
+  inside.resize(kernel.size());
+  plan.polls.assign(kernel.size(), Poll::never);
   plan.group_work = 0;
   for (Value v = kernel.size(); v-- > 0;) {
     const ir::Inst& inst = kernel[v];
-    double work = inside[v] + size_per_part(kernel, plan, v) * plan.parts;
+    double work = inside[v] + size_per_part(kernel, plan, target, v) * plan.parts;
     if (is_loop(inst)) {
       const auto steps = inst.op == Op::for_ ? known_value(kernel, inst.args[0]) : std::nullopt;
       work *= steps ? std::max(static_cast<double>(*steps), 0.0) : assumed_steps;
-      plan.polls[v] = !steps || work > unwatched_work;
+      if (!steps || work > unwatched_work)
+        plan.polls[v] = walks_through_memory(kernel, plan, v) ? Poll::at_end : Poll::each_step;
       plan.open_ended |= !steps;
     }
     const Value parent = plan.lanes.parent[v];
@@ -124,6 +191,7 @@ void measure_work(const ir::Kernel& kernel, Plan& plan) {
 
 /// Rows share data if a load strides across cache lines, or if a loop loads the same for every row.
 bool rows_share_data(const ir::Kernel& kernel, const Plan& plan) {
+  if (kernel.domain.size() < 2) return false;
   std::vector<bool> follows_row(kernel.size());
   std::vector<bool> in_loop(kernel.size());
   for (Value v = 0; v < kernel.size(); ++v) {
@@ -143,10 +211,11 @@ bool rows_share_data(const ir::Kernel& kernel, const Plan& plan) {
 
 void find_streams(const ir::Kernel& kernel, Plan& plan) {
   for (const ir::BufferParam& buffer : kernel.buffers) plan.streams.push_back(buffer.written);
+  Value loops_end = 0;
   for (Value v = 0; v < kernel.size(); ++v) {
     const ir::Inst& inst = kernel[v];
-    const bool nested = plan.lanes.parent[v] != ir::no_value;
-    if (inst.op == Op::load || inst.op == Op::atomic || (inst.op == Op::store && nested))
+    if (is_loop(inst)) loops_end = std::max(loops_end, kernel.closer(v));
+    if (inst.op == Op::load || inst.op == Op::atomic || (inst.op == Op::store && v < loops_end))
       plan.streams[inst.imm] = false;
   }
 }
@@ -166,44 +235,108 @@ void place_locals(const ir::Kernel& kernel, Plan& plan) {
   }
 }
 
-Plan plan_for(const ir::Kernel& kernel, const Target& target, unsigned joined_rows) {
+/// Moves subtractions to the multipliers in loops where the adders have more to do.
+void balance_units(const ir::Kernel& kernel, const Target& target, Plan& plan) {
+  plan.fused_parts.resize(kernel.size());
+  if (!target.separate_adders) return;
+  for (const Value loop : innermost_loops(kernel)) {
+    double lead = 0;
+    std::vector<Value> subtractions;
+    for (Value v = loop; v < kernel.closer(loop); ++v) {
+      const ir::Inst& inst = kernel[v];
+      if (!is_scalar_op(inst.op) || !plan.lanes.spread[v].varying()) continue;
+      const bool adds = is_float(inst.type) && (inst.op == Op::add || inst.op == Op::sub);
+      lead += adds ? 1 : is_math(inst.op) ? -size_per_part(kernel, plan, target, v) / 2 : -1;
+      if (adds && inst.op == Op::sub && !inst.fast) subtractions.push_back(v);
+    }
+    // A small lead is not worth the longer latency.
+    if (subtractions.empty() || 2 * lead < static_cast<double>(subtractions.size())) continue;
+    const double share = std::min(lead / 2 / static_cast<double>(subtractions.size()), 1.0);
+    for (const Value v : subtractions)
+      plan.fused_parts[v] = static_cast<unsigned>(std::lround(share * plan.parts));
+  }
+}
+
+enum class Code : std::uint8_t { vector, scalar };
+
+Plan plan_for(const ir::Kernel& kernel, const Target& target, Code code, unsigned joined_rows = 1) {
   Plan plan;
   plan.joined_rows = joined_rows;
   plan.lane_axis = choose_lane_axis(kernel);
-  plan.lanes = schedule::classify_lanes(kernel, plan.lane_axis);
-  plan.width = target.vector_bits / dominant_bits(kernel, plan.lanes);
-  choose_parts(kernel, plan);
-  measure_work(kernel, plan);
+  // Nothing varies along an axis that the domain lacks.
+  plan.lanes = schedule::classify_lanes(kernel, code == Code::vector ? plan.lane_axis : kernel.domain.size());
+  if (code == Code::vector) {
+    plan.width = target.vector_bits / dominant_bits(kernel, plan.lanes);
+    choose_parts(kernel, target, plan);
+  }
+  measure_work(kernel, target, plan);
   // A few heavy elements gain more from threads than from parts.
   while (plan.parts > 1 && (plan.open_ended || plan.group_work > unwatched_work) &&
          count_groups(kernel, plan) < target.threads) {
     --plan.parts;
-    measure_work(kernel, plan);
+    measure_work(kernel, target, plan);
   }
   plan.rows_share_data = rows_share_data(kernel, plan);
   find_streams(kernel, plan);
   place_locals(kernel, plan);
+  balance_units(kernel, target, plan);
+  for (Value v = 0; v < kernel.size(); ++v)
+    plan.keeps_order |= plan.lanes.spread[v].varying() && inline_size(target, kernel[v].op) > 0;
+  plan.keeps_order |= joined_rows > 1;
   return plan;
 }
 
 double work_per_element(const Plan& plan) { return plan.group_work / (plan.group_size() * plan.joined_rows); }
 
-}  // namespace
+/// Lanes gain nothing where each walks through memory of its own for its own number of steps,
+/// or where there are so many gathers that they go lane by lane.
+bool suits_scalar_code(const ir::Kernel& kernel, const Target& target, Plan vectors) {
+  // Roughly, in instructions: a masked gather's time for each lane, and a branch that is hard to predict.
+  constexpr double gather = 8;
+  constexpr double branch = 8;
+  // Lanes wait for the longest loop.
+  constexpr double waiting = 1.5;
+  const bool gathers = std::ranges::any_of(innermost_loops(kernel), [&](Value loop) {
+    return (vectors.lanes.divergent[loop] || vectors.compact) &&
+           std::any_of(&kernel[loop], &kernel[kernel.closer(loop)],
+                       [&](const ir::Inst& inst) { return is_scattered(inst, vectors); });
+  });
+  if (!gathers) return false;
+  std::vector<double> in_vectors(kernel.size());
+  std::vector<double> in_scalars(kernel.size());
+  for (Value v = 0; v < kernel.size(); ++v) {
+    if (is_scattered(kernel[v], vectors)) in_vectors[v] = gather * vectors.group_size();
+    if (kernel[v].op == Op::if_ && vectors.lanes.divergent[v]) in_scalars[v] = branch;
+  }
+  Plan scalars = plan_for(kernel, target, Code::scalar);
+  measure_work(kernel, target, vectors, std::move(in_vectors));
+  measure_work(kernel, target, scalars, std::move(in_scalars));
+  return work_per_element(scalars) < waiting * work_per_element(vectors);
+}
 
-Plan make_plan(ir::Kernel& kernel, const Target& target) {
+std::optional<Plan> plan_joined(ir::Kernel& kernel, const Target& target, const Plan& plan) {
   constexpr unsigned rows = 4;
   // Lighter kernels wait for memory, and larger ones would take too long to compile.
   constexpr double heavy = 100;
   constexpr double worthwhile = 0.7;
-  Plan plan = plan_for(kernel, target, 1);
   if (plan.lane_axis != 0 || plan.group_work < heavy * plan.parts || kernel.size() > instruction_budget / 2)
-    return plan;
-  std::optional<ir::Kernel> joined = join_rows(kernel, rows);
-  if (!joined) return plan;
-  Plan other = plan_for(*joined, target, rows);
-  if (other.compact || work_per_element(other) > worthwhile * work_per_element(plan)) return plan;
-  kernel = std::move(*joined);
+    return std::nullopt;
+  const std::optional<ir::Kernel> joined = join_rows(kernel, rows);
+  if (!joined) return std::nullopt;
+  ir::Kernel ordered = order_for_registers(*joined);
+  Plan other = plan_for(ordered, target, Code::vector, rows);
+  if (other.compact || work_per_element(other) > worthwhile * work_per_element(plan)) return std::nullopt;
+  kernel = std::move(ordered);
   return other;
+}
+
+}  // namespace
+
+Plan make_plan(ir::Kernel& kernel, const Target& target, Rows rows) {
+  kernel = order_for_registers(split_counters(kernel, choose_lane_axis(kernel)));
+  Plan plan = plan_for(kernel, target, Code::vector);
+  if (suits_scalar_code(kernel, target, plan)) return plan_for(kernel, target, Code::scalar);
+  return rows == Rows::may_join ? plan_joined(kernel, target, plan).value_or(plan) : plan;
 }
 
 bool is_dense(const schedule::Spread& index) {

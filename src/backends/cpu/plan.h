@@ -17,19 +17,27 @@ struct Placement {
   std::int64_t scratch_offset = 0;
 };
 
+/// When a loop looks whether the launch was cancelled.
+enum class Poll : std::uint8_t { never, at_end, each_step };
+
 struct Plan {
   std::size_t lane_axis = 0;
   schedule::Lanes lanes;
   /// A group is `parts` separate vectors of `width` lanes, so that each hides the others' latency.
+  /// With a width of 1, the code is scalar and every value is uniform.
   unsigned width = 1;
   unsigned parts = 1;
   /// Each element of the kernel stands for this many along axis 1; see join_rows.h.
   unsigned joined_rows = 1;
   /// The body is so large that scattered accesses are written as loops.
   bool compact = false;
+  /// LLVM's scheduler would separate chains that were interleaved on purpose.
+  bool keeps_order = false;
 
-  /// For each loop: it may run for long, so it watches for cancellation.
-  std::vector<bool> polls;
+  /// For each loop.
+  std::vector<Poll> polls;
+  /// For each subtraction: how many parts do it as a fused multiply-add, which spares the busier adders.
+  std::vector<unsigned> fused_parts;
   /// For each buffer: it is a result that is stored once, so a large one may bypass the caches.
   std::vector<bool> streams;
   std::map<ir::Value, Placement> locals;
@@ -46,8 +54,10 @@ struct Plan {
   [[nodiscard]] unsigned group_size() const { return width * parts; }
 };
 
-/// May replace the kernel with one whose rows are joined.
-[[nodiscard]] Plan make_plan(ir::Kernel& kernel, const Target& target);
+enum class Rows : std::uint8_t { may_join, apart };
+
+/// Rearranges the kernel to suit.
+[[nodiscard]] Plan make_plan(ir::Kernel& kernel, const Target& target, Rows rows = Rows::may_join);
 
 /// Whether lanes with this index reach memory close enough together to be loaded as whole vectors.
 [[nodiscard]] bool is_dense(const schedule::Spread& index);

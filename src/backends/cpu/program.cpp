@@ -6,11 +6,14 @@
 #include <cstring>
 #include <limits>
 #include <mutex>
+#include <optional>
 
+#include "backends/cpu/accumulators.h"
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
 #include "backends/cpu/threads.h"
 #include "runtime/description.h"
+#include "runtime/fork.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -54,8 +57,9 @@ struct Shape {
 
 class Launch {
  public:
-  Launch(Entry entry, const Shape& shape, const runtime::Arguments& arguments)
-      : entry_(entry), shape_(shape), arguments_(arguments) {
+  Launch(Entry entry, const Shape& shape, std::span<const Accumulator> accumulators,
+         const runtime::Arguments& arguments)
+      : entry_(entry), shape_(shape), accumulators_(accumulators), arguments_(arguments) {
     for (std::size_t axis = 0; axis < arguments.domain.size(); ++axis) {
       const std::int64_t extent = divide_up(arguments.domain[axis], axis == 1 ? shape.joined_rows : 1);
       (axis == shape.lane_axis ? length_ : rows_) *= extent;
@@ -72,19 +76,18 @@ class Launch {
       tile_rows_ = rows_;
     } else {
       threads = thread_count();
-      const double least = shape_.open_ended ? 0 : least_tile_work;
-      cut_tiles(std::clamp(total_work / (threads * tiles_per_thread), least, most_tile_work));
+      const double share = total_work / (threads * tiles_per_thread);
+      // Open-ended work is a guess, and often uneven. Its loops watch for cancellation themselves.
+      cut_tiles(shape_.open_ended ? share / 8 : std::clamp(share, least_tile_work, most_tile_work));
     }
-    if (arguments_.choice != nullptr) {
+    threads_ = static_cast<int>(std::min<std::int64_t>(threads, tiles_));
+    if (arguments_.choice != nullptr)
       arguments_.choice->threads =
-          threads == 1 || tiles_ == 1
-              ? "1 thread"
-              : fmt::format("{} tiles on {} threads", tiles_, std::min<std::int64_t>(threads, tiles_));
-    }
-    if (threads == 1 || tiles_ == 1) {
+          threads_ == 1 ? "1 thread" : fmt::format("{} tiles on {} threads", tiles_, threads_);
+    if (threads_ == 1) {
       work();
     } else {
-      run_on_threads(static_cast<int>(std::min<std::int64_t>(threads, tiles_)), [this] { work(); });
+      run_on_threads(threads_, [this] { work(); });
     }
     return outcome_;
   }
@@ -122,6 +125,15 @@ class Launch {
     return {memory, [bytes](void* unused) { release_padded(unused, bytes); }};
   }
 
+  /// Copies pay if merging them takes little beside the launch.
+  [[nodiscard]] bool prefers_private_buffers() const {
+    constexpr std::int64_t elements_per_bin = 4;
+    std::int64_t bins = 0;
+    for (const Accumulator& one : accumulators_)
+      bins += static_cast<std::int64_t>(arguments_.bytes[one.buffer] / size_of(one.type));
+    return threads_ > 1 && bins > 0 && bins * threads_ <= length_ * rows_ / elements_per_bin;
+  }
+
   void work() {
     const StandardArithmetic arithmetic;
     Frame frame{.domain = arguments_.domain.data(),
@@ -133,6 +145,9 @@ class Launch {
     const std::shared_ptr<void> scratch =
         shape_.scratch_bytes > 0 ? allocate_scratch(frame.capacity) : nullptr;
     frame.scratch = scratch.get();
+    std::optional<PrivateBuffers> own;
+    if (prefers_private_buffers()) frame.buffers = own.emplace(accumulators_, arguments_).buffers();
+    frame.shares_updates = threads_ > 1 && !own;
     const bool streaming = static_cast<double>(length_ * rows_) * shape_.streamed_bytes >= streamed_bytes;
     if (streaming) frame.cached_address_bits = alignment - 1;
 
@@ -145,6 +160,9 @@ class Launch {
     }
     // Stores that bypass the caches are not ordered with others.
     if (streaming) fence_streams();
+    if (!own) return;
+    const std::scoped_lock lock(mutex_);
+    own->merge();
   }
 
   void run_tile(Frame& frame, const Tile& tile) {
@@ -152,7 +170,7 @@ class Launch {
     Status status = arguments_.cancellation.requested()
                         ? Status::cancelled
                         : entry_(&frame, tile.first, tile.last, tile.first_row, tile.last_row);
-    if (status == Status::failed) status = find_lowest_failure(frame, tile);
+    if (status == Status::failed && shape_.joined_rows == 1) status = find_lowest_failure(frame, tile);
     if (status == Status::done) return;
     const std::scoped_lock lock(mutex_);
     if (outcome_.status != Status::cancelled)
@@ -199,7 +217,9 @@ class Launch {
 
   Entry entry_;
   const Shape& shape_;
+  std::span<const Accumulator> accumulators_;
   const runtime::Arguments& arguments_;
+  int threads_ = 1;
   /// The extent of the lane axis, and how many elements apart its positions are.
   std::int64_t length_ = 1;
   std::int64_t lane_step_ = 1;
@@ -218,15 +238,52 @@ class Launch {
 
 class CpuProgram final : public runtime::Program {
  public:
-  CpuProgram(LoadedCode code, const Shape& shape) : code_(std::move(code)), shape_(shape) {}
+  CpuProgram(LoadedCode code, const Shape& shape, const ir::Kernel& kernel)
+      : code_(std::move(code)), shape_(shape), accumulators_(find_accumulators(kernel)) {}
 
   Outcome launch(const runtime::Arguments& arguments) override {
-    return Launch(code_.entry, shape_, arguments).run();
+    return Launch(code_.entry, shape_, accumulators_, arguments).run();
   }
 
  private:
   LoadedCode code_;
   Shape shape_;
+  std::vector<Accumulator> accumulators_;
+};
+
+/// Leaves too few rows, and finding the lowest failure, to code whose rows are apart. Both are rare, so that
+/// is compiled only when it is needed.
+class JoinedProgram final : public runtime::Program {
+ public:
+  JoinedProgram(std::unique_ptr<runtime::Program> joined, std::int64_t rows, ir::Kernel kernel,
+                Compiler compile_apart)
+      : joined_(std::move(joined)),
+        rows_(rows),
+        kernel_(std::move(kernel)),
+        compile_apart_(std::move(compile_apart)) {}
+
+  Outcome launch(const runtime::Arguments& arguments) override {
+    if (arguments.domain[1] >= rows_) {
+      const Outcome outcome = joined_->launch(arguments);
+      if (outcome.status != Status::failed) return outcome;
+    }
+    return apart().launch(arguments);
+  }
+
+ private:
+  runtime::Program& apart() {
+    const runtime::Compiling compiling;
+    const std::scoped_lock lock(mutex_);
+    if (!apart_) apart_ = load_program(kernel_, compile_apart_(kernel_), {});
+    return *apart_;
+  }
+
+  std::unique_ptr<runtime::Program> joined_;
+  std::int64_t rows_;
+  ir::Kernel kernel_;
+  Compiler compile_apart_;
+  std::mutex mutex_;
+  std::unique_ptr<runtime::Program> apart_;
 };
 
 }  // namespace
@@ -246,10 +303,14 @@ std::string program_header(const ir::Kernel& kernel, const Plan& plan) {
   return {reinterpret_cast<const char*>(&shape), sizeof shape};
 }
 
-std::unique_ptr<runtime::Program> load_program(std::string_view binary) {
+std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel, std::string_view binary,
+                                               Compiler compile_apart) {
   Shape shape;
   std::memcpy(&shape, binary.data(), sizeof shape);
-  return std::make_unique<CpuProgram>(load_object(binary.substr(sizeof shape)), shape);
+  auto program = std::make_unique<CpuProgram>(load_object(binary.substr(sizeof shape)), shape, kernel);
+  if (shape.joined_rows == 1) return program;
+  return std::make_unique<JoinedProgram>(std::move(program), shape.joined_rows, kernel,
+                                         std::move(compile_apart));
 }
 
 }  // namespace weft::cpu

@@ -22,6 +22,7 @@ Regions::Region& Regions::open(Value v) {
 void Regions::close() {
   const Value opener = open_.back().opener;
   out_.enter(open_.back().after);
+  if (group_.plan.polls[opener] == Poll::at_end) poll_cancellation(out_);
   open_.pop_back();
   group_.mask_slots.clear();
   for (const Region& region : open_) {
@@ -129,7 +130,7 @@ void Regions::exit(Value v, const Pack& condition) {
 
 void Regions::end() {
   const Region& region = open_.back();
-  if (group_.plan.polls[region.opener]) poll_cancellation(out_);
+  if (group_.plan.polls[region.opener] == Poll::each_step) poll_cancellation(out_);
   if (region.counter != nullptr) {
     Node next = out_.add(out_.load(out_.value_type(i64), region.counter), out_.integer(1));
     LLVMSetNSW(next, 1);

@@ -16,6 +16,8 @@ struct Target {
   /// Masks are one bit a lane, as in AVX-512.
   bool mask_registers = false;
   bool fused_multiply_add = false;
+  /// Additions and multiplications have separate units, of which the latter can add as well.
+  bool separate_adders = false;
   int threads = 1;
 };
 
