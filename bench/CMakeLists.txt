@@ -1,4 +1,4 @@
-add_library(weft-workloads STATIC workloads.cpp)
+add_library(weft-workloads STATIC workloads.cpp further_workloads.cpp)
 weft_configure(weft-workloads)
 target_include_directories(weft-workloads PUBLIC .)
 target_link_libraries(weft-workloads PUBLIC weft)
@@ -21,9 +21,14 @@ if(NOT OpenMP_FOUND)
   return()
 endif()
 
-add_executable(weft-bench main.cpp)
-weft_configure(weft-bench)
-target_link_libraries(weft-bench PRIVATE weft-workloads fmt::fmt)
+add_executable(weft-bench main.cpp chart.cpp contenders.cpp)
+add_executable(weft-bench-weft run_workload.cpp)
+add_dependencies(weft-bench weft-bench-weft)
+foreach(target weft-bench weft-bench-weft)
+  weft_configure(${target})
+  target_link_libraries(${target} PRIVATE weft-workloads fmt::fmt)
+endforeach()
+target_compile_definitions(weft-bench PRIVATE WEFT_BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # The loops get none of Weft's own options, which would forbid fused multiply-add.
 function(weft_add_loops build)

@@ -1,114 +1,233 @@
-// Times each workload on the current device beside the same work as plain OpenMP loops.
+// Times the workloads on the current device beside the same work as plain OpenMP loops. The tables are those
+// of docs/performance.md.
 #include <fmt/core.h>
 #include <weft/weft.h>
 
 #include <cmath>
-#include <cstdio>
 #include <filesystem>
-#include <limits>
+#include <fstream>
+#include <thread>
 
-#include "measure.h"
+#include "chart.h"
+#include "contenders.h"
 #include "workloads.h"
 
 namespace weft::bench {
 namespace {
 
-/// The contenders take turns, so that a busy moment on the machine does not fall on one alone.
-constexpr int rounds = 2;
+using enum Contender;
+using Workloads = std::vector<Workload>;
+constexpr double mebibyte = 1 << 20;
 
-struct Figures {
-  double seconds = std::numeric_limits<double>::infinity();
-  double checksum = 0;
+struct Choices {
+  /// Empty for each part's usual ones.
+  Workloads workloads;
+  std::filesystem::path chart;
+  /// An empty folder.
+  std::filesystem::path scratch;
+
+  [[nodiscard]] Workloads among(std::initializer_list<std::span<const Workload>> usual) const {
+    if (!workloads.empty()) return workloads;
+    Workloads all;
+    for (const auto table : usual) all.insert(all.end(), table.begin(), table.end());
+    return all;
+  }
 };
 
-/// Each build of the loops is a program of its own, so that its threads and its flags affect nothing else.
-void time_loops(std::string_view build, std::string_view workload, Figures& best) {
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::string command = fmt::format("\"{}/weft-bench-{}\" {}", folder.string(), build, workload);
-  std::FILE* output = popen(command.c_str(), "r");
-  double seconds = 0;
-  const bool read = output != nullptr && std::fscanf(output, "%lf %lf", &seconds, &best.checksum) == 2;
-  if (output == nullptr || pclose(output) != 0 || !read) throw std::runtime_error(command + " failed");
-  best.seconds = std::min(best.seconds, seconds);
+Workloads named(std::initializer_list<std::string_view> names) {
+  Workloads found;
+  for (const std::string_view name : names) found.push_back(*find_workload(name));
+  return found;
 }
 
-/// Prints a row of the table, and returns whether the three results agree.
-bool compare(const Workload& workload) {
-  const Job job = workload.prepare();
-  const auto run = [&] {
-    const Array result = eval(job());
-    result.device().wait();
-  };
-  const double first_call = seconds_for(run);
-  Figures ours{.checksum = checksum_of(job().to_vector<double>())};
-  Figures strict;
-  Figures fast;
-  for (int round = 0; round < rounds; ++round) {
-    ours.seconds = std::min(ours.seconds, best_seconds_for(run));
-    time_loops("strict", workload.name, strict);
-    time_loops("fast", workload.name, fast);
-  }
-  // The loops fuse multiplications with additions, which moves a few of mandelbrot's escape times.
-  const auto agrees = [&](const Figures& other) {
-    return std::abs(other.checksum / ours.checksum - 1) < 1e-5;
-  };
-  const bool agreed = agrees(strict) && agrees(fast);
-  fmt::print("{:<12}{:>11.1f}{:>9.1f}{:>9.1f}{:>7.2f}x{:>11.1f}{:>7.2f}x  {}\n", workload.name,
-             1e3 * first_call, 1e3 * ours.seconds, 1e3 * strict.seconds, strict.seconds / ours.seconds,
-             1e3 * fast.seconds, fast.seconds / ours.seconds, agreed ? "agree" : "DIFFER");
+void print_heading(std::string_view title, std::initializer_list<std::string_view> columns) {
+  fmt::print("\n{}\n\n| Workload         |", title);
+  for (const std::string_view column : columns) fmt::print(" {:>10} |", column);
+  fmt::print("\n|---|");
+  for (std::size_t k = 0; k < columns.size(); ++k) fmt::print("--:|");
+  fmt::print("\n");
+}
+
+void print_row(std::string_view name, std::initializer_list<std::string> cells) {
+  fmt::print("| {:<16} |", name);
+  for (const std::string& cell : cells) fmt::print(" {:>10} |", cell);
+  fmt::print("\n");
   std::fflush(stdout);
-  return agreed;
 }
 
-/// Also loads the back end, which the first workload would otherwise pay for.
-void time_small_operation() {
+std::string tenths(double x) { return fmt::format("{:.1f}", x); }
+std::string milliseconds(const Figures& figures) { return tenths(1e3 * figures.seconds); }
+std::string gain(const Figures& ours, const Figures& other) {
+  return fmt::format("{:.2f}x", other.seconds / ours.seconds);
+}
+
+/// The size with about `factor` times the work.
+std::int64_t scaled_size(const Workload& workload, double factor) {
+  return std::llround(static_cast<double>(workload.size) * std::pow(factor, 1.0 / workload.dimensions));
+}
+
+/// The time of the trial in Octave, if that is there and has the workload.
+std::string race_with_octave(std::vector<Trial> trials, std::vector<Figures>& figures) {
+  const bool included =
+      has_octave() && std::ranges::count(streaming_workloads(), trials[0].workload, &Workload::name) == 0;
+  if (included) trials.push_back({octave, trials[0].workload, trials[0].sizes});
+  figures = race(trials);
+  return included ? milliseconds(figures.back()) : "-";
+}
+
+void compare_with_loops(const Choices& choices) {
+  std::vector<Bar> bars;
+  for (const Workloads& table : {choices.among({workloads()}), choices.among({further_workloads()})}) {
+    print_heading("Milliseconds, and Weft's gain over the loops with fast math",
+                  {"Weft", "From Octave", "OpenMP", "Fast math", "Gain"});
+    double logarithms = 0;
+    for (const Workload& w : table) {
+      std::vector<Figures> f;
+      const std::string from_octave = race_with_octave(
+          {{weft, w.name, {w.size}}, {strict, w.name, {w.size}}, {fast, w.name, {w.size}}}, f);
+      print_row(w.name,
+                {milliseconds(f[0]), from_octave, milliseconds(f[1]), milliseconds(f[2]), gain(f[0], f[2])});
+      bars.push_back({w.name, f[0].seconds, f[2].seconds});
+      logarithms += std::log(f[2].seconds / f[0].seconds);
+    }
+    print_row(
+        "Geometric mean",
+        {"", "", "", "", fmt::format("{:.2f}x", std::exp(logarithms / static_cast<double>(table.size())))});
+    if (!choices.workloads.empty()) break;
+  }
+  if (choices.chart.empty()) return;
+  std::ofstream file(choices.chart);
+  file << draw_chart(
+      bars, fmt::format("{} cores of {}.", std::thread::hardware_concurrency(), Device::current().name()));
+  if (!file.flush()) throw std::runtime_error("cannot write " + choices.chart.string());
+}
+
+void compare_at_other_sizes(const Choices& choices) {
+  print_heading("Milliseconds at an odd size: as a process's first size, and as a later one",
+                {"Size", "First", "Later", "From Octave", "Fast math", "Gain"});
+  for (const Workload& w : choices.among({workloads(), further_workloads(), other_precisions()})) {
+    const std::int64_t size = w.size + 3;
+    std::vector<Figures> f;
+    const std::string from_octave = race_with_octave(
+        {{weft, w.name, {scaled_size(w, 0.1), size}}, {weft, w.name, {size}}, {fast, w.name, {size}}}, f);
+    print_row(w.name, {std::to_string(size), milliseconds(f[1]), milliseconds(f[0]), from_octave,
+                       milliseconds(f[2]), gain(f[0], f[2])});
+  }
+}
+
+void compare_with_copy(const Choices& /*choices*/) {
+  // The bytes read and written for each unit of work.
+  constexpr auto traffic = std::to_array<std::pair<std::string_view, double>>(
+      {{"saturate", 8}, {"triad", 24}, {"sqdist", 16}, {"columns", 8}, {"rows", 8}});
+  constexpr std::int64_t copied = 1 << 24;
+  print_heading("Gigabytes a second, beside memcpy on every thread", {"Weft", "Copy", "Share", "Temporary"});
+  for (const auto& [name, bytes] : traffic) {
+    const Workload& w = *find_workload(name);
+    const auto f = race({{weft, name, {w.size}}, {fast, "copy", {copied}}});
+    const double moved = bytes * std::pow(w.size, w.dimensions);
+    const double ours = moved / f[0].seconds;
+    const double copy = 16 * copied / f[1].seconds;
+    print_row(name, {tenths(ours / 1e9), tenths(copy / 1e9), fmt::format("{:.0f}%", 100 * ours / copy),
+                     tenths(100 * f[0].temporary_bytes / moved) + "%"});
+  }
+}
+
+void compare_threads(const Choices& choices) {
+  print_heading("Milliseconds on one thread and on two", {"One", "Two", "Gain"});
+  for (const Workload& w : choices.among({named({"pairs", "nlmeans", "mandelbrot", "lorenz", "options",
+                                                 "manhattan", "bilateral", "nearest", "search"})})) {
+    const auto f =
+        race({{weft, w.name, {w.size}, "WEFT_THREADS=1"}, {weft, w.name, {w.size}, "WEFT_THREADS=2"}});
+    print_row(w.name, {milliseconds(f[0]), milliseconds(f[1]), gain(f[1], f[0])});
+  }
+}
+
+void time_first_calls(const Choices& choices) {
+  print_heading("Milliseconds that a first call spends on getting its code", {"Compiled", "From disk"});
+  for (const Workload& w : choices.among({workloads(), further_workloads()})) {
+    const Trial trial{
+        weft, w.name, {w.size}, fmt::format(R"(WEFT_CACHE_DIR="{}")", (choices.scratch / w.name).string())};
+    const Figures compiled = run(trial);
+    print_row(w.name, {tenths(1e3 * compiled.compile_seconds), tenths(1e3 * run(trial).compile_seconds)});
+  }
   constexpr int repeats = 10000;
   const Array a = from_host(std::vector<double>(100, 0.5));
   const double seconds = best_seconds_for([&] {
     for (int k = 0; k < repeats; ++k) eval(a + a);
     a.device().wait();
   });
-  fmt::print("Adding two arrays of 100 elements takes {:.2f} microseconds.\n\n", 1e6 * seconds / repeats);
+  fmt::print("\nAdding two arrays of 100 elements takes {:.2f} microseconds.\n", 1e6 * seconds / repeats);
 }
 
-bool compare_all(std::span<const Workload> chosen) {
-  const Device device = Device::current();
-  fmt::print("Device {}: {}\n", device.id(), device.name());
-  time_small_operation();
-  fmt::print("{:<12}{:>11}{:>9}{:>9}{:>8}{:>11}{:>8}  {}\n", "ms", "first call", "Weft", "OpenMP", "gain",
-             "fast math", "gain", "results");
-  bool agreed = true;
-  for (const Workload& workload : chosen) agreed &= compare(workload);
-  return agreed;
+void measure_growth(const Choices& choices) {
+  print_heading("From half the usual work to five times it: the growth, and the MiB that the calls add",
+                {"Work", "Time", "MiB before", "MiB after"});
+  for (const Workload& w : choices.among({workloads(), further_workloads()})) {
+    // Both are too large for the processor's caches, where the usual size is.
+    const std::int64_t small = scaled_size(w, 0.5);
+    const std::int64_t large = scaled_size(w, 5);
+    const auto f = race({{weft, w.name, {small}}, {weft, w.name, {large}}});
+    const double work = std::pow(static_cast<double>(large) / static_cast<double>(small), w.dimensions);
+    print_row(w.name, {tenths(work) + "x", tenths(f[1].seconds / f[0].seconds) + "x",
+                       tenths(f[0].peak_bytes / mebibyte), tenths(f[1].peak_bytes / mebibyte)});
+  }
+}
+
+struct Part {
+  std::string_view name;
+  void (*run)(const Choices&);
+};
+constexpr auto parts = std::to_array<Part>({{"loops", compare_with_loops},
+                                            {"sizes", compare_at_other_sizes},
+                                            {"memory", compare_with_copy},
+                                            {"threads", compare_threads},
+                                            {"calls", time_first_calls},
+                                            {"growth", measure_growth}});
+
+int print_usage() {
+  fmt::print(stderr, "Usage: weft-bench [PARTS...] [WORKLOADS...] [CHART.svg]\nParts:");
+  for (const Part& part : parts) fmt::print(stderr, " {}", part.name);
+  fmt::print(stderr, "\nWorkloads:");
+  for (const Workload& workload :
+       Choices().among({workloads(), further_workloads(), other_precisions(), streaming_workloads()}))
+    fmt::print(stderr, " {}", workload.name);
+  fmt::print(stderr, "\n");
+  return 2;
+}
+
+int run_parts(std::span<char*> words, const std::filesystem::path& scratch) {
+  Choices choices{.workloads = {}, .chart = {}, .scratch = scratch};
+  std::vector<Part> chosen;
+  for (const std::string_view word : words) {
+    if (const auto* const part = std::ranges::find(parts, word, &Part::name); part != parts.end()) {
+      chosen.push_back(*part);
+    } else if (const Workload* workload = find_workload(word)) {
+      choices.workloads.push_back(*workload);
+    } else if (word.ends_with(".svg")) {
+      choices.chart = word;
+    } else {
+      return print_usage();
+    }
+  }
+  if (chosen.empty()) chosen.assign(parts.begin(), words.empty() ? parts.end() : parts.begin() + 1);
+  fmt::print("Device {}: {}\n", Device::current().id(), Device::current().name());
+  for (const Part& part : chosen) part.run(choices);
+  return 0;
 }
 
 }  // namespace
 }  // namespace weft::bench
 
 int main(int argc, char** argv) {
-  using weft::bench::Workload;
-  const std::span<const Workload> all = weft::bench::workloads();
-  std::vector<Workload> chosen;
-  for (const std::string_view name : std::span(argv + 1, argv + argc)) {
-    const auto found = std::ranges::find(all, name, &Workload::name);
-    if (found == all.end()) {
-      fmt::print(stderr, "Usage: weft-bench [WORKLOADS...], from among:\n");
-      for (const Workload& workload : all) fmt::print(stderr, "  {}\n", workload.name);
-      return 2;
-    }
-    chosen.push_back(*found);
-  }
-
-  // First calls compile, unless the user names a cache that already has the kernels.
-  std::string cache = std::filesystem::temp_directory_path() / "weft-bench-XXXXXX";
-  if (mkdtemp(cache.data()) == nullptr) return 1;
-  setenv("WEFT_CACHE_DIR", cache.c_str(), 0);
-  bool agreed = false;
+  std::string scratch = std::filesystem::temp_directory_path() / "weft-bench-XXXXXX";
+  if (mkdtemp(scratch.data()) == nullptr) return 1;
+  setenv("WEFT_CACHE_DIR", (scratch + "/all").c_str(), 1);
+  int status = 1;
   try {
-    agreed = weft::bench::compare_all(chosen.empty() ? all : chosen);
+    status = weft::bench::run_parts({argv + 1, argv + argc}, scratch);
   } catch (const std::exception& error) {
     fmt::print(stderr, "weft-bench: {}\n", error.what());
   }
-  std::filesystem::remove_all(cache);
-  return agreed ? 0 : 1;
+  std::filesystem::remove_all(scratch);
+  return status;
 }

@@ -2,9 +2,26 @@
 #pragma once
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <vector>
 
 namespace weft::bench {
+
+/// What a contender's process prints, on one line. The plain loops give only the first two.
+struct Figures {
+  double seconds = 0;
+  double checksum = 0;
+  /// What the first call spent on compiling its kernels, or loading them from disk.
+  double compile_seconds = 0;
+  /// The most memory that the calls added to what the inputs took.
+  double peak_bytes = 0;
+  double temporary_bytes = 0;
+};
+
+inline void print_figures(const Figures& f) {
+  std::printf("%.9f %.15g %.6f %.0f %.0f\n", f.seconds, f.checksum, f.compile_seconds, f.peak_bytes,
+              f.temporary_bytes);
+}
 
 double seconds_for(const auto& job) {
   const auto start = std::chrono::steady_clock::now();

@@ -1,7 +1,10 @@
 // The workloads as a good C++ programmer writes them: plain loops under OpenMP.
-// Prints the seconds and the checksum of the workload named on the command line.
+// Usage: NAME SIZE. Prints the figures of measure.h.
+#include <omp.h>
+
 #include <cmath>
-#include <cstdio>
+#include <cstring>
+#include <limits>
 #include <map>
 #include <string>
 
@@ -16,11 +19,11 @@ template <class T>
 void report(const std::vector<T>& out, const auto& job) {
   job();
   const double seconds = weft::bench::best_seconds_for(job);
-  std::printf("%.6f %.15g\n", seconds, weft::bench::checksum_of(out));
+  weft::bench::print_figures({.seconds = seconds, .checksum = weft::bench::checksum_of(out)});
 }
 
-void pairs() {
-  const int npix = 49, n = 3000;
+void pairs(int n) {
+  const int npix = 49;
   const auto b = noise(npix * n, 0);
   std::vector<double> out(n * n);
   report(out, [&] {
@@ -37,8 +40,8 @@ void pairs() {
   });
 }
 
-void nlmeans() {
-  const int n = 384, m = n + 20;
+void nlmeans(int n) {
+  const int m = n + 20;
   const auto img = noise<float>(m * m, 0);
   std::vector<float> out(n * n);
   report(out, [&] {
@@ -63,8 +66,7 @@ void nlmeans() {
   });
 }
 
-void mandelbrot() {
-  const int n = 1024;
+void mandelbrot(int n) {
   std::vector<double> out(n * n);
   report(out, [&] {
 #pragma omp parallel for schedule(dynamic)
@@ -89,8 +91,7 @@ struct Vec3 {
   Vec3 operator*(double s) const { return {x * s, y * s, z * s}; }
 };
 
-void lorenz() {
-  const int n = 32768;
+void lorenz(int n) {
   const auto rhos = noise(n, 0, 5, 15);
   std::vector<double> out(n);
   report(out, [&] {
@@ -111,8 +112,7 @@ void lorenz() {
   });
 }
 
-void options() {
-  const int n = 1 << 22;
+void options(int n) {
   const auto s = noise(n, 0, 50, 100), k = noise(n, 1, 50, 100), t = noise(n, 2, 0.25, 2);
   std::vector<double> out(n);
   report(out, [&] {
@@ -126,8 +126,7 @@ void options() {
   });
 }
 
-void saturate() {
-  const int n = 1 << 25;
+void saturate(int n) {
   const auto a = noise<float>(n, 0);
   std::vector<float> out(n);
   report(out, [&] {
@@ -136,8 +135,7 @@ void saturate() {
   });
 }
 
-void sqdist() {
-  const int n = 1 << 24;
+void sqdist(int n) {
   const auto a = noise(n, 0), b = noise(n, 1);
   std::vector<double> out(1);
   report(out, [&] {
@@ -148,12 +146,201 @@ void sqdist() {
   });
 }
 
+template <class T>
+void manhattan(int n) {
+  const int d = 32;
+  const auto x = noise<T>(d * n, 0), y = noise<T>(d * n, 1), w = noise<T>(d, 2);
+  std::vector<T> out(n * n);
+  report(out, [&] {
+#pragma omp parallel for
+    for (int j = 0; j < n; ++j)
+      for (int i = 0; i < n; ++i) {
+        T s = 0;
+        for (int p = 0; p < d; ++p) s += w[p] * std::abs(x[i * d + p] - y[j * d + p]);
+        out[j * n + i] = s;
+      }
+  });
+}
+
+template <class T>
+void bilateral(int n) {
+  const auto img = noise<T>(n * n, 0);
+  std::vector<T> out(n * n);
+  report(out, [&] {
+#pragma omp parallel for
+    for (int c = 0; c < n; ++c)
+      for (int r = 0; r < n; ++r) {
+        T total = 0, weights = 0;
+        for (int q = -4; q <= 4; ++q)
+          for (int p = -4; p <= 4; ++p) {
+            const T v = img[std::clamp(c + q, 0, n - 1) * n + std::clamp(r + p, 0, n - 1)];
+            const T d = v - img[c * n + r];
+            const T w = std::exp(-T(p * p + q * q) / 18 - d * d * T(12.5));
+            total += w * v;
+            weights += w;
+          }
+        out[c * n + r] = total / weights;
+      }
+  });
+}
+
+template <class T>
+void stencil(int n) {
+  const auto u = noise<T>(n * n * n, 0);
+  std::vector<T> out(u.size());
+  report(out, [&] {
+#pragma omp parallel for
+    for (int k = 0; k < n; ++k)
+      for (int j = 0; j < n; ++j)
+        for (int i = 0; i < n; ++i) {
+          const int e = (k * n + j) * n + i;
+          T flow = 0;
+          if (i > 0) flow += u[e - 1] - u[e];
+          if (i < n - 1) flow += u[e + 1] - u[e];
+          if (j > 0) flow += u[e - n] - u[e];
+          if (j < n - 1) flow += u[e + n] - u[e];
+          if (k > 0) flow += u[e - n * n] - u[e];
+          if (k < n - 1) flow += u[e + n * n] - u[e];
+          out[e] = u[e] + T(0.1) * flow;
+        }
+  });
+}
+
+template <class T>
+void nearest(int n) {
+  const int d = 8;
+  const auto points = noise<T>(d * n, 0), queries = noise<T>(d * n, 500000);
+  std::vector<int> out(n);
+  report(out, [&] {
+#pragma omp parallel for
+    for (int q = 0; q < n; ++q) {
+      T best = std::numeric_limits<T>::max();
+      int where = 0;
+      for (int j = 0; j < n; ++j) {
+        T s = 0;
+        for (int p = 0; p < d; ++p) {
+          const T difference = points[j * d + p] - queries[q * d + p];
+          s += difference * difference;
+        }
+        if (s < best) {
+          best = s;
+          where = j;
+        }
+      }
+      out[q] = where;
+    }
+  });
+}
+
+template <class T>
+void sparse(int n) {
+  const auto [starts, columns] = weft::bench::sparse_pattern(n);
+  const auto values = noise<T>(starts.back(), 2), x = noise<T>(n, 3);
+  std::vector<T> out(n);
+  report(out, [&, &starts = starts, &columns = columns] {
+#pragma omp parallel for
+    for (int r = 0; r < n; ++r) {
+      T s = 0;
+      for (int k = starts[r]; k < starts[r + 1]; ++k) s += values[k] * x[columns[k]];
+      out[r] = s;
+    }
+  });
+}
+
+template <class T>
+void search(int n) {
+  const int shocks = 16;
+  const auto wealth = noise<T>(n * shocks, 0, 0.5, 1), saved = noise<T>(n, 1),
+             future = noise<T>(n * shocks, 2);
+  std::vector<T> out(n * shocks);
+  report(out, [&] {
+#pragma omp parallel for collapse(2)
+    for (int z = 0; z < shocks; ++z)
+      for (int i = 0; i < n; ++i) {
+        T best = std::numeric_limits<T>::lowest();
+        for (int k = 0; k < n; ++k) {
+          const T spent = std::max(wealth[z * n + i] - saved[k], T(1e-9));
+          best = std::max(best, std::log(spent) + T(0.95) * future[z * n + k]);
+        }
+        out[z * n + i] = best;
+      }
+  });
+}
+
+void triad(int n) {
+  const auto a = noise(n, 0), b = noise(n, 1);
+  std::vector<double> out(n);
+  report(out, [&] {
+#pragma omp parallel for simd
+    for (int e = 0; e < n; ++e) out[e] = a[e] + 0.3 * b[e];
+  });
+}
+
+/// The C library's copy, which stores past the caches, on a share for each thread.
+void copy(int n) {
+  const auto a = noise(n, 0);
+  std::vector<double> out(n);
+  report(out, [&] {
+#pragma omp parallel
+    {
+      const std::size_t first = a.size() * omp_get_thread_num() / omp_get_num_threads();
+      const std::size_t last = a.size() * (omp_get_thread_num() + 1) / omp_get_num_threads();
+      std::memcpy(&out[first], &a[first], (last - first) * sizeof(double));
+    }
+  });
+}
+
+void columns(int n) {
+  const auto a = noise(n * n, 0);
+  std::vector<double> out(n);
+  report(out, [&] {
+#pragma omp parallel for
+    for (int j = 0; j < n; ++j) {
+      double s = 0;
+      for (int i = 0; i < n; ++i) s += a[j * n + i];
+      out[j] = s;
+    }
+  });
+}
+
+void rows(int n) {
+  const auto a = noise(n * n, 0);
+  std::vector<double> out(n);
+  report(out, [&] {
+    double* s = out.data();
+    std::ranges::fill(out, 0);
+#pragma omp parallel for reduction(+ : s[ : n])
+    for (int j = 0; j < n; ++j)
+      for (int i = 0; i < n; ++i) s[i] += a[j * n + i];
+  });
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)()> workloads{
-      {"pairs", pairs},     {"nlmeans", nlmeans},   {"mandelbrot", mandelbrot}, {"lorenz", lorenz},
-      {"options", options}, {"saturate", saturate}, {"sqdist", sqdist}};
-  if (argc != 2 || !workloads.contains(argv[1])) return 2;
-  workloads.at(argv[1])();
+  const std::map<std::string, void (*)(int)> workloads{{"pairs", pairs},
+                                                       {"nlmeans", nlmeans},
+                                                       {"mandelbrot", mandelbrot},
+                                                       {"lorenz", lorenz},
+                                                       {"options", options},
+                                                       {"saturate", saturate},
+                                                       {"sqdist", sqdist},
+                                                       {"manhattan", manhattan<double>},
+                                                       {"manhattan-single", manhattan<float>},
+                                                       {"bilateral", bilateral<float>},
+                                                       {"bilateral-double", bilateral<double>},
+                                                       {"stencil", stencil<double>},
+                                                       {"stencil-single", stencil<float>},
+                                                       {"nearest", nearest<float>},
+                                                       {"nearest-double", nearest<double>},
+                                                       {"sparse", sparse<double>},
+                                                       {"sparse-single", sparse<float>},
+                                                       {"search", search<double>},
+                                                       {"search-single", search<float>},
+                                                       {"triad", triad},
+                                                       {"copy", copy},
+                                                       {"columns", columns},
+                                                       {"rows", rows}};
+  if (argc != 3 || !workloads.contains(argv[1])) return 2;
+  workloads.at(argv[1])(std::stoi(argv[2]));
 }

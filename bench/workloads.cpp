@@ -2,6 +2,7 @@
 
 #include <weft/weft.h>
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -12,10 +13,9 @@ namespace {
 
 Array distance(const Array& p, const Array& q) { return sum(square(p - q)) / numel(p); }
 
-/// Mean squared difference of every pair among 3000 patches of 49 pixels.
-Job pairs() {
-  constexpr int n = 3000;
-  return [patches = from_host(noise(49 * n, 0), {49, n})] {
+/// Mean squared difference of every pair among n patches of 49 pixels.
+Job pairs(std::int64_t n) {
+  return [n, patches = from_host(noise(49 * n, 0), {49, n})] {
     return arrayfun([&](const Array& k) { return distance(patches(all, k / n), patches(all, k % n)); },
                     iota(n * n));
   };
@@ -38,11 +38,10 @@ Array denoise(const Array& image, const Array& r, const Array& c) {
   return total / weights;
 }
 
-/// Non-local means on 384 x 384 pixels: 7 x 7 patches, 15 x 15 search window.
-Job nlmeans() {
-  constexpr int n = 384;
-  constexpr int padded = n + 20;
-  return [image = from_host(noise<float>(padded * padded, 0), {padded, padded})] {
+/// Non-local means on n x n pixels: 7 x 7 patches, 15 x 15 search window.
+Job nlmeans(std::int64_t n) {
+  const std::int64_t padded = n + 20;
+  return [n, image = from_host(noise<float>(padded * padded, 0), {padded, padded})] {
     const Array inner = iota(n) + 10;
     return arrayfun([&](const Array& r, const Array& c) { return denoise(image, r, c); }, inner,
                     transpose(inner));
@@ -63,10 +62,10 @@ Array escape_time(const Array& x0, const Array& y0) {
   return count;
 }
 
-/// Escape times on a 1024 x 1024 grid: a loop whose length differs by element.
-Job mandelbrot() {
-  return [] {
-    const Array steps = cast(iota(1024), f64) * (2.5 / 1024);
+/// Escape times on an n x n grid: a loop whose length differs by element.
+Job mandelbrot(std::int64_t n) {
+  return [n] {
+    const Array steps = cast(iota(n), f64) * (2.5 / static_cast<double>(n));
     return arrayfun(escape_time, steps - 2, transpose(steps - 1.25));
   };
 }
@@ -87,14 +86,13 @@ Array integrate(const Array& rho) {
   return u(2);
 }
 
-/// 32768 Runge-Kutta runs of 500 steps each, written with small local vectors.
-Job lorenz() {
-  return [rhos = from_host(noise(32768, 0, 5, 15))] { return arrayfun(integrate, rhos); };
+/// n Runge-Kutta runs of 500 steps each, written with small local vectors.
+Job lorenz(std::int64_t n) {
+  return [rhos = from_host(noise(n, 0, 5, 15))] { return arrayfun(integrate, rhos); };
 }
 
-/// Black-Scholes prices of 2^22 calls, as whole-array expressions.
-Job options() {
-  constexpr int n = 1 << 22;
+/// Black-Scholes prices of n calls, as whole-array expressions.
+Job options(std::int64_t n) {
   return [s = from_host(noise(n, 0, 50, 100)), k = from_host(noise(n, 1, 50, 100)),
           t = from_host(noise(n, 2, 0.25, 2))] {
     constexpr double r = 0.03;
@@ -106,9 +104,9 @@ Job options() {
   };
 }
 
-/// Two masked assignments on a copy of 2^25 singles: bound by memory.
-Job saturate() {
-  return [original = from_host(noise<float>(1 << 25, 0))] {
+/// Two masked assignments on a copy of n singles: bound by memory.
+Job saturate(std::int64_t n) {
+  return [original = from_host(noise<float>(n, 0))] {
     Array a = original;
     a(a > 0.75) = 1;
     a(a < 0.25) = 0;
@@ -116,22 +114,46 @@ Job saturate() {
   };
 }
 
-/// Squared distance between two vectors of 2^24 doubles: a fused reduction.
-Job sqdist() {
-  return [a = from_host(noise(1 << 24, 0)), b = from_host(noise(1 << 24, 1))] { return sum(square(a - b)); };
+/// Squared distance between two vectors of n doubles: a fused reduction.
+Job sqdist(std::int64_t n) {
+  return [a = from_host(noise(n, 0)), b = from_host(noise(n, 1))] { return sum(square(a - b)); };
+}
+
+Job triad(std::int64_t n) {
+  return [a = from_host(noise(n, 0)), b = from_host(noise(n, 1))] { return a + 0.3 * b; };
+}
+
+/// The sums along one axis of an n x n matrix.
+template <int Axis>
+Job sums(std::int64_t n) {
+  return [a = from_host(noise(n * n, 0), {n, n})] { return sum(a, {Axis}); };
 }
 
 }  // namespace
 
 std::span<const Workload> workloads() {
-  static constexpr auto table = std::to_array<Workload>({{"pairs", pairs},
-                                                         {"nlmeans", nlmeans},
-                                                         {"mandelbrot", mandelbrot},
-                                                         {"lorenz", lorenz},
-                                                         {"options", options},
-                                                         {"saturate", saturate},
-                                                         {"sqdist", sqdist}});
+  static constexpr auto table = std::to_array<Workload>({{"pairs", pairs, 3000, 2},
+                                                         {"nlmeans", nlmeans, 384, 2},
+                                                         {"mandelbrot", mandelbrot, 1024, 2},
+                                                         {"lorenz", lorenz, 1 << 15, 1},
+                                                         {"options", options, 1 << 22, 1},
+                                                         {"saturate", saturate, 1 << 25, 1},
+                                                         {"sqdist", sqdist, 1 << 24, 1}});
   return table;
+}
+
+std::span<const Workload> streaming_workloads() {
+  static constexpr auto table = std::to_array<Workload>(
+      {{"triad", triad, 1 << 24, 1}, {"columns", sums<0>, 5000, 2}, {"rows", sums<1>, 5000, 2}});
+  return table;
+}
+
+const Workload* find_workload(std::string_view name) {
+  for (const auto table : {workloads(), further_workloads(), other_precisions(), streaming_workloads()}) {
+    const auto found = std::ranges::find(table, name, &Workload::name);
+    if (found != table.end()) return &*found;
+  }
+  return nullptr;
 }
 
 }  // namespace weft::bench

@@ -1,0 +1,65 @@
+#include "contenders.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+#include <stdexcept>
+
+namespace weft::bench {
+namespace {
+
+constexpr int rounds = 2;
+
+std::filesystem::path programs() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
+std::filesystem::path octave_package() { return programs().parent_path() / "octave"; }
+
+std::string command_for(const Trial& trial) {
+  const std::string sizes = fmt::format("{}", fmt::join(trial.sizes, " "));
+  if (trial.contender == Contender::octave) {
+    return fmt::format(
+        R"end({} octave-cli --quiet --no-history --path "{}" --path "{}/matlab" --eval "time_workload('{}', [{}])")end",
+        trial.environment, octave_package().string(), WEFT_BENCH_SOURCES, trial.workload, sizes);
+  }
+  const char* name = trial.contender == Contender::weft     ? "weft"
+                     : trial.contender == Contender::strict ? "strict"
+                                                            : "fast";
+  return fmt::format(R"({} "{}/weft-bench-{}" {} {})", trial.environment, programs().string(), name,
+                     trial.workload, sizes);
+}
+
+}  // namespace
+
+bool has_octave() { return std::filesystem::exists(octave_package() / "PKG_ADD"); }
+
+Figures run(const Trial& trial) {
+  const std::string command = command_for(trial);
+  std::FILE* output = popen(command.c_str(), "r");
+  Figures f;
+  const bool read =
+      output != nullptr && std::fscanf(output, "%lf %lf %lf %lf %lf", &f.seconds, &f.checksum,
+                                       &f.compile_seconds, &f.peak_bytes, &f.temporary_bytes) == 5;
+  if (output == nullptr || pclose(output) != 0 || !read) throw std::runtime_error(command + " failed");
+  return f;
+}
+
+std::vector<Figures> race(const std::vector<Trial>& trials) {
+  std::vector<Figures> best(trials.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t k = 0; k < trials.size(); ++k) {
+      const Figures figures = run(trials[k]);
+      if (round == 0 || figures.seconds < best[k].seconds) best[k] = figures;
+    }
+  }
+  for (std::size_t k = 1; k < trials.size(); ++k) {
+    if (trials[k].workload != trials[0].workload || trials[k].sizes.back() != trials[0].sizes.back())
+      continue;
+    // The loops fuse multiplications with additions, which moves a few of mandelbrot's escape times.
+    if (std::abs(best[k].checksum / best[0].checksum - 1) < 1e-5) continue;
+    throw std::runtime_error(fmt::format("{} gives {}, but {} gives {}", command_for(trials[0]),
+                                         best[0].checksum, command_for(trials[k]), best[k].checksum));
+  }
+  return best;
+}
+
+}  // namespace weft::bench

@@ -1,0 +1,40 @@
+// Each contender is a process of its own, so that its threads, flags and caches affect nothing else.
+#pragma once
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "measure.h"
+
+namespace weft::bench {
+
+enum class Contender : std::uint8_t {
+  weft,
+  /// The same library, running plain MATLAB.
+  octave,
+  /// OpenMP loops, without and with -ffast-math.
+  strict,
+  fast,
+};
+
+struct Trial {
+  Contender contender;
+  std::string_view workload;
+  /// The last is timed, after one run of each of the others.
+  std::vector<std::int64_t> sizes;
+  /// Such as "WEFT_THREADS=1".
+  std::string environment = {};
+};
+
+/// Whether the Octave package was built.
+[[nodiscard]] bool has_octave();
+
+/// Throws if the process fails.
+[[nodiscard]] Figures run(const Trial& trial);
+
+/// The fastest figures of each. They take turns, so that a busy moment on the machine does not fall on one
+/// alone. Throws if the results of those with one workload and size differ.
+[[nodiscard]] std::vector<Figures> race(const std::vector<Trial>& trials);
+
+}  // namespace weft::bench
