@@ -1,8 +1,9 @@
-// All of Weft's C++ interface.
+// All of the C++ interface but cuda.h, thrust.h, opencl.h, dlpack.h and rcpp.h, which need others' headers.
 #pragma once
 #include "weft/algorithm.h"
 #include "weft/array.h"
 #include "weft/arrayfun.h"
+#include "weft/audit.h"
 #include "weft/control.h"
 #include "weft/counters.h"
 #include "weft/create.h"
@@ -10,7 +11,9 @@
 #include "weft/dtype.h"
 #include "weft/elementwise.h"
 #include "weft/error.h"
+#include "weft/explain.h"
 #include "weft/fft.h"
+#include "weft/interop.h"
 #include "weft/linalg.h"
 #include "weft/random.h"
 #include "weft/rearrange.h"
