@@ -13,10 +13,10 @@ function(add_r_test name device)
 endfunction()
 
 add_r_test(programs reference programs)
-add_r_test(rules cpu arrays arrayfun)
+add_r_test(rules cpu arrays arrayfun hazards)
 add_r_test(process cpu process)
 if(TARGET weft-opencl)
-  add_r_test(arrayfun opencl arrayfun)
+  add_r_test(arrayfun opencl arrayfun hazards)
 endif()
 
 add_test(NAME r-package.cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package ${PROJECT_BINARY_DIR})
