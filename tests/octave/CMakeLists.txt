@@ -35,6 +35,18 @@ if(TARGET weft-opencl)
   add_octave_test(differential opencl differential)
 endif()
 
+# The benchmarks' kernels, as an H100 would get them. The mock driver runs none.
+if(TARGET cuda-forms-test)
+  set(sources WEFT_SOURCE_DIR=${CMAKE_CURRENT_BINARY_DIR}/workload-sources)
+  add_octave_test(workloads cuda "run_tests workloads")
+  set_property(TEST octave-workloads.cuda APPEND PROPERTY
+    ENVIRONMENT ${sources} LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/gpu/mock)
+  set_property(TEST octave-workloads.cuda PROPERTY FIXTURES_SETUP workload-sources)
+  add_test(NAME octave-workloads.ptxas
+    COMMAND cuda-forms-test --gtest_filter=*NeedNoLocalMemory --gtest_also_run_disabled_tests)
+  set_tests_properties(octave-workloads.ptxas PROPERTIES ENVIRONMENT ${sources} FIXTURES_REQUIRED workload-sources)
+endif()
+
 add_test(NAME octave-package.build
   COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target weft-octave-package)
 add_octave_test(package cpu "run_tests package")
