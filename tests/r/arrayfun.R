@@ -149,6 +149,46 @@ like_mapply(function(v) {
   offset
 }, x)
 
+# R's functions, with all their arguments.
+like_mapply(function(v) c(v %in% NA, v %in% NaN, v %in% c(1, NA)), c(1, NA, NaN))
+like_mapply(function(i) c(seq(to = i, length.out = 2), seq(1, i, length.out = 2.5), seq(to = i, by = 2, len = 2)), 2:3)
+like_mapply(function(v, s) c(pnorm(v, 1, s), pnorm(v, 1, s, FALSE), dnorm(v, 1, s), dnorm(v, 1, s, TRUE)),
+            c(0, 1, 2, NA, 1, 3, 3), c(0, 0, 0, 0, -1, 2, NA))
+like_mapply(function(i) c(sum(complex(i, 2)), complex(1, i, 3), complex(modulus = i, argument = 1)), 1:3)
+like_mapply(function(v) sapply(1:2, function(k) list(k, v))[[2]], x)
+like_mapply(function(i) sum(replicate(i, i * 2)), 1:3)
+expect(all(arrayfun(function(i) var(replicate(3, runif(1))), 1:3) > 0))
+tall <- matrix(1:200, 100)
+like_mapply(function(v) drop(tall %*% c(v, 1))[70], x)
+
+# Classes, variables and handlers are those of the element.
+kind_of <- function(x, ...) UseMethod("kind_of")
+kind_of.default <- function(x, ...) 0
+kind_of.numeric <- function(x, ...) x
+kind_of.matrix <- function(x, ...) -x[2, 2]
+like_mapply(function(v) c(kind_of(v), kind_of(v > 0), kind_of(m * v), kind_of("a"), kind_of()), x)
+like_mapply(function(v) c(class(v) == "numeric", inherits(m * v, "matrix"), is.object(v), v > 0), x)
+clipped <- function(v, side = c("low", "high"), ...) {
+  side <- match.arg(side)
+  if ((side == "low") == (v < 0)) return(nargs())
+  v
+}
+like_mapply(function(v) c(clipped(v), (function(...) clipped(v, ...))("hi", 1, 2), is(v, "numeric")), x)
+like_mapply(function(i) length(unclass(x[1:i])), 1:3)
+like_mapply(function(n) {
+  for (k in seq_len(n)) if (!exists("best") || x[k] > best) best <- x[k]
+  if (exists("best")) best else 0
+}, 0:5)
+like_mapply(function(v) tryCatch(eval(quote(v * a), list(a = 2)), error = function(e) NA), x)
+expect_error(arrayfun(function(v) tryCatch(qnorm(v), error = function(e) NA), x), "cannot read.*cannot handle")
+expect_error(arrayfun(function(v) if (inherits(try(qnorm(v), TRUE), "try-error")) 0 else 1, x), "cannot handle")
+expect_error(arrayfun(function(v) tryCatch(if (v > 0) warning("w") else 1, warning = function(w) 0), x), "handle")
+for (change in expression(eval(quote(v <- 0)), list2env(list(v = 0), environment()), delayedAssign("v", 0),
+                          (function() eval.parent(quote(v <- 0)))())) {
+  changing <- eval(bquote(function(v) c(if (v > 0) is.null(.(change)) else FALSE, v)))
+  expect_error(arrayfun(changing, x), "environment cannot be changed")
+}
+
 # Shapes, names and lists.
 named <- c(a = 1, b = 2)
 expect(identical(plain(arrayfun(function(v) v + 1, named)), named + 1))

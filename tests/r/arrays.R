@@ -278,6 +278,26 @@ half <- weft_array(c(1, 2, NA), "single") / 3
 expect(weft_type(half) == "single" && weft_type(half + weft_array(1:3 / 2)) == "double")
 expect(abs(half[[1]] - 1 / 3) > 1e-9 && abs(half[[1]] - 1 / 3) < 1e-7 && is.na(half[[3]]))
 
+# R wraps a long array to change its attributes, which must not move it or change its type.
+long <- weft_array(matrix(1:100 / 4, 100), "single")
+relabelled <- long
+colnames(relabelled) <- "a"
+for (each in list(relabelled, drop(long), setNames(long, 1:100), unserialize(serialize(drop(long), NULL)))) {
+  expect(weft_type(each * 2) == "single" && identical(as.vector(each), 1:100 / 4))
+}
+written <- unclass(drop(long))
+written[2] <- 0
+expect(sum(weft_array(written)) == 1262 && sum(long) == 1262.5)
+
+like_r(list(m = m, v = c(4, 2.55, NA, -Inf)), tolerance = 1e-15, {
+  log(base = 3, v)
+  round(v, -400)
+  round(v, NA)
+  m[cbind(c(1, NA, 0, 2, NA, 0), c(2, 1, 1, 3, 0, NA))]
+  `[<-`(m, cbind(0:1, 1), value = 9)
+})
+expect_error(long[[1]] <- 1:2, "exactly one value")
+
 printed <- capture.output(weft_array(m))
 expect(identical(printed, c(sprintf("<weft_array: 2 x 3 double, on %s>", weft_device()), capture.output(m))))
 

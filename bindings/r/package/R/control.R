@@ -244,6 +244,7 @@ keywords <- list(
   "traced jump" = function(kind) jump(kind, parent.frame(), NULL),
   "traced return" = function(value) jump("return", parent.frame(), value),
   "traced callee" = function(f) if (is.function(f)) prepare(f) else f,
+  "traced receiver" = function() traced_receiver(sys.function(sys.parent()), parent.frame()),
   "traced ::" = function(name) kernel_functions[[name]],
   "traced <<-" = function() {
     refuse("'<<-' cannot be used inside arrayfun, whose elements run in parallel; return the value instead")

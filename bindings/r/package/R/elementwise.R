@@ -48,6 +48,8 @@ Math.weft_array <- function(x, ...) {
 
 logarithm <- function(x, base) {
   if (missing(base)) return(unary("log", x))
+  # R passes the arguments of log(base = 2, x) to a method in the order that they were written.
+  if (!is_weft(x)) return(logarithm(base, x))
   if (identical(base, 10)) return(unary("log10", x))
   if (identical(base, 2)) return(unary("log2", x))
   unary("log", x) / log(base)
@@ -57,15 +59,15 @@ logarithm <- function(x, base) {
 round_to <- function(x, digits = 0) {
   if (!is_weft(digits) && identical(as.numeric(digits), 0)) return(unary("round", x))
   if (is.complex(x)) return(round_to(Re(x), digits) + round_to(Im(x), digits) * 1i)
-  digits <- floor(digits + 0.5)
-  scale <- 10^digits
+  scale <- 10^floor(digits + 0.5)
   size <- abs(x)
   whole <- floor(size * scale)
   below <- whole / scale
   above <- ceiling(size * scale) / scale
   nearer <- size - below < above - size | (size - below == above - size & whole %% 2 == 0)
   exact <- !is.finite(size * scale) | size * scale >= 1e15
-  relabel(choose_by(exact, x, sign(x) * choose_by(nearer, below, above)), labels_of(x))
+  rounded <- choose_by(scale == 0, 0, choose_by(nearer, below, above))
+  keep_labels(choose_by(exact & !is.na(scale), x, sign(x) * rounded), x)
 }
 
 is.na.weft_array <- function(x) unary("is.na", x)

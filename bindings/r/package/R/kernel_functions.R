@@ -27,16 +27,22 @@ replace_subset <- function(x, ..., value, .name = NULL) {
 traced_seq <- function(from = 1L, to, by, length.out) {
   if (nargs() == 1L && !missing(from)) return(if (is_scalar(from)) op("sequence", 1L, from) else count_up(length(from)))
   if (missing(by) && missing(length.out)) return(op("sequence", from, to))
+  counts_back <- missing(from) && !missing(to) && !missing(length.out)
+  if (!missing(length.out) && !is.integer(length.out)) length.out <- ceiling(length.out)
   if (missing(length.out)) {
     steps <- (to - from) / by
     op("require", steps >= 0 & is.finite(steps), "wrong sign in 'by' argument")
     length.out <- floor(steps + 1e-10) + 1
   } else if (missing(by)) {
-    by <- if (missing(to)) 1L else (to - from) / pmax(length.out - 1, 1)
-  } else if (missing(from) && !missing(to)) {
-    from <- to - (length.out - 1) * by
+    by <- if (missing(to) || missing(from)) 1L else (to - from) / pmax(length.out - 1, 1)
   }
+  if (counts_back) from <- to - (length.out - 1) * by
   from + (op("seq_len", length.out) - 1L) * by
+}
+
+traced_complex <- function(length.out = 0L, real = 0, imaginary = 0, modulus = 1, argument = 0) {
+  z <- if (missing(modulus) && missing(argument)) binary("complex", real, imaginary) else modulus * exp(1i * argument)
+  if (missing(length.out)) op("flatten", z) else op("recycle", z, list(pmax(length.out, length(z))))
 }
 
 filled_with <- function(zero) {
@@ -49,8 +55,19 @@ traced_sapply <- function(x, f, ...) {
   unrolled <- function() simplify_traced(lapply(x, each, ...))
   if (!is_numbers(x) || !is_varying(x) && length(x) == 0L) return(unrolled())
   list(...)
-  tryCatch(arrayfun_prepared(function(element) each(element, ...), list(c(x))),
+  numbers <- function(element) {
+    value <- each(element, ...)
+    if (is.list(value)) refuse("inside arrayfun, sapply gives a list only over a short, fixed length")
+    value
+  }
+  tryCatch(arrayfun_prepared(numbers, list(c(x))),
            error = function(problem) if (may_unroll(problem, length(x))) unrolled() else stop(problem))
+}
+
+traced_replicate <- function(n, expr) {
+  code <- substitute(expr)
+  env <- parent.frame()
+  traced_sapply(count_up(n), function(k) eval(code, new.env(parent = env)))
 }
 
 simplify_traced <- function(results) {
@@ -97,13 +114,23 @@ draw <- function(distribution, count) {
   op("random", distribution, if (is_scalar(count)) count else length(count))
 }
 
+# A negative `sd` gives NaN. With 0, all the mass is at the mean, which counts as below `x`.
+standardised <- function(x, mean, sd) {
+  z <- (x - mean) / sd
+  if (!is_weft(sd) && isTRUE(all(sd > 0))) return(z)
+  keep_labels(choose_by(sd < 0, NaN, choose_by(sd == 0 & x == mean, Inf, z)), z)
+}
+
 normal_distribution <- function(q, mean = 0, sd = 1, lower.tail = TRUE) {
-  unary("erfc", (q - mean) / sd * (if (lower.tail) -1 else 1) / sqrt(2)) / 2
+  unary("erfc", standardised(q, mean, sd) * (if (lower.tail) -1 else 1) / sqrt(2)) / 2
 }
 
 normal_density <- function(x, mean = 0, sd = 1, log = FALSE) {
-  exponent <- -((x - mean) / sd)^2 / 2
-  if (log) exponent - base::log(sd * sqrt(2 * pi)) else exp(exponent) / (sd * sqrt(2 * pi))
+  exponent <- -standardised(x, mean, sd)^2 / 2
+  width <- abs(sd) * sqrt(2 * pi)
+  density <- if (log) exponent - base::log(width) else exp(exponent) / width
+  if (!is_weft(sd) && isTRUE(all(sd > 0))) return(density)
+  keep_labels(choose_by(sd == 0, choose_by(x == mean, Inf, if (log) -Inf else 0), density), density)
 }
 
 truth_test <- function(name) {
@@ -141,18 +168,14 @@ kernel_functions <- c(
       x[[as.character(substitute(name))]] <- value
       x
     },
-    assign = function(x, value, pos = parent.frame(), envir = as.environment(pos)) {
-      check_unconditional(envir)
-      assign(x, value, envir)
-    },
     ":" = when_traced(`:`, function(from, to) op("sequence", from, to)),
     "%in%" = when_traced(`%in%`, function(x, table) {
       rowSums(outer_product(op("flatten", x), op("flatten", table), function(a, b) {
-        unary("isTRUE", a == b) | (is.na(a) & is.na(b))
+        unary("isTRUE", a == b) | (is.na(a) & is.na(b) & is.nan(a) == is.nan(b))
       })) > 0
     }),
     c = when_traced(c, combine),
-    complex = when_traced(complex, function(real = 0, imaginary = 0) binary("complex", real, imaginary)),
+    complex = when_traced(complex, traced_complex),
     dnorm = when_traced(stats::dnorm, normal_density),
     double = filled_with(0),
     identical = when_traced(identical, function(x, y, ...) {
@@ -168,6 +191,7 @@ kernel_functions <- c(
     order = when_traced(order, function(x, decreasing = FALSE) op("order", x, decreasing)),
     pnorm = when_traced(stats::pnorm, normal_distribution),
     rep = when_traced(rep, rep.weft_array),
+    replicate = traced_replicate,
     rexp = function(n, rate = 1) -log(draw("uniform", n)) / rate,
     rnorm = function(n, mean = 0, sd = 1) mean + sd * draw("normal", n),
     runif = function(n, min = 0, max = 1) min + (max - min) * draw("uniform", n),
@@ -181,6 +205,7 @@ kernel_functions <- c(
     unlist = traced_unlist,
     vapply = function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) traced_sapply(X, match.fun(FUN), ...)
   ),
+  introspective_functions,
   by_name(c("isTRUE", "isFALSE"), truth_test),
   by_name(c("all", "any", "max", "min", "prod", "range", "sum"), summary_function),
   by_name(c("bitwAnd", "bitwOr", "bitwXor"), bitwise_function),

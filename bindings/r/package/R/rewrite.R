@@ -67,6 +67,7 @@ rewrite <- function(code, role = "value") {
     "function" = rewrite_function(code[[2L]], code[[3L]]),
     "<-" = , "=" = rewrite_assignment(code),
     "<<-" = call("traced <<-"),
+    "UseMethod" = if (length(code) == 2L) call(head, code[[2L]], call("traced receiver")) else code,
     "::" = if (deparse(code[[2L]]) %in% standard_packages) replacement_for(code) else code,
     rewrite_call(code)
   )

@@ -65,6 +65,12 @@ is_coordinates <- function(index, x) {
 
 coordinate_positions <- function(index, x, text) {
   extents <- extents_of(x)
+  # R gives NA for a row that has NA, and leaves out one that has 0, whichever comes first.
+  if (!is_weft(index) && is.numeric(index) && !isTRUE(all(index != 0))) {
+    first <- apply(index, 1L, function(row) c(row[is.na(row) | row == 0], 1)[1L])
+    index[!first %in% 1, ] <- 1L
+    return((gather(coordinate_positions(index, x, text)) * first)[!first %in% 0])
+  }
   positions <- 1
   for (axis in rev(seq_along(extents))) {
     along <- index[, axis]
@@ -214,5 +220,6 @@ with_subset <- function(x, subscripts, value, name) {
 }
 
 `[[<-.weft_array` <- function(x, ..., value) {
+  if (!is_varying(value) && length(value) != 1L) refuse("[[<- takes exactly one value, not ", length(value))
   with_subset(x, check_one_element(read_subscripts(...)), value, NULL)
 }

@@ -20,7 +20,7 @@ arrayfun(f, ...)
   those computed on the host, and into these: \code{:}, \code{\%in\%}, \code{bitwAnd}, \code{bitwOr},
   \code{bitwXor}, \code{complex}, \code{dnorm}, \code{pnorm}, \code{integer}, \code{logical}, \code{numeric}, \code{matrix},
   \code{isTRUE}, \code{isFALSE}, \code{order}, \code{seq}, \code{seq_along}, \code{seq_len}, \code{sapply},
-  \code{vapply}, \code{lapply}, \code{Reduce}, \code{unlist}, \code{stop} and \code{stopifnot}. \code{runif},
+  \code{vapply}, \code{replicate}, \code{lapply}, \code{Reduce}, \code{unlist}, \code{stop} and \code{stopifnot}. \code{runif},
   \code{rnorm} and \code{rexp} draw for each element, and \code{\link{set.seed}} repeats them. Any R function may be
   called on values that do not depend on the element.
 
@@ -28,7 +28,7 @@ arrayfun(f, ...)
   which names the first element that failed.
 
   Side effects, such as \code{print} and \code{warning}, happen while tracing and not for each element. \code{<<-} is
-  an error.
+  an error, and so is anything that would reach a handler of \code{try} or \code{tryCatch}.
 }
 \value{
   A \code{weft_array} with the shape and names of the arguments, or a list of them. If \code{f} returns an array, its

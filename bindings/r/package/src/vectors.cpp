@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <set>
 
 #include "weft/create.h"
 #include "weft/elementwise.h"
@@ -27,13 +28,21 @@ struct Handle {
 constexpr int format_version = 1;
 constexpr std::array<SEXPTYPE, 5> r_types{LGLSXP, INTSXP, REALSXP, REALSXP, CPLXSXP};
 std::map<SEXPTYPE, R_altrep_class_t> classes;
+std::set<SEXP> wrapper_classes;
 
 int open_caches = 0;
 std::map<SEXP, std::pair<Array, Preserved>> uploads;
 
 SEXPTYPE r_type(Type type) { return r_types.at(static_cast<std::size_t>(type)); }
 
+/// To change the attributes of a long vector that is shared, R wraps it in an ALTREP vector of its own.
+SEXP unwrapped(SEXP x) {
+  while (ALTREP(x) != 0 && wrapper_classes.contains(ALTREP_CLASS(x))) x = R_altrep_data1(x);
+  return x;
+}
+
 Handle* handle_of(SEXP x) {
+  x = unwrapped(x);
   const auto found = classes.find(TYPEOF(x));
   if (found == classes.end() || R_altrep_inherits(x, found->second) == FALSE) return nullptr;
   return static_cast<Handle*>(R_ExternalPtrAddr(R_altrep_data1(x)));
@@ -119,7 +128,7 @@ Value from_handle(SEXP x, Handle& handle) {
   if (!handle.exposed) return *handle.value;
   const Device device = handle.value ? handle.value->array.device() : Device::current();
   const DeviceScope scope(device);
-  const Value value = coerce(upload(R_altrep_data2(x), handle.length), handle.type);
+  const Value value = coerce(upload(R_altrep_data2(unwrapped(x)), handle.length), handle.type);
   if (!frontend::is_symbolic(value.array)) {
     handle.value.emplace(value);
     handle.exposed = false;
@@ -281,8 +290,9 @@ SEXP to_r(const Values& values) {
 SEXP gather(SEXP x) {
   const Handle* handle = handle_of(x);
   SEXP fresh = handle != nullptr && !handle->exposed ? download(*handle) : nullptr;
+  SEXP stored = handle != nullptr ? R_altrep_data2(unwrapped(x)) : x;
   return call_r([&] {
-    SEXP host = PROTECT(fresh != nullptr ? fresh : Rf_duplicate(handle != nullptr ? R_altrep_data2(x) : x));
+    SEXP host = PROTECT(fresh != nullptr ? fresh : Rf_duplicate(stored));
     SHALLOW_DUPLICATE_ATTRIB(host, x);
     Rf_setAttrib(host, R_ClassSymbol, R_NilValue);
     UNSET_S4_OBJECT(host);
@@ -310,6 +320,8 @@ void register_vectors(DllInfo* library) {
   R_set_altreal_Elt_method(classes[REALSXP], element<double>);
   R_set_altcomplex_Elt_method(classes[CPLXSXP], element<Rcomplex>);
   for (const auto& [type, kind] : classes) {
+    wrapper_classes.insert(ALTREP_CLASS(R_tryWrap(PROTECT(Rf_allocVector(type, 1)))));
+    UNPROTECT(1);
     R_set_altrep_Length_method(kind, [](SEXP x) { return handle_of(x)->length; });
     R_set_altrep_Duplicate_method(kind, duplicate);
     R_set_altrep_Serialized_state_method(kind, serialised_state);
