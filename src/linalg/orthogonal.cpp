@@ -1,6 +1,7 @@
 #include "linalg/orthogonal.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "linalg/product.h"
@@ -18,14 +19,11 @@ using namespace detail;
 
 namespace {
 
-/// Refuses Inf and NaN, and returns a power of two to divide by so that no column's length overflows, and
-/// nothing that matters is denormal.
-double safe_unit(const Array& a) {
+double unit_for(double largest, DType type) {
   constexpr double headroom = 0x1p32;
-  const bool single = part_type(a.dtype()) == f32;
+  const bool single = part_type(type) == f32;
   const double most = single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
   const double tiny = single ? 0x1p-63 : 0x1p-511;
-  const double largest = require_finite(a);
   return largest > most / headroom ? headroom : largest < tiny ? tiny : 1;
 }
 
@@ -58,6 +56,13 @@ SvdResult decompose_tall(const Array& a, std::optional<Factors> factors) {
   const Matrix u = working_copy(factors == Factors::complete ? join({left, rest}, 1) : left);
   qr.apply(Use::plain, u);
   return {array_of(u), small.s, small.vh};
+}
+
+/// Of a matrix that has been divided by its safe unit.
+SvdResult decompose_scaled(const Array& a, std::optional<Factors> factors) {
+  if (a.extent(0) >= a.extent(1)) return decompose_tall(a, factors);
+  const SvdResult svd = decompose_tall(adjoint(a), factors);
+  return {adjoint(svd.vh), svd.s, adjoint(svd.u)};
 }
 
 double tolerance_for(const Numbers& s, double cutoff) { return s.empty() ? 0 : cutoff * s[0].real(); }
@@ -133,12 +138,13 @@ void Qr::apply(Use use, const Matrix& c) const {
   if (t_ && c.columns > 0) lapack_for(c).apply_q(factors_, *t_, use, c);
 }
 
+double safe_unit(const Array& a) { return unit_for(require_finite(a), a.dtype()); }
+
 SvdResult decompose(const Array& a, std::optional<Factors> factors) {
   const Whole whole({a});
   const double unit = safe_unit(a);
-  const bool tall = a.extent(0) >= a.extent(1);
-  const SvdResult svd = decompose_tall(divided(tall ? a : adjoint(a), unit), factors);
-  return {tall ? svd.u : adjoint(svd.vh), divided(svd.s, 1 / unit), tall ? svd.vh : adjoint(svd.u)};
+  const SvdResult svd = decompose_scaled(divided(a, unit), factors);
+  return {svd.u, divided(svd.s, 1 / unit), svd.vh};
 }
 
 double default_cutoff(const Array& a) {
@@ -147,28 +153,36 @@ double default_cutoff(const Array& a) {
 
 Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {
   const Whole whole({a});
-  const SvdResult svd = decompose(a, Factors::reduced);
+  const double unit = safe_unit(a);
+  const SvdResult svd = decompose_scaled(divided(a, unit), Factors::reduced);
   const Numbers s = download(svd.s);
-  return multiply(weighted_vectors(svd, s, tolerance.value_or(tolerance_for(s, default_cutoff(a)))),
-                  adjoint(svd.u));
+  const double least = tolerance ? *tolerance / unit : tolerance_for(s, default_cutoff(a));
+  return divided(multiply(weighted_vectors(svd, s, least), adjoint(svd.u)), unit);
 }
 
 std::int64_t numerical_rank(const Array& a, std::optional<double> tolerance) {
   const Whole whole({a});
-  const Numbers s = download(decompose(a, {}).s);
-  const double least = tolerance.value_or(tolerance_for(s, default_cutoff(a)));
+  const double unit = safe_unit(a);
+  const Numbers s = download(decompose_scaled(divided(a, unit), {}).s);
+  const double least = tolerance ? *tolerance / unit : tolerance_for(s, default_cutoff(a));
   return std::ranges::count_if(s, [&](std::complex<double> value) { return value.real() > least; });
 }
 
 Array shortest_solution(const Array& a, const Array& b, double cutoff) {
   const Whole whole({a, b});
-  // Scaling up could overflow `b`.
-  const double unit = std::max(1.0, safe_unit(a));
+  const double unit = safe_unit(a);
   if (a.numel() == 0 || b.numel() == 0) return filled(0, a.dtype(), {length_of(a, 1), length_of(b, 1)});
-  if (const auto x = full_rank_solution(divided(a, unit), divided(b, unit), cutoff)) return *x;
-  const SvdResult svd = decompose(a, Factors::reduced);
-  const Numbers s = download(svd.s);
-  return multiply(weighted_vectors(svd, s, tolerance_for(s, cutoff)), multiply(adjoint(svd.u), b));
+  const double largest = largest_part(b);
+  const double b_unit = std::isfinite(largest) ? unit_for(largest, b.dtype()) : 1;
+  const Array left = divided(a, unit);
+  const Array right = divided(b, b_unit);
+  std::optional<Array> x = full_rank_solution(left, right, cutoff);
+  if (!x) {
+    const SvdResult svd = decompose_scaled(left, Factors::reduced);
+    const Numbers s = download(svd.s);
+    x = multiply(weighted_vectors(svd, s, tolerance_for(s, cutoff)), multiply(adjoint(svd.u), right));
+  }
+  return divided(*x, unit / b_unit);
 }
 
 }  // namespace weft::linalg

@@ -31,6 +31,9 @@ class Qr {
 
 // These refuse Inf and NaN in `a`.
 
+/// A power of two to divide by so that no column's length overflows, and nothing that matters is denormal.
+[[nodiscard]] double safe_unit(const Array& a);
+
 /// Without `factors`, only `s` is computed.
 [[nodiscard]] SvdResult decompose(const Array& a, std::optional<Factors> factors);
 /// As weft::pinv and weft::matrix_rank.

@@ -94,6 +94,17 @@ Array regular_solution(const Array& a, const Array& b) {
   return system.solve(b);
 }
 
+/// OpenBLAS multiplies by the reciprocal of each pivot, so a denormal one overflows too.
+linalg::Lu finite_lu(const Array& a) {
+  const linalg::Whole whole({a});
+  linalg::require_finite(a);
+  linalg::Lu factors(a);
+  if (!std::isfinite(linalg::largest_part(factors.packed()))) {
+    reject(Code::invalid_argument, "the elimination overflowed; rescale the matrix, or use a wider type");
+  }
+  return factors;
+}
+
 void check_tolerance(std::optional<double> tolerance) {
   if (tolerance && !(*tolerance >= 0))
     reject(Code::invalid_argument, "the tolerance is {}, and must be 0 or more", *tolerance);
@@ -152,8 +163,9 @@ Array inv(const Operand& a) {
 Array det(const Operand& a) {
   const Operation operation("det", a.where());
   const Array matrix = as_square(floating_matrix(a));
+  if (!linalg::belongs_in_kernel({matrix})) return finite_lu(matrix).determinant();
   require_all_finite(matrix);
-  return linalg::determinant_of(matrix);
+  return determinant(matrix);
 }
 
 Array cholesky(const Operand& a) {
@@ -177,9 +189,7 @@ Array lstsq(const Operand& a, const Operand& b) {
 LuResult lu(const Operand& a) {
   const Operation operation("lu", a.where());
   const linalg::Whole whole({a.array()});
-  const Array matrix = floating_matrix(a);
-  linalg::require_finite(matrix);
-  const linalg::Lu factors(matrix);
+  const linalg::Lu factors = finite_lu(floating_matrix(a));
   return {factors.rows(), factors.lower(), factors.upper()};
 }
 
@@ -187,9 +197,9 @@ QrResult qr(const Operand& a, Factors factors) {
   const Operation operation("qr", a.where());
   const linalg::Whole whole({a.array()});
   const Array matrix = floating_matrix(a);
-  linalg::require_finite(matrix);
-  const linalg::Qr reflections(matrix);
-  return {reflections.q(factors), reflections.r(factors)};
+  const double unit = linalg::safe_unit(matrix);
+  const linalg::Qr reflections(linalg::divided(matrix, unit));
+  return {reflections.q(factors), linalg::divided(reflections.r(factors), 1 / unit)};
 }
 
 EigResult eig(const Operand& a) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
 
 #include "matlab/arguments.h"
 #include "matlab/builtin.h"
@@ -16,6 +15,7 @@
 #include "matlab/scalars.h"
 #include "matlab/session.h"
 #include "ops/arithmetic.h"
+#include "ops/sort.h"
 #include "weft/elementwise.h"
 #include "weft/shape.h"
 
@@ -151,13 +151,10 @@ Value arithmetic(BinaryOp op, Op scalar_op, const Value& left, const Value& righ
 
 /// Octave orders complex numbers by size and then by angle, unless none has an imaginary part.
 Array order_complex(Op op, const Array& a, const Array& b, const Array& real_valued) {
-  const auto angle = [](const Array& z) {
-    const Array theta = arg(z);
-    return choose(exact(Op::eq, theta, -std::numbers::pi), constant(std::numbers::pi, theta.dtype()), theta);
-  };
   const Array x = abs(a);
   const Array y = abs(b);
-  const Array by_size = choose(exact(Op::eq, x, y), exact(op, angle(a), angle(b)), exact(op, x, y));
+  const Array by_size = choose(
+      exact(Op::eq, x, y), exact(op, detail::ordering_angle(a), detail::ordering_angle(b)), exact(op, x, y));
   return choose(real_valued, exact(op, real(a), real(b)), by_size);
 }
 

@@ -1,6 +1,7 @@
 #include "ops/rearrange.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "array/fusion.h"
 #include "array/limits.h"
@@ -82,8 +83,13 @@ Array evenly_spaced(const Array& first_end, const Array& last_end, const Extents
     const Term last = in[1].only();
     const Term k = at.linear();
     const Term left = in[2].only() - 1 - k;
-    const Term step = select(first == last, 0, (last - first) / (k + left).to(part_type(type)));
-    const Term middle = select(first == -last, 0, (first + last) / 2);
+    // (a + b) / n, even if the sum overflows.
+    const auto share = [](const Term& a, const Term& b, const Term& n) {
+      const Term overflows = abs(a + b) == std::numeric_limits<double>::infinity();
+      return select(overflows, a / 2 + b / 2, a + b) / select(overflows, n / 2, n);
+    };
+    const Term step = select(first == last, 0, share(last, -first, (k + left).to(part_type(type))));
+    const Term middle = select(first == -last, 0, share(first, last, first.real().like(2)));
     const Term inner =
         select(k < left, first + k.to(part_type(type)) * step, last - left.to(part_type(type)) * step);
     return select(left == 0, last, select(k == 0, first, select(k == left, middle, inner)));

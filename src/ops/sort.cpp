@@ -2,6 +2,8 @@
 // cut into chunks along the merge path (Odeh, Green, Mwassi, Shmueli and Birk, 2012).
 #include "ops/sort.h"
 
+#include <numbers>
+
 #include "array/evaluate.h"
 #include "ops/generate.h"
 #include "weft/elementwise.h"
@@ -154,7 +156,7 @@ Term precedes(const Term& a, const Term& b) {
 Sorted sort(const Array& a, std::size_t axis, bool descending, bool with_positions) {
   if (length_of(a, axis).is(1)) return {a, expand(constant(0, i64), extents_of(a))};
   if (is_complex(a.dtype())) {
-    const Array order = order_by({{abs(a), descending}, {arg(a), descending}}, axis);
+    const Array order = order_by({{abs(a), descending}, {ordering_angle(a), descending}}, axis);
     return {take_along(a, order, axis), order};
   }
   if (!is_traced(a) && length_of(a, axis).known() > run_length) {
@@ -165,6 +167,12 @@ Sorted sort(const Array& a, std::size_t axis, bool descending, bool with_positio
   };
   const std::vector<Array> sorted = Sorter(a, axis, less, with_positions).sort(a);
   return {sorted.front(), with_positions ? sorted.back() : Array()};
+}
+
+Array ordering_angle(const Array& z) {
+  const Array angle = arg(z);
+  const auto principal = [](const Term& x) { return select(x == -std::numbers::pi, -x, x); };
+  return map_terms(angle.dtype(), arithmetic_work, principal, angle);
 }
 
 Array order_with(const Less& less, const Array& a, std::size_t axis) {

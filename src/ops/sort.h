@@ -30,6 +30,8 @@ struct SortKey {
 };
 /// The stable order along an axis by keys of one shape, the most significant first.
 [[nodiscard]] Array order_by(const std::vector<SortKey>& keys, std::size_t axis);
+/// The angle of complex numbers, with -pi taken as pi: conj gives a negative number the imaginary part -0.
+[[nodiscard]] Array ordering_angle(const Array& z);
 
 /// `a` at the given positions along an axis. They are in bounds, and their other extents are those of `a`.
 [[nodiscard]] Array take_along(const Array& a, const Array& positions, std::size_t axis);

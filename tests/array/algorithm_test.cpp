@@ -94,6 +94,11 @@ TEST(UserOperators, KeepTheirTypeAndMayNotWriteOutside) {
   Array outside = 0.0F;
   EXPECT_REFUSED(reduce(a, 0, [&](const Array& x, const Array&) { return outside = x; }), tracing,
                  "declared outside");
+  EXPECT_REFUSED(inclusive_scan(a > 0, std::plus<Array>()), type_mismatch,
+                 "returns i32 where bool is needed");
+  EXPECT_REFUSED(count_if(a, {}), invalid_argument, "empty");
+  EXPECT_REFUSED(transform_reduce(a, 0, {}, {}), invalid_argument, "empty");
+  EXPECT_EQ(transform_reduce(vector_of({5, -1}), std::uint64_t{0}, {}, std::identity()).item<int>(), 4);
 }
 
 TEST(ByKey, StartsAfreshAtEachRun) {
@@ -225,6 +230,15 @@ TEST(Sets, SearchAndCombine) {
   EXPECT_THAT(values(unique(vector_of({missing, 1.0, missing}))), ElementsAre(1, IsNan(), IsNan()));
 }
 
+TEST(Sets, OfComplexNumbersGoByValue) {
+  using Complex = std::complex<double>;
+  const Array negatives = vector_of<Complex>({{-1, 0.0}, {1, 0}, {-1, -0.0}});
+  EXPECT_THAT(values(argsort(negatives)), ElementsAre(1, 0, 2));
+  EXPECT_THAT(unique(negatives).to_vector<Complex>(), ElementsAre(1.0, -1.0));
+  // Magnitude and angle are the same once rounded.
+  EXPECT_EQ(unique(vector_of<Complex>({{3, 4}, {3 + 0x1p-51, 4}, {3, 4}})).numel(), 2);
+}
+
 TEST(Statistics, SpreadsMiddlesAndLengths) {
   const Array a = from_host(std::vector{1.0, 2.0, 6.0, 1e9 + 1, 1e9 + 2, 1e9 + 6}, {3, 2});
   EXPECT_THAT(values(var(a, {0})), ElementsAre(7, 7));
@@ -267,6 +281,9 @@ TEST(Rearranging, DiagonalsAndGrids) {
   EXPECT_THAT(values(diag(diag(m, 1), -1)), ElementsAre(0, 3, 0, 0));
   EXPECT_THAT(values(linspace(0.1, 0.7, 3)), ElementsAre(0.1, testing::DoubleEq(0.4), 0.7));
   EXPECT_THAT(values(linspace(2, 5, 1)), ElementsAre(2));
+  EXPECT_THAT(values(linspace(-0x1p1023, 0x1p1023, 5)),
+              ElementsAre(-0x1p1023, -0x1p1022, 0, 0x1p1022, 0x1p1023));
+  EXPECT_EQ(values(linspace(0x1p1023, 0x1.8p1023, 3))[1], 0x1.4p1023);
   const std::vector<Array> grid = ndgrid({iota(2), iota(3) * 10});
   EXPECT_THAT(values(grid[0] + grid[1]), ElementsAre(0, 1, 10, 11, 20, 21));
 }
@@ -283,8 +300,24 @@ TEST(Signals, InterpolateConvolveAndFilter) {
   EXPECT_THAT(values(convolve(x, kernel, Convolution::same)), ElementsAre(1, 13, 30));
   EXPECT_THAT(values(convolve(counting({2, 2, 2}), ones({2, 1, 2}), Convolution::valid)),
               ElementsAre(10, 18));
+  EXPECT_EQ(convolve(2, 3).item<double>(), 6);
   EXPECT_THAT(values(filter(kernel, 2, x)), ElementsAre(0, 0.5, 6.5));
   EXPECT_THAT(values(filter(1, vector_of({1.0, -0.5}), x)), ElementsAre(0, 1, 3.5));
+}
+
+TEST(Signals, AKnotKeepsItsValueBesideAGap) {
+  EXPECT_THAT(values(interp1(iota(3), vector_of({1.0, missing, 3.0}), vector_of({0.0, 0.5, 2.0}))),
+              ElementsAre(1, IsNan(), 3));
+  const Array z = reshape(vector_of({1e20, 2.0, missing, 4.0}), {2, 2});
+  EXPECT_THAT(values(interp2(iota(2), iota(2), z, 1, vector_of({0.0, 0.5, 1.0}))), ElementsAre(2, 3, 4));
+}
+
+TEST(Signals, IntegerCoordinatesKeepTheirDigits) {
+  const Array times = 1'700'000'000 + 1024 * iota(2);
+  const Array y = interp1(times, vector_of({0.0F, 1024.0F}), times(0) + 30);
+  EXPECT_EQ(y.dtype(), f32);
+  EXPECT_EQ(y.item<float>(), 30);
+  EXPECT_EQ(interp2(iota(2), times, cast(counting({2, 2}), f32), 0.5F, times(0) + 32).item<float>(), 0.5625F);
 }
 
 TEST(RandomArrays, RepeatAfterASeedOnEveryDevice) {

@@ -187,6 +187,12 @@ TEST(Determinant, HasItsSignAndOverflowsOnlyAtTheEnd) {
   EXPECT_EQ(det(matrix_2x2(0, 1, 2, 0) * Complex(0, 1)).item<Complex>(), Complex(2, 0));
 }
 
+TEST(Lu, ReportsOverflow) {
+  const Array a = matrix_2x2(1, -1, 1, 1) * 1e308;
+  EXPECT_REFUSED(lu(a), invalid_argument, "the elimination overflowed");
+  EXPECT_REFUSED(det(a), invalid_argument, "the elimination overflowed");
+}
+
 TEST(Lu, RebuildsTheMatrix) {
   for_each_matrix(f64, [](const Array& a, double bound) {
     const auto [rows, l, u] = lu(a);
@@ -304,6 +310,22 @@ TEST(LeastSquares, CopesWithoutFullRank) {
   EXPECT_TRUE(close(lstsq(ones({3, 2}), vector_of({1.0, 2.0, 3.0})), vector_of({1.0, 1.0}), 1e-14));
   EXPECT_THAT(values(pinv(zeros({1, 2}))), ElementsAre(0, 0));
   EXPECT_REFUSED(pinv(a, -1), invalid_argument, "tolerance");
+}
+
+TEST(LeastSquares, IsIndifferentToScale) {
+  if (sampling()) GTEST_SKIP();
+  for (const double scale : {0x1p-1060, 0x1.8p1023}) {
+    const Array flat = full({3, 2}, scale);
+    const Array regular = from_host(std::vector{1.0, 1.0, 0.0, 0.0, 1.0, 1.0}, {3, 2}) * scale;
+    EXPECT_EQ(matrix_rank(flat), 1);
+    EXPECT_EQ(matrix_rank(regular, 1.25 * scale), 1);
+    EXPECT_TRUE(close(lstsq(flat, flat), full({2, 2}, 0.5), 1e-14));
+    EXPECT_TRUE(close(lstsq(regular, regular), unit_matrix(2), 1e-14));
+    expect_orthonormal(qr(regular).q);
+  }
+  EXPECT_TRUE(close(lstsq(ones({4}), full({4}, 1e308)), vector_of({1e308}), 1e-14));
+  EXPECT_TRUE(close(pinv(full({4}, 0x1p1023)), full({1, 4}, 0x1p-1025), 1e-14));
+  EXPECT_TRUE(close(abs(qr(full({2}, 1e308)).r), vector_of({std::numbers::sqrt2 * 1e308}), 1e-14));
 }
 
 TEST(Eigen, FindsTheSpectrumOfTheSecondDifference) {

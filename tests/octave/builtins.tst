@@ -73,3 +73,9 @@
 %! assert(actual(1), 1 + sin(1) + (sin(1) + sin(2)) / 2 + 4005, 1e-12);
 
 %!assert(1 ./ gather(sign(gpuArray([-0 0]))), [Inf Inf])
+
+%!test  % a negative number sorts alike with either zero as its imaginary part
+%! z = complex([-1; 1; 0; -1], [0; 0; 1; -0]);
+%! [~, order] = sort(gpuArray(z));
+%! assert_on_device(order, [2; 3; 1; 4]);
+%! assert_on_device(unique(gpuArray(z)), [1; 1i; -1]);

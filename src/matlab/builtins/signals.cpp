@@ -89,7 +89,8 @@ Value interpolate_line(const Call& call) {
     supported_if(call, earlier < later, "with repeated points");
   }
   const Array points = coordinates(args.back());
-  const Array result = table.fill(interpolate(x, y, points, table.method), is_within(x, points));
+  const Array result =
+      table.fill(interpolate(x, y, points, table.method, OnKnots::formula), is_within(x, points));
   return one_column ? with_shape(result, args.back().shape()) : result;
 }
 
@@ -128,7 +129,8 @@ Value interpolate_surface(const Call& call) {
   } else {
     demand(call, same_shape(xi.shape(), yi.shape()), "XI and YI must be matrices of equal size");
   }
-  return table.fill(interpolate_grid(lines[0], lines[1], in_precision(z, type), at[0], at[1], table.method),
+  return table.fill(interpolate_grid(lines[0], lines[1], in_precision(z, type), at[0], at[1], table.method,
+                                     OnKnots::formula),
                     is_within(lines[0], at[0]) && is_within(lines[1], at[1]));
 }
 

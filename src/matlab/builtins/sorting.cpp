@@ -31,7 +31,8 @@ Values sort_values(const Call& whole) {
   demand_array(call, call[0]);
   const Along x = along(call, call[0].array(), 1);
   if (is_complex(x.a.dtype())) {
-    const Array order = order_by({{ordering_key(x.a), descending}, {arg(x.a), descending}}, x.axis);
+    const Array order =
+        order_by({{ordering_key(x.a), descending}, {ordering_angle(x.a), descending}}, x.axis);
     return {take_along(x.a, order, x.axis), one_based(order)};
   }
   const Sorted sorted = sort(x.a, x.axis, descending, call.nargout > 1);

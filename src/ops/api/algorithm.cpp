@@ -46,6 +46,7 @@ Array delayed(const Operand& a, const Operand& initial, const std::optional<Arra
 }
 
 Array passing(const ApiCall& call, const Operand& a, const UnaryFunction& test) {
+  if (!test) reject(Code::invalid_argument, "the test is an empty function");
   const auto passes = [&](const Array& x) {
     NodePtr answer;
     call.call_user([&] { answer = test(x).node(); });

@@ -37,12 +37,12 @@ Term ApiCall::call(const std::function<Array()>& f, DType type) const {
     reject(Code::size_mismatch, "the function must return one element, but returns shape {}",
            describe(answer->shape));
   }
-  if (type != boolean && promote(type, answer->type) != type) {
+  if (promote(type, answer->type) != type) {
     reject(Code::type_mismatch,
            "the function returns {0} where {1} is needed; cast the inputs to {0}, or its result to {1}",
            name_of(answer->type), name_of(type));
   }
-  result.set({trace, trace.only_element(convert(Array(answer), type).node())});
+  result.set({trace, trace.only_element(promoted(Array(answer), type).node())});
   region.close();
   trace.policy = policy;
   return result.get();
@@ -58,6 +58,7 @@ Combine ApiCall::traced(const BinaryFunction& f, DType type) const {
 }
 
 std::function<Term(const Term&)> ApiCall::traced(const UnaryFunction& f, DType type) const {
+  if (!f) reject(Code::invalid_argument, "the function is empty");
   return [this, &f, type](const Term& a) { return call([&] { return f(as_array(a)); }, type); };
 }
 

@@ -32,6 +32,11 @@ Array points_of(const Operand& at, DType type) {
   return promoted(at, part_type(type));
 }
 
+/// The type to work in. Integer coordinates beside f32 values, such as timestamps, would not fit f32.
+DType working_type(DType result, std::initializer_list<Operand> coordinates) {
+  return promote(result, float_type(coordinates));
+}
+
 Array within(const Array& knots, const Array& at) { return at >= knots(0) && at <= knots(numel(knots) - 1); }
 
 Array nan_unless(const Array& condition, const Array& values) {
@@ -42,7 +47,8 @@ Array nan_unless(const Array& condition, const Array& values) {
 
 Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolation method) {
   const ApiCall call("interp1", {x, y, at});
-  const DType type = float_type({x, y, at});
+  const DType result = float_type({x, y, at});
+  const DType type = working_type(result, {x, at});
   const Extents& given = y.node()->shape;
   if (given.empty() || given.size() > 2)
     reject(Code::size_mismatch, "the values have shape {}, but must be a vector or a matrix",
@@ -52,14 +58,17 @@ Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolati
   const Array columns = with_shape(promoted_parts(y, type), {given[0], extent_of(given, 1)});
   Extents shape = at.node()->shape;
   if (given.size() == 2) shape.push_back(given[1]);
-  return nan_unless(within(knots, points),
-                    with_shape(interpolate(knots, columns, sequence(points), method), shape));
+  return nan_unless(
+      within(knots, points),
+      with_shape(convert(interpolate(knots, columns, sequence(points), method, OnKnots::value), result),
+                 shape));
 }
 
 Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operand& at_x, const Operand& at_y,
               Interpolation method) {
   const ApiCall call("interp2", {x, y, z, at_x, at_y});
-  const DType type = float_type({x, y, z, at_x, at_y});
+  const DType result = float_type({x, y, z, at_x, at_y});
+  const DType type = working_type(working_type(result, {x, at_x}), {y, at_y});
   const Extents& given = z.node()->shape;
   if (given.size() != 2)
     reject(Code::size_mismatch, "the values have shape {}, but must be a matrix", describe(given));
@@ -68,8 +77,10 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
   const Extents shape = broadcast_shape(at_x.node()->shape, at_y.node()->shape);
   const Array p = expand(points_of(at_x, type), shape);
   const Array q = expand(points_of(at_y, type), shape);
-  return nan_unless(within(rows, p) && within(columns, q),
-                    interpolate_grid(rows, columns, promoted_parts(z, type), p, q, method));
+  return nan_unless(
+      within(rows, p) && within(columns, q),
+      convert(interpolate_grid(rows, columns, promoted_parts(z, type), p, q, method, OnKnots::value),
+              result));
 }
 
 Array convolve(const Operand& a, const Operand& kernel, Convolution part) {

@@ -95,7 +95,11 @@ Array ismember(const Operand& a, const Operand& set) {
 
 Array unique(const Operand& a) {
   const ApiCall call("unique", {a});
-  return unique_consecutive(eval(sort(sequence(a.array()))));
+  const Array all_values = sequence(a.array());
+  if (!is_complex(all_values.dtype())) return unique_consecutive(eval(sort(all_values)));
+  // Different numbers can round to one magnitude and angle, so only their parts bring equal ones together.
+  const Array order = order_by({{real(all_values), false}, {imag(all_values), false}}, 0);
+  return sort(unique_consecutive(eval(take_along(all_values, order, 0))));
 }
 
 Array set_union(const Operand& a, const Operand& b) {
