@@ -9,8 +9,6 @@
 namespace weft::bench {
 namespace {
 
-constexpr int rounds = 2;
-
 std::filesystem::path programs() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 std::filesystem::path octave_package() { return programs().parent_path() / "octave"; }
 
@@ -21,9 +19,7 @@ std::string command_for(const Trial& trial) {
         R"end({} octave-cli --quiet --no-history --path "{}" --path "{}/matlab" --eval "time_workload('{}', [{}])")end",
         trial.environment, octave_package().string(), WEFT_BENCH_SOURCES, trial.workload, sizes);
   }
-  const char* name = trial.contender == Contender::weft     ? "weft"
-                     : trial.contender == Contender::strict ? "strict"
-                                                            : "fast";
+  const char* name = trial.contender == Contender::weft ? "weft" : "loops";
   return fmt::format(R"({} "{}/weft-bench-{}" {} {})", trial.environment, programs().string(), name,
                      trial.workload, sizes);
 }
@@ -43,7 +39,7 @@ Figures run(const Trial& trial) {
   return f;
 }
 
-std::vector<Figures> race(const std::vector<Trial>& trials) {
+std::vector<Figures> race(const std::vector<Trial>& trials, int rounds) {
   std::vector<Figures> best(trials.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t k = 0; k < trials.size(); ++k) {

@@ -13,9 +13,8 @@ enum class Contender : std::uint8_t {
   weft,
   /// The same library, running plain MATLAB.
   octave,
-  /// OpenMP loops, without and with -ffast-math.
-  strict,
-  fast,
+  /// OpenMP loops with -ffast-math.
+  loops,
 };
 
 struct Trial {
@@ -35,6 +34,6 @@ struct Trial {
 
 /// The fastest figures of each. They take turns, so that a busy moment on the machine does not fall on one
 /// alone. Throws if the results of those with one workload and size differ.
-[[nodiscard]] std::vector<Figures> race(const std::vector<Trial>& trials);
+[[nodiscard]] std::vector<Figures> race(const std::vector<Trial>& trials, int rounds = 2);
 
 }  // namespace weft::bench

@@ -66,33 +66,27 @@ std::int64_t scaled_size(const Workload& workload, double factor) {
   return std::llround(static_cast<double>(workload.size) * std::pow(factor, 1.0 / workload.dimensions));
 }
 
-/// The time of the trial in Octave, if that is there and has the workload.
-std::string race_with_octave(std::vector<Trial> trials, std::vector<Figures>& figures) {
-  const bool included =
-      has_octave() && std::ranges::count(streaming_workloads(), trials[0].workload, &Workload::name) == 0;
-  if (included) trials.push_back({octave, trials[0].workload, trials[0].sizes});
-  figures = race(trials);
-  return included ? milliseconds(figures.back()) : "-";
+/// Repeats the first trial in Octave, if that is there and has the workload.
+std::vector<Trial> with_octave(std::vector<Trial> trials) {
+  if (has_octave() && std::ranges::count(streaming_workloads(), trials[0].workload, &Workload::name) == 0)
+    trials.push_back({octave, trials[0].workload, trials[0].sizes});
+  return trials;
 }
 
 void compare_with_loops(const Choices& choices) {
   std::vector<Bar> bars;
   for (const Workloads& table : {choices.among({workloads()}), choices.among({further_workloads()})}) {
-    print_heading("Milliseconds, and Weft's gain over the loops with fast math",
-                  {"Weft", "From Octave", "OpenMP", "Fast math", "Gain"});
+    print_heading("Milliseconds, and the gain over OpenMP loops", {"C++", "Octave", "OpenMP", "Gain"});
     double logarithms = 0;
     for (const Workload& w : table) {
-      std::vector<Figures> f;
-      const std::string from_octave = race_with_octave(
-          {{weft, w.name, {w.size}}, {strict, w.name, {w.size}}, {fast, w.name, {w.size}}}, f);
-      print_row(w.name,
-                {milliseconds(f[0]), from_octave, milliseconds(f[1]), milliseconds(f[2]), gain(f[0], f[2])});
-      bars.push_back({w.name, f[0].seconds, f[2].seconds});
-      logarithms += std::log(f[2].seconds / f[0].seconds);
+      const auto f = race(with_octave({{weft, w.name, {w.size}}, {loops, w.name, {w.size}}}));
+      print_row(w.name, {milliseconds(f[0]), f.size() > 2 ? milliseconds(f[2]) : "-", milliseconds(f[1]),
+                         gain(f[0], f[1])});
+      bars.push_back({w.name, f[0].seconds, f[1].seconds});
+      logarithms += std::log(f[1].seconds / f[0].seconds);
     }
-    print_row(
-        "Geometric mean",
-        {"", "", "", "", fmt::format("{:.2f}x", std::exp(logarithms / static_cast<double>(table.size())))});
+    const double mean = std::exp(logarithms / static_cast<double>(table.size()));
+    print_row("Geometric mean", {"", "", "", fmt::format("{:.2f}x", mean)});
     if (!choices.workloads.empty()) break;
   }
   if (choices.chart.empty()) return;
@@ -103,15 +97,14 @@ void compare_with_loops(const Choices& choices) {
 }
 
 void compare_at_other_sizes(const Choices& choices) {
-  print_heading("Milliseconds at an odd size: as a process's first size, and as a later one",
-                {"Size", "First", "Later", "From Octave", "Fast math", "Gain"});
+  print_heading("Milliseconds at an odd size that follows another in the same process",
+                {"Size", "C++", "Octave", "OpenMP", "Gain"});
   for (const Workload& w : choices.among({workloads(), further_workloads(), other_precisions()})) {
     const std::int64_t size = w.size + 3;
-    std::vector<Figures> f;
-    const std::string from_octave = race_with_octave(
-        {{weft, w.name, {scaled_size(w, 0.1), size}}, {weft, w.name, {size}}, {fast, w.name, {size}}}, f);
-    print_row(w.name, {std::to_string(size), milliseconds(f[1]), milliseconds(f[0]), from_octave,
-                       milliseconds(f[2]), gain(f[0], f[2])});
+    const auto f =
+        race(with_octave({{weft, w.name, {scaled_size(w, 0.1), size}}, {loops, w.name, {size}}}), 1);
+    print_row(w.name, {std::to_string(size), milliseconds(f[0]), f.size() > 2 ? milliseconds(f[2]) : "-",
+                       milliseconds(f[1]), gain(f[0], f[1])});
   }
 }
 
@@ -123,7 +116,7 @@ void compare_with_copy(const Choices& /*choices*/) {
   print_heading("Gigabytes a second, beside memcpy on every thread", {"Weft", "Copy", "Share", "Temporary"});
   for (const auto& [name, bytes] : traffic) {
     const Workload& w = *find_workload(name);
-    const auto f = race({{weft, name, {w.size}}, {fast, "copy", {copied}}});
+    const auto f = race({{weft, name, {w.size}}, {loops, "copy", {copied}}});
     const double moved = bytes * std::pow(w.size, w.dimensions);
     const double ours = moved / f[0].seconds;
     const double copy = 16 * copied / f[1].seconds;
@@ -166,7 +159,7 @@ void measure_growth(const Choices& choices) {
     // Both are too large for the processor's caches, where the usual size is.
     const std::int64_t small = scaled_size(w, 0.5);
     const std::int64_t large = scaled_size(w, 5);
-    const auto f = race({{weft, w.name, {small}}, {weft, w.name, {large}}});
+    const auto f = race({{weft, w.name, {small}}, {weft, w.name, {large}}}, 1);
     const double work = std::pow(static_cast<double>(large) / static_cast<double>(small), w.dimensions);
     print_row(w.name, {tenths(work) + "x", tenths(f[1].seconds / f[0].seconds) + "x",
                        tenths(f[0].peak_bytes / mebibyte), tenths(f[1].peak_bytes / mebibyte)});

@@ -40,8 +40,11 @@ void pairs(int n) {
   });
 }
 
-void nlmeans(int n) {
-  const int m = n + 20;
+/// These loops alone gain from a constant size, so the usual one is compiled in, as Weft does.
+template <int Known = 0>
+void nlmeans(int size) {
+  if (Known == 0 && size == 384) return nlmeans<384>(size);
+  const int n = Known != 0 ? Known : size, m = n + 20;
   const auto img = noise<float>(m * m, 0);
   std::vector<float> out(n * n);
   report(out, [&] {
@@ -319,7 +322,7 @@ void rows(int n) {
 
 int main(int argc, char** argv) {
   const std::map<std::string, void (*)(int)> workloads{{"pairs", pairs},
-                                                       {"nlmeans", nlmeans},
+                                                       {"nlmeans", nlmeans<>},
                                                        {"mandelbrot", mandelbrot},
                                                        {"lorenz", lorenz},
                                                        {"options", options},
