@@ -279,7 +279,7 @@ void triad(int n) {
   });
 }
 
-/// The C library's copy, which stores past the caches, on a share for each thread.
+/// The C library's copy, on a share for each thread.
 void copy(int n) {
   const auto a = noise(n, 0);
   std::vector<double> out(n);

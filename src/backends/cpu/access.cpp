@@ -92,6 +92,8 @@ class Access {
 
   void store_dense(Node first, const Nodes& stored) {
     const auto write = [&](bool streaming) {
+      if (!streaming && storage_.prefetch_distance != nullptr)
+        prefetch(first, vector_bytes() * stored.size());
       for (unsigned p = 0; p < stored.size(); ++p) {
         Node store = out_.store(stored[p], address(first, std::int64_t{p} * width_));
         if (!streaming) continue;
@@ -160,6 +162,15 @@ class Access {
   Node lane_alignment() { return out_.constant(i32, size_of(storage_.type)); }
   [[nodiscard]] unsigned vector_bytes() const {
     return static_cast<unsigned>(size_of(storage_.type)) * width_;
+  }
+
+  /// Any address may be prefetched.
+  void prefetch(Node first, std::size_t bytes) {
+    Node start = address(out_.add(first, storage_.prefetch_distance));
+    const auto number = [&](ir::Bits value) { return out_.constant(i32, value); };
+    // For writing, into every cache, as data.
+    for (std::size_t offset = 0; offset <= bytes; offset += alignment)
+      out_.intrinsic("prefetch", {out_.byte_address(start, offset), number(1), number(3), number(1)});
   }
 
   Node read(Type type, Node place) {

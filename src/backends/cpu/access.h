@@ -14,6 +14,8 @@ struct Storage {
   bool padded = true;
   /// If set, whole vectors are stored past the caches at addresses that have none of these bits.
   Node cached_address_bits = nullptr;
+  /// If set, a store through the caches asks for the lines that lie this many values further on.
+  Node prefetch_distance = nullptr;
 };
 
 /// `spread` is that of `index`.

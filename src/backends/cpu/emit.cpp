@@ -89,8 +89,15 @@ class Emitter {
       if (plan_.streams[buffers_.size() - 1]) {
         buffers_.back().cached_address_bits =
             read_frame(out_, out_.value_type(u64), offsetof(Frame, cached_address_bits));
+        if (plan_.rows_share_data && plan_.lane_axis == 0) buffers_.back().prefetch_distance = rows_ahead();
       }
     }
+  }
+
+  /// A narrow tile writes a short piece of each row, and the processor does not foresee the next.
+  Node rows_ahead() {
+    const std::int64_t rows = 2 * std::int64_t{plan_.joined_rows};
+    return out_.mul(argument(offsetof(Frame, domain), 0, out_.value_type(i64)), out_.integer(rows));
   }
 
   void place_locals() {

@@ -257,15 +257,16 @@ void balance_units(const ir::Kernel& kernel, const Target& target, Plan& plan) {
   }
 }
 
-enum class Code : std::uint8_t { vector, scalar };
+enum class Style : std::uint8_t { vector, scalar };
 
-Plan plan_for(const ir::Kernel& kernel, const Target& target, Code code, unsigned joined_rows = 1) {
+Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, unsigned joined_rows = 1) {
   Plan plan;
   plan.joined_rows = joined_rows;
   plan.lane_axis = choose_lane_axis(kernel);
   // Nothing varies along an axis that the domain lacks.
-  plan.lanes = schedule::classify_lanes(kernel, code == Code::vector ? plan.lane_axis : kernel.domain.size());
-  if (code == Code::vector) {
+  plan.lanes =
+      schedule::classify_lanes(kernel, style == Style::vector ? plan.lane_axis : kernel.domain.size());
+  if (style == Style::vector) {
     plan.width = target.vector_bits / dominant_bits(kernel, plan.lanes);
     choose_parts(kernel, target, plan);
   }
@@ -308,7 +309,7 @@ bool suits_scalar_code(const ir::Kernel& kernel, const Target& target, Plan vect
     if (is_scattered(kernel[v], vectors)) in_vectors[v] = gather * vectors.group_size();
     if (kernel[v].op == Op::if_ && vectors.lanes.divergent[v]) in_scalars[v] = branch;
   }
-  Plan scalars = plan_for(kernel, target, Code::scalar);
+  Plan scalars = plan_for(kernel, target, Style::scalar);
   measure_work(kernel, target, vectors, std::move(in_vectors));
   measure_work(kernel, target, scalars, std::move(in_scalars));
   return work_per_element(scalars) < waiting * work_per_element(vectors);
@@ -324,7 +325,7 @@ std::optional<Plan> plan_joined(ir::Kernel& kernel, const Target& target, const 
   const std::optional<ir::Kernel> joined = join_rows(kernel, rows);
   if (!joined) return std::nullopt;
   ir::Kernel ordered = order_for_registers(*joined);
-  Plan other = plan_for(ordered, target, Code::vector, rows);
+  Plan other = plan_for(ordered, target, Style::vector, rows);
   if (other.compact || work_per_element(other) > worthwhile * work_per_element(plan)) return std::nullopt;
   kernel = std::move(ordered);
   return other;
@@ -334,8 +335,8 @@ std::optional<Plan> plan_joined(ir::Kernel& kernel, const Target& target, const 
 
 Plan make_plan(ir::Kernel& kernel, const Target& target, Rows rows) {
   kernel = order_for_registers(split_counters(kernel, choose_lane_axis(kernel)));
-  Plan plan = plan_for(kernel, target, Code::vector);
-  if (suits_scalar_code(kernel, target, plan)) return plan_for(kernel, target, Code::scalar);
+  Plan plan = plan_for(kernel, target, Style::vector);
+  if (suits_scalar_code(kernel, target, plan)) return plan_for(kernel, target, Style::scalar);
   return rows == Rows::may_join ? plan_joined(kernel, target, plan).value_or(plan) : plan;
 }
 
