@@ -1,6 +1,7 @@
 #include "backends/cpu/order.h"
 
 #include <algorithm>
+#include <queue>
 
 #include "passes/rewriter.h"
 
@@ -51,10 +52,10 @@ class Orderer final : public passes::Rewriter {
   }
 
   void place_with_followers(Value start) {
-    std::vector<Value> placed;
+    std::queue<Value> placed;
     const auto place = [&](Value v) {
       copy(v);
-      placed.push_back(v);
+      placed.push(v);
       const auto& args = in[v].args;
       for (auto arg = args.begin(); arg != args.end() && *arg != no_value; ++arg) {
         if (std::find(args.begin(), arg, *arg) == arg) --waiting_[*arg];
@@ -66,8 +67,8 @@ class Orderer final : public passes::Rewriter {
       }
     };
     place(start);
-    for (std::size_t next = 0; next < placed.size(); ++next) {
-      const Value v = placed[next];
+    for (; !placed.empty(); placed.pop()) {
+      const Value v = placed.front();
       offer_users(v);
       for_each_operand(in[v], [&](Value operand) {
         if (is_held(operand) && waiting_[operand] == 1) offer_users(operand);
