@@ -10,7 +10,7 @@ namespace weft::bench {
 namespace {
 
 // In pixels.
-constexpr int width = 720;
+constexpr int width = 770;
 constexpr int left = 110;
 constexpr int longest_bar = 430;
 constexpr int top = 76;
@@ -38,7 +38,7 @@ std::string draw_chart(std::span<const Bar> bars, std::string_view machine) {
     const double gain = gain_of(bar);
     svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="end">{}</text>
 <rect x="{}" y="{}" width="{:.1f}" height="16" fill="{}"/>
-<text x="{:.1f}" y="{}"><tspan font-weight="bold">{:.1f}x</tspan><tspan dx="8" fill="#555">{:.1f} against {:.1f} ms</tspan></text>
+<text x="{:.1f}" y="{}"><tspan font-weight="bold">{:.2f}x</tspan><tspan dx="8" fill="#555">{:.1f} against {:.1f} ms</tspan></text>
 )",
                        left - 8, y + 13, bar.workload, left, y, gain * scale,
                        gain < 1 ? "#c8742c" : "#2f6fb2", left + std::max(gain, 1.0) * scale + 6, y + 13, gain,
