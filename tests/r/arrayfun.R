@@ -189,6 +189,56 @@ for (change in expression(eval(quote(v <- 0)), list2env(list(v = 0), environment
   expect_error(arrayfun(changing, x), "environment cannot be changed")
 }
 
+expect_error(arrayfun(function(v) {
+  offset <- 1
+  if (v > 0) rm(offset)
+  v
+}, x), "rm cannot be used.*after it")
+like_mapply(function(v) {
+  a <- b <- kept <- v
+  rm(a, list = "b")
+  c(exists("a", inherits = FALSE), exists("b", inherits = FALSE), kept)
+}, x)
+
+# Attributes are those of the element's value.
+like_mapply(function(v) c(is.null(attributes(v)), is.null(attr(v, "class")), length(attributes(c(a = v)))), x)
+like_mapply(function(v) attr(structure(v, scale = 2), "scale") * v, x)
+like_mapply(function(n) c(attributes(m[, 1:n])$dim, attr(m * n, "dim"), is.null(attributes(x[1:n]))), 2:4)
+like_mapply(function(v) {
+  y <- x[1:4] * v
+  attributes(y) <- attributes(matrix(v, 2, 2, dimnames = list(c("a", "b"), NULL)))
+  y["b", 2][[1]]
+}, x)
+expect_error(arrayfun(function(v) `attributes<-`(v, list(unit = "m")), x), "in a list beside it")
+
+# A loop with no turns leaves its variable NULL.
+like_mapply(function(v) {
+  k <- 5
+  for (k in integer()) v <- 0
+  v + is.null(k)
+}, x)
+last_turn <- function(n) {
+  k <- 5L
+  for (k in seq_len(n)) if (k == 3L) break
+  k
+}
+like_mapply(last_turn, 1:4)
+expect_error(arrayfun(last_turn, 1:0), "'for' with no turns; copy it .*element 2")
+expect_error(arrayfun(function(n) {
+  for (turn in seq_len(n)) next
+  exists("turn")
+}, 0:1), "test the length")
+
+# Arrays of one dimension.
+counts <- array(c(5, 6, 7), 3, list(kind = c("a", "b", "c")))
+like_mapply(function(v) {
+  part <- (counts * v)[2:3]
+  if (v > 0) part <- part + 1
+  c(dim(part), part[["c"]], length(dim(counts[1 + (v > 0)])))
+}, x)
+expect_error(arrayfun(function(n) sum(counts[1:n]), 1:3), "subscript c\\(x\\)")
+like_mapply(function(n) sum(c(counts)[1:n]), 1:3)
+
 # Shapes, names and lists.
 named <- c(a = 1, b = 2)
 expect(identical(plain(arrayfun(function(v) v + 1, named)), named + 1))

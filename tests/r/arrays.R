@@ -298,6 +298,49 @@ like_r(list(m = m, v = c(4, 2.55, NA, -Inf)), tolerance = 1e-15, {
 })
 expect_error(long[[1]] <- 1:2, "exactly one value")
 
+for (a in list(array(c(5, 3, 4), 3, list(kind = c("a", "b", "c"))), array(c(5, 3, 4)))) {
+  like_r(list(a = a), {
+    a[2:3]
+    a[2]
+    a[0]
+    a[2, drop = FALSE]
+    a[0, drop = FALSE]
+    a[c(1, NA)]
+    a[a > 3]
+    a[a > 4]
+    a[[2]]
+    rev(a)
+    sort(a)
+    diff(a)
+    head(a, 2)
+    rep(a, 2)
+    rep(a, 3:1)
+    median(a)
+    diag(a)
+  })
+}
+
+like_r(list(a = c(1, 2), b = 3:4, m = m), {
+  cbind(a, b, deparse.level = 0)
+  rbind(a, named = b, deparse.level = 0)
+  cbind(a, sum = a + b, m, deparse.level = 2)
+  (function(deparse.level) cbind(a, b))(0)
+})
+expect_error(cbind(long[, 1] + 1, deparse.level = 2), "name the arguments")
+
+# An operand of another class keeps its own methods.
+day <- as.Date("2020-02-28")
+for (code in expression(day + n, n + day, day - n, day > n, as.POSIXct(day) + n, n * as.difftime(1, units = "mins"),
+                        factor(2:1) == n, ts(3:4) / n, I(3:4) + n, data.frame(a = 3:4) + n)) {
+  report(identical(attempt(eval(code, list(n = weft_array(1:2)))), eval(code, list(n = 1:2))), code)
+}
+expect_error(day * weft_array(1:2), "not defined for \"Date\"")
+expect_error(arrayfun(function(n) as.numeric(day + n), 1:2), "cannot read a traced value")
+
+# R's format 2 has no place for the type, but loses no digit.
+widened <- unserialize(serialize(half, NULL, version = 2))
+expect(weft_type(widened) == "double" && identical(as.vector(weft_array(widened, "single")), as.vector(half)))
+
 printed <- capture.output(weft_array(m))
 expect(identical(printed, c(sprintf("<weft_array: 2 x 3 double, on %s>", weft_device()), capture.output(m))))
 

@@ -16,6 +16,7 @@ any_weft <- function(values) {
 }
 is_numbers <- function(x) is_weft(x) || (!is.object(x) && (is.numeric(x) || is.logical(x) || is.complex(x)))
 is_scalar <- function(x) !is_varying(x) && length(x) == 1L
+is_one_dimensional <- function(x) is.array(x) && length(dim(x)) == 1L
 
 gather <- function(x) if (is_weft(x)) op("gather", x) else x
 coerce_to <- function(x, type) op("coerce", x, type)

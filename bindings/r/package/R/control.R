@@ -174,6 +174,14 @@ unroll_loop <- function(env, uses, another, code) {
   })
 }
 
+# R leaves the variable of a loop with no turns NULL. A kernel cannot hold that, so it is an error to read it.
+forget_loop_variable <- function(name, env) {
+  poke(name, env, unset)
+  attr(env, "weft_loop_variables") <- union(attr(env, "weft_loop_variables"), name)
+}
+
+is_loop_variable <- function(name, env) name %in% attr(env, "weft_loop_variables")
+
 traced_for <- function(name, over, body, uses) {
   env <- parent.frame()
   code <- substitute(body)
@@ -182,6 +190,7 @@ traced_for <- function(name, over, body, uses) {
     k <= length(over)
   }
   if (is.factor(over)) over <- as.character(over)
+  if (is_varying(over)) forget_loop_variable(name, env) else if (length(over) == 0L) poke(name, env, NULL)
   if (!is_numbers(over) || !is_varying(over) && length(over) <= 1L) {
     unroll_loop(env, uses, another, code)
     return(invisible())

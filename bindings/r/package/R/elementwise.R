@@ -30,7 +30,12 @@ binary <- function(name, a, b) {
   op("binary", name, a, b, paired_labels(a, b))
 }
 
-Ops.weft_array <- function(e1, e2) if (missing(e2)) unary(.Generic, e1) else binary(.Generic, e1, e2)
+has_other_class <- function(x) is.object(x) && !inherits(x, c("weft_array", "table"))
+
+Ops.weft_array <- function(e1, e2) {
+  if (missing(e2)) return(unary(.Generic, e1))
+  if (has_other_class(e1) || has_other_class(e2)) on_host(.Generic, e1, e2) else binary(.Generic, e1, e2)
+}
 
 Complex.weft_array <- function(z) unary(.Generic, z)
 
@@ -119,6 +124,9 @@ set_pair_method <- function(generic, definition) {
     setMethod(generic, signature, definition, where = topenv())
   }
 }
+
+# Given two S3 methods, as for a Date and a weft_array, R would use neither. It looks for an S4 method first.
+set_pair_method("Ops", Ops.weft_array)
 
 setGeneric("atan2")
 set_pair_method("atan2", function(y, x) binary("atan2", y, x))

@@ -29,6 +29,7 @@ traced_receiver <- function(generic, frame) {
 traced_exists <- function(x, where = parent.frame(), envir = as.environment(where), mode = "any", inherits = TRUE) {
   held <- held_by(x, envir)
   if (!is_doubtful(held)) return(exists(x, envir = envir, mode = mode, inherits = inherits))
+  if (is_loop_variable(x, envir)) refuse("whether '", x, "' exists cannot be told after its loop; test the length")
   if (is.null(held$present) || mode != "any") refuse("whether '", x, "' exists cannot be told; assign it first")
   held$present | (inherits && exists(x, parent.env(envir)))
 }
@@ -50,11 +51,43 @@ traced_try_catch <- function(expr, ..., finally = NULL) {
          class = intersect(class(caught), "weft_too_deep"))
 }
 
+traced_rm <- function(..., list = character(), pos = parent.frame(), envir = as.environment(pos), inherits = FALSE) {
+  if (state$joins > 0L) refuse("rm cannot be used in a traced loop or branch; remove the variable after it, or keep it")
+  do.call(rm, c(code_of(...), base::list(list = list, envir = envir, inherits = inherits)))
+}
+
+traced_attributes <- function(x) {
+  if (!is_weft(x)) return(attributes(x))
+  found <- attributes(x)
+  found$class <- NULL
+  if (is_varying(x)) found$dim <- dim(x)
+  if (length(found) > 0L) found
+}
+
+traced_attr <- function(x, which, exact = FALSE) {
+  if (is_weft(x)) traced_attributes(x)[[which, exact = exact]] else attr(x, which, exact)
+}
+
+set_traced_attributes <- function(x, value) {
+  if (!is_weft(x) && !any_weft(value)) return(`attributes<-`(x, value))
+  if (!all(names(value) %in% c("dim", "dimnames", "names"))) {
+    refuse("a traced value has no attributes but names, dim and dimnames; keep others in a list beside it")
+  }
+  x <- op("flatten", x)
+  for (name in intersect(c("dim", "dimnames", "names"), names(value))) {
+    x <- with_attribute(x, get(paste0(name, "<-"), baseenv()), value[[name]])
+  }
+  x
+}
+
 introspective_functions <- list(
   assign = function(x, value, pos = parent.frame(), envir = as.environment(pos)) {
     check_unconditional(envir)
     assign(x, value, envir)
   },
+  attr = traced_attr,
+  attributes = traced_attributes,
+  "attributes<-" = set_traced_attributes,
   class = asked_of_model(class),
   delayedAssign = function(x, value, eval.env = parent.frame(), assign.env = parent.frame()) {
     check_unconditional(assign.env)
@@ -73,6 +106,8 @@ introspective_functions <- list(
   },
   nargs = traced_nargs,
   oldClass = asked_of_model(oldClass),
+  remove = traced_rm,
+  rm = traced_rm,
   try = function(expr, ...) traced_try_catch(expr, error = identity),
   tryCatch = traced_try_catch,
   unclass = function(x) if (is_weft(x)) x else unclass(x)

@@ -42,7 +42,9 @@ poke <- function(name, env, held) {
   if (!is_doubtful(held) && !is_in_place(held)) return(assign(name, held, env))
   makeActiveBinding(name, env = env, function(value) {
     if (!missing(value)) return(poke(name, env, value))
-    if (is_doubtful(held)) settle(held, paste0("'", name, "'")) else op("label", op("read", held$cell), held$labels)
+    if (is_in_place(held)) return(op("label", op("read", held$cell), held$labels))
+    hint <- if (is_loop_variable(name, env)) ", or after a 'for' with no turns; copy it to another variable in the loop"
+    settle(held, paste0("'", name, "'"), hint)
   })
 }
 

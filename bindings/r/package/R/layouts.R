@@ -23,7 +23,8 @@ layout_of <- function(x, keep_numbers = TRUE) {
   if (is_numbers(x)) {
     extents <- vapply(extents_of(x), function(n) if (is_weft(n)) NA_real_ else as.numeric(n), 0)
     labels <- labels_of(x)
-    return(list(kind = "numbers", type = weft_type(x), extents = extents, labels = labels[names(labels) != "dim"],
+    if (length(extents) > 1L) labels <- labels[names(labels) != "dim"]
+    return(list(kind = "numbers", type = weft_type(x), extents = extents, labels = labels,
                 known = if (keep_numbers && !is_weft(x)) x))
   }
   if (is.list(x)) {
@@ -98,12 +99,12 @@ read_store <- function(store) {
   if (is.null(store$flag)) value else doubtful(value, op("read", store$flag))
 }
 
-settle <- function(x, what) {
+settle <- function(x, what, hint = NULL) {
   if (!is_doubtful(x)) return(x)
   if (is.null(x$present)) {
     refuse(what, " depends on the element, so on every path it must be numbers with as many dimensions, or like ",
            "lists of them; strings, functions and NULL cannot vary, so start a vector as numeric()")
   }
-  op("require", x$present, paste(what, "is used before it is assigned"))
+  op("require", x$present, paste0(what, " is used before it is assigned", hint))
   x$value
 }

@@ -142,6 +142,10 @@ running <- function(name, x) {
 
 sort.weft_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
   if (is.complex(x) || ...length() > 0L) return(on_host(sort, x, decreasing, na.last = na.last, ...))
+  if (is_one_dimensional(x)) {
+    sorted <- sort(combine(x), decreasing, na.last = na.last)
+    return(label_subset(op("flatten", sorted), x, names(sorted), TRUE))
+  }
   if (tracing()) {
     # Dropping NA would make the length depend on the element.
     if (!isTRUE(na.last)) op("require", !anyNA(x), "sort met NA; inside arrayfun, give it na.last = TRUE")

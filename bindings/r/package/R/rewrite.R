@@ -21,7 +21,7 @@ prepare <- function(f) {
   # variable that has the name of one stays visible in front of it.
   functions <- list2env(keywords, parent = outside)
   variables <- new.env(parent = functions)
-  used <- c(all.names(body(f)), unlist(lapply(formals(f), all.names)), "[<-", "[[<-", "$<-")
+  used <- c(all.names(body(f)), unlist(lapply(formals(f), all.names)), "[<-", "[[<-", "$<-", "attributes<-")
   for (name in unique(used)) {
     callee <- tryCatch(get0(name, outside, mode = "function"), error = function(e) NULL)
     if (is.null(callee) || is_standard(callee) && is.null(kernel_functions[[name]])) next

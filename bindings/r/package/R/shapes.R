@@ -26,9 +26,13 @@ stand_in <- function(x) `attributes<-`(raw(length(x)), labels_of(x))
 c.weft_array <- function(...) combine(...)
 
 # Joins along axis 1 or 2. A vector is one row or column, recycled.
-bind <- function(axis, parts, code) {
-  symbols <- vapply(code, function(e) if (is.name(e)) as.character(e) else "", "", USE.NAMES = FALSE)
+bind <- function(axis, parts, code, level = 1) {
+  symbols <- vapply(code, function(e) if (is.name(e) && level %in% 1:2) as.character(e) else "", "",
+                    USE.NAMES = FALSE)
   given <- if (is.null(names(parts))) symbols else base::ifelse(nzchar(names(parts)), names(parts), symbols)
+  if (level == 2 && any(!nzchar(given) & lengths(lapply(parts, extents_of)) != 2L)) {
+    refuse("deparse.level = 2 cannot label a weft_array's rows or columns by expressions; name the arguments")
+  }
   names(parts) <- given
   across <- 3L - axis
   empty <- vapply(parts, function(x) !is_varying(x) && length(x) == 0L, NA)
@@ -54,12 +58,20 @@ bind <- function(axis, parts, code) {
   op("label", result, list(dimnames = dimnames(model)))
 }
 
-rbind.weft_array <- function(..., deparse.level = 1) bind(1L, list(...), code_of(...))
-cbind.weft_array <- function(..., deparse.level = 1) bind(2L, list(...), code_of(...))
+# R 4.2 does not pass deparse.level on to a method, so it is read from the frame of the generic.
+bind_method <- function(axis, generic) {
+  function(..., deparse.level = 1) {
+    if (identical(sys.function(sys.parent()), generic)) deparse.level <- parent.frame()$deparse.level
+    bind(axis, list(...), code_of(...), as.integer(deparse.level))
+  }
+}
+rbind.weft_array <- bind_method(1L, rbind)
+cbind.weft_array <- bind_method(2L, cbind)
 
 code_of <- function(...) as.list(substitute(list(...)))[-1L]
 
 rep.weft_array <- function(x, times = 1L, length.out = NA, each = 1L, ...) {
+  if (is_one_dimensional(x)) x <- combine(x)
   if (!is_scalar(times) || !is.null(names(x)) && !tracing()) {
     return(x[on_host(rep, seq_along(x), times = times, length.out = length.out, each = each)])
   }

@@ -135,14 +135,28 @@ subset_of <- function(x, subscripts, drop, name) {
   if (length(values) == 0L || length(values) == 1L && is.null(values[[1L]])) return(x)
   if (length(values) == 1L && is_mask(values[[1L]], x)) {
     unknown <- op("flatten", is.na(values[[1L]]))
-    return(op("compress", choose_by(unknown, NA, op("flatten", x)), unknown | op("flatten", values[[1L]])))
+    result <- op("compress", choose_by(unknown, NA, op("flatten", x)), unknown | op("flatten", values[[1L]]))
+    return(label_subset(result, x, NULL, drop))
   }
   text <- source_text(name, subscripts$code)
   positions <- all_positions(x, subscripts, text)
   result <- take(x, positions, text)
   if (length(positions) > 1L) return(shape_subset(result, x, positions, drop))
-  if (is.null(names(x))) return(result)
-  op("label", result, list(names = labels_at(names(x), positions[[1L]])))
+  label_subset(result, x, labels_at(names(x), positions[[1L]]), drop)
+}
+
+# For a single subscript. An array of one dimension stays one, unless fewer than two elements are left to drop.
+label_subset <- function(result, x, labels, drop) {
+  if (is_one_dimensional(x)) {
+    if (is_varying(result)) {
+      refuse("a part of a one-dimensional array cannot have a length that depends on the element; subscript c(x)")
+    }
+    if (!drop || length(result) > 1L) {
+      axes <- if (!is.null(labels)) stats::setNames(list(labels), names(dimnames(x)))
+      return(op("label", result, list(dim = length(result), dimnames = axes)))
+    }
+  }
+  if (is.null(labels)) result else op("label", result, list(names = labels))
 }
 
 shape_subset <- function(result, x, positions, drop) {

@@ -1,5 +1,8 @@
 \name{weft-methods}
 \alias{weft-methods}
+\alias{Ops,ANY,weft_array-method}
+\alias{Ops,weft_array,ANY-method}
+\alias{Ops,weft_array,weft_array-method}
 \alias{colMeans,weft_array-method}
 \alias{colSums,weft_array-method}
 \alias{det,weft_array-method}

@@ -29,7 +29,8 @@ weft_type(x)
   \code{NA} is kept in every type. So are \code{names}, \code{dim} and \code{dimnames}, but no other attribute.
   Single precision stays single beside ordinary R numbers, and turns \code{NA} into \code{NaN}.
 
-  \code{\link{saveRDS}} stores the values, which go to the current device when they are next used.
+  \code{\link{saveRDS}} stores the values, which go to the current device when they are next used. With
+  \code{version = 2}, R saves a single array as double; \code{weft_array(x, "single")} restores it exactly.
 }
 \value{
   \code{weft_array} returns a \code{weft_array}, and \code{weft_type} the name of its type.
