@@ -147,7 +147,7 @@ std::optional<std::int64_t> spare_addresses() {
 
 bool host_has_room(std::size_t bytes) {
   static std::atomic<std::size_t> unasked = 0;
-  if (bytes < unasked_bytes && (unasked += bytes) < unasked_bytes) return true;
+  if (bytes < unasked_bytes && unasked.fetch_add(bytes) + bytes < unasked_bytes) return true;
   // Smaller requests may use half of the reserve, so that work can go on after a refusal.
   const std::int64_t reserve = bytes < large_block ? reserve_bytes / 2 : reserve_bytes;
   if (std::cmp_greater(bytes, with_reserve("").available - reserve)) return false;

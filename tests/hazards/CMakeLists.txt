@@ -6,6 +6,9 @@ weft_add_test(process-test SOURCES process_test.cpp memory_test.cpp DEVICES cpu 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   weft_add_test(thread-test DEVICES reference cpu
     SOURCES thread_test.cpp ../array/laziness_test.cpp ../runtime/launch_test.cpp ../cpu/launch_test.cpp)
+  # The rest are of the cpu's own threads, and too long for the interpreter.
+  set_property(TEST thread-test.reference APPEND PROPERTY
+    ENVIRONMENT GTEST_FILTER=*Thread*-*Fork*:Threads.IgnoreAnd*:Threads.StopAn*)
   foreach(plugin weft-cpu weft-vqsort weft-fftw)
     if(TARGET ${plugin})
       add_dependencies(thread-test ${plugin})

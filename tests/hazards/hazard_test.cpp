@@ -1,4 +1,6 @@
 // Faults that array libraries commonly have, where no other test meets them. tests/README.md lists them all.
+#include <fmt/core.h>
+
 #include <numeric>
 
 #include "array/operation.h"
@@ -24,9 +26,11 @@ TEST(Overlap, WholeArraysReadTheRightSideFirst) {
   Array x = counting({n, n});
   x += transpose(x);
   x(all, all) = flip(x);
-  std::vector<double> expected;
-  for (std::int64_t k = 0; k < n * n; ++k)
-    expected.push_back(static_cast<double>((n - 1 - k % n + k / n) * (n + 1)));
+  std::vector<double> expected(n * n);
+  for (std::int64_t k = 0; k < n * n; ++k) {
+    const std::int64_t diagonal = n - 1 - k % n + k / n;
+    expected[k] = static_cast<double>(diagonal * (n + 1));
+  }
   EXPECT_EQ(values(x), expected);
 
   Array a = counting({n * n});

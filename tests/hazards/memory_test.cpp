@@ -1,8 +1,10 @@
 // Memory stays bounded over long runs, and running out of it is an error like any other.
+#include <fmt/core.h>
 #include <malloc.h>
 #include <sys/resource.h>
 
 #include <fstream>
+#include <map>
 
 #include "hazards/fresh_process.h"
 #include "runtime/compile.h"

@@ -1,4 +1,6 @@
 // Threads that meet in every part that they share. ThreadSanitizer is the sharper judge of these.
+#include <fmt/core.h>
+
 #include <latch>
 #include <thread>
 
@@ -47,7 +49,8 @@ TEST(Threads, KeepTheirOwnErrorsLocalsAndRandomNumbers) {
       return Array(local(n - 1));
     };
     EXPECT_EQ(max(arrayfun(last_of_a_local, iota(70 + k) + 1)).item<int>(), 69 + k);
-    EXPECT_REFUSED(arrayfun(last_of_a_local, iota(200) + 1 + k), out_of_bounds, fmt::format("element {},", 100 - k));
+    EXPECT_REFUSED(arrayfun(last_of_a_local, iota(200) + 1 + k), out_of_bounds,
+                   fmt::format("element {},", 100 - k));
     draws.at(k) = randu({2})(0).item<double>();
   });
   std::ranges::sort(draws);
@@ -55,7 +58,8 @@ TEST(Threads, KeepTheirOwnErrorsLocalsAndRandomNumbers) {
 }
 
 TEST(Threads, SortAndTransformWithTheHostsLibraries) {
-  if (Device::current().id() != "cpu" || !runtime::has_plugin("fftw")) GTEST_SKIP() << "only for the cpu's libraries";
+  if (Device::current().id() != "cpu" || !runtime::has_plugin("fftw"))
+    GTEST_SKIP() << "only for the cpu's libraries";
   constexpr std::int64_t n = 1 << 17;  // Long enough for both to use threads of their own.
   const Array falling = flip(counting({n}));
   on_four_threads([&](int k) {
