@@ -25,6 +25,8 @@ std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::
                                        : launch_explained(device, kernel, inputs, sites);
 }
 
+bool sums_in_order() { return current_experiment != nullptr && current_experiment->adds_in_order(); }
+
 Array disturbed(Experiment::Role role, const Array& a, const Extent& count) {
   return current_experiment != nullptr ? current_experiment->disturb(role, a, count.array()) : a;
 }

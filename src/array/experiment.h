@@ -50,12 +50,16 @@ class Experiment {
                                           std::span<const ir::Bits> x) = 0;
   /// What to use instead of `a`, each of whose elements meets `count` others in a sum.
   [[nodiscard]] virtual Array disturb(Role role, const Array& a, const Array& count) = 0;
+  /// Whether it wants every sum added up from left to right, as a plain loop would.
+  [[nodiscard]] virtual bool adds_in_order() const = 0;
 };
 
 /// launch_explained, unless an experiment is in force.
 [[nodiscard]] std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::Kernel& kernel,
                                                           const runtime::Inputs& inputs,
                                                           std::span<const Site> sites);
+/// False, unless an experiment is in force.
+[[nodiscard]] bool sums_in_order();
 /// `a` itself, unless an experiment is in force.
 [[nodiscard]] Array disturbed(Experiment::Role role, const Array& a, const Extent& count);
 [[nodiscard]] runtime::BufferPtr disturbed(Experiment::Role role, const runtime::BufferPtr& buffer,

@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <ostream>
+#include <tuple>
 
 #include "array/evaluate.h"
 #include "array/trace.h"
@@ -109,6 +110,8 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
   }
   result.digits = with_shape(noise.digits, extents_of(subject.value));
   result.report = wrapped(result.report + describe_digits(subject, noise, narrow, result, places));
+  // The last call is undisturbed, so that no noise stays in whatever the function assigns outside itself.
+  std::ignore = subject.run({});
   return result;
 }
 

@@ -17,6 +17,8 @@ constexpr double count_margin = 8;
 constexpr double least_ulps = 16;
 constexpr int usual_input_runs = 6;
 constexpr int most_further_samples = 3;
+/// The share of a value that the worst order of a long sum in single precision may excuse.
+constexpr double most_for_worst_order = 1e-4;
 
 class Allowance {
  public:
@@ -43,6 +45,17 @@ class Allowance {
         finite_or_zero(moved) * select(is_count(values) && is_count(subject_->plain), count_margin, weight);
     const Array same_branch = moved > 0 && distance(values, other_) <= finite_or_zero(moved) * 1e-3;
     allowed = maximum(allowed, select(same_branch, maximum(gap_, scaled), scaled));
+  }
+
+  /// Allows the other result where it is close to these values, and nothing on the way to them.
+  void admit(const Array& values) {
+    const Array near = maximum(allowed, finite_or_zero(distance(values, subject_->plain)) / 16);
+    allowed = select(distance(values, other_) <= near, maximum(allowed, gap_), allowed);
+  }
+
+  /// Allows what `wider` does, up to this share of each value.
+  void borrow(const Allowance& wider, double share) {
+    allowed = maximum(allowed, minimum(wider.allowed, finite_or_zero(scale_) * share));
   }
 
   /// Noise that is as large as the values has stopped growing, so it bounds nothing.
@@ -90,25 +103,15 @@ Array lies_between_branches(const Subject& subject, const Noise& noise, const Ar
   return most > least * 1e7 && nearest > least * 1e5;
 }
 
-}  // namespace
-
-Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>& narrow, const Array& other,
-                const Array& gap) {
-  const std::int64_t elements = gap.numel();
-  Judgement judgement;
-  judgement.verdict = Verdict::inconclusive;
-  if (noise.samples.empty()) return judgement;
-
-  Allowance allowance(subject, other, gap);
-  for (const Sample& sample : noise.samples) allowance.widen(sample.values, sample.weight() * margin);
+void clear_by_further_runs(Subject& subject, Order order, Allowance& allowance) {
   allowance.count();
   for (int run = 0, stalled = 0; run < 2 * usual_input_runs && allowance.unexplained > 0; ++run) {
     if (run >= usual_input_runs && !allowance.may_be_chance()) break;
     const std::int64_t before = allowance.unexplained;
     // What is far off can only be a branch that flips, and one of two opposite runs is sure to flip it.
     const bool mirrored = run % 2 == 1 && 2 * count_true(allowance.is_far()) > before;
-    const auto values =
-        subject.run({.method = Method::shake_inputs, .ulps = input_ulps, .mirrored = mirrored});
+    const auto values = subject.run(
+        {.method = Method::shake_inputs, .ulps = input_ulps, .mirrored = mirrored, .order = order});
     if (!values) continue;
     allowance.widen(*values, input_weight);
     allowance.count();
@@ -120,6 +123,38 @@ Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>
     if (!sample) break;
     allowance.widen(sample->values, sample->weight() * margin);
     allowance.count();
+  }
+}
+
+/// In single precision the worst order of a long sum excuses several percent, and so would most bugs. This
+/// keeps a little of that, and beyond it allows only for the orders that programs really use.
+Allowance for_usual_orders(Subject& subject, Allowance allowance, const Allowance& worst) {
+  allowance.borrow(worst, most_for_worst_order);
+  clear_by_further_runs(subject, Order::usual, allowance);
+  if (allowance.unexplained == 0) return allowance;
+  // Terms that are equal, or that vary slowly, make a plain loop err by far more than is usual.
+  if (const auto values = subject.run({.order = Order::left_to_right})) allowance.admit(*values);
+  allowance.count();
+  return allowance;
+}
+
+}  // namespace
+
+Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>& narrow, const Array& other,
+                const Array& gap) {
+  const std::int64_t elements = gap.numel();
+  Judgement judgement;
+  judgement.verdict = Verdict::inconclusive;
+  if (noise.samples.empty()) return judgement;
+
+  Allowance allowance(subject, other, gap);
+  for (const Sample& sample : noise.samples) allowance.widen(sample.values, sample.weight() * margin);
+  const Allowance before_shaking = allowance;
+  clear_by_further_runs(subject, Order::worst, allowance);
+  if (allowance.unexplained == 0 && subject.has_long_single_sums) {
+    allowance = for_usual_orders(subject, before_shaking, allowance);
+    judgement.doubtful_count = allowance.unexplained;
+    if (judgement.doubtful_count > 0) return judgement;
   }
   judgement.allowed = allowance.allowed;
   judgement.unexplained = allowance.is_unexplained();

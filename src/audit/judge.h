@@ -37,6 +37,8 @@ struct Judgement {
   std::int64_t unexplained_count = 0;
   /// The elements whose noise would hide any fault.
   std::int64_t vague_count = 0;
+  /// Those that only an unusual order of a long sum explains, which is too wide an excuse to rely on.
+  std::int64_t doubtful_count = 0;
   /// For each element, the largest difference that counts as rounding.
   Array allowed;
 };

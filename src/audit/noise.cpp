@@ -82,10 +82,13 @@ bool rounds(Op op, DType operand, DType result) {
          ((op >= Op::add && op <= Op::div) || op == Op::sqrt || op == Op::fma || is_math(op));
 }
 
+Term power_below(const Term& x) {
+  const DType word = word_for(x);
+  return (x.bits(word) & x.like(infinity).bits(word)).bits(x.type());
+}
+
 Term last_bits_for(const Term& gain) {
-  const DType word = word_for(gain);
-  const Term power = (gain.bits(word) & gain.like(infinity).bits(word)).bits(gain.type());
-  return maximum(power * (2 * levels) - 1, 1).to(word);
+  return maximum(power_below(gain) * (2 * levels) - 1, 1).to(word_for(gain));
 }
 
 Rounding perturbed(Op op, std::span<const Term> operands, const Term& result, const Term& gain,

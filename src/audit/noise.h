@@ -44,6 +44,8 @@ struct Rounding {
 /// An f64 rounded to single precision. Whole numbers stay, since they may be subscripts and counters.
 [[nodiscard]] Rounding narrowed(const Term& x);
 
+/// The power of two at or below the magnitude of `x`.
+[[nodiscard]] Term power_below(const Term& x);
 /// Whether it is whole, or has so few bits that no rounding is likely to have made it, like 0.25.
 [[nodiscard]] Term looks_exact(const Term& x);
 /// Whether it is a whole number but for rounding, as 0.3 / 0.1 is.

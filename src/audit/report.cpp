@@ -51,9 +51,13 @@ std::string describe_pattern(const Subject& subject, const Judgement& judgement,
   const auto ours = real(subject.plain(largest)).item<double>();
   const auto theirs = real(other(largest)).item<double>();
   const auto slack = judgement.allowed(largest).item<double>();
+  // Where the noise is nearly as large as the differences, any pattern would lie within it.
+  const Array tenth = sum(finite_or_zero(distance(subject.plain, other))) / 10;
   const auto fits = [&](double factor, double offset) {
     const Array allowed = 4 * (judgement.allowed * std::max(std::abs(factor), 1.0) + slack);
-    return count_true(distance(subject.plain * factor + offset, other) > allowed) * 100 <= other.numel();
+    const Array rest = distance(subject.plain * factor + offset, other);
+    return count_true(rest > allowed) * 100 <= other.numel() &&
+           (sum(select(rest > allowed, 0, rest)) <= tenth).item<bool>();
   };
   if (const double factor = theirs / ours; std::isnormal(factor) && fits(factor, 0)) {
     const std::string size = std::abs(factor - 1) > 1e-3
@@ -72,7 +76,8 @@ std::string describe_bug(const Subject& subject, const Judgement& judgement, con
   const std::int64_t total = other.numel();
   std::string text = "Different: neither rounding nor single precision explains ";
   if (total == 1) return text + "the other result, so look for a bug in one of the two.";
-  text += share_text(judgement.unexplained_count, total);
+  text += judgement.unexplained_count == total ? fmt::format("any of the {} elements", total)
+                                               : share_text(judgement.unexplained_count, total);
   const std::string cluster = places.cluster(judgement.unexplained, judgement.unexplained_count);
   if (!cluster.empty()) {
     return fmt::format(
@@ -189,6 +194,14 @@ std::string describe_verdict(const Subject& subject, const Judgement& judgement,
       }
       break;
     case Verdict::inconclusive:
+      if (judgement.doubtful_count > 0) {
+        text = fmt::format(
+            "Inconclusive: in {} the difference is more than the usual orders of a long sum in single "
+            "precision explain. An unusual order could, such as sorted terms, but so could a bug. Compare "
+            "again with the sums in double.",
+            share_text(judgement.doubtful_count, other.numel()));
+        break;
+      }
       text =
           "Inconclusive: rounding changes this computation so much that it would hide a bug. Compare an "
           "earlier step, a shorter run or a more stable formula.";

@@ -40,16 +40,19 @@ Subject::Subject(std::function<Array()> function, std::uint64_t seed)
         "the function computes nothing on a device, so there is no rounding to measure; put the computation "
         "inside the function");
   }
+  has_long_single_sums = first.long_single_sums;
   patience_ = 2 * first.events + 32;
   epsilon = epsilon_of(part_type(value.dtype()) == f32 ? f32 : f64);
   const DeviceScope scope(value.device());
   plain = comparable(value);
   magnitude = abs(plain);
-  if (value.numel() == 0 || first.scattered) return;
+  if (value.numel() == 0) return;
 
-  // A library need not repeat its last digits.
+  // A lazy array that the first call cached is stored when it is used again, which must not be under noise.
   Trial second({});
   const Array again = call(second);
+  if (first.scattered) return;
+  // A library need not repeat its last digits.
   const bool alike = again.shape() == value.shape() && again.device() == value.device();
   const double gap = alike ? max(distance(comparable(again), plain)).item<double>() : 0;
   if (!alike || (gap > 0 && gap > std::sqrt(epsilon) * max(finite_or_zero(magnitude)).item<double>())) {

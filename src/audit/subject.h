@@ -30,6 +30,7 @@ class Subject {
   Array magnitude;
   /// Of the result's type. Integers count as f64.
   double epsilon = 0;
+  bool has_long_single_sums = false;
   /// Every step that was perturbed.
   Steps steps;
   /// Why the last run that gave no result did not.

@@ -58,13 +58,15 @@ class Exempt {
 /// How many times the noise of one operation stands for what happens to one of `count` values.
 ///
 /// A sum from left to right errs as if each term did by about sqrt(count) / 2 last places, if their signs are
-/// random, and by count / 2 if they agree. Inputs are shaken to allow for other programs, so by the latter.
-Term spread_of(Role role, Method method, const Term& count) {
+/// random, and by count / 2 if they agree. Inputs are shaken to allow for other programs, so by the latter
+/// for the worst order.
+Term spread_of(Role role, Method method, Order order, const Term& count) {
   constexpr double margin = 1.0 / 16;  // The margin that the noise of inputs has anyway is not needed twice.
   const Term usual = maximum(sqrt(count) * 0.5, 1);
   if (role == Role::result) return count.like(1);
   if (role == Role::operand) return method == Method::shake_inputs ? maximum(usual * 0.25, 1) : usual;
-  if (method == Method::shake_inputs) return maximum(count * (0.5 * margin), 1);
+  if (method == Method::shake_inputs)
+    return maximum((order == Order::worst ? count * 0.5 : sqrt(count)) * margin, 1);
   return role == Role::scattered ? maximum(count * 0.25, 1) : usual;
 }
 
@@ -139,13 +141,12 @@ Array Trial::disturb(Role role, const Array& a, const Array& count) {
   const Method how = method();
   const DType part = part_type(a.dtype());
   scattered = scattered || role == Role::scattered;
+  const bool few =
+      count.node()->form == Node::Form::literal && count.node()->literal.re <= ir::sequential_terms;
+  if (part == f32 && !few && (role == Role::summand || role == Role::factor)) long_single_sums = true;
   if (how == Method::none || !is_float(part) || a.node()->form != Node::Form::array) return a;
-  if (role == Role::summand) {
-    // Weft's own additions are perturbed in its kernels, and it adds few terms from left to right anyway.
-    const NodePtr terms = count.node();
-    const bool few = terms->form == Node::Form::literal && terms->literal.re <= ir::sequential_terms;
-    if (how != Method::shake_inputs || few) return a;
-  }
+  // Weft's own additions are perturbed in its kernels, and it adds few terms from left to right anyway.
+  if (role == Role::summand && (how != Method::shake_inputs || few)) return a;
   if (how == Method::narrow_constants || (how == Method::narrow_data && role == Role::result)) return a;
   if ((how == Method::narrow || how == Method::narrow_data) && part != f64) return a;
   const Request request = Operation::current();
@@ -168,8 +169,12 @@ Array Trial::disturb(Role role, const Array& a, const Array& count) {
   const Exempt exempt;
   const bool salted = role == Role::operand;
   const bool spares_exact = !salted && !disturbance_.exact_terms_too;
+  const bool running = role == Role::summand && count.node()->form == Node::Form::array;
+  const Order order = disturbance_.order;
   const auto change = [=](const Term& x, const Term& terms, const Term& unit_gain, const Term& position) {
-    const Term gain = unit_gain * spread_of(role, how, terms.to(part));
+    const Term spread = spread_of(role, how, order, terms.to(part));
+    // Along a running sum the spread grows. Only powers of two leave equal terms with noise of one sign.
+    const Term gain = unit_gain * (running ? power_below(spread * 1.5) : spread);
     const auto moved = [&](const Term& y) {
       const Rounding r =
           narrows ? narrowed(y) : shaken(y, gain, salted ? std::optional(position) : std::nullopt);

@@ -20,6 +20,16 @@ struct Step {
 };
 using Steps = std::set<Step>;
 
+/// How another program may add up a long sum.
+enum class Order : std::uint8_t {
+  /// Any order, such as all the positive terms first.
+  worst,
+  /// One in which the terms cancel as they go, as they do unless they are sorted.
+  usual,
+  /// No allowance is made. The run itself adds in this order.
+  left_to_right,
+};
+
 struct Disturbance {
   Method method = Method::none;
   /// The size of the noise, in units of the last place.
@@ -31,6 +41,7 @@ struct Disturbance {
   bool exact_terms_too = false;
   /// Whether it shakes the inputs the opposite way to the run before.
   bool mirrored = false;
+  Order order = Order::worst;
 
   [[nodiscard]] double gain() const { return gain_for(mirrored ? -ulps : ulps, seed); }
 };
@@ -46,6 +57,8 @@ class Trial final : public detail::Experiment {
   std::int64_t events = 0;
   /// Whether there were atomic sums, whose order changes from run to run.
   bool scattered = false;
+  /// Whether there were long sums in single precision.
+  bool long_single_sums = false;
   /// The steps that were perturbed.
   Steps steps;
 
@@ -54,6 +67,7 @@ class Trial final : public detail::Experiment {
                                          std::span<const detail::Site> sites) override;
   ir::Bits evaluate(ir::Op op, DType operand, DType result, std::span<const ir::Bits> x) override;
   Array disturb(Role role, const Array& a, const Array& count) override;
+  [[nodiscard]] bool adds_in_order() const override { return disturbance_.order == Order::left_to_right; }
 
  private:
   [[nodiscard]] Method method() const { return events > patience_ ? Method::none : disturbance_.method; }

@@ -96,7 +96,7 @@ Array multiply(const Array& a, const Array& b) {
   }
   const Whole whole({a, b});
   runtime::Context& device = runtime::current_context();
-  if (!has_library(device, runtime::LibraryKind::lapack)) {
+  if (!has_library(device, runtime::LibraryKind::lapack) || sums_in_order()) {
     // Stored operands make every product the same kernel, which the device tiles.
     return Array(stage(fused_product(Array(stage(a.node())), Array(stage(b.node())), shape).node()));
   }

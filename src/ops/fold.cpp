@@ -27,14 +27,16 @@ Scalar identity(Lowering& out, Op combine, DType type) {
           is_complex(type) ? out.number(part, 0) : ir::no_value};
 }
 
+Scalar emit_fold_in_order(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
+  const Scalar total = make_var(out, identity(out, combine, type));
+  const Scalar next = term(out.begin_for(count));
+  write_var(out, total, emit_binary(out, combine, read_var(out, total), next));
+  out.end();
+  return read_var(out, total);
+}
+
+/// Takes each part of a complex number alone.
 Scalar emit_fold(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
-  if (is_complex(type) && combine == Op::mul) {
-    const Scalar product = make_var(out, identity(out, combine, type));
-    const Scalar factor = term(out.begin_for(count));
-    write_var(out, product, emit_binary(out, combine, read_var(out, product), factor));
-    out.end();
-    return read_var(out, product);
-  }
   const auto part = [&](Value Scalar::* which) {
     return out.yield(term(out.begin_reduce(combine, count)).*which);
   };
@@ -195,15 +197,17 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
   std::optional<Untraced> hoisted;
   if (is_worth_hoisting(*node, folding)) hoisted.emplace();
 
-  if (folding.spreads_terms() && !(is_complex(type) && combine == Op::mul)) {
+  const bool in_order = (combine == Op::mul && is_complex(type)) || (combine == Op::add && sums_in_order());
+  if (folding.spreads_terms() && !in_order) {
     Partials partials = fold_blocks(combine, node, folding);
     while (partials.count > 1) partials = fold_pairs(combine, type, partials);
     return make_stored(type, folding.result, partials.buffer);
   }
-  const auto formula = [combine, node, folding](Lowering& out, Index& index) {
+  const auto emit = in_order ? emit_fold_in_order : emit_fold;
+  const auto formula = [emit, combine, node, folding](Lowering& out, Index& index) {
     const std::vector<Value> at = index.axes(out);
-    return emit_fold(out, combine, node->type, out.size_of(folding.count),
-                     [&](Value k) { return folding.term(out, node, at, k); });
+    return emit(out, combine, node->type, out.size_of(folding.count),
+                [&](Value k) { return folding.term(out, node, at, k); });
   };
   return derive(type, folding.result, {.inputs = {node}, .formula = formula, .work = loop_work});
 }

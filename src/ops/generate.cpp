@@ -55,6 +55,7 @@ void launch(runtime::Context& device, const Extent& count, const std::vector<Nod
   // A trace, so that the tasks may call a function of the user's.
   Trace out(device);
   out.policy = Lowering::Policy::fuse_once;
+  out.locate(Operation::current().site);
   const Extents domain{count};
   const Term task(out, out.over_domain(domain, true).linear(out));
   Outputs outputs;

@@ -20,7 +20,7 @@ Term as_it_is(const Term& x) { return x; }
 
 bool needs_blocks(const Array& a, std::size_t axis) {
   return !is_traced(a) && length_of(a, axis).known() > longest_serial &&
-         Line::count(extents_of(a), axis).known() < enough_lines;
+         Line::count(extents_of(a), axis).known() < enough_lines && !sums_in_order();
 }
 
 /// Of each line's blocks of `size`: `count` of them from number `first` on, which have `steps` elements.
@@ -124,7 +124,8 @@ struct Sweep {
           }
           if (keeps_all) out[0].set(line.position(k), running.get());
         };
-        repeat(first + 1, blocked ? first + in[given + 2].only() : length, step);
+        // A count that is the same in every task tells `explain` how much is read.
+        repeat((blocked ? in[given + 2].only() : length) - 1, [&](const Term& k) { step(first + 1 + k); });
         if (keeps_all) return;
         out[0].set(line.position(block, blocks), running.get());
         if (has_heads()) out[1].set(line.position(block, blocks), any_head.get());

@@ -243,6 +243,46 @@ TEST(Behaviour, CapturedLazyArraysAreInputsAndKeepTheirValues) {
   EXPECT_EQ(values(result.value), values(make() * 3));
 }
 
+TEST(Behaviour, WhatTheFunctionKeepsEndsWithoutNoise) {
+  const Array x = eval(linspace(1e-9, 1e-8, 5000));
+  const auto make = [&] { return exp(x) - 1; };
+  const std::vector<double> expected = values(make());
+  Array latest;
+  std::optional<Array> cached;
+  const auto f = [&] {
+    latest = eval(make());
+    if (!cached) cached = make();
+    return accumarray(iota(5000) % 7, *cached + latest, 7);
+  };
+  EXPECT_EQ(audit(f, ones({7}) / 3).verdict, Verdict::different);
+  EXPECT_EQ(values(latest), expected);
+  EXPECT_EQ(values(*cached), expected);
+}
+
+TEST(Behaviour, AnExceptionLeavesNoNoiseBehind) {
+  const Array x = eval(linspace(1e-9, 1e-8, 5000));
+  const auto make = [&] { return exp(x) - 1; };
+  const std::vector<double> expected = values(make());
+  const Array lazy = make();
+  int calls = 0;
+  const auto f = [&] {
+    if (++calls == 4 && values(lazy).size() == expected.size()) throw std::logic_error("stop");
+    return x / 3;
+  };
+  EXPECT_THROW(std::ignore = audit(f), std::logic_error);
+  EXPECT_EQ(values(lazy), expected);
+  EXPECT_EQ(values(make()), expected);
+}
+
+TEST(Behaviour, AFactorIsNamedOnlyIfItAccountsForTheDifferences) {
+  const Array x = eval(linspace(1.1, 2.3, 200));
+  const auto f = [&] { return (x + 1e8) - 1e8; };
+  EXPECT_THAT(audit(f, x * 1.01).report, ContainsRegex("any.of.the.200.elements.*times.1.01"));
+  const AuditResult result = audit(f, x + 3e-6 * (1 + sin(x * 50) / 2));
+  EXPECT_EQ(result.verdict, Verdict::different);
+  EXPECT_THAT(result.report, testing::Not(ContainsRegex("this.one.(times|plus)")));
+}
+
 TEST(Behaviour, RandomNumbersRepeatAndAdvanceOnce) {
   const auto f = [] { return randu({100}) / 3 + 1; };
   set_seed(5);

@@ -216,6 +216,41 @@ TEST_P(Planted, SumInSingleAgainstAReferenceInDouble) {
   expect(different, "a dropped term", left_to_right(squares) - 0.25);
 }
 
+TEST_P(Planted, LongSumsInSingle) {
+  constexpr int n = 1'000'000;
+  Array terms;
+  const auto use = [&](const Numbers& x) {
+    terms = eval(cast(from_host(x), f32));
+    return values(terms);
+  };
+  const auto expect_rounding = [&](const std::string& what, double total) {
+    expect(total == f().item<double>() ? identical : rounding, what, total);
+  };
+  f = [&] { return sum(terms); };
+  expect_rounding("equal terms", single_sum(use(Numbers(n, 0.1))));
+  expect(inconclusive, "equal terms, as far off the other way", 2 * 0.1 * n - single_sum(values(terms)));
+  expect_rounding("positive terms", single_sum(use(uniform(n))));
+  expect(different, "a lost block", single_sum(values(terms)) - 1024);
+  expect_rounding("a sine", single_sum(use(tabulate(n, [](int k) { return std::sin(k * 6e-6); }))));
+
+  Numbers x = uniform(n, -1, 1);
+  x[n / 2] += 600 - left_to_right(x);
+  x = use(x);
+  expect_rounding("both signs", single_sum(x));
+  expect_rounding("backwards", single_sum({x.rbegin(), x.rend()}));
+  EXPECT_THAT(expect(inconclusive, "half a percent off", single_sum(x) * 1.005),
+              testing::HasSubstr("with the sums in double"));
+
+  f = [&] { return cumsum(terms); };
+  x = use(Numbers(n / 10, 0.1));
+  double total = 0;
+  expect(rounding, "a running sum",
+         from_host(mapped(x, [&](double y) { return total = to_single(total + y); })));
+
+  f = [&] { return matmul(ones({2, n / 20}, f32), reshape(terms, {n / 20, 2})); };
+  expect(rounding, "a product", full({2, 2}, single_sum({x.begin(), x.begin() + n / 20})));
+}
+
 TEST_P(Planted, ColumnVariances) {
   constexpr int n = 300;
   const Numbers x = uniform(n * 50, 10, 11);
@@ -252,6 +287,11 @@ TEST_P(Planted, RunningAndBinnedSums) {
   expect(single, "a single accumulator", running(to_single, -1));
   EXPECT_THAT(expect(different, "a term lost between blocks", running(std::identity(), 65536)),
               testing::HasSubstr("in elements 65536 to 99999"));
+
+  const Array steps = eval(full({n}, 0.1));
+  f = [&] { return cumsum(steps); };
+  double time = 0;
+  expect(rounding, "equal terms", from_host(tabulate(n, [&](int) { return time += 0.1; })));
 
   f = [&] { return accumarray(iota(n) % 10, terms, 10); };
   Numbers bins(10);

@@ -69,6 +69,23 @@ TEST(Explain, ListsTheFusedLinesTypesBytesAndFlags) {
   EXPECT_THAT(to_string(explanation), HasSubstr(step.compiler));
 }
 
+TEST(Explain, GivesTheLineAndBytesOfAScanInBlocks) {
+  const Array a = counting({5000});
+  const int line = __LINE__ + 1;
+  const Explanation explanation = explain([&] { return cumsum(a); });
+  std::int64_t read = 0;
+  std::int64_t written = 0;
+  for (const Step& step : explanation.steps) {
+    EXPECT_THAT(step.source, Contains(testing::Field(&Explanation::Line::line, line)));
+    read += step.bytes_read;
+    written += step.bytes_written;
+  }
+  // It is read for the blocks' totals, and again for the result.
+  EXPECT_NEAR(read, 80'000, 1000);
+  EXPECT_NEAR(written, 40'000, 1000);
+  EXPECT_THAT(to_string(explanation), HasSubstr(" 1 element; "));
+}
+
 TEST(Explain, CountsOnlyThePartOfAnArrayThatIsRead) {
   const Array a = counting({1000});
   EXPECT_EQ(only_step(explain([&] { return a(range(10, 20)) + 1; })).bytes_read, 80);

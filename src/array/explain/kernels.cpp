@@ -72,8 +72,8 @@ void describe(runtime::Context& device, const ir::Kernel& kernel, const runtime:
   step.name = "kernel";
   step.device = device.id();
   describe_contents(kernel, sites, step);
-  step.schedule =
-      seen.domain.empty() ? "1 element" : fmt::format("{} elements", fmt::join(seen.domain, " x "));
+  const bool is_alone = std::ranges::all_of(seen.domain, [](auto extent) { return extent == 1; });
+  step.schedule = is_alone ? "1 element" : fmt::format("{} elements", fmt::join(seen.domain, " x "));
   step.schedule += "; " + description.schedule;
   if (!seen.choice.threads.empty()) step.schedule += "; " + seen.choice.threads;
   step.origin = !seen.compiled ? "memory" : seen.variant->compiled.from_disk ? "disk" : "compiler";
