@@ -112,3 +112,8 @@
 
 % An error that tracing finds comes after the checks before it.
 %!error <out of bound 3> arrayfun(@(k) [1 2 3](k) + ([1 2] + [1 2 3]), gpuArray(4:5))
+
+%!test  % factors that turn out to be scalars keep the sign of a zero
+%! [u, v] = deal([0 2 3], [-1; 5; 7]);
+%! assert(gather(arrayfun(@(k) 1 / (u(1:k) * v(1:k)), gpuArray(1:3))), 1 ./ [-0 10 31]);
+%! assert(gather(arrayfun(@(k) 1 / min(v(1:k) * u(1:min(k, 1))), gpuArray(1))), -Inf);

@@ -20,6 +20,17 @@ Array identity_like(const Array& a) {
   return diagonal_matrix(constant(1, a.dtype()), fixed(0), extents_of(a));
 }
 
+/// A factor that turns out to be 1x1 scales the other, which unlike a sum of one product keeps a -0.
+Array unless_scaling(const Array& sums, const Array& a, const Array& b) {
+  const auto element = [](const Place& at, const Inputs& in) {
+    const Mutable value(in[0].at(at.axes()));
+    only_if(in[1].count() == 1 || in[2].count() == 1,
+            [&] { value.set(in[1][at.axis(0)] * in[2][at.axis(1)]); });
+    return value.get();
+  };
+  return generate(sums.dtype(), extents_of(sums), {sums, a, b}, arithmetic_work, element);
+}
+
 Value product(const Call& call) {
   if (call[0].is_scalar() || call[1].is_scalar()) return binary(BinaryOp::times, call[0], call[1]);
   // Sizes that depend on the data may turn out to be those of a scalar, as with max(v) * w.
@@ -37,7 +48,8 @@ Value product(const Call& call) {
   const Array a = operand(call[0]);
   const Array b = operand(call[1]);
   demand_conformant(call, "*", length_of(a, 1), length_of(b, 0));
-  return linalg::multiply(a, b);
+  const Array sums = linalg::multiply(a, b);
+  return is_known(extents_of(a)) && is_known(extents_of(b)) ? sums : unless_scaling(sums, a, b);
 }
 
 Value chain_product(const Call& call) {
