@@ -3,7 +3,7 @@ weft_configure(weft-workloads)
 target_include_directories(weft-workloads PUBLIC .)
 target_link_libraries(weft-workloads PUBLIC weft)
 
-add_executable(weft-bench-audit EXCLUDE_FROM_ALL audit.cpp)
+add_executable(weft-bench-audit audit.cpp)
 weft_configure(weft-bench-audit)
 target_link_libraries(weft-bench-audit PRIVATE weft-workloads fmt::fmt)
 

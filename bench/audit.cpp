@@ -1,6 +1,5 @@
 // What an audit costs, as a multiple of the plain run. Arguments name the workloads; the default is all.
 #include <fmt/core.h>
-#include <weft/audit.h>
 #include <weft/weft.h>
 
 #include "measure.h"
@@ -9,20 +8,20 @@
 namespace weft::bench {
 namespace {
 
-Job axpy() {
-  return [x = eval(randn({1 << 22})), y = eval(randn({1 << 22}))] { return 0.3 * x + y; };
+Job axpy(std::int64_t n) {
+  return [x = eval(randn({n})), y = eval(randn({n}))] { return 0.3 * x + y; };
 }
 
-Job product() {
-  return [a = eval(randn({1000, 1000})), b = eval(randn({1000, 1000}))] { return matmul(a, b); };
+Job product(std::int64_t n) {
+  return [a = eval(randn({n, n})), b = eval(randn({n, n}))] { return matmul(a, b); };
 }
 
-Job equations() {
-  return [a = eval(randn({1000, 1000})), b = eval(randn({1000}))] { return solve(a, b); };
+Job equations(std::int64_t n) {
+  return [a = eval(randn({n, n})), b = eval(randn({n}))] { return solve(a, b); };
 }
 
-Job spectrum() {
-  return [x = eval(randn({1 << 20}))] { return fft(x); };
+Job spectrum(std::int64_t n) {
+  return [x = eval(randn({n}))] { return fft(x); };
 }
 
 void measure(const Workload& workload) {
@@ -57,7 +56,10 @@ void measure(const Workload& workload) {
 
 int main(int argc, char** argv) {
   using namespace weft::bench;
-  std::vector<Workload> chosen{{"axpy", axpy}, {"matmul", product}, {"solve", equations}, {"fft", spectrum}};
+  std::vector<Workload> chosen{{"axpy", axpy, 1 << 22, 1},
+                               {"matmul", product, 1000, 3},
+                               {"solve", equations, 1000, 3},
+                               {"fft", spectrum, 1 << 20, 1}};
   chosen.insert(chosen.end(), workloads().begin(), workloads().end());
   const std::vector<std::string_view> names(argv + 1, argv + argc);
   for (const Workload& workload : chosen) {

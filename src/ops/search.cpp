@@ -104,12 +104,12 @@ Groups group(const Array& a, bool with_labels) {
   return groups;
 }
 
-Array accumulate(ir::Op combine, const Array& positions, const Array& given, const Extent& count,
+Array accumulate(ir::Op combine, const Array& positions, const Array& values, const Extent& count,
                  const Array& initial) {
-  const Array values = combine == ir::Op::add ? scattered_summands(positions, given, count) : given;
-  const bool one_value = is_single(extents_of(values));
+  const Array terms = combine == ir::Op::add ? scattered_summands(positions, values, count) : values;
+  const bool one_value = is_single(extents_of(terms));
   return run_tasks(
-      count_of(positions), {positions, values, count.array()}, {{values.dtype(), {count}, initial}},
+      count_of(positions), {positions, terms, count.array()}, {{terms.dtype(), {count}, initial}},
       [&](const Term& k, const Inputs& in, const Outputs& out) {
         const Term position = in[0][k];
         const Term value = one_value ? in[1].only() : in[1][k];
