@@ -27,6 +27,7 @@ NodePtr double_literal(double value, Origin origin) {
 
 [[noreturn]] void wrong_type(const Value& a, std::string_view wanted) {
   a.require_usable();
+  if (a.kind() == Value::Kind::colon) raise("", "invalid use of colon in function argument list");
   raise("Octave:wrong-type-arg", "wrong type argument '{}', where {} is needed",
         a.is_cell() ? "cell array" : a.class_name(), wanted);
 }

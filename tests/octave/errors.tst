@@ -37,3 +37,4 @@
 %!error <1x2.*1x3> arrayfun(@plus, gpuArray(1:2), 1:3)
 %!error <called with too many inputs> arrayfun(@tripled, gpuArray(1:2), 1)
 %!error id=weft:unsupported arrayfun(@(x) x, gpuArray(1:2), 'ErrorHandler', @(varargin) 0)
+%!error <invalid use of colon> arrayfun(@(x) x + Inf(:), gpuArray(1:2))
