@@ -117,3 +117,7 @@
 %! [u, v] = deal([0 2 3], [-1; 5; 7]);
 %! assert(gather(arrayfun(@(k) 1 / (u(1:k) * v(1:k)), gpuArray(1:3))), 1 ./ [-0 10 31]);
 %! assert(gather(arrayfun(@(k) 1 / min(v(1:k) * u(1:min(k, 1))), gpuArray(1))), -Inf);
+%!test  % a sum is never -0, however short
+%! assert(gather(arrayfun(@(x) 1 / sum(x) + 1 / sum([x x]), gpuArray([-0 -0]))), [Inf Inf]);
+%! assert(gather(1 / sum(gpuArray(-0))), Inf);
+%!assert(gather(-2 - gpuArray(intmin('int64'))), intmax('int64') - 1)

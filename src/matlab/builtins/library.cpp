@@ -189,6 +189,8 @@ std::optional<Value> fold_list(const Call& call, Op combine, DType type) {
   if (call.size() > 1 || call.nargout > 1 || !is_short_list(a) || !is_vector(a) || is_complex(type))
     return {};
   Array result = convert(a.element(0), type);
+  // A sum starts from +0, so it is never -0.
+  if (combine == Op::add) result = map(combine, {constant(0, type), result});
   for (std::int64_t k = 1; k < a.count().known(); ++k)
     result = map(combine, {result, convert(a.element(k), type)});
   return result;
