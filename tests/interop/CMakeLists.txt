@@ -10,6 +10,8 @@ if(TARGET weft-thrust-openmp AND TARGET weft-cpu)
   add_test(NAME example-thrust.cpu COMMAND weft-example-thrust-openmp)
   set_tests_properties(example-thrust.cpu PROPERTIES ENVIRONMENT WEFT_DEVICE=cpu LABELS cpu)
   weft_add_test(interop-thrust-test SOURCES thrust_test.cpp DEVICES cpu LIBRARIES weft-thrust-openmp)
+  # Thrust's own device_reference binds a reference to a null pointer.
+  set_source_files_properties(thrust_test.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=null)
 endif()
 
 if(TARGET weft-mock-driver)

@@ -106,17 +106,27 @@ class Gpu final : public simt::Device {
     dispose([&](CUstream) { return driver().release(address(memory)); });
   }
 
-  // Both wait, since with page-locked host memory the copy has not even begun when the call returns.
+  /// Waits, since with page-locked host memory the copy has not even begun when the call returns.
+  template <class Work>
+  void transfer(std::string_view doing, const Work& work) {
+    try {
+      perform(doing, work);
+      wait();
+    } catch (const Error&) {
+      // The copy may be queued all the same, and the caller is about to free the host's memory.
+      dispose([](CUstream) { return CUDA_SUCCESS; });
+      throw;
+    }
+  }
+
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    perform("copying to the device",
-            [&](CUstream stream) { return driver().upload(address(to, offset), from, bytes, stream); });
-    wait();
+    transfer("copying to the device",
+             [&](CUstream stream) { return driver().upload(address(to, offset), from, bytes, stream); });
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
-    perform("copying to the host",
-            [&](CUstream stream) { return driver().download(to, address(from, offset), bytes, stream); });
-    wait();
+    transfer("copying to the host",
+             [&](CUstream stream) { return driver().download(to, address(from, offset), bytes, stream); });
   }
 
   void copy(Memory to, Memory from, std::size_t offset, std::size_t bytes) override {
