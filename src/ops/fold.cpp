@@ -10,6 +10,7 @@
 #include "ir/sum_order.h"
 #include "ops/arithmetic.h"
 #include "ops/sizes.h"
+#include "ops/term.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
 #include "weft/elementwise.h"
@@ -35,12 +36,9 @@ Scalar emit_fold_in_order(Lowering& out, Op combine, DType type, Value count, co
   return read_var(out, total);
 }
 
-/// Takes each part of a complex number alone.
-Scalar emit_fold(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
-  const auto part = [&](Value Scalar::* which) {
-    return out.yield(term(out.begin_reduce(combine, count)).*which);
-  };
-  return {part(&Scalar::re), is_complex(type) ? part(&Scalar::im) : ir::no_value};
+Scalar emit_fold(Lowering& out, Op combine, DType /*type*/, Value count, const Summand& term) {
+  return fold_terms(combine, {out, count}, [&](const Term& k) { return Term(out, term(k.value())); })
+      .scalar();
 }
 
 /// Partial results, laid out as {before, count, after} with the results on either side.

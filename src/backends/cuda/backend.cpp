@@ -217,8 +217,7 @@ class Gpu final : public simt::Device {
     CUstream stream = nullptr;
     // Such a stream takes turns with the default one, so the user's launches that name none are in order.
     const CUresult result = driver().create_stream(&stream, CU_STREAM_DEFAULT);
-    CUcontext popped = nullptr;
-    check(driver().pop_context(&popped), "restoring the thread's context");
+    leave();
     check(result, "creating a stream");
     stream_ = stream;
   }
