@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <vector>
 
 namespace weft::test {
@@ -19,7 +20,10 @@ bool all_succeed(int count, F body) {
   bool succeeded = true;
   for (const pid_t child : children) {
     int status = -1;
-    succeeded = child > 0 && waitpid(child, &status, 0) == child && status == 0 && succeeded;
+    if (child > 0) waitpid(child, &status, 0);
+    // A child that a signal ends has no chance to say so.
+    if (child > 0 && WIFSIGNALED(status)) std::printf("a child ended by signal %d\n", WTERMSIG(status));
+    succeeded = succeeded && status == 0;
   }
   return succeeded;
 }

@@ -1,6 +1,7 @@
 // The `opencl` plug-in: one in-order queue on each device.
 #include <algorithm>
 #include <limits>
+#include <random>
 #include <utility>
 
 #include "backends/opencl/api.h"
@@ -189,7 +190,10 @@ class Queue final : public simt::Device {
 
   std::string build(const std::string& source) override {
     require_compiler_room();
-    const char* text = source.c_str();
+    // PoCL builds in a folder named after the text, and fails or aborts when two processes share one.
+    std::random_device random;
+    const std::string unique = fmt::format("{}\ntypedef int weft_build_{}_{};\n", source, random(), random());
+    const char* text = unique.c_str();
     const Owned<cl_program> program(
         create("reading a kernel", clCreateProgramWithSource, context(), 1, &text, nullptr),
         clReleaseProgram);
