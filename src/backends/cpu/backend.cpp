@@ -11,7 +11,7 @@
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
 #include "backends/cpu/program.h"
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 #include "runtime/host_memory.h"
 #include "support/error.h"
 

@@ -11,7 +11,7 @@
 #include "backends/cpu/accumulators.h"
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 #include "runtime/description.h"
 #include "runtime/fork.h"
 #include "support/error.h"

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 #include "support/error.h"
 
 namespace weft::cpu {

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 #include "runtime/host_memory.h"
 #include "runtime/library.h"
 #include "support/error.h"

@@ -14,11 +14,11 @@ if(NOT (WEFT_OPENBLAS AND WEFT_OPENBLAS_LIBRARY AND WEFT_LAPACKE_LIBRARY AND WEF
   return()
 endif()
 
-weft_add_plugin(openblas openblas.cpp streamed_qr.cpp ../cpu/threads.cpp)
+weft_add_plugin(openblas openblas.cpp streamed_qr.cpp)
 # Like the rest of LAPACK, it promises accuracy and not bits.
 set_source_files_properties(streamed_qr.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
 target_include_directories(weft-openblas SYSTEM PRIVATE ${WEFT_OPENBLAS_INCLUDE_DIR} ${WEFT_LAPACKE_INCLUDE_DIR})
 target_link_libraries(weft-openblas PRIVATE
-  ${WEFT_LAPACKE_LIBRARY} ${WEFT_OPENBLAS_LIBRARY} ${WEFT_FORTRAN_LIBRARY} TBB::tbb)
+  ${WEFT_LAPACKE_LIBRARY} ${WEFT_OPENBLAS_LIBRARY} ${WEFT_FORTRAN_LIBRARY} weft-threads)
 target_link_options(weft-openblas PRIVATE
   LINKER:--wrap=openblas_thread_timeout LINKER:--wrap=openblas_num_threads_env LINKER:-z,noexecstack)

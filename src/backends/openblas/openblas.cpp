@@ -11,8 +11,8 @@
 #include <atomic>
 #include <limits>
 
-#include "backends/cpu/threads.h"
 #include "backends/openblas/streamed_qr.h"
+#include "backends/threads/threads.h"
 #include "runtime/context.h"
 #include "runtime/host_memory.h"
 #include "runtime/library.h"

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 
 #ifdef __x86_64__
 #define WEFT_VECTOR_CODE [[gnu::target("avx2,fma")]]

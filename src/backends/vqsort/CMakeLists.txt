@@ -5,5 +5,5 @@ if(NOT TBB_FOUND OR NOT WEFT_VQSORT_LIBRARY)
   return()
 endif()
 
-weft_add_plugin(vqsort vqsort.cpp ../cpu/threads.cpp)
-target_link_libraries(weft-vqsort PRIVATE ${WEFT_VQSORT_LIBRARY} TBB::tbb)
+weft_add_plugin(vqsort vqsort.cpp)
+target_link_libraries(weft-vqsort PRIVATE ${WEFT_VQSORT_LIBRARY} weft-threads)

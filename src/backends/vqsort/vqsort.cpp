@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 #include "runtime/library.h"
 
 namespace weft::cpu {

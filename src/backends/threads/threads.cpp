@@ -1,4 +1,4 @@
-#include "backends/cpu/threads.h"
+#include "backends/threads/threads.h"
 
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>

@@ -1,4 +1,4 @@
-// The threads that run kernels.
+// The host's threads, for the plug-ins that compute on the CPU.
 #pragma once
 #include <cfenv>
 #include <functional>
