@@ -200,7 +200,7 @@ const Operations& array_operations() {
        [](X x) {
          const Device device = Device::current();
          watch(device);
-         return to_r(coerce(x.array(0), type_named(x.text(1))).to(device));
+         return to_r(from_r(x[0], type_named(x.text(1))).to(device));
        }},
       {"move",
        [](X x) {

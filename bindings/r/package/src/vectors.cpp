@@ -89,12 +89,17 @@ Array from_memory(const void* data, R_xlen_t length) {
   return uniform && UploadCache::is_open() ? full({length}, values[0]) : from_host(values);
 }
 
-Array upload(SEXP x, R_xlen_t length) {
+/// R holds singles as doubles. They are converted on the host, since a device need not have doubles.
+Array upload(SEXP x, R_xlen_t length, bool as_single = false) {
   const void* data = nullptr;
   call_r([&] {
     data = DATAPTR_RO(x);
     return R_NilValue;
   });
+  if (as_single) {
+    const std::span doubles(static_cast<const double*>(data), static_cast<std::size_t>(length));
+    return from_memory<float>(std::vector<float>(doubles.begin(), doubles.end()).data(), length);
+  }
   if (TYPEOF(x) == REALSXP) return from_memory<double>(data, length);
   if (TYPEOF(x) == CPLXSXP) return from_memory<std::complex<double>>(data, length);
   if (TYPEOF(x) == INTSXP) return from_memory<int>(data, length);
@@ -128,7 +133,8 @@ Value from_handle(SEXP x, Handle& handle) {
   if (!handle.exposed) return *handle.value;
   const Device device = handle.value ? handle.value->array.device() : Device::current();
   const DeviceScope scope(device);
-  const Value value = coerce(upload(R_altrep_data2(unwrapped(x)), handle.length), handle.type);
+  const Value value =
+      coerce(upload(R_altrep_data2(unwrapped(x)), handle.length, handle.type == Type::single), handle.type);
   if (!frontend::is_symbolic(value.array)) {
     handle.value.emplace(value);
     handle.exposed = false;
@@ -149,6 +155,16 @@ Value with_r_shape(Value value, SEXP x) {
   return value;
 }
 
+/// Turns the floats at the start of a vector's memory into its doubles.
+void widen(SEXP host) {
+  double* values = REAL(host);
+  for (R_xlen_t k = XLENGTH(host); k-- > 0;) {
+    float value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(values) + k * sizeof value, sizeof value);
+    values[k] = value;
+  }
+}
+
 SEXP download(const Handle& handle) {
   const Array& a = handle.value->array;
   if (frontend::is_symbolic(a)) throw Error(Code::tracing, "a traced value cannot be read");
@@ -156,7 +172,8 @@ SEXP download(const Handle& handle) {
   const Array values = coerce(a, type == Type::logical ? Type::integer : type);
   frontend::require_room_for(values);
   SEXP host = call_r([&] { return Rf_allocVector(r_type(type), handle.length); });
-  frontend::download(values, DATAPTR(host));
+  frontend::download(handle.type == Type::single ? a : values, DATAPTR(host));
+  if (handle.type == Type::single) widen(host);
   return host;
 }
 
@@ -250,6 +267,12 @@ Value from_r(SEXP x) {
   Value value = with_r_shape(handle != nullptr ? from_handle(x, *handle) : from_plain(x), x);
   value.plain = handle == nullptr;
   return value;
+}
+
+Array from_r(SEXP x, Type type) {
+  const bool narrows =
+      type == Type::single && TYPEOF(x) == REALSXP && Rf_isObject(x) == FALSE && handle_of(x) == nullptr;
+  return narrows ? with_r_shape(upload(x, XLENGTH(x), true), x).array : coerce(from_r(x).array, type);
 }
 
 std::optional<Device> device_of(SEXP x) {

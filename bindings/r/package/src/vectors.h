@@ -9,6 +9,8 @@ namespace weft::r {
 
 /// Of a weft_array or an ordinary vector. Its shape is `dim`, or has rank 0 for one element.
 [[nodiscard]] Value from_r(SEXP x);
+/// The same, converted to a type.
+[[nodiscard]] Array from_r(SEXP x, Type type);
 /// The device of a weft_array that is on one.
 [[nodiscard]] std::optional<Device> device_of(SEXP x);
 [[nodiscard]] Type type_of(SEXP x);
