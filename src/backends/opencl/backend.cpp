@@ -291,6 +291,10 @@ std::vector<Handle> list(Function function, Args... args) {
   return handles;
 }
 
+bool is_pocl(cl_platform_id platform) {
+  return query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Portable Computing Language";
+}
+
 std::vector<std::unique_ptr<runtime::Backend>> discover() {
   const KeepSignalHandlers keep;
   std::vector<std::unique_ptr<runtime::Backend>> devices;
@@ -298,7 +302,11 @@ std::vector<std::unique_ptr<runtime::Backend>> discover() {
   std::string reason =
       platforms.empty() ? "no OpenCL driver is installed" : "no OpenCL driver finds a device";
   for (cl_platform_id platform : platforms) {
-    for (cl_device_id device : list<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
+    const std::vector<cl_device_id> found = list<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+    if (found.empty() && is_pocl(platform)) {
+      reason += "; PoCL finds none if it cannot write its cache, which POCL_CACHE_DIR moves";
+    }
+    for (cl_device_id device : found) {
       try {
         const std::string defect = defect_of(device);
         if (defect.empty()) {
