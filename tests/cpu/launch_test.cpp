@@ -1,16 +1,17 @@
 // Launches that are large enough for tiles and threads.
 #include <gtest/gtest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cfenv>
 #include <chrono>
+#include <ctime>
 #include <future>
 #include <limits>
 #include <numeric>
+#include <thread>
 
 #include "runtime/backend.h"
+#include "runtime/processes.h"
 #include "support/kernels.h"
 #include "weft/device.h"
 #include "weft/error.h"
@@ -81,14 +82,7 @@ TEST(Threads, IgnoreAndKeepTheCallersRoundingMode) {
 
 TEST(Threads, AForkedChildCompilesAndRuns) {
   ASSERT_TRUE(numbers_its_elements({1 << 20}));
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(60);
-    _exit(numbers_its_elements({1 << 19, 2}) ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(all_succeed(1, [] { return numbers_its_elements({1 << 19, 2}); }));
 }
 
 TEST(Threads, StopAnEndlessLoopWithinASecond) {
@@ -102,13 +96,16 @@ TEST(Threads, StopAnEndlessLoopWithinASecond) {
   k.end();
   k.store(k.output<double>(1000), i, k.read(state));
 
+  // Processor time, which a busy machine does not stretch.
+  const auto seconds = [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; };
+  const double launched = seconds();
   auto running = std::async(std::launch::async, [&] { return k.launch(); });
-  ASSERT_EQ(running.wait_for(500ms), std::future_status::timeout);
-  const auto start = std::chrono::steady_clock::now();
+  while (seconds() < launched + 0.5) ASSERT_EQ(running.wait_for(10ms), std::future_status::timeout);
+  const double start = seconds();
   do {
     Device(*k.context).cancel();
   } while (running.wait_for(10ms) == std::future_status::timeout);
-  EXPECT_LT(std::chrono::steady_clock::now() - start, 1s);
+  EXPECT_LT(seconds() - start, std::thread::hardware_concurrency());
   EXPECT_THROW(running.get(), Error);
   EXPECT_TRUE(numbers_its_elements({1 << 20}));
 }

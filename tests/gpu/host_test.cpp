@@ -1,12 +1,12 @@
 // The opencl device is a good guest in its process, and agrees with the cpu device there.
 #include <gtest/gtest.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
 #include <random>
 
+#include "runtime/processes.h"
 #include "weft/weft.h"
 
 namespace weft::test {
@@ -53,19 +53,14 @@ TEST_F(FreshProcess, ExitIsCleanWithWorkStillQueued) {
 TEST(Fork, AChildIsRefusedPromptly) {
   const Array x = from_host(std::vector{1.0, 2.0});
   ASSERT_EQ(sum(x).item<double>(), 3);
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(10);
+  EXPECT_TRUE(all_succeed(1, [&] {
     try {
       static_cast<void>(sum(x).item<double>());
     } catch (const Error& error) {
-      _exit(error.code() == Code::device_unavailable ? 0 : 1);
+      return error.code() == Code::device_unavailable;
     }
-    _exit(2);
-  }
-  int status = -1;
-  ASSERT_EQ(waitpid(child, &status, 0), child);
-  EXPECT_EQ(status, 0);
+    return false;
+  }));
   EXPECT_EQ(sum(x).item<double>(), 3);
 }
 

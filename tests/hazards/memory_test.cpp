@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <fstream>
+#include <list>
 #include <map>
 
 #include "hazards/fresh_process.h"
@@ -97,6 +98,12 @@ TEST(Bounded, OverTenThousandKernels) {
   });
 }
 
+/// Each thread takes addresses when it starts, so a cap leaves the same room only for the same number.
+void use_two_threads() {
+  setenv("WEFT_THREADS", "2", 1);
+  setenv("POCL_MAX_PTHREAD_COUNT", "2", 1);
+}
+
 /// As `ulimit -v`, with this much more than the process has now.
 void cap_addresses(std::int64_t room) {
   const auto bytes = static_cast<rlim_t>(process_bytes("VmSize:") + room);
@@ -106,6 +113,7 @@ void cap_addresses(std::int64_t room) {
 
 TEST(Capped, ArraysCopiesAndLocalsAreRefusedAndWorkGoesOn) {
   in_fresh_process([] {
+    use_two_threads();
     constexpr std::int64_t count = 4 * mebibyte;
     const auto filled = [](double value) { return eval(full({count}, value)); };
     std::vector<Array> kept{filled(0)};
@@ -138,6 +146,7 @@ TEST(Capped, ArraysCopiesAndLocalsAreRefusedAndWorkGoesOn) {
 // Left to themselves, OpenBLAS would try for ever, and FFTW would abort.
 TEST(Capped, LibrariesAreRefusedToo) {
   in_fresh_process([] {
+    use_two_threads();
     if (Device::current().id() != "cpu" || !runtime::has_plugin("openblas") || !runtime::has_plugin("fftw"))
       return;
     const Array prime = eval(ones({2'000'003}, c128));
@@ -152,13 +161,23 @@ TEST(Capped, LibrariesAreRefusedToo) {
 TEST(Overcommit, BlocksThatNothingHasWrittenCountToo) {
   in_fresh_process([] {
     if (Device::current().id() != "cpu") return;
-    // Linux grants each of these. None is touched, so the test takes no memory.
-    const auto large = static_cast<std::size_t>(Device::current().available_memory() / 5 * 3);
+    // Linux grants each of these. None is touched, so the test takes no memory. Other processes change what
+    // is available meanwhile, so it is read before and after.
+    const std::int64_t before = Device::current().available_memory();
+    const auto block = static_cast<std::size_t>(before / 8);
     runtime::Context& device = Device::current().context();
-    std::optional<runtime::Buffer> first(std::in_place, device, large);
-    EXPECT_REFUSED(runtime::Buffer(device, large), out_of_memory, "bytes are needed");
-    first.reset();
-    EXPECT_EQ(runtime::Buffer(device, large).bytes(), large);
+    std::list<runtime::Buffer> blocks;
+    EXPECT_REFUSED(
+        [&] {
+          while (blocks.size() < 1000) blocks.emplace_back(device, block);
+        }(),
+        out_of_memory, "bytes are needed");
+    const auto granted = static_cast<std::int64_t>(blocks.size() * block);
+    blocks.clear();
+    const std::int64_t after = Device::current().available_memory();
+    EXPECT_GT(granted, std::min(before, after) / 5 * 3);
+    EXPECT_LT(granted, std::max(before, after) / 5 * 6);
+    EXPECT_EQ(runtime::Buffer(device, block).bytes(), block);
   });
 }
 

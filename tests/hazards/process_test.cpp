@@ -56,7 +56,12 @@ TEST(Cache, DoesNotServeAnotherModelOfDevice) {
   const TemporaryFolder cache;
   in_fresh_process([&] { was_cached(cache.path()); });
   in_fresh_process([&] {
-    on_cpu() ? setenv("WEFT_TEST_CPU", "wide", 1) : setenv("POCL_MAX_WORK_GROUP_SIZE", "32", 1);
+#ifdef __x86_64__
+    setenv("WEFT_TEST_CPU", "x86-64", 1);  // With AVX-512, "wide" is the host itself.
+#else
+    setenv("WEFT_TEST_CPU", "wide", 1);
+#endif
+    setenv("POCL_MAX_WORK_GROUP_SIZE", "32", 1);
     EXPECT_FALSE(was_cached(cache.path()));
   });
 }

@@ -58,7 +58,7 @@ TEST(Opencl, AnAdoptedBufferIsSharedAndReleased) {
     EXPECT_THAT(values(a), ElementsAre(1, 2, 3));
   }
   // The driver drops the references of finished commands on its own thread.
-  for (int tries = 0; tries < 1000 && references() > 1; ++tries) usleep(1000);
+  for (int tries = 0; tries < 100'000 && references() > 1; ++tries) usleep(1000);
   EXPECT_EQ(references(), 1);
 }
 

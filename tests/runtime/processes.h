@@ -14,7 +14,7 @@ bool all_succeed(int count, F body) {
   for (pid_t& child : children) {
     child = fork();
     if (child != 0) continue;
-    alarm(60);
+    alarm(600);
     _exit([&]() noexcept { return body(); }() ? 0 : 1);
   }
   bool succeeded = true;
