@@ -132,6 +132,11 @@ Array saturating(Op op, const Array& a, const Array& b, DType type) {
     const Array size = exact(Op::abs, a.dtype() == f64 ? a : b);
     const bool sum = op == Op::add || op == Op::sub;
     const Array fits = sum ? negation(exact(Op::le, constant(0x1p64, f64), size)) : isfinite(size);
+    if (op == Op::sub && b.dtype() == i64) {
+      // But a NaN minus the lowest int64 is 0.
+      const Array undefined = both(exact(Op::ne, a, a), exact(Op::eq, b, bits(1ULL << 63U, i64)));
+      return choose(both(fits, negation(undefined)), result, through_double(op, a, b, type));
+    }
     return choose(fits, result, through_double(op, a, b, type));
   }
   if (mixed || op == Op::div) return through_double(op, a, b, type);

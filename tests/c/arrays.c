@@ -37,6 +37,14 @@ static void devices(void) {
   CHECK_VALUES(here, 1, 2);
 }
 
+static void sizes_past_32_bits(void) {
+  const int64_t length = (INT64_C(1) << 32) + 2;
+  weft_array a = weft_iota(weft_int(length));
+  int64_t count = 0;
+  CHECK(!weft_get_numel(a, &count) && count == length);
+  CHECK_VALUES(weft_index(a, WEFT_LIST(weft_int(length - 1))), 0x1p32 + 1);
+}
+
 static void transfers(void) {
   const int16_t given[] = {1, -2, 3, 4, 5, 6};
   weft_array a = weft_from_host(given, 6, WEFT_I16, WEFT_SHAPE(2, 3));
@@ -136,6 +144,7 @@ static void fast_arithmetic_ends_with_its_scope(void) {
 void test_arrays(void) {
   devices();
   transfers();
+  sizes_past_32_bits();
   host_numbers_adopt_types();
   indexing();
   scopes_free_their_handles();

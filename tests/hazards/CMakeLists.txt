@@ -1,6 +1,12 @@
 weft_add_test(hazard-test SOURCES hazard_test.cpp limit_test.cpp thread_test.cpp ../gpu/watched_device.cpp
   LIBRARIES weft-simt SIMULATED_EXCEPT Huge.* Nesting.* Threads.*)
 weft_add_test(process-test SOURCES process_test.cpp memory_test.cpp DEVICES cpu opencl NOT_CUDA)
+# The heap's figures count what lies free in glibc's caches for each thread, which take thousands of steps to fill.
+foreach(device cpu opencl)
+  if(TEST process-test.${device})
+    set_property(TEST process-test.${device} APPEND PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
+  endif()
+endforeach()
 
 # Only what starts threads is worth building with ThreadSanitizer.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
@@ -16,8 +22,6 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   endforeach()
 endif()
 
-# A locale with decimal commas, which the system need not have installed.
-set(WEFT_LOCALES ${CMAKE_CURRENT_BINARY_DIR}/locales)
 add_custom_command(OUTPUT ${WEFT_LOCALES}/de_DE/LC_NUMERIC
   COMMAND ${CMAKE_COMMAND} -E make_directory ${WEFT_LOCALES}
   COMMAND localedef --inputfile=de_DE --charmap=ISO-8859-1 ${WEFT_LOCALES}/de_DE)

@@ -66,11 +66,34 @@
 %! assert_on_device([sorted, order, least, at], [1 1 2 3 NaN, 3 5 4 1 2, 1 3]);
 %! assert_on_device(arrayfun(@(k) place_of_least(x * k) + sort(x * k)(4), gpuArray([1 2])), [6 9]);
 
-% Long sums of singles, where adding one at a time stops at 2^24. A simulator would take an hour.
-%!testif ; isempty(strfind(gpuDevice().Name, 'Oclgrind'))
-%! n = 1e8;
-%! assert_on_device(sum(ones(n, 1, 'single', 'gpuArray')), single(n));
-%! assert_on_device(sum(ones(2, n, 'single', 'gpuArray'), 2), single([n; n]));
+%!test  % sizes and subscripts past 32 bits
+%! long = gpuArray.colon(1, 2 ^ 32 + 2);
+%! assert(size(long), [1, 2 ^ 32 + 2]);
+%! assert_on_device([long([2 ^ 31 + 1, end]), reshape(long, 2, [])(1, end)], [2 ^ 31 + 1, 2 ^ 32 + 2, 2 ^ 32 + 1]);
+%! assert(error_from(@() long(2 ^ 33 + 1)).identifier, 'Octave:index-out-of-bounds');
+
+%!test  % a literal does not bring doubles into a kernel of singles
+%! x = gpuArray(single([4 1 7]));
+%! steps = weft.explain(@() {x * 0.5, mean(x) / 3, arrayfun(@(v) v * 0.5 + 1, x)});
+%! assert(unique([steps.types]), {'f32'});
+
+% A driver's binary may hold a path or a time, so there the sources are compared.
+%!function [printed, generated] = under_locale(name)
+%!  [folder, cleanup] = temporary_folder();
+%!  settings = {['LOCPATH=', getenv('WEFT_LOCALES')], ['LC_ALL=', name], ['WEFT_SOURCE_DIR=', folder], ...
+%!              ['WEFT_CACHE_DIR=', merge(strcmp(gpuDevice().ID, 'cpu'), folder, '/dev/null')]};
+%!  printed = run_octaves(1, settings, load_package(), ...
+%!                        'function y = f(x), y = x * 0.25 + 1234.5; assert(x < 5, "%g gives %.1f", x, y); end', ...
+%!                        'disp(any(strfind(fileread("/proc/self/maps"), "de_DE/LC_NUMERIC")))', ...
+%!                        'disp(mat2str(arrayfun(@f, gpuArray([1.5 2.5]))))', ...
+%!                        'try, arrayfun(@f, gpuArray([1.5 6.5])); catch problem, disp(strtok(problem.message, "(")), end'){1};
+%!  generated = cellfun(@fileread, glob({[folder, '/*.cl'], [folder, '/kernels/*/*']}), 'UniformOutput', false);
+%!endfunction
+%!test  % a user's locale has decimal commas
+%! [plain, expected] = under_locale('C');
+%! [german, generated] = under_locale('de_DE');
+%! assert({plain, german}, strcat({'0', '1'}, {"\n[1234.875 1235.125]\n6.5 gives 1236.1 \n"}));
+%! assert(~isempty(expected) && isequal(generated, expected));
 
 %!test  % fused, stepwise and in a kernel, the product is rounded before it is added
 %! a = gpuArray([1 1] + 2 ^ -30);
@@ -127,7 +150,7 @@
 %! text = "awkward\"); */\n#error %n{}\\";
 %! save('-binary', file = fullfile(top, 'inputs'), 'folder', 'text');
 %! output = run_octave('setenv("WEFT_LOG", "ir,llvm,source");', ...
-%!                     sprintf('load(''%s''); addpath(''%s'', folder);', file, fileparts(which('gather'))), ...
+%!                     load_package(), sprintf('load(''%s''); addpath(folder);', file), ...
 %!                     'setenv("WEFT_CACHE_DIR", folder);', ...
 %!                     'assert(gather(arrayfun(@(x) awkward(x, text), gpuArray([1 2]))), [1 2] + numel(text));', ...
 %!                     'try, arrayfun(@(x) awkward(x, text), gpuArray([1 3])); catch problem, disp(["=>", problem.message]), end');

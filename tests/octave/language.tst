@@ -120,4 +120,11 @@
 %!test  % a sum is never -0, however short
 %! assert(gather(arrayfun(@(x) 1 / sum(x) + 1 / sum([x x]), gpuArray([-0 -0]))), [Inf Inf]);
 %! assert(gather(1 / sum(gpuArray(-0))), Inf);
-%!assert(gather(-2 - gpuArray(intmin('int64'))), intmax('int64') - 1)
+%!test  % a double minus the lowest int64 is exact, though Octave 7's is not
+%! lowest = intmin('int64');
+%! k = [-2, -1025, -1, 0, -2 ^ 63, -2 ^ 64, NaN];
+%! expected = [intmax('int64') - [1, 1024, 0, 0], 0, lowest, 0];
+%! assert_on_device(k - gpuArray(lowest), expected);
+%! assert_on_device(arrayfun(@(x) x - lowest, gpuArray(k)), expected);
+%! assert_on_device(arrayfun(@(n) -2 - n, gpuArray([lowest, lowest + 1])), intmax('int64') - [1, 2]);
+%! assert(arrayfun(@(x) exact_minus(x, lowest), k), expected);

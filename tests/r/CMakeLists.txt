@@ -3,20 +3,23 @@ if(NOT TARGET weft-r OR NOT TARGET weft-cpu)
 endif()
 
 function(add_r_test name device)
-  if(device STREQUAL "opencl")
+  set(test r-${name}.${device})
+  if(device STREQUAL "oclgrind")
+    set(device opencl)
     set(simulator ${PROJECT_SOURCE_DIR}/tests/support/simulate)
   endif()
-  add_test(NAME r-${name}.${device} COMMAND ${simulator} ${RSCRIPT_PROGRAM} --vanilla run.R ${ARGN}
+  add_test(NAME ${test} COMMAND ${simulator} ${RSCRIPT_PROGRAM} --vanilla run.R ${ARGN}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(r-${name}.${device} PROPERTIES
-    ENVIRONMENT "WEFT_DEVICE=${device};R_LIBS=${PROJECT_BINARY_DIR}/R" LABELS ${device})
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT "WEFT_DEVICE=${device};R_LIBS=${PROJECT_BINARY_DIR}/R;${WEFT_HOST_TEST_ENVIRONMENT}" LABELS ${device})
 endfunction()
 
 add_r_test(programs reference programs)
 add_r_test(rules cpu arrays arrayfun hazards)
-add_r_test(process cpu process)
+add_r_test(process cpu process cache long)
 if(TARGET weft-opencl)
-  add_r_test(arrayfun opencl arrayfun hazards)
+  add_r_test(arrayfun oclgrind arrayfun hazards)
+  add_r_test(process opencl driver long --full cache)
 endif()
 
 add_test(NAME r-package.cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package ${PROJECT_BINARY_DIR})

@@ -1,6 +1,5 @@
 # arrayfun gives what R gives, element by element.
 
-set.seed(1)
 x <- round(rnorm(12), 2)
 m <- matrix(runif(28), 4)
 on_device <- weft_array(m)

@@ -214,8 +214,6 @@ expect_error(weft_array(m)[cbind(3, 1)], "subscript 3 is out of bounds in column
 expect_error(x[c(-1, 1)], "mix")
 expect_error(x[1, 1], "incorrect number of dimensions")
 expect_error(x[c(1, NA)] <- 1:2, "NAs are not allowed")
-long <- rep(weft_array(c(1, 2)), 2e9)
-expect(length(long) == 4e9 && identical(as.vector(long[c(4e9, 1)]), c(2, 1)))
 copy <- x
 copy[1] <- 0L
 expect(x[[1]] == 1L && copy[[1]] == 0L)

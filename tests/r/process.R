@@ -1,4 +1,4 @@
-# Files, memory, forks, interrupts and devices.
+# Files, forks, interrupts, exit and devices.
 
 # Files.
 saved <- list(
@@ -29,16 +29,6 @@ expect(identical(in_new_r({
   cat(loaded(), nrow(weft_devices()) > 0, loaded())
 }), "FALSE TRUE TRUE"))
 
-# 60 arrays of 64 MB are dropped, while R itself allocates almost nothing.
-peak <- as.numeric(in_new_r({
-  suppressMessages(library(weft))
-  x <- weft_array(1:8e6) * 1
-  for (k in 1:60) x <- weft_wait(x + k)
-  cat(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
-}))
-expect(peak < 1e6)
-expect_error(as.vector(rep(weft_array(c(1, 2)), 2^42)), "out of memory")
-
 # Forked workers use the parent's arrays, and return their own.
 x <- weft_array(as.numeric(1:1e5))
 expect(sum(x) == 5000050000)
@@ -46,20 +36,23 @@ results <- parallel::mclapply(1:2, function(k) arrayfun(function(v) v * k, x[1:5
 expect(identical(lapply(results, as.vector), list(1:5e4 * 1, 1:5e4 * 2)))
 
 # Ctrl-C stops a kernel that would never end, and the session goes on.
-expect(identical(in_new_r({
-  suppressMessages(library(weft))
-  forever <- function(v) {
-    while (v > 0) v <- v + 1
-    v
-  }
-  # The handler is in place before the signal is sent.
-  outcome <- tryCatch({
-    invisible(arrayfun(forever, -1:-2))
-    system(paste("(sleep 2; kill -INT", Sys.getpid(), ") &"))
-    arrayfun(forever, 1:2)
-  }, interrupt = function(e) "interrupted")
-  cat(outcome, sum(weft_array(1:4)))
-}), "interrupted 10"))
+expect_interruptible(function(v) {
+  while (v > 0) v <- v + 1
+  v
+}, c(0.5, 1.5))
+
+# R ends with stored and pending arrays of two devices alive, and a finaliser still computes: at the end of a script,
+# at quit, and after the package is unloaded.
+for (ending in expression(NULL, quit(status = 0), unloadNamespace("weft"))) {
+  expect(identical(in_new_r({
+    suppressMessages(library(weft))
+    stored <- weft_wait(weft_array(c(4, 9)) + 1)
+    pending <- sqrt(stored - 1)
+    elsewhere <- weft_array(stored, device = "reference") + 1
+    invisible(reg.finalizer(globalenv(), function(e) cat(suppressMessages(pending[[2]])), onexit = TRUE))
+    invisible(ending)
+  }), "3"))
+}
 
 # Devices and scopes.
 expect("cpu" %in% weft_devices()$id && all(weft_devices()$memory > 0))

@@ -49,7 +49,7 @@ limited <- function(x) {
   x
 }
 
-for (seed in seq_len(if (Sys.getenv("WEFT_TEST_FULL") == "1") 300L else 20L)) {
+for (seed in seq_len(if (full_run) 300L else 20L)) {
   set.seed(seed)
   f <- eval(bquote(function(a) {
     b <- 1L

@@ -1,6 +1,7 @@
 # What the tests share. Plain R is the oracle.
 suppressPackageStartupMessages(library(weft))
 
+full_run <- Sys.getenv("WEFT_TEST_FULL") == "1"
 failures <- 0L
 checks <- 0L
 
@@ -73,10 +74,37 @@ launches_of <- function(code) {
   weft:::op("launches") - before
 }
 
-# Runs code in a new R, and returns what it printed.
-in_new_r <- function(code) {
+# Runs code in `count` new Rs at once, with `settings` in their environment. Returns the lines that they printed, and
+# one more for each that failed. The variables of the calling frame are written into the code.
+in_new_r <- function(code, settings = character(), count = 1L) {
   script <- tempfile(fileext = ".R")
   writeLines(deparse(do.call(substitute, list(substitute(code), as.list(parent.frame())))), script)
-  # With R's own time limit, mclapply would lose track of its children.
-  system2("timeout", c(300, file.path(R.home("bin"), "Rscript"), script), stdout = TRUE, stderr = TRUE)
+  words <- c("timeout", "--signal=KILL", 600, "env", sprintf("%s=%s", names(settings), settings),
+             file.path(R.home("bin"), "Rscript"), "--vanilla", script)
+  logs <- replicate(count, tempfile())
+  children <- lapply(paste(paste(shQuote(words), collapse = " "), ">", shQuote(logs), "2>&1"), pipe, "r")
+  statuses <- vapply(children, close, 0L)
+  c(unlist(lapply(logs, readLines, warn = FALSE)), sprintf("wait status %d", statuses[statuses != 0L]))
+}
+
+# In a new R, interrupts arrayfun(f, slow) after arrayfun(f, -slow) has compiled the kernel. The signal waits for
+# processor time, which a busy machine does not stretch, and the answer must come within more of that.
+expect_interruptible <- function(f, slow) {
+  f <- substitute(f)
+  slow <- substitute(slow)
+  printed <- in_new_r({
+    suppressMessages(library(weft))
+    x <- weft_array(slow)
+    invisible(arrayfun(f, weft_array(-slow)))
+    used <- function() sum(proc.time()[c("user.self", "sys.self")])
+    start <- used()
+    sender <- "(while [ $(awk '{ print $14 + $15 }' /proc/%1$d/stat) -lt %2$d ]; do sleep 0.05; done; kill -INT %1$d) &"
+    outcome <- tryCatch({
+      system(sprintf(sender, Sys.getpid(), round(100 * start) + 30L))
+      arrayfun(f, x)
+    }, interrupt = function(e) "interrupted")
+    cat(outcome, used() - start < 5 * parallel::detectCores(), identical(as.vector(x), slow),
+        identical(as.vector(arrayfun(f, weft_array(-slow))), -slow))
+  })
+  report(identical(printed, "interrupted TRUE TRUE TRUE"), f, printed)
 }

@@ -5,6 +5,11 @@ set(WEFT_KERNEL_SOURCES ${PROJECT_BINARY_DIR}/kernel-sources)
 # PoCL then compiles each kernel once, rather than again for each group size.
 set(WEFT_OPENCL_TEST_ENVIRONMENT WEFT_SOURCE_DIR=${WEFT_KERNEL_SOURCES}
   POCL_WORK_GROUP_SPECIALIZATION=0 POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
+# Holds de_DE, a locale with decimal commas, which the system need not have installed. tests/hazards builds it.
+set(WEFT_LOCALES ${PROJECT_BINARY_DIR}/tests/hazards/locales)
+# Octave's and R's tests neither read nor fill the user's caches.
+set(WEFT_HOST_TEST_ENVIRONMENT WEFT_LOCALES=${WEFT_LOCALES}
+  WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
 # The executables that tools/gpu-bundle takes. Its property NAMES lists them.
 add_custom_target(weft-gpu-tests)
 

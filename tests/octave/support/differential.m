@@ -8,7 +8,7 @@ function differential(pattern)
 % expression picks the expressions to run.
 cases = differential_cases();
 numbers = 1:numel(cases);
-thorough = strcmp(getenv('WEFT_TEST_FULL'), '1');
+thorough = full_run();
 seed = max(0, str2double(getenv('WEFT_SEED')));
 if nargin > 0
     numbers = find(~cellfun(@isempty, regexp({cases.text}, pattern, 'once')));

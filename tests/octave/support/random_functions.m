@@ -4,7 +4,7 @@ function random_functions(count)
 %
 % COUNT functions run, or 30 times as many if WEFT_TEST_FULL=1. WEFT_SEEDS=17 or WEFT_SEEDS=100-199 picks others,
 % and shows the refusals too.
-seeds = 1:count * merge(strcmp(getenv('WEFT_TEST_FULL'), '1'), 30, 1);
+seeds = 1:count * merge(full_run(), 30, 1);
 chosen = sscanf(getenv('WEFT_SEEDS'), '%d-%d');
 if ~isempty(chosen), seeds = chosen(1):chosen(end); end
 warning('off', 'all');
@@ -83,7 +83,7 @@ source.observer = sprintf('function varargout = observed%s\n[%s] = program%s;\nv
 end
 
 function [outcome, reason] = compare(source, data)
-eval([source.functions, source.observer]);
+eval([strrep(source.functions, 'minus(', 'exact_minus('), source.observer]);
 args = data.args;
 shape = size(args{end});
 elements = cellfun(@(x) (x .* ones(shape))(:), args, 'UniformOutput', false);
@@ -98,6 +98,7 @@ for k = 1:prod(shape)
     end
 end
 
+eval(source.functions);
 captures = data.captures;
 captures(data.on_device) = cellfun(@gpuArray, captures(data.on_device), 'UniformOutput', false);
 [V, M, N, C] = captures{:};
@@ -156,9 +157,13 @@ if isfloat(expected) && ~strcmp(name, 'z')
 end
 k = find(~same, 1);
 if ~isempty(k)
-    error('%s is %s, expected %s, where [x, y, i, e] is %s', name, mat2str(actual(k), 17), mat2str(expected(k), 17), ...
+    error('%s is %s, expected %s, where [x, y, i, e] is %s', name, in_full(actual(k)), in_full(expected(k)), ...
           mat2str([inputs{k, :}]));
 end
+end
+
+function text = in_full(x)
+if isinteger(x), text = strtrim(disp(x)); else, text = mat2str(x, 17); end
 end
 
 % Replaces parts by leaves, or by parts of themselves, for as long as the derivation `still` shows its fault.

@@ -9,7 +9,7 @@ function run_cases(pattern = '*', stride = 1)
   folder = fullfile(fileparts(fileparts(mfilename('fullpath'))), 'cases');
   addpath(folder);
   [~, names] = cellfun(@fileparts, glob(fullfile(folder, [pattern '.m'])), 'UniformOutput', false);
-  if ~strcmp(getenv('WEFT_TEST_FULL'), '1')
+  if ~full_run()
     names = names(1:stride:end);
   end
 
