@@ -14,6 +14,7 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/builtin.h"
+#include "matlab/repeats.h"
 #include "matlab/warning.h"
 #include "mex_table.h"
 #include "operators.h"
@@ -138,6 +139,7 @@ Results seed(Args args, int /*nargout*/) {
 Results stats(Args /*args*/, int /*nargout*/) {
   octave_scalar_map counts;
   counts.assign("launches", static_cast<double>(counters.launches()));
+  counts.assign("traces", static_cast<double>(matlab::traced_calls()));
   counts.assign("compilations", static_cast<double>(counters.compilations()));
   counts.assign("host_fallbacks", static_cast<double>(host_fallbacks()));
   return ovl(counts);

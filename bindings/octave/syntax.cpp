@@ -119,6 +119,7 @@ class Converter {
   template <class List = std::initializer_list<octave::tree_expression*>>
   std::vector<Expr> expressions(const List& nodes) {
     std::vector<Expr> converted;
+    converted.reserve(nodes.size());
     for (octave::tree_expression* node : nodes) {
       if (node != nullptr) converted.push_back(expression(*node));
     }

@@ -6,6 +6,7 @@
 #include "array/fusion.h"
 #include "array/limits.h"
 #include "array/map.h"
+#include "array/recording.h"
 #include "array/trace.h"
 
 namespace weft::detail {
@@ -60,7 +61,7 @@ void store_result(Trace& trace, const Storage& storage, const NodePtr& result, V
        is_single(result->shape) ? element : trace.mul(element, trace.size_of(count_of(result->shape))));
 }
 
-std::vector<Array> as_kernel(const Mapping& mapping) {
+std::vector<Array> as_kernel(const Mapping& mapping, Recording* recording) {
   std::vector<NodePtr> outputs;
   {
     Trace trace(common_device(mapping.inputs));
@@ -74,7 +75,9 @@ std::vector<Array> as_kernel(const Mapping& mapping) {
       store_result(trace, storage, result, index.linear(trace));
       outputs.push_back(make_stored(result->type, shape, buffer).node());
     }
+    const bool repeatable = recording != nullptr && recording->is_pure();
     trace.run();
+    if (repeatable) recording->keep(trace, outputs);
   }
   return {outputs.begin(), outputs.end()};
 }
@@ -129,6 +132,11 @@ std::vector<Array> as_loop(const Mapping& mapping) {
 
 std::vector<Array> map_elements(const ElementFunction& f, std::span<const Operand> arguments,
                                 std::size_t outputs) {
+  return map_elements(f, arguments, outputs, nullptr);
+}
+
+std::vector<Array> map_elements(const ElementFunction& f, std::span<const Operand> arguments,
+                                std::size_t outputs, Recording* recording) {
   const Operation operation("arrayfun", arguments.front().where());
   Mapping mapping{&operation, &f, outputs};
   for (const Operand& argument : arguments)
@@ -137,7 +145,7 @@ std::vector<Array> map_elements(const ElementFunction& f, std::span<const Operan
     const bool single = argument.node()->form != Node::Form::array;
     mapping.inputs.push_back(single ? argument.node() : expand(argument.array(), mapping.shape).node());
   }
-  return Trace::current() == nullptr ? as_kernel(mapping) : as_loop(mapping);
+  return Trace::current() == nullptr ? as_kernel(mapping, recording) : as_loop(mapping);
 }
 
 }  // namespace weft::detail

@@ -100,6 +100,9 @@ class Lowering : public ir::Builder {
   void run(bool in_place = false);
   /// Launches the kernel, and returns whether every check held.
   [[nodiscard]] bool passes();
+  /// What a launch takes besides the kernel.
+  [[nodiscard]] const runtime::Inputs& inputs() const { return inputs_; }
+  [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
 
  private:
   struct Check {

@@ -9,6 +9,7 @@
 #include "matlab/containers.h"
 #include "matlab/index_arrays.h"
 #include "matlab/interpreter.h"
+#include "matlab/repeats.h"
 #include "matlab/scalars.h"
 #include "matlab/subscripts.h"
 #include "ops/random.h"
@@ -79,7 +80,8 @@ Value as_cell(const Array& results, const Extents& shape, bool is_char) {
 }
 
 /// Maps as a kernel, or inside one as a loop. `trace` gives the function's results for an element.
-Values map_arrays(const Mapping& mapping, const std::function<Values(const Values&)>& trace) {
+Mapped map_arrays(const Mapping& mapping, const std::function<Values(const Values&)>& trace,
+                  detail::Recording* recording = nullptr) {
   std::vector<Operand> operands{all_zeros(boolean, mapping.shape)};
   for (const Value& arg : mapping.args) {
     if (arg.is_array()) operands.emplace_back(in_kernel() ? operand(arg) : best_form(arg));
@@ -106,9 +108,14 @@ Values map_arrays(const Mapping& mapping, const std::function<Values(const Value
     }
     return arrays;
   };
+  std::vector<Array> arrays = detail::map_elements(element, operands, mapping.outputs(), recording);
+  return {std::move(arrays), std::move(characters)};
+}
+
+Values results_of(const Mapping& mapping, const Mapped& mapped) {
   Values results;
-  for (const Array& result : detail::map_elements(element, operands, mapping.outputs())) {
-    const bool is_char = characters[results.size()];
+  for (const Array& result : mapped.arrays) {
+    const bool is_char = mapped.characters[results.size()];
     const bool narrows = is_complex(result.dtype()) && !in_kernel() && is_real_valued(result).item<bool>();
     const Array values = narrows ? real(result) : result;
     results.push_back(!mapping.uniform ? as_cell(values, mapping.shape, is_char)
@@ -172,19 +179,23 @@ Values trace_element(const Mapping& mapping, Values elements, Callees& callees,
   return results;
 }
 
-Values map_as_kernel(const Mapping& mapping) {
+Mapped map_as_kernel(const Mapping& mapping) {
   const auto placed = std::ranges::find_if(
       mapping.args, [](const Value& arg) { return arg.is_array() && arg.numeric().on_device; });
   runtime::Context* device = placed != mapping.args.end() ? operand(*placed).node()->device : nullptr;
   const DeviceScope scope(device != nullptr ? Device(*device) : Device::current());
+  Repeat repeat(mapping.function, mapping.args, mapping.nargout, mapping.uniform);
+  if (std::optional<Mapped> mapped = repeat.run()) return std::move(*mapped);
   Callees callees;
   std::set<Hope> refuted;
   const std::uint64_t random = detail::random_position();
   while (true) {
     try {
-      return map_arrays(mapping, [&](const Values& elements) {
-        return trace_element(mapping, elements, callees, refuted);
-      });
+      Mapped mapped = map_arrays(
+          mapping, [&](const Values& elements) { return trace_element(mapping, elements, callees, refuted); },
+          repeat.recording());
+      if (detail::random_position() == random) repeat.remember(callees, mapped);
+      return mapped;
     } catch (const Refuted& failure) {
       ensure(refuted.insert(failure.hope).second, "a kernel relied on what it had been told not to");
     } catch (const Inspected&) {
@@ -195,7 +206,7 @@ Values map_as_kernel(const Mapping& mapping) {
   }
 }
 
-Values map_as_loop(const Mapping& mapping) {
+Mapped map_as_loop(const Mapping& mapping) {
   return map_arrays(mapping, [&](const Values& elements) {
     try {
       return mapping.checked(call_back(mapping.function, elements, mapping.nargout));
@@ -239,12 +250,13 @@ Values arrayfun(const Value& function, std::span<const Value> args, int nargout,
   const bool arrays =
       std::ranges::all_of(args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
   if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(mapping, false);
-  if (in_kernel()) return arrays && uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
+  if (in_kernel())
+    return arrays && uniform ? results_of(mapping, map_as_loop(mapping)) : map_one_by_one(mapping, false);
   if (!arrays) {
     unsupported("arrayfun over a cell array or struct array",
                 "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
   }
-  return map_as_kernel(mapping);
+  return results_of(mapping, map_as_kernel(mapping));
 }
 
 Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {

@@ -13,6 +13,11 @@
 #include "support/log.h"
 
 namespace weft::runtime {
+namespace {
+
+thread_local std::uint64_t buffers_read = 0;
+
+}  // namespace
 
 /// Host copies of the pages that have been peeked at, by offset.
 struct Buffer::Mirror {
@@ -52,6 +57,13 @@ Buffer::~Buffer() {
   }
 }
 
+void* Buffer::memory() const {
+  ++buffers_read;
+  return memory_;
+}
+
+std::uint64_t Buffer::reads() { return buffers_read; }
+
 void Buffer::check_range(std::size_t offset, std::size_t bytes) const {
   ensure(offset <= bytes_ && bytes <= bytes_ - offset, "a transfer reaches outside its buffer");
 }
@@ -85,13 +97,14 @@ void Buffer::upload(std::size_t offset, const void* from, std::size_t bytes) {
 void Buffer::download(void* to, std::size_t offset, std::size_t bytes) const {
   check_range(offset, bytes);
   if (bytes == 0) return;
-  context_->backend().download(to, memory_, offset, bytes);
+  context_->backend().download(to, memory(), offset, bytes);
   count(Event::download);
 }
 
 void Buffer::peek(void* to, std::size_t offset, std::size_t bytes) const {
   check_range(offset, bytes);
   if (bytes == 0) return;
+  ++buffers_read;
   if (context_->backend().shares_host_memory()) {
     std::memcpy(to, static_cast<const std::byte*>(memory_) + offset, bytes);
     return;
@@ -121,7 +134,7 @@ void Buffer::copy_from(const Buffer& source, std::size_t offset) {
   source.check_range(offset, bytes_);
   if (bytes_ == 0) return;
   mark_written();
-  context_->backend().copy(memory_, source.memory_, offset, bytes_);
+  context_->backend().copy(memory_, source.memory(), offset, bytes_);
 }
 
 BufferPtr copy_of(const Buffer& buffer) {

@@ -24,7 +24,7 @@ class Buffer {
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   /// The back end's Memory, which is never null. Whoever writes through it calls `mark_written`.
-  [[nodiscard]] void* memory() const { return memory_; }
+  [[nodiscard]] void* memory() const;
   [[nodiscard]] bool is_foreign() const { return owner_ != nullptr; }
   /// If not, even its only owner must copy it before writing.
   [[nodiscard]] bool is_writable() const { return writable_; }
@@ -38,6 +38,9 @@ class Buffer {
   void peek(void* to, std::size_t offset, std::size_t bytes) const;
   /// Fills this buffer from `offset` in another on the same device.
   void copy_from(const Buffer& source, std::size_t offset);
+
+  /// Grows whenever this thread may have read any buffer, on the host, in a kernel or in a library.
+  [[nodiscard]] static std::uint64_t reads();
 
  private:
   struct Mirror;

@@ -101,8 +101,7 @@ end
 eval(source.functions);
 captures = data.captures;
 captures(data.on_device) = cellfun(@gpuArray, captures(data.on_device), 'UniformOutput', false);
-[V, M, N, C] = captures{:};
-f = @(x, y, i, e) observed(x, y, i, e, V, M, N, C);
+f = closure(captures{:});
 passes = cellfun(@isempty, problems);
 [outcome, reason] = deal(merge(all(passes), 'agreed', 'failed_alike'), '');
 try
@@ -116,6 +115,12 @@ try
         args = cellfun(@(x) reshape(x(kept), shape), elements, 'UniformOutput', false);
         [expected, inputs] = deal(expected(kept, :), inputs(kept, :));
     end
+    % A call that differs only in what its gpuArrays hold comes first, so that the real one repeats its trace.
+    backward = @(x) reshape(x(end:-1:1), size(x));
+    captures(data.on_device) = cellfun(@(x) gpuArray(backward(x)), data.captures(data.on_device), 'UniformOutput', false);
+    try
+        on_device(closure(captures{:}), cellfun(backward, args, 'UniformOutput', false), columns(expected));
+    end
     actual = on_device(f, args, columns(expected));
     for k = 1:numel(actual)
         same_values(actual{k}(:), expected(:, k), source.observations{k}, inputs);
@@ -123,6 +128,10 @@ try
 catch problem
     [outcome, reason] = deal(merge(strcmp(problem.identifier, 'weft:unsupported'), 'refused', 'differed'), problem.message);
 end
+end
+
+function f = closure(V, M, N, C)
+f = @(x, y, i, e) observed(x, y, i, e, V, M, N, C);
 end
 
 function results = on_device(f, args, count)

@@ -1,0 +1,61 @@
+#include "array/recording.h"
+
+#include <algorithm>
+
+#include "array/experiment.h"
+
+namespace weft::detail {
+namespace {
+
+/// These bound what one recording holds, on the host and on the device.
+constexpr std::size_t max_instructions = std::size_t{1} << 14;
+constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
+
+}  // namespace
+
+Recording::Recording(std::span<const runtime::BufferPtr> sources)
+    : watched_(sources), reads_before_(runtime::Buffer::reads()) {}
+
+void Recording::keep(Lowering& trace, std::span<const NodePtr> results) {
+  runtime::Inputs inputs = trace.inputs();
+  std::size_t held_bytes = 0;
+  for (std::size_t k = 0; k < inputs.buffers.size(); ++k) {
+    runtime::BufferPtr& buffer = inputs.buffers[k];
+    const auto source = std::ranges::find(watched_, buffer);
+    if (source != watched_.end()) {
+      sources_.push_back({k, static_cast<std::size_t>(source - watched_.begin())});
+      buffer = nullptr;
+    } else if (!trace.kernel.buffers[k].written) {
+      held_bytes += buffer->bytes();
+    }
+  }
+  for (const NodePtr& result : results) {
+    const auto buffer = std::ranges::find(inputs.buffers, result->state().buffer);
+    results_.push_back(
+        {static_cast<std::size_t>(buffer - inputs.buffers.begin()), result->type, result->shape});
+    *buffer = nullptr;
+  }
+  watched_ = {};
+  const auto written = std::ranges::count(trace.kernel.buffers, true, &ir::BufferParam::written);
+  if (written != std::ssize(results) || held_bytes > max_held_bytes || trace.kernel.size() > max_instructions)
+    return;
+  device_ = &trace.device();
+  kernel_ = std::move(trace.kernel);
+  inputs_ = std::move(inputs);
+  sites_ = trace.sites();
+}
+
+std::optional<std::vector<Array>> Recording::run(std::span<const runtime::BufferPtr> sources) const {
+  runtime::Inputs inputs = inputs_;
+  for (const auto& [buffer, position] : sources_) inputs.buffers[buffer] = sources[position];
+  std::vector<Array> arrays;
+  arrays.reserve(results_.size());
+  for (const auto& [buffer, type, shape] : results_) {
+    inputs.buffers[buffer] = allocate(*device_, type, shape);
+    arrays.push_back(make_stored(type, shape, inputs.buffers[buffer]));
+  }
+  if (launch_from(*device_, kernel_, inputs, sites_)) return std::nullopt;
+  return arrays;
+}
+
+}  // namespace weft::detail

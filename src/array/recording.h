@@ -1,0 +1,53 @@
+// The launch that an arrayfun ended in, kept so that a front end can repeat it without tracing.
+#pragma once
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "array/lowering.h"
+#include "weft/arrayfun.h"
+
+namespace weft::detail {
+
+/// A trace that read no buffer depends on the host's values alone, and so serves any buffers in the place of
+/// its sources. It keeps neither those nor its results alive.
+class Recording {
+ public:
+  /// Starts to watch this thread. `sources` differ from each other, and outlive the call of `keep`.
+  explicit Recording(std::span<const runtime::BufferPtr> sources);
+
+  [[nodiscard]] bool is_pure() const { return runtime::Buffer::reads() == reads_before_; }
+  /// Takes a kernel that has run, unless it or the data that it was handed by the host are large.
+  void keep(Lowering& trace, std::span<const NodePtr> results);
+  [[nodiscard]] bool is_kept() const { return device_ != nullptr; }
+
+  /// The results for other sources of the same sizes, or nothing if a check fails.
+  [[nodiscard]] std::optional<std::vector<Array>> run(std::span<const runtime::BufferPtr> sources) const;
+
+ private:
+  struct Source {
+    std::size_t buffer;
+    std::size_t position;
+  };
+  struct Result {
+    std::size_t buffer;
+    DType type;
+    Extents shape;
+  };
+
+  std::span<const runtime::BufferPtr> watched_;
+  std::uint64_t reads_before_;
+  runtime::Context* device_ = nullptr;
+  ir::Kernel kernel_;
+  /// Sources and results are null here.
+  runtime::Inputs inputs_;
+  std::vector<Site> sites_;
+  std::vector<Source> sources_;
+  std::vector<Result> results_;
+};
+
+/// Also fills `recording`, unless it is null or the trace read a buffer.
+[[nodiscard]] std::vector<Array> map_elements(const ElementFunction& f, std::span<const Operand> arguments,
+                                              std::size_t outputs, Recording* recording);
+
+}  // namespace weft::detail
