@@ -65,8 +65,13 @@ runtime::BufferPtr private_copy(const Array& a) {
   return evaluate(map(node->type, {a}, [](ir::Builder&, std::span<const Scalar> x) { return x[0]; }).node());
 }
 
+runtime::Context& lapack_device(const Array& a) {
+  runtime::Context& own = a.device().context();
+  return has_library(own, runtime::LibraryKind::lapack) ? own : host();
+}
+
 Matrix working_copy(const Array& a) {
-  if (!has_library(a.device().context(), runtime::LibraryKind::lapack)) return readable(a);
+  if (&lapack_device(a) != &a.device().context()) return readable(a);
   const Whole whole({a});
   return {private_copy(disturbed(Experiment::Role::operand, a, a.extent(0))), a.dtype(), a.extent(0),
           a.extent(1)};

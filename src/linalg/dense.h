@@ -34,7 +34,9 @@ class Whole {
 
 /// The values of `a` in a buffer of their own.
 [[nodiscard]] runtime::BufferPtr private_copy(const Array& a);
-/// The same, where LAPACK can reach them: on the array's device, or if that has none, on the host.
+/// Where LAPACK works on an array: on its device, or if that has none, on the host.
+[[nodiscard]] runtime::Context& lapack_device(const Array& a);
+/// A private copy there.
 [[nodiscard]] Matrix working_copy(const Array& a);
 /// Likewise, but perhaps the array's own buffer, so only to be read.
 [[nodiscard]] Matrix readable(const Array& a);

@@ -44,9 +44,9 @@ SvdResult decompose_tall(const Array& a, std::optional<Factors> factors) {
   const std::int64_t m = a.extent(0);
   const std::int64_t n = a.extent(1);
   if (m == n) return decompose_square(a, factors.has_value());
-  if (!factors) {
+  if (!factors && runtime::lapack_of(lapack_device(a)).has_triangle_alone(a.dtype(), m, n)) {
     const Matrix whole = readable(a);
-    if (const auto r = lapack_for(whole).triangle_alone(whole)) return decompose_square(array_of(*r), false);
+    return decompose_square(array_of(lapack_for(whole).triangle_alone(whole)), false);
   }
   const Qr qr(a);
   SvdResult small = decompose_square(qr.r(Factors::reduced), factors.has_value());

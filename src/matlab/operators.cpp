@@ -295,11 +295,6 @@ Value binary(BinaryOp op, const Value& a, const Value& b) {
         std::ranges::all_of(x.shape(), [](const Extent& e) { return e.is(1) || !e.is_known(); });
     return x.is_scalar() || (maybe && assume_variant(equals(x.count(), 1), side));
   };
-  if (op == BinaryOp::mtimes) {
-    if (a.is_scalar() || b.is_scalar()) return arithmetic(op, Op::mul, a, b);
-    const bool conforms = assume(equals(a.shape()[1], b.shape()[0]));
-    if (!conforms && (as_scalar(a, 0) || as_scalar(b, 1))) return arithmetic(op, Op::mul, a, b);
-  }
   if (op == BinaryOp::mrdivide && as_scalar(b, 1)) return arithmetic(op, Op::div, a, b);
   if (op == BinaryOp::mldivide && as_scalar(a, 0)) return arithmetic(op, Op::div, b, a);
   if (op == BinaryOp::mpower && as_scalar(a, 0) && as_scalar(b, 1)) return arithmetic(op, Op::pow, a, b);

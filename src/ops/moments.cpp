@@ -26,6 +26,36 @@ Array peak(const Array& sizes, const Folding& folding) {
                    fold(Op::bit_or, isnan(sizes), folding));
 }
 
+Array per(const Array& total, const Extent& count) {
+  return total / convert(count.array(), part_type(total.dtype()));
+}
+
+Array centred(const Array& a, const Folding& folding) {
+  return a - per(fold(Op::add, a, folding), folding.count);
+}
+
+Array mean_square(const Array& deviations, const Folding& folding, bool of_population) {
+  const Extent n = folding.count;
+  const Extent one = Extent::fixed(1);
+  return per(fold(Op::add, squared_magnitude(deviations), folding),
+             of_population ? n : larger(n - one, smaller(n, one)));
+}
+
+/// The root of a sum of squares, or if `squared` the sum itself, which is taken from `scaled` instead where
+/// squares overflowed or vanished. They seldom do, so `scaled` seldom runs.
+Array unless_out_of_range(const Array& plain, bool squared,
+                          const std::function<Array(const Array&)>& scaled) {
+  const double least_root = plain.dtype() == f32 ? 1e-15 : 1e-140;
+  const double least = squared ? least_root * least_root : least_root;
+  const auto is_sound = [least](const Term& x) { return x > least && x < infinite; };
+  Var result = eval(plain);
+  const Array sound = map_terms(boolean, arithmetic_work, is_sound, Array(result));
+  const Extents shape = extents_of(plain);
+  const Array all_sound = is_single(shape) ? sound : fold(Op::bit_and, sound, Folding(shape));
+  when(!all_sound, [&] { result = select(sound, result, scaled(result)); });
+  return result;
+}
+
 }  // namespace
 
 Array squared_magnitude(const Array& a) {
@@ -33,15 +63,27 @@ Array squared_magnitude(const Array& a) {
 }
 
 Array variance(const Array& a, const Folding& folding, bool of_population) {
+  return mean_square(centred(Array(for_reuse(a.node())), folding), folding, of_population);
+}
+
+Array scaled_spread(Spread kind, const Array& a, const Folding& folding, bool of_population) {
   const Array values(for_reuse(a.node()));
-  const auto per = [type = part_type(a.dtype())](const Array& total, const Extent& count) {
-    return total / convert(count.array(), type);
+  const DType type = part_type(a.dtype());
+  const bool squared = kind == Spread::variance;
+  const auto scaled = [&](const Array& plain) {
+    const FastScope in_order(false);
+    // A power of two, so scaling is exact. Large values shrink before their sum can overflow. Small
+    // deviations grow after the mean is gone, since that may be large.
+    const double unit = type == f32 ? 0x1p90 : 0x1p600;
+    const Array one = constant(1, type);
+    const Array down = select(plain < one, one, constant(1 / unit, type));
+    const Array up = select(plain < one, constant(unit, type), one);
+    const Array squares = mean_square(centred(values * down, folding) * up, folding, of_population);
+    const Array factor = down * up;
+    return squared ? squares / factor / factor : sqrt(squares) / factor;
   };
-  const Extent n = folding.count;
-  const Extent one = Extent::fixed(1);
-  const Array squares =
-      fold(Op::add, squared_magnitude(values - per(fold(Op::add, values, folding), n)), folding);
-  return per(squares, of_population ? n : larger(n - one, smaller(n, one)));
+  const Array plain = variance(values, folding, of_population);
+  return unless_out_of_range(squared ? plain : sqrt(plain), squared, scaled);
 }
 
 Array median_along(const Array& a, std::size_t axis) {
@@ -70,16 +112,7 @@ Array p_norm(const Array& a, const Folding& folding, double p) {
     const Array scale = map_terms(type, arithmetic_work, usable, peak(abs(a), folding));
     return scale * unscaled(abs(a) / scale);
   };
-  if (p != 2) return scaled();
-  // Squares seldom overflow or vanish, so one pass usually does.
-  Var length = eval(unscaled(a));
-  const double least = type == f32 ? 1e-15 : 1e-140;
-  const auto is_sound = [least](const Term& x) { return x > least && x < infinite; };
-  const Array sound = map_terms(boolean, arithmetic_work, is_sound, Array(length));
-  const Array all_sound =
-      is_single(folding.result) ? sound : fold(Op::bit_and, sound, Folding(folding.result));
-  when(!all_sound, [&] { length = select(sound, length, scaled()); });
-  return length;
+  return p == 2 ? unless_out_of_range(unscaled(a), false, [&](const Array&) { return scaled(); }) : scaled();
 }
 
 }  // namespace weft::detail

@@ -7,6 +7,9 @@ namespace weft::detail {
 [[nodiscard]] Array squared_magnitude(const Array& a);
 /// By two passes, which lose nothing to a large mean. One value has no spread, and none gives NaN.
 [[nodiscard]] Array variance(const Array& a, const Folding& folding, bool of_population);
+enum class Spread : std::uint8_t { variance, deviation };
+/// The same, or its root. Terms are scaled, so only a result that is out of range overflows or vanishes.
+[[nodiscard]] Array scaled_spread(Spread kind, const Array& a, const Folding& folding, bool of_population);
 /// Of real lines that are not empty; NaN if any element is.
 [[nodiscard]] Array median_along(const Array& a, std::size_t axis);
 /// For `p` from 0 to infinity. Terms are scaled, so only a result that is too large overflows.

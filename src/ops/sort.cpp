@@ -149,8 +149,20 @@ class Sorter {
 }  // namespace
 
 Term precedes(const Term& a, const Term& b) {
+  if (a.type() != b.type()) {
+    // Rounding keeps the order, so only a tie needs the integers. The largest of them round to beyond their
+    // range.
+    const DType whole = a.type() == f64 ? b.type() : a.type();
+    Term tie = a.to(whole) < b.to(whole);
+    if (b.type() == f64) tie = tie || b == (whole == i64 ? 0x1p63 : 0x1p64);
+    return select(a.to(f64) == b.to(f64), tie, precedes(a.to(f64), b.to(f64)));
+  }
   if (a.type() == boolean) return (!a) && b;
   return is_float(a.type()) ? !(a >= b || isnan(a)) : a < b;
+}
+
+Term same_value(const Term& a, const Term& b) {
+  return a.type() == b.type() ? a == b : !(precedes(a, b) || precedes(b, a));
 }
 
 Sorted sort(const Array& a, std::size_t axis, bool descending, bool with_positions) {

@@ -42,9 +42,13 @@ struct SortKey {
 /// equal.
 [[nodiscard]] std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis);
 
-/// Whether real `a` sorts strictly before `b`.
+// In comparisons and searches both sides have one real type, or else one is f64 and the other a 64-bit
+// integer, which no type would hold together.
+
+/// Whether `a` sorts strictly before `b`.
 [[nodiscard]] Term precedes(const Term& a, const Term& b);
-/// For each value, how many elements of an ascending real `table` of its type do not sort after it.
+[[nodiscard]] Term same_value(const Term& a, const Term& b);
+/// For each value, how many elements of an ascending `table` do not sort after it.
 [[nodiscard]] Array count_up_to(const Array& table, const Array& values);
 /// The same, of those that sort before it.
 [[nodiscard]] Array count_below(const Array& table, const Array& values);
@@ -63,10 +67,5 @@ struct Groups {
 };
 /// Over all elements. The results have one axis.
 [[nodiscard]] Groups group(const Array& a, bool with_labels);
-
-/// A vector of `count`: the combination, by add, min or max, of `initial` and the real values whose
-/// position it is. `values` has as many elements as `positions`, or one. Positions out of bounds are skipped.
-[[nodiscard]] Array accumulate(ir::Op combine, const Array& positions, const Array& values,
-                               const Extent& count, const Array& initial);
 
 }  // namespace weft::detail

@@ -4,11 +4,11 @@
 #include <complex>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "runtime/backend.h"
 #include "runtime/buffer.h"
+#include "support/error.h"
 #include "support/types.h"
 
 namespace weft::runtime {
@@ -92,9 +92,15 @@ class Lapack : public Library {
   virtual std::int64_t factor_cholesky(const Matrix& a) = 0;
   /// As geqrt. Returns its T, in which reflection j has its scale in row j % rows of column j.
   virtual Matrix factor_qr(const Matrix& a) = 0;
-  /// The square R of a finite tall matrix, up to the signs of its rows, if that is quicker than factor_qr.
-  /// It only reads `a`.
-  virtual std::optional<Matrix> triangle_alone(const Matrix& /*a*/) { return std::nullopt; }
+  /// Whether triangle_alone takes such a matrix, and is quicker than factor_qr.
+  [[nodiscard]] virtual bool has_triangle_alone(DType /*type*/, std::int64_t /*rows*/,
+                                                std::int64_t /*columns*/) const {
+    return false;
+  }
+  /// The square R of a finite tall matrix, up to the signs of its rows. It only reads `a`.
+  virtual Matrix triangle_alone(const Matrix& /*a*/) {
+    fail(Code::internal, "this library has no triangle_alone");
+  }
   /// Multiplies `c` from the left by that factorisation's square Q, or by its adjoint.
   virtual void apply_q(const Matrix& a, const Matrix& t, Use use, const Matrix& c) = 0;
 

@@ -230,6 +230,33 @@ TEST(Sets, SearchAndCombine) {
   EXPECT_THAT(values(unique(vector_of({missing, 1.0, missing}))), ElementsAre(1, IsNan(), IsNan()));
 }
 
+TEST(Sets, CompareIntegersWithFloatsByValue) {
+  constexpr int edge = 1 << 24;
+  const Array whole = vector_of({edge, edge + 1, edge + 3});
+  const Array singles = vector_of<float>({edge, edge + 4});
+  EXPECT_THAT(longs(ismember(whole, singles)), ElementsAre(1, 0, 0));
+  EXPECT_THAT(longs(upper_bound(whole, singles)), ElementsAre(1, 3));
+  EXPECT_EQ(lower_bound(singles, edge + 1).item<int>(), 1);
+  EXPECT_THAT(longs(set_union(whole, singles)), ElementsAre(edge, edge + 1, edge + 3, edge + 4));
+  EXPECT_THAT(longs(set_symmetric_difference(singles, whole)), ElementsAre(edge + 1, edge + 3, edge + 4));
+  EXPECT_THAT(values(interp1(singles, vector_of({0.0F, 4.0F}), whole)), ElementsAre(0, 1, 3));
+}
+
+TEST(Sets, CompareLongIntegersWithDoublesByValue) {
+  constexpr std::int64_t edge = std::int64_t{1} << 53;
+  const Array whole = vector_of<std::int64_t>({INT64_MIN, -edge - 1, edge, edge + 1, INT64_MAX});
+  const Array doubles = vector_of({-0x1p63, -0x1p53, 0x1p53, 0x1p63, missing});
+  EXPECT_THAT(longs(lower_bound(whole, doubles)), ElementsAre(0, 2, 2, 5, 5));
+  EXPECT_THAT(longs(upper_bound(doubles, whole)), ElementsAre(1, 1, 3, 3, 3));
+  EXPECT_THAT(longs(ismember(doubles, whole)), ElementsAre(1, 0, 1, 0, 0));
+  EXPECT_THAT(
+      longs(ismember(vector_of<std::uint64_t>({1ULL << 63U, UINT64_MAX}), vector_of({0x1p63F, 0x1p64F}))),
+      ElementsAre(1, 0));
+  EXPECT_THAT(longs(histogram(whole, vector_of({-0x1p53, 0x1p53}))), ElementsAre(1));
+  EXPECT_THAT(values(set_intersection(whole, doubles)), ElementsAre(-0x1p63, 0x1p53));
+  EXPECT_REFUSED(set_union(doubles, whole), invalid_argument, "cannot hold -9007199254740993");
+}
+
 TEST(Sets, OfComplexNumbersGoByValue) {
   using Complex = std::complex<double>;
   const Array negatives = vector_of<Complex>({{-1, 0.0}, {1, 0}, {-1, -0.0}});
@@ -249,6 +276,26 @@ TEST(Statistics, SpreadsMiddlesAndLengths) {
   const Array sides = from_host(std::vector{3.0, -4.0, 3 * 0x1p1000, 4 * 0x1p1000, 0.0, 0.0}, {2, 3});
   EXPECT_THAT(values(vector_norm(sides, 2, {0})), ElementsAre(5, 5 * 0x1p1000, 0));
   EXPECT_NEAR(vector_norm(sides(all, 0), 3).item<double>(), std::cbrt(91), 1e-13);
+}
+
+TEST(Statistics, SpreadsOutliveTheirSquares) {
+  const Array line = vector_of({1.0, 3.0, 5.0});
+  const Array scales = from_host(std::vector{0x1p1021, 0x1p600, 1.0, 0x1p-1000, 0.0}, {1, 5});
+  EXPECT_EQ(values(stdev(line * scales, {0})), values(2 * scales));
+  EXPECT_EQ(values(arrayfun([&](const Array& scale) { return stdev(line * scale); }, scales)),
+            values(2 * scales));
+  EXPECT_THAT(values(stdev(cast(line, f32) * from_host(std::vector{0x1p125F, 0x1p-120F}, {1, 2}), {0})),
+              ElementsAre(0x1p126, 0x1p-119));
+  EXPECT_EQ(var(line * 0x1.8p510).item<double>(), 0x1.2p1023);
+  EXPECT_EQ(var(line * 0x1p600).item<double>(), std::numeric_limits<double>::infinity());
+  EXPECT_EQ(var(full({4}, 0x1p1023)).item<double>(), 0);
+  EXPECT_EQ(stdev(make_complex(3 * line, 4 * line) * 0x1p700).item<double>(), 10 * 0x1p700);
+  EXPECT_THAT(stdev(vector_of({1.0, missing})).item<double>(), IsNan());
+  // The number of results may depend on the element.
+  const auto first_columns = [&](const Array& n) {
+    return sum(stdev((line * scales)(all, range(2, 2 + n)), {0}));
+  };
+  EXPECT_THAT(values(arrayfun(first_columns, iota(3))), ElementsAre(0, 2, 2));
 }
 
 TEST(Statistics, HistogramsAndRunningTotals) {

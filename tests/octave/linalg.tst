@@ -68,3 +68,15 @@
 
 %!error <nonconformant> pagemtimes(gpuArray(ones(2, 3)), ones(2, 3))
 %!error <do not broadcast> pagemtimes(gpuArray(ones(2, 2, 2)), ones(2, 2, 3))
+
+%!test  % a factor that turns out to be 1x1 scales the other, and so keeps a -0
+%! v = [0 2 3];
+%! w = [-1 4; 5 6];
+%! for f = {@(n) 1 ./ (v(1:n) * -v(1:n)'), @(n) sum(sum(v(n:n + (n > 5)) * w)), ...
+%!          @(n) sum(sum(mtimes(w, v(n:n + (n > 5)))))}
+%!   assert_on_device(arrayfun(f{1}, gpuArray(1:2)), arrayfun(f{1}, 1:2));
+%! end
+%!error <nonconformant> arrayfun(@(n) sum(ones(1, n) * ones(4, 2)), gpuArray(2:3))
+
+%!test  % integers meet singles by value
+%! assert_on_device(ismember(gpuArray(int32(2^24 + [0 1])), single(2^24)), [true false]);

@@ -56,14 +56,11 @@ class ExplainedLapack final : public runtime::Lapack {
     return t;
   }
 
-  std::optional<Matrix> triangle_alone(const Matrix& a) override {
-    std::optional<Matrix> r;
+  Matrix triangle_alone(const Matrix& a) override {
+    Matrix r = a;
     LibraryCall facts = facts_of("triangle of a QR factorisation", {&a}, {});
-    call_explained(facts, [&] {
-      r = runtime::lapack_of(a.device()).triangle_alone(a);
-      facts.declined = !r;
-      if (r) facts.bytes_written = r->buffer->bytes();
-    });
+    facts.bytes_written = static_cast<std::size_t>(a.columns * a.columns) * size_of(a.type);
+    call_explained(facts, [&] { r = runtime::lapack_of(a.device()).triangle_alone(a); });
     return r;
   }
 
@@ -115,7 +112,6 @@ void call_explained(const LibraryCall& call, const std::function<void()>& work) 
   const runtime::Stopwatch stopwatch;
   work();
   backend.wait();
-  if (call.declined) return;
 
   Run run;
   run.figures.seconds = stopwatch.seconds();

@@ -15,11 +15,9 @@ struct LibraryCall {
   std::vector<std::int64_t> sizes;
   std::size_t bytes_read = 0;
   std::size_t bytes_written = 0;
-  /// The library did nothing.
-  bool declined = false;
 };
 
-/// Runs `work`, and tells `explain` and the log if they listen. `work` may still fill in parts of `call`.
+/// Runs `work`, and tells `explain` and the log if they listen.
 void call_explained(const LibraryCall& call, const std::function<void()>& work);
 
 /// As runtime::lapack_of, with every call explained.

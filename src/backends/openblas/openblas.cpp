@@ -276,7 +276,10 @@ class OpenBlas final : public runtime::Lapack {
     return t;
   }
 
-  std::optional<Matrix> triangle_alone(const Matrix& a) override { return streamed_triangle(a); }
+  [[nodiscard]] bool has_triangle_alone(DType type, std::int64_t rows, std::int64_t columns) const override {
+    return is_worth_streaming(type, rows, columns);
+  }
+  Matrix triangle_alone(const Matrix& a) override { return streamed_triangle(a); }
 
   void apply_q(const Matrix& a, const Matrix& t, Use use, const Matrix& c) override {
     const char how = use == Use::plain ? 'N' : use == Use::transposed ? 'T' : 'C';

@@ -254,12 +254,13 @@ Matrix triangle_of(const Matrix& a) {
 
 }  // namespace
 
-std::optional<Matrix> streamed_triangle(const Matrix& a) {
+bool is_worth_streaming(DType type, std::int64_t rows, std::int64_t columns) {
   // Fewer columns would leave most of a strip empty. With fewer rows, LAPACK does a third less work.
   constexpr std::int64_t least_columns = 24;
-  if (is_complex(a.type) || a.columns < least_columns || a.rows < 2 * a.columns || !has_vector_code()) {
-    return std::nullopt;
-  }
+  return !is_complex(type) && columns >= least_columns && rows >= 2 * columns && has_vector_code();
+}
+
+Matrix streamed_triangle(const Matrix& a) {
   return a.type == f32 ? triangle_of<float>(a) : triangle_of<double>(a);
 }
 

@@ -12,9 +12,9 @@ namespace weft::matlab {
 
 void add_library_builtins(std::vector<Builtin>& table) {
   using namespace library;  // NOLINT(google-build-using-namespace)
-  for (const auto add :
-       {add_elementary, add_special, add_integers, add_queries, add_comparisons, add_constructors,
-        add_reductions, add_extremes, add_sorting, add_shapes, add_matrices, add_signals}) {
+  for (const auto add : {add_elementary, add_special, add_integers, add_queries, add_comparisons,
+                         add_constructors, add_reductions, add_extremes, add_sorting, add_shapes,
+                         add_matrices, add_interpolation, add_filters}) {
     add(table);
   }
 }

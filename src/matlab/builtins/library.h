@@ -46,7 +46,8 @@ void add_extremes(std::vector<Builtin>& table);
 void add_sorting(std::vector<Builtin>& table);
 void add_shapes(std::vector<Builtin>& table);
 void add_matrices(std::vector<Builtin>& table);
-void add_signals(std::vector<Builtin>& table);
+void add_interpolation(std::vector<Builtin>& table);
+void add_filters(std::vector<Builtin>& table);
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();

@@ -20,25 +20,18 @@ Array identity_like(const Array& a) {
   return diagonal_matrix(constant(1, a.dtype()), fixed(0), extents_of(a));
 }
 
-/// A factor that turns out to be 1x1 scales the other, which unlike a sum of one product keeps a -0.
-Array unless_scaling(const Array& sums, const Array& a, const Array& b) {
-  const auto element = [](const Place& at, const Inputs& in) {
-    const Mutable value(in[0].at(at.axes()));
-    only_if(in[1].count() == 1 || in[2].count() == 1,
-            [&] { value.set(in[1][at.axis(0)] * in[2][at.axis(1)]); });
-    return value.get();
-  };
-  return generate(sums.dtype(), extents_of(sums), {sums, a, b}, arithmetic_work, element);
-}
-
+/// A 1x1 factor scales the other. Where sizes depend on the data, as in max(v) * w, one may turn out to be
+/// so.
 Value product(const Call& call) {
-  if (call[0].is_scalar() || call[1].is_scalar()) return binary(BinaryOp::times, call[0], call[1]);
-  // Sizes that depend on the data may turn out to be those of a scalar, as with max(v) * w.
-  if (!assume(compare(Op::eq, call[0].shape()[1], call[1].shape()[0])) &&
-      !(detail::is_known(call[0].shape()) && detail::is_known(call[1].shape()))) {
-    demand(call, either(same_shape(call[0].shape(), {}), same_shape(call[1].shape(), {})),
-           "nonconformant arguments, or a scalar for some elements and a matrix for others");
-    return binary(BinaryOp::times, call[0], call[1]);
+  const Extents& left = call[0].shape();
+  const Extents& right = call[1].shape();
+  const auto scaled = [&] { return binary(BinaryOp::times, call[0], call[1]); };
+  if (call[0].is_scalar() || call[1].is_scalar()) return scaled();
+  const bool varies = !detail::is_known(left) || !detail::is_known(right);
+  const Array scales = either(same_shape(left, {}), same_shape(right, {}));
+  if (varies && !assume(compare(Op::eq, left[1], right[0]))) {
+    demand(call, scales, "nonconformant arguments, or a scalar for some elements and a matrix for others");
+    return scaled();
   }
   demand_floating(call);
   const DType type = floating_type(call.args);
@@ -49,7 +42,14 @@ Value product(const Call& call) {
   const Array b = operand(call[1]);
   demand_conformant(call, "*", length_of(a, 1), length_of(b, 0));
   const Array sums = linalg::multiply(a, b);
-  return is_known(extents_of(a)) && is_known(extents_of(b)) ? sums : unless_scaling(sums, a, b);
+  if (!varies) return sums;
+  // Scaling keeps a -0, which a sum of one product does not.
+  const auto element = [](const Place& at, const Inputs& in) {
+    const Mutable value(in[0].at(at.axes()));
+    only_if(in[3].only(), [&] { value.set(in[1][at.axis(0)] * in[2][at.axis(1)]); });
+    return value.get();
+  };
+  return generate(sums.dtype(), extents_of(sums), {sums, a, b, scales}, arithmetic_work, element);
 }
 
 Value chain_product(const Call& call) {

@@ -1,6 +1,7 @@
 #include "weft/algorithm.h"
 
 #include "array/promote.h"
+#include "ops/accumulate.h"
 #include "ops/api/arguments.h"
 #include "ops/generate.h"
 #include "ops/pick.h"

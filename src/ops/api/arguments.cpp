@@ -80,6 +80,11 @@ void check_same_count(const Array& a, const Array& b) {
       complaint(Code::size_mismatch, "the inputs have {} and {} elements; slice the longer one to match"));
 }
 
+void require_equal(const Extent& a, const Extent& b, const char* format) {
+  if (same(a, b)) return;
+  require(a.array() == b.array(), {a.array(), b.array()}, complaint(Code::size_mismatch, format));
+}
+
 void check_real(const Array& a) {
   if (is_complex(a.dtype()))
     reject(Code::type_mismatch, "complex numbers have no order; use abs or real first");
@@ -101,8 +106,16 @@ void check_rising(const Array& vector, const char* what) {
           });
 }
 
+DType lossless_type(const Operand& a, const Operand& b) {
+  const DType type = common_type(std::array{a, b});
+  const auto is_long = [](const Operand& x) {
+    return is_integer(x.node()->type) && size_of(x.node()->type) >= 4;
+  };
+  return type == f32 && (is_long(a) || is_long(b)) ? f64 : type;
+}
+
 std::pair<Array, Array> comparable(const Operand& table, const Operand& values) {
-  const DType type = common_type(std::array{table, values});
+  const DType type = lossless_type(table, values);
   const auto wraps = [type](const Operand& x) {
     return !x.is_host_number() && is_signed(x.node()->type) && is_unsigned(type);
   };
@@ -110,15 +123,20 @@ std::pair<Array, Array> comparable(const Operand& table, const Operand& values) 
     reject(Code::type_mismatch, "{} and {} differ in signedness; cast both to one type",
            name_of(table.node()->type), name_of(values.node()->type));
   }
-  const Array converted = promoted(values, type);
-  check_real(converted);
-  return {sequence(promoted(table, type)), converted};
+  const auto converted = [type](const Operand& x) {
+    check_real(x.array());
+    const DType own = x.node()->type;
+    return type == f64 && (own == i64 || own == u64) ? x.array() : promoted(x, type);
+  };
+  return {sequence(converted(table)), converted(values)};
 }
 
 DType float_type(std::initializer_list<Operand> operands) {
   const DType type = common_type(operands);
   return kind_of(type) < Kind::real ? f64 : type;
 }
+
+Array floating(const Operand& a) { return convert(a.array(), float_type({a})); }
 
 DType sum_type(DType type) { return kind_of(type) >= Kind::real ? type : is_unsigned(type) ? u64 : i64; }
 

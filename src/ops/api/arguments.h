@@ -32,14 +32,20 @@ class ApiCall : public Operation {
 /// operator can see what it captures.
 [[nodiscard]] Array here(const Array& a);
 void check_same_count(const Array& a, const Array& b);
+/// `format` takes the two extents.
+void require_equal(const Extent& a, const Extent& b, const char* format);
 void check_real(const Array& a);
 void check_not_empty(const Folding& folding);
 void check_rising(const Array& vector, const char* what);
-/// Both as real arrays of one type, the first as a vector.
+/// The type in which two operands meet, but f64 for an f32 that would round an integer.
+[[nodiscard]] DType lossless_type(const Operand& a, const Operand& b);
+/// Both as real arrays of that type, the first as a vector. A 64-bit integer beside f64 keeps its own.
 [[nodiscard]] std::pair<Array, Array> comparable(const Operand& table, const Operand& values);
 
 /// The type in which operands meet, or f64 if that is not floating.
 [[nodiscard]] DType float_type(std::initializer_list<Operand> operands);
+/// Integers and bools as f64.
+[[nodiscard]] Array floating(const Operand& a);
 /// The type that sums accumulate in.
 [[nodiscard]] DType sum_type(DType type);
 /// `value` in the type of an array that is to hold it, which must not narrow it.

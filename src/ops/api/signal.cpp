@@ -4,9 +4,10 @@
 #include "array/evaluate.h"
 #include "array/promote.h"
 #include "ops/api/arguments.h"
+#include "ops/filter.h"
 #include "ops/generate.h"
+#include "ops/interpolate.h"
 #include "ops/rearrange.h"
-#include "ops/signal.h"
 #include "weft/elementwise.h"
 #include "weft/rearrange.h"
 #include "weft/reduce.h"
@@ -33,8 +34,9 @@ Array points_of(const Operand& at, DType type) {
 }
 
 /// The type to work in. Integer coordinates beside f32 values, such as timestamps, would not fit f32.
-DType working_type(DType result, std::initializer_list<Operand> coordinates) {
-  return promote(result, float_type(coordinates));
+DType working_type(DType result, const Operand& knots, const Operand& points) {
+  const DType type = lossless_type(knots, points);
+  return promote(result, kind_of(type) < Kind::real ? f64 : type);
 }
 
 Array within(const Array& knots, const Array& at) { return at >= knots(0) && at <= knots(numel(knots) - 1); }
@@ -48,7 +50,7 @@ Array nan_unless(const Array& condition, const Array& values) {
 Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolation method) {
   const ApiCall call("interp1", {x, y, at});
   const DType result = float_type({x, y, at});
-  const DType type = working_type(result, {x, at});
+  const DType type = working_type(result, x, at);
   const Extents& given = y.node()->shape;
   if (given.empty() || given.size() > 2)
     reject(Code::size_mismatch, "the values have shape {}, but must be a vector or a matrix",
@@ -68,7 +70,7 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
               Interpolation method) {
   const ApiCall call("interp2", {x, y, z, at_x, at_y});
   const DType result = float_type({x, y, z, at_x, at_y});
-  const DType type = working_type(working_type(result, {x, at_x}), {y, at_y});
+  const DType type = working_type(working_type(result, x, at_x), y, at_y);
   const Extents& given = z.node()->shape;
   if (given.size() != 2)
     reject(Code::size_mismatch, "the values have shape {}, but must be a matrix", describe(given));
@@ -86,22 +88,8 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
 Array convolve(const Operand& a, const Operand& kernel, Convolution part) {
   const ApiCall call("convolve", {a, kernel});
   const DType type = float_type({a, kernel});
-  const Extent zero = Extent::fixed(0);
-  const Extent one = Extent::fixed(1);
-  Extents first;
-  Extents shape;
-  for (std::size_t axis = 0; axis < std::max(a.node()->shape.size(), kernel.node()->shape.size()); ++axis) {
-    const Extent n = length_of(a.array(), axis);
-    const Extent m = length_of(kernel.array(), axis);
-    require(m.array() > 0, {}, complaint(Code::invalid_argument, "the kernel is empty"));
-    first.push_back(part == Convolution::full   ? zero
-                    : part == Convolution::same ? m / Extent::fixed(2)
-                                                : m - one);
-    shape.push_back(part == Convolution::same   ? n
-                    : part == Convolution::full ? n + m - one
-                                                : larger(n - m + one, zero));
-  }
-  return detail::convolve(promoted_parts(a, type), promoted_parts(kernel, type), first, shape);
+  require(numel(kernel) > 0, {}, complaint(Code::invalid_argument, "the kernel is empty"));
+  return convolution(promoted_parts(a, type), promoted_parts(kernel, type), part);
 }
 
 Array filter(const Operand& b, const Operand& a, const Operand& x, int axis) {

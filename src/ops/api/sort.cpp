@@ -16,10 +16,20 @@ using namespace detail;
 
 namespace {
 
+/// One of a comparable pair, in the type of their sets.
+Array as_members(const Array& a, const Array& other) {
+  if (a.dtype() == other.dtype() || a.dtype() == f64) return a;
+  const Array members = convert(a, f64);
+  require(map_terms(boolean, arithmetic_work, same_value, a, members), {a},
+          complaint(Code::invalid_argument,
+                    "the result is f64, which cannot hold {}; cast both sets to one type"));
+  return members;
+}
+
 Array among(const Operand& a, const Operand& set, bool wanted) {
   const auto [others, own] = comparable(set, a);
   const Array distinct = unique(own);
-  return distinct(ismember(distinct, others) == wanted);
+  return as_members(distinct(ismember(distinct, others) == wanted), others);
 }
 
 }  // namespace
@@ -105,7 +115,7 @@ Array unique(const Operand& a) {
 Array set_union(const Operand& a, const Operand& b) {
   const ApiCall call("set_union", {a, b});
   const auto [first, second] = comparable(a, b);
-  return unique(concatenate({first, sequence(second)}));
+  return unique(concatenate({as_members(first, second), as_members(sequence(second), first)}));
 }
 
 Array set_intersection(const Operand& a, const Operand& b) {

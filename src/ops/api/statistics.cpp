@@ -2,6 +2,7 @@
 
 #include "array/evaluate.h"
 #include "array/promote.h"
+#include "ops/accumulate.h"
 #include "ops/api/arguments.h"
 #include "ops/generate.h"
 #include "ops/moments.h"
@@ -16,11 +17,9 @@ using namespace detail;
 
 namespace {
 
-Array floating(const Operand& a) { return convert(a.array(), float_type({a})); }
-
-Array spread(const char* name, const Operand& a, const Axes* axes, Estimate estimate) {
-  const ApiCall call(name, {a});
-  return variance(floating(a), folding_of(a, axes), estimate == Estimate::population);
+Array spread(Spread kind, const Operand& a, const Axes* axes, Estimate estimate) {
+  const ApiCall call(kind == Spread::variance ? "var" : "stdev", {a});
+  return scaled_spread(kind, floating(a), folding_of(a, axes), estimate == Estimate::population);
 }
 
 Array middle(const Operand& a, const Axes* axes) {
@@ -57,11 +56,13 @@ Array running(const char* name, ir::Op combine, const Operand& a, int axis) {
 
 }  // namespace
 
-Array var(const Operand& a, Estimate estimate) { return spread("var", a, nullptr, estimate); }
-Array var(const Operand& a, const Axes& axes, Estimate estimate) { return spread("var", a, &axes, estimate); }
-Array stdev(const Operand& a, Estimate estimate) { return sqrt(spread("stdev", a, nullptr, estimate)); }
+Array var(const Operand& a, Estimate estimate) { return spread(Spread::variance, a, nullptr, estimate); }
+Array var(const Operand& a, const Axes& axes, Estimate estimate) {
+  return spread(Spread::variance, a, &axes, estimate);
+}
+Array stdev(const Operand& a, Estimate estimate) { return spread(Spread::deviation, a, nullptr, estimate); }
 Array stdev(const Operand& a, const Axes& axes, Estimate estimate) {
-  return sqrt(spread("stdev", a, &axes, estimate));
+  return spread(Spread::deviation, a, &axes, estimate);
 }
 Array median(const Operand& a) { return middle(a, nullptr); }
 Array median(const Operand& a, const Axes& axes) { return middle(a, &axes); }
@@ -85,7 +86,8 @@ Array histogram(const Operand& a, const Operand& edges) {
   const Extent bins = count_of(table) - Extent::fixed(1);
   const Array last_edge = slice(table, 0, bins, Extent::fixed(1));
   const Array x = sequence(values);
-  const Array bin = count_up_to(table, x) - select(x == last_edge, constant(2, i64), constant(1, i64));
+  const Array on_last = map_terms(boolean, arithmetic_work, same_value, x, last_edge);
+  const Array bin = count_up_to(table, x) - select(on_last, constant(2, i64), constant(1, i64));
   return accumulate(ir::Op::add, bin, constant(1, i64), bins, constant(0, i64));
 }
 

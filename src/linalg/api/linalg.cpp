@@ -1,28 +1,23 @@
-// The C++ functions of linalg.h and fft.h: their types, their checks and their errors.
-#include <algorithm>
+// The C++ API's linear algebra: its types, its checks and its errors.
+#include "weft/linalg.h"
+
 #include <cmath>
 
 #include "array/evaluate.h"
 #include "array/promote.h"
 #include "linalg/eigen.h"
-#include "linalg/fourier.h"
 #include "linalg/orthogonal.h"
 #include "linalg/product.h"
 #include "linalg/systems.h"
+#include "ops/api/arguments.h"
 #include "ops/rearrange.h"
 #include "weft/elementwise.h"
-#include "weft/fft.h"
-#include "weft/linalg.h"
 
 namespace weft {
 
 using namespace detail;
 
 namespace {
-
-DType floating_or_double(DType type) { return kind_of(type) < Kind::real ? f64 : type; }
-
-Array floating_elements(const Operand& a) { return convert(a.array(), floating_or_double(a.node()->type)); }
 
 Array as_matrix(const Array& a) {
   const Extents shape = extents_of(a);
@@ -33,13 +28,7 @@ Array as_matrix(const Array& a) {
   return with_shape(a, {extent_of(shape, 0), extent_of(shape, 1)});
 }
 
-Array floating_matrix(const Operand& a) { return as_matrix(floating_elements(a)); }
-
-/// `format` takes the two extents.
-void require_equal(const Extent& a, const Extent& b, const char* format) {
-  if (same(a, b)) return;
-  require(a.array() == b.array(), {a.array(), b.array()}, complaint(Code::size_mismatch, format));
-}
+Array floating_matrix(const Operand& a) { return as_matrix(floating(a)); }
 
 Array as_square(const Array& a) {
   const Extent n = length_of(a, 0);
@@ -62,8 +51,7 @@ struct Sides {
   Array b;
   bool is_vector;
 
-  Sides(const Operand& left, const Operand& right)
-      : Sides(left, right, floating_or_double(common_type(std::array{left, right}))) {}
+  Sides(const Operand& left, const Operand& right) : Sides(left, right, float_type({left, right})) {}
   Sides(const Operand& left, const Operand& right, DType type)
       : a(as_matrix(convert(left.array(), type))),
         b(as_matrix(convert(right.array(), type))),
@@ -114,16 +102,6 @@ EigResult complex_eigen(const Operand& a, bool vectors) {
   const EigResult result = linalg::general_eigen(as_square(floating_matrix(a)), vectors);
   const DType type = complex_type(result.values.dtype());
   return {convert(result.values, type), convert(result.vectors, type)};
-}
-
-linalg::AxisList distinct_axes(const Axes& axes) {
-  if (axes.empty()) reject(Code::invalid_argument, "the list of axes is empty");
-  linalg::AxisList list;
-  for (const int axis : axes) {
-    if (std::ranges::count(axes, axis) > 1) reject(Code::invalid_argument, "axis {} is listed twice", axis);
-    list.push_back(checked_axis(axis));
-  }
-  return list;
 }
 
 }  // namespace
@@ -250,39 +228,6 @@ std::int64_t matrix_rank(const Operand& a, std::optional<double> tolerance) {
   const linalg::Whole whole({a.array()});
   check_tolerance(tolerance);
   return linalg::numerical_rank(floating_matrix(a), tolerance);
-}
-
-Array fft(const Operand& a, const Axes& axes) {
-  const Operation operation("fft", a.where());
-  const linalg::Whole whole({a.array()});
-  return linalg::fourier(floating_elements(a), distinct_axes(axes), false);
-}
-
-Array ifft(const Operand& a, const Axes& axes) {
-  const Operation operation("ifft", a.where());
-  const linalg::Whole whole({a.array()});
-  return linalg::fourier(floating_elements(a), distinct_axes(axes), true);
-}
-
-Array rfft(const Operand& a, const Axes& axes) {
-  const Operation operation("rfft", a.where());
-  const linalg::Whole whole({a.array()});
-  const linalg::AxisList list = distinct_axes(axes);
-  if (is_complex(a.node()->type))
-    reject(Code::type_mismatch, "the array is complex; use fft, or take its real part");
-  if (length_of(a.array(), list[0]).is(0)) reject(Code::size_mismatch, "axis {} has no elements", list[0]);
-  return linalg::half_spectrum(floating_elements(a), list);
-}
-
-Array irfft(const Operand& a, std::int64_t length, const Axes& axes) {
-  const Operation operation("irfft", a.where());
-  const linalg::Whole whole({a.array()});
-  const linalg::AxisList list = distinct_axes(axes);
-  if (length < 1) reject(Code::invalid_argument, "the length is {}, and must be 1 or more", length);
-  require_equal(length / 2 + 1, length_of(a.array(), list[0]),
-                "that length needs {} frequencies, but the array has {}");
-  const Array half = floating_elements(a);
-  return linalg::from_half_spectrum(convert(half, complex_type(half.dtype())), length, list);
 }
 
 }  // namespace weft

@@ -1,0 +1,96 @@
+// Polynomials, convolution and filters.
+#include "matlab/builtins/library.h"
+#include "ops/filter.h"
+#include "ops/sizes.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+Values polynomial(const Call& call) {
+  if (call.size() > 2 || call.nargout > 1) unsupported_form(call, "with error estimates or scaling");
+  if (!call[0].is_empty() && !acts_as_vector(call, call[0]))
+    raise("", "polyval: P must be a numeric floating point vector");
+  const DType type = floating_type(call.args);
+  return {polyval(in_precision(call[0], type), in_precision(call[1], type))};
+}
+
+enum class Rank : std::uint8_t { one, two, any };
+
+Value convolve_arrays(Call call, Rank rank) {
+  const auto options = take_options(call, 2, {"full", "same", "valid"});
+  const Convolution part = has(options, "same")    ? Convolution::same
+                           : has(options, "valid") ? Convolution::valid
+                                                   : Convolution::full;
+  const DType type = floating_type(call.args);
+  const auto operand = [&](std::size_t k) { return in_precision(call[k], type); };
+  if (call.size() > (rank == Rank::two ? 3U : 2U))
+    raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
+  for (const Value& a : call.args) {
+    supported_if(call, compare(Op::lt, fixed(0), a.count()), "of an empty array");
+    if (rank != Rank::any) demand_matrix(call, a);
+    if ((rank == Rank::one || (call.size() == 3 && &a != &call[2])) && !acts_as_vector(call, a)) {
+      raise("", "{}: both arguments must be vectors", call.name);
+    }
+  }
+  if (call.size() == 3) {
+    return convolution(convolution(operand(2), laid_along(operand(0), 0), part), laid_along(operand(1), 1),
+                       part);
+  }
+  if (rank != Rank::one) return convolution(operand(0), operand(1), part);
+  // The full result lies as the longer operand does.
+  bool row = is_row(call[0]);
+  if (part == Convolution::full && row != is_row(call[1]) && !call[1].is_scalar()) {
+    const Array second_longer = compare(Op::le, call[0].count(), call[1].count());
+    if (assume(second_longer)) {
+      row = !row;
+    } else {
+      supported_if(call, !second_longer, "of a row and a column whose lengths vary");
+    }
+  }
+  return laid_along(convolution(laid_along(operand(0), 0), laid_along(operand(1), 0), part), row ? 1 : 0);
+}
+
+Values filter_signal(const Call& call) {
+  const DType type = floating_type(call.args.first(given(call, 3) ? 4 : 3));
+  const Along x = along(call, convert(call[2].array(), type), 4);
+  if (x.axis >= call[2].shape().size()) raise("", "filter: DIM must be a valid dimension");
+  const Extent n = larger(call[0].count(), call[1].count());
+  demand(call, compare(Op::lt, fixed(0), call[1].count()), "the first element of A must be nonzero");
+  const Array lead =
+      with_shape(slice(laid_along(convert(call[1].array(), type), 0), 0, fixed(0), fixed(1)), {});
+  demand(call, convert(lead, boolean), "the first element of A must be nonzero");
+  const auto normalised = [&](const Value& c) {
+    return with_shape(
+        join({laid_along(convert(c.array(), type), 0), expand(constant(0, type), {n - c.count()})}, 0) / lead,
+        {n});
+  };
+  // The state has the filter's order, then the other axes of x.
+  Extents state_shape = call[2].shape();
+  state_shape.erase(state_shape.begin() + static_cast<std::ptrdiff_t>(x.axis));
+  state_shape.insert(state_shape.begin(), n - fixed(1));
+  Array state = expand(constant(0, type), state_shape);
+  if (given(call, 3)) {
+    demand(call,
+           is_vector(call[3]) && is_vector(call[2]) ? compare(Op::eq, call[3].count(), count_of(state_shape))
+                                                    : same_shape(call[3].shape(), state_shape),
+           "SI must have max (length (a), length (b)) - 1 rows, and otherwise the size of X");
+    state = with_shape(convert(call[3].array(), type), state_shape);
+  }
+  const Filtered result =
+      filter(normalised(call[0]), normalised(call[1]), x.a, state, x.axis, !call[1].is_scalar());
+  return {result.y, with_shape(result.state, state_shape)};
+}
+
+}  // namespace
+
+void add_filters(std::vector<Builtin>& table) {
+  const Family family(table, "Interpolation and filtering");
+  family.add("polyval", 2, 4, 2, polynomial);
+  family.add("conv", 2, 3, [](const Call& call) { return convolve_arrays(call, Rank::one); });
+  family.add("conv2", 2, 4, [](const Call& call) { return convolve_arrays(call, Rank::two); });
+  family.add("convn", 2, 3, [](const Call& call) { return convolve_arrays(call, Rank::any); });
+  family.add("filter", 3, 5, 2, filter_signal);
+}
+
+}  // namespace weft::matlab::library

@@ -1,0 +1,26 @@
+// Weighted sums of a list of coefficients: polynomials, convolution and filters. Operands have one floating
+// precision. Where whole arrays would leave a few lanes of a GPU with a long serial loop, these throw
+// Code::unsupported.
+#pragma once
+#include "array/node.h"
+#include "weft/signal.h"
+
+namespace weft::detail {
+
+/// Horner's rule, with the leading coefficient first.
+[[nodiscard]] Array polyval(const Array& coefficients, const Array& x);
+
+/// Over every axis of either array. The kernel is not empty.
+[[nodiscard]] Array convolution(const Array& a, const Array& kernel, Convolution part);
+
+struct Filtered {
+  Array y;
+  Array state;
+};
+/// The filter b / a along an axis, in transposed direct form II. All have one type. `b` and `a` are vectors
+/// of one length n, with a[0] = 1; `state` has n - 1 values for each line. Without `recursive`, the rest of
+/// `a` is taken as zero. A recursive filter runs serially along each line.
+[[nodiscard]] Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state,
+                              std::size_t axis, bool recursive);
+
+}  // namespace weft::detail

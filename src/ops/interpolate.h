@@ -1,0 +1,23 @@
+// Interpolation. Operands have one floating precision.
+#pragma once
+#include "array/node.h"
+#include "weft/signal.h"
+
+namespace weft::detail {
+
+using weft::Interpolation;
+
+/// Whether a point on a knot takes the knot's value, or as in Octave that of the piece's formula, which is
+/// NaN if a neighbour is.
+enum class OnKnots : std::uint8_t { value, formula };
+
+/// Interpolates each column of `y`, given at two or more ascending real knots, at the points `at`; beyond
+/// the knots the outermost piece goes on. The result has a row for each point.
+[[nodiscard]] Array interpolate(const Array& knots, const Array& y, const Array& at, Interpolation method,
+                                OnKnots on_knots);
+/// The same on a grid, at points whose two coordinates have one shape, which is the result's.
+[[nodiscard]] Array interpolate_grid(const Array& row_knots, const Array& column_knots, const Array& z,
+                                     const Array& at_row, const Array& at_column, Interpolation method,
+                                     OnKnots on_knots);
+
+}  // namespace weft::detail
