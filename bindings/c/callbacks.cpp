@@ -108,10 +108,10 @@ weft_array weft_reduce(weft_array a, weft_array initial, weft_callback combine, 
       __func__, [&](const auto&... x) { return weft::reduce(x..., combining(combine, data)); }, a, initial);
 }
 
-weft_array weft_transform_reduce(weft_array a, weft_array initial, weft_callback combine, weft_callback f,
+weft_array weft_transform_reduce(weft_array a, weft_callback f, weft_array initial, weft_callback combine,
                                  void* data) {
-  const auto work = [&](const auto&... x) {
-    return weft::transform_reduce(x..., combining(combine, data), with_result(f, data, "f"));
+  const auto work = [&](const Operand& values, const Operand& start) {
+    return weft::transform_reduce(values, with_result(f, data, "f"), start, combining(combine, data));
   };
   return call(__func__, work, a, initial);
 }

@@ -1,6 +1,7 @@
 // Algorithms with the caller's own operators, which are traced as in `arrayfun` and only ever see real
 // elements. Arrays are sequences here, in column-major order, and nothing broadcasts.
 #pragma once
+#include <concepts>
 #include <functional>
 #include <tuple>
 #include <utility>
@@ -32,8 +33,27 @@ template <class... Rest>
 /// In the type in which `a` and `initial` meet.
 [[nodiscard]] Array reduce(const Operand& a, const Operand& initial, const BinaryFunction& combine = {});
 /// Reduces `f` of each element, in the type of `initial`, with no temporary array.
-[[nodiscard]] Array transform_reduce(const Operand& a, const Operand& initial, const BinaryFunction& combine,
-                                     const UnaryFunction& f);
+[[nodiscard]] Array transform_reduce(const Operand& a, const UnaryFunction& f, const Operand& initial,
+                                     const BinaryFunction& combine = {});
+
+// A function such as std::plus brings the standard library's algorithms into an unqualified call, and they
+// would take two arrays for a pair of iterators. These overloads fit better still, and only pass the call on.
+
+template <std::derived_from<Array> A, template <class...> class F, class... T>
+[[nodiscard]] Array reduce(const A& a, const A& initial, const F<T...>& combine,
+                           std::source_location where = std::source_location::current()) {
+  return weft::reduce(Operand(a, where), Operand(initial, where), combine);
+}
+template <std::derived_from<Array> A, class C, template <class...> class F, class... T>
+[[nodiscard]] auto transform(const A& a, const A& b, const C& c, const F<T...>& f,
+                             std::source_location where = std::source_location::current()) {
+  return weft::transform(Operand(a, where), b, c, f);
+}
+template <std::derived_from<Array> A, class C, class D, template <class...> class F, class... T>
+[[nodiscard]] auto transform(const A& a, const A& b, const C& c, const D& d, const F<T...>& f,
+                             std::source_location where = std::source_location::current()) {
+  return weft::transform(Operand(a, where), b, c, d, f);
+}
 
 /// Scans have the shape of their values, and repeat exactly on one device.
 [[nodiscard]] Array inclusive_scan(const Operand& a, const BinaryFunction& combine = {});

@@ -57,8 +57,9 @@ struct AuditResult {
   Difference ulps;
 };
 
-/// Measures the rounding error of `f`, which is called 5 to 40 times and must repeat its result. The arrays
-/// that it captures count as exact, and Weft's random numbers are the same in every call.
+/// Measures the rounding error of `f`, which is called many times and must repeat its result. The arrays
+/// that it captures count as exact, and Weft's random numbers are the same in every call. docs/precision.md
+/// gives the cost.
 [[nodiscard]] AuditResult audit(const std::function<Array()>& f, const AuditOptions& options = {},
                                 std::source_location where = std::source_location::current());
 /// Also judges `other`, which has the same shape, and may have another type or device.

@@ -1,4 +1,5 @@
-// Interpolation, convolution and filters. Integers are taken as f64.
+// Interpolation, convolution and filters. The result has the type in which the operands meet, or f64 if all
+// are integers: so integers beside f32 give f32.
 #pragma once
 #include "weft/array.h"
 

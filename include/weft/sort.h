@@ -16,7 +16,7 @@ enum class Order : std::uint8_t { ascending, descending };
 [[nodiscard]] Array sort(const Operand& a, int axis, const BinaryFunction& less);
 [[nodiscard]] Array argsort(const Operand& a, int axis, const BinaryFunction& less);
 
-// The rest take arrays as sequences, in column-major order.
+// The rest take arrays as sequences, in column-major order. Integers and floats compare by value.
 
 /// The sorted keys, and the values in the same order.
 [[nodiscard]] std::pair<Array, Array> sort_by_key(const Operand& keys, const Operand& values,
@@ -31,7 +31,8 @@ enum class Order : std::uint8_t { ascending, descending };
 
 /// Whether each element of `a` equals one of `set`. Both are real.
 [[nodiscard]] Array ismember(const Operand& a, const Operand& set);
-// These give distinct values, ascending, whatever the order of their inputs. No two NaNs are equal.
+// These give distinct values, ascending, whatever the order of their inputs. No two NaNs are equal. Floats
+// and integers of 32 or 64 bits give f64, and a member that it cannot hold is an error.
 [[nodiscard]] Array unique(const Operand& a);
 [[nodiscard]] Array set_union(const Operand& a, const Operand& b);
 [[nodiscard]] Array set_intersection(const Operand& a, const Operand& b);

@@ -1,7 +1,8 @@
 // Weft's interface for C99. `weft_NAME` means what `weft::NAME` does, and the C++ headers describe it.
 //
-// Errors     A function that makes a handle returns NULL if it fails; the others return a status. A NULL that
-//            is passed on keeps its first cause, so an expression needs one check, at its end.
+// Errors     A function that gives a handle or a pointer returns NULL if it fails, or a struct of NULLs; the
+//            others return a status. A NULL that is passed on keeps its first cause, so an expression needs
+//            one check, at its end.
 // Ownership  A new handle belongs to the thread's innermost scope, and is freed when that ends. Every
 //            callback is a scope. Outside all scopes, a handle lives until weft_free. No function takes
 //            over a handle that it is given.
@@ -352,7 +353,7 @@ weft_array weft_var_along(weft_array a, weft_axes axes, weft_estimate estimate);
 weft_array weft_stdev(weft_array a, weft_estimate estimate);
 weft_array weft_stdev_along(weft_array a, weft_axes axes, weft_estimate estimate);
 weft_array weft_vector_norm(weft_array a, double p);
-weft_array weft_vector_norm_along(weft_array a, double p, weft_axes axes);
+weft_array weft_vector_norm_along(weft_array a, weft_axes axes, double p);
 weft_array weft_histogram(weft_array a, weft_array edges);
 weft_array weft_cumsum(weft_array a, int axis);
 weft_array weft_cumprod(weft_array a, int axis);
@@ -386,7 +387,7 @@ weft_array weft_tril(weft_array matrix, int offset);
 /// `f` takes one scalar for each input.
 weft_array weft_transform(weft_list inputs, weft_callback f, void* data);
 weft_array weft_reduce(weft_array a, weft_array initial, weft_callback combine, void* data);
-weft_array weft_transform_reduce(weft_array a, weft_array initial, weft_callback combine, weft_callback f,
+weft_array weft_transform_reduce(weft_array a, weft_callback f, weft_array initial, weft_callback combine,
                                  void* data);
 weft_array weft_inclusive_scan(weft_array a, weft_callback combine, void* data);
 weft_array weft_exclusive_scan(weft_array a, weft_array initial, weft_callback combine, void* data);

@@ -87,18 +87,40 @@ TEST(UserOperators, NeverSeePadding) {
 
 TEST(UserOperators, KeepTheirTypeAndMayNotWriteOutside) {
   const Array a = cast(iota(4), f32);
-  EXPECT_EQ(transform_reduce(a, 1.0, {}, [](const Array& x) { return x * x; }).item<double>(), 15);
+  EXPECT_EQ(transform_reduce(a, [](const Array& x) { return x * x; }, 1.0).item<double>(), 15);
   EXPECT_EQ(reduce(a, 0.5).item<float>(), 6.5F);
-  EXPECT_REFUSED(transform_reduce(a, 0, {}, [](const Array& x) { return x; }), type_mismatch,
-                 "returns f32 where i32 is needed");
+  EXPECT_REFUSED(transform_reduce(
+                     a, [](const Array& x) { return x; }, 0),
+                 type_mismatch, "returns f32 where i32 is needed");
   Array outside = 0.0F;
   EXPECT_REFUSED(reduce(a, 0, [&](const Array& x, const Array&) { return outside = x; }), tracing,
                  "declared outside");
   EXPECT_REFUSED(inclusive_scan(a > 0, std::plus<Array>()), type_mismatch,
                  "returns i32 where bool is needed");
   EXPECT_REFUSED(count_if(a, {}), invalid_argument, "empty");
-  EXPECT_REFUSED(transform_reduce(a, 0, {}, {}), invalid_argument, "empty");
-  EXPECT_EQ(transform_reduce(vector_of({5, -1}), std::uint64_t{0}, {}, std::identity()).item<int>(), 4);
+  EXPECT_REFUSED(transform_reduce(a, {}, 0), invalid_argument, "empty");
+  EXPECT_EQ(transform_reduce(vector_of({5, -1}), std::identity(), std::uint64_t{0}).item<int>(), 4);
+}
+
+TEST(UserOperators, OfTheStandardLibraryDoNotDivertTheCall) {
+  Array a = vector_of({1.0, 2.0, 4.0});
+  const Array one = 1.0;
+  const UnaryFunction negate = std::negate<>();
+  const BinaryFunction add = std::plus<>();
+  const std::function three = [](const Array& x, const Array& y, const Array& z) { return x + y * z; };
+  const std::function four = [](const Array& x, const Array& y, const Array& z, const Array& w) {
+    return x * y + z * w;
+  };
+  EXPECT_EQ(reduce(a, one, add).item<double>(), 8);
+  EXPECT_EQ(reduce(a(all), a(1), std::multiplies<>()).item<double>(), 16);
+  EXPECT_EQ(transform_reduce(a, negate, one, add).item<double>(), -6);
+  EXPECT_THAT(values(transform(a, a, add)), ElementsAre(2, 4, 8));
+  EXPECT_THAT(values(transform(a, a, a, three)), ElementsAre(2, 6, 20));
+  EXPECT_THAT(values(transform(a, a, a, a, four)), ElementsAre(2, 8, 32));
+  EXPECT_THAT(values(inclusive_scan(a, add) + exclusive_scan(a, one, add)), ElementsAre(2, 5, 11));
+  EXPECT_THAT(values(sort(a, 0, std::greater<>())), ElementsAre(4, 2, 1));
+  EXPECT_EQ(count_if(copy_if(partition(a, negate).first, negate), negate).item<int>(), 3);
+  EXPECT_EQ(pow(one, std::complex(2.0, 0.0)).item<std::complex<double>>(), 1.0);
 }
 
 TEST(ByKey, StartsAfreshAtEachRun) {
@@ -274,7 +296,8 @@ TEST(Statistics, SpreadsMiddlesAndLengths) {
   EXPECT_THAT(median(vector_of({1.0, missing, 2.0})).item<double>(), IsNan());
   EXPECT_REFUSED(median(zeros({0})), invalid_argument, "no elements");
   const Array sides = from_host(std::vector{3.0, -4.0, 3 * 0x1p1000, 4 * 0x1p1000, 0.0, 0.0}, {2, 3});
-  EXPECT_THAT(values(vector_norm(sides, 2, {0})), ElementsAre(5, 5 * 0x1p1000, 0));
+  EXPECT_THAT(values(vector_norm(sides, {0})), ElementsAre(5, 5 * 0x1p1000, 0));
+  EXPECT_THAT(values(vector_norm(sides, {0}, 1)), ElementsAre(7, 7 * 0x1p1000, 0));
   EXPECT_NEAR(vector_norm(sides(all, 0), 3).item<double>(), std::cbrt(91), 1e-13);
 }
 

@@ -104,8 +104,8 @@ static void algorithms(void) {
   CHECK_VALUES(weft_transform(WEFT_LIST(a, keys), add, NULL), 10, 9, 12, 12);
   CHECK_VALUES(weft_reduce(a, two, NULL, NULL), 16);
   CHECK_VALUES(weft_reduce(a, two, multiply, NULL), 240);
-  CHECK_VALUES(weft_transform_reduce(a, two, multiply, remainder_of, weft_int(4)), 0);
-  CHECK_VALUES(weft_transform_reduce(a, two, add, remainder_of, weft_int(4)), 8);
+  CHECK_VALUES(weft_transform_reduce(a, remainder_of, two, multiply, weft_int(4)), 0);
+  CHECK_VALUES(weft_transform_reduce(a, remainder_of, two, add, weft_int(4)), 8);
   CHECK_VALUES(weft_inclusive_scan(a, multiply, NULL), 3, 6, 30, 120);
   CHECK_VALUES(weft_exclusive_scan(a, two, multiply, NULL), 2, 6, 12, 60);
   CHECK_VALUES(weft_inclusive_scan_by_key(keys, a, multiply, NULL), 3, 6, 30, 4);

@@ -31,7 +31,7 @@ static void shapes_axes_and_lists(void) {
   CHECK_VALUES(weft_sum(a), 24);
   CHECK_VALUES(weft_sum_along(a, WEFT_AXES(0)), 3, 7, 14);
   CHECK_VALUES(weft_permute(a, WEFT_AXES(1, 0)), 1, 3, 5, 2, 4, 9);
-  CHECK_VALUES(weft_vector_norm_along(a, 1, WEFT_AXES(1)), 9, 15);
+  CHECK_VALUES(weft_vector_norm_along(a, WEFT_AXES(1), 1), 9, 15);
   CHECK_VALUES(weft_cumsum(a, 1), 1, 2, 4, 6, 9, 15);
   CHECK_VALUES(weft_concatenate(WEFT_LIST(VECTOR(1, 2), VECTOR(3)), 0), 1, 2, 3);
   CHECK_VALUES(weft_full(WEFT_TRACED_SHAPE(weft_int(1), weft_extent(a, 0)), weft_double(4)), 4, 4);

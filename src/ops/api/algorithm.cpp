@@ -123,8 +123,8 @@ Array reduce(const Operand& a, const Operand& initial, const BinaryFunction& com
                      [](const Term& x) { return x; });
 }
 
-Array transform_reduce(const Operand& a, const Operand& initial, const BinaryFunction& combine,
-                       const UnaryFunction& f) {
+Array transform_reduce(const Operand& a, const UnaryFunction& f, const Operand& initial,
+                       const BinaryFunction& combine) {
   const ApiCall call("transform_reduce", {a, initial});
   const DType type = initial.node()->type;
   return combine_all(call.traced(combine, type), as_initial(initial, type), here(sequence(a.array())),

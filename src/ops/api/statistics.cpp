@@ -67,7 +67,7 @@ Array stdev(const Operand& a, const Axes& axes, Estimate estimate) {
 Array median(const Operand& a) { return middle(a, nullptr); }
 Array median(const Operand& a, const Axes& axes) { return middle(a, &axes); }
 Array vector_norm(const Operand& a, double p) { return length(a, p, nullptr); }
-Array vector_norm(const Operand& a, double p, const Axes& axes) { return length(a, p, &axes); }
+Array vector_norm(const Operand& a, const Axes& axes, double p) { return length(a, p, &axes); }
 Array cumsum(const Operand& a, int axis) { return running("cumsum", ir::Op::add, a, axis); }
 Array cumprod(const Operand& a, int axis) { return running("cumprod", ir::Op::mul, a, axis); }
 Array cummin(const Operand& a, int axis) { return running("cummin", ir::Op::min, a, axis); }

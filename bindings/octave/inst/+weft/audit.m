@@ -3,8 +3,8 @@
 % R = weft.audit(..., 'seed', SEED)
 %
 % Is it rounding, or a bug? Calls F, which takes no arguments and computes an
-% array on the device, 5 to 40 times with other rounding. With no output it
-% prints R.report.
+% array on the device, many times with other rounding; docs/precision.md gives
+% the cost. With no output it prints R.report.
 %
 %   R.value     what F returns when it is left alone, gathered
 %   R.digits    the trustworthy decimal digits of each element

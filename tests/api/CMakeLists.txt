@@ -1,0 +1,1 @@
+add_test(NAME public-names COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/surface.py)
