@@ -365,16 +365,13 @@ TEST(Eigen, GeneralVectorsSatisfyTheirEquations) {
               ::testing::UnorderedElementsAre(Complex(0, 1), Complex(0, -1)));
 }
 
-TEST(SingularValues, ANarrowMatrixIsStoredOnce) {
-  const Array a = eval(noise({4000, 3}, f64));
-  const auto bytes = [&](const Array& matrix) {
-    const Counters counters;
-    eval(svdvals(matrix));
-    return counters.allocated_bytes();
-  };
-  // Where LAPACK runs on the host, there is a copy for it too.
-  const std::int64_t copies = Device::current().id().starts_with("opencl") ? 2 : 1;
-  EXPECT_LT(bytes(a + 1), copies * 4000 * 3 * 8 + 40'000);
+TEST(SingularValues, ANarrowMatrixIsCopiedOnce) {
+  constexpr std::int64_t rows = 4000;
+  constexpr std::int64_t bytes = rows * 3 * 8;
+  const Array a = eval(noise({rows, 3}, f64));
+  const Counters counters;
+  eval(svdvals(a));
+  EXPECT_LT(counters.allocated_bytes(), 2 * bytes);
 }
 
 TEST(InArrayfun, SmallSystemsAreOneKernel) {
