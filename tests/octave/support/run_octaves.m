@@ -3,7 +3,8 @@ function outputs = run_octaves(count, settings, varargin)
   [folder, cleanup] = temporary_folder();
   script = fullfile(folder, 'script.m');
   write_text(script, varargin{:});
-  command = sprintf('"%s" ', 'timeout', '--signal=KILL', '600', 'env', settings{:}, octave_command(){:}, script);
+  limit = merge(full_run(), '3600', '600');
+  command = sprintf('"%s" ', 'timeout', '--signal=KILL', limit, 'env', settings{:}, octave_command(){:}, script);
   logs = arrayfun(@(k) fullfile(folder, num2str(k)), 1:count, 'UniformOutput', false);
   children = cellfun(@(log) system(sprintf('%s >"%s" 2>&1', command, log), false, 'async'), logs);
   [~, statuses] = arrayfun(@waitpid, children);
