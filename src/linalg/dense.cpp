@@ -90,6 +90,17 @@ Array array_of(const Matrix& a) {
                      &a.device() == &device ? a.buffer : transferred(*a.buffer, device));
 }
 
+Array top_rows(const Matrix& a, std::int64_t count) {
+  if (count == a.rows || count == 0 || &a.device() == &runtime::current_context())
+    return fitted(array_of(a), 0, count);
+  const Matrix top(host(), a.type, count, a.columns);
+  runtime::with_floating_type(a.type, [&]<class T>(T) {
+    for (std::int64_t j = 0; j < a.columns; ++j)
+      std::copy_n(a.data<T>() + j * a.rows, count, top.data<T>() + j * count);
+  });
+  return array_of(top);
+}
+
 Numbers download(const Matrix& a) {
   return runtime::with_floating_type(a.type, [&]<class T>(T) {
     std::vector<T> values(a.rows * a.columns);

@@ -42,6 +42,8 @@ class Whole {
 [[nodiscard]] Matrix readable(const Array& a);
 /// On the current device. The matrix is not written again.
 [[nodiscard]] Array array_of(const Matrix& a);
+/// The same of its first rows, which are all that moves between devices.
+[[nodiscard]] Array top_rows(const Matrix& a, std::int64_t count);
 [[nodiscard]] inline runtime::Lapack& lapack_for(const Matrix& a) {
   return detail::explained_lapack(a.device());
 }

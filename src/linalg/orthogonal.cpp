@@ -119,7 +119,7 @@ Array Qr::q(Factors factors) const {
 
 Array Qr::r(Factors factors) const {
   const DeviceScope scope(device_);
-  return triangle(fitted(array_of(factors_), 0, inner_extent(factors)), Extent::fixed(0), true);
+  return triangle(top_rows(factors_, inner_extent(factors)), Extent::fixed(0), true);
 }
 
 Array Qr::packed() const {
