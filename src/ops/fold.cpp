@@ -1,6 +1,7 @@
 #include "ops/fold.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "array/experiment.h"
@@ -89,48 +90,78 @@ Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
   return {buffer, leading ? 1 : results.known(), blocks * ir::block_partials, leading ? results.known() : 1};
 }
 
-/// A few levels of the pairwise tree. One kernel serves every size.
-Partials fold_pairs(Op combine, DType type, const Partials& from) {
-  constexpr std::int64_t levels = 5;
-  constexpr std::int64_t width = 1 << levels;
-  const std::int64_t groups = pieces(from.count, width);
-  runtime::Context& device = from.buffer->context();
-  Partials to{allocate(device, type, {from.before, groups, from.after}), from.before, groups, from.after};
+/// Each kernel of the pairwise tree joins this many neighbours.
+constexpr std::int64_t width = ir::block_partials;
 
-  Lowering out(device);
-  const Value element = out.axis(out.runtime_size(from.before * groups * from.after));
-  const Value before = out.runtime_size(from.before);
-  const Value count = out.runtime_size(from.count);
-  const Value group_count = out.runtime_size(groups);
-  const Value outer = out.div(element, before);
-  const Value first = out.mul(out.op(Op::rem, outer, group_count), out.integer(width));
-  const Value column = out.mul(out.div(outer, group_count), count);
-  const Value base = out.op(Op::rem, element, before);
-  const Value last = out.sub(count, out.integer(1));
-  const Storage source = out.bind(from.buffer, type, false);
-  const Scalar nothing = identity(out, combine, type);
+/// Partials that are `stride` apart. A tree takes the first `width`, or all if there are fewer.
+struct Leaves {
+  Storage source;
+  Value first;
+  Value stride;
+  Value count;
+};
 
+Scalar emit_tree(Lowering& out, Op combine, const Leaves& from) {
   // On the host the width is an argument, so that these loops stay loops and compile quickly. A GPU needs
   // them unrolled, to keep the tree in registers.
-  const bool on_host = device.backend().shares_host_memory();
+  const bool on_host = out.device().backend().shares_host_memory();
   const auto loop_size = [&](std::int64_t size) {
     return on_host ? out.runtime_size(size) : out.integer(size);
   };
-  const Value leaves = loop_size(width);
-  const Storage tree = out.make_local(type, out.integer(width));
-  const Value leaf = out.begin_for(leaves);
-  const Value k = out.add(first, leaf);
-  const Scalar x = out.get(source, out.add(base, out.mul(before, out.add(column, out.op(Op::min, k, last)))));
-  out.put(tree, leaf, emit_select(out, out.op(Op::le, k, last), x, nothing));
-  out.end();
   const Value one = out.integer(1);
-  const Value level = out.begin_for(loop_size(levels));
+  const Value last = out.sub(from.count, one);
+  const Scalar nothing = identity(out, combine, from.source.type);
+  const Value leaves = loop_size(width);
+  const Storage tree = out.make_local(from.source.type, out.integer(width));
+  const Value leaf = out.begin_for(leaves);
+  const Scalar x =
+      out.get(from.source, out.add(from.first, out.mul(from.stride, out.op(Op::min, leaf, last))));
+  out.put(tree, leaf, emit_select(out, out.op(Op::le, leaf, last), x, nothing));
+  out.end();
+  const Value level = out.begin_for(loop_size(std::countr_zero(std::uint64_t{width})));
   const Value pair = out.begin_for(out.op(Op::shr, leaves, out.add(level, one)));
   const Scalar left = out.get(tree, out.add(pair, pair));
   out.put(tree, pair, emit_binary(out, combine, left, out.get(tree, out.add(out.add(pair, pair), one))));
   out.end();
   out.end();
-  const Scalar result = out.get(tree, out.integer(0));
+  return out.get(tree, out.integer(0));
+}
+
+/// The same tree over adjacent leaves, as the shortest reduce that has partials. Each partial gets one leaf,
+/// so a GPU gives each leaf a thread, and the loads are coalesced.
+Scalar emit_shared_tree(Lowering& out, Op combine, const Leaves& from) {
+  const DType type = from.source.type;
+  const Value present = out.op(Op::min, from.count, out.integer(width));
+  return emit_fold(out, combine, type, out.integer(ir::sequential_terms + 1), [&](Value leaf) {
+    const Scalar term = make_var(out, identity(out, combine, type));
+    out.begin_if(out.op(Op::lt, leaf, present));
+    write_var(out, term, out.get(from.source, out.add(from.first, leaf)));
+    out.end();
+    return read_var(out, term);
+  });
+}
+
+/// A few levels of the pairwise tree. One kernel serves every size.
+Partials fold_pairs(Op combine, DType type, const Partials& from) {
+  const std::int64_t groups = pieces(from.count, width);
+  runtime::Context& device = from.buffer->context();
+  Partials to{allocate(device, type, {from.before, groups, from.after}), from.before, groups, from.after};
+  const bool shared = !device.backend().shares_host_memory() && from.before == 1 && !is_complex(type);
+
+  Lowering out(device);
+  const Value element = out.axis(out.runtime_size(from.before * groups * from.after));
+  const Value before = shared ? out.integer(1) : out.runtime_size(from.before);
+  const Value count = out.runtime_size(from.count);
+  const Value group_count = out.runtime_size(groups);
+  const Value outer = out.div(element, before);
+  const Value first = out.mul(out.op(Op::rem, outer, group_count), out.integer(width));
+  const Value column = out.mul(out.div(outer, group_count), count);
+  const Leaves leaves{
+      .source = out.bind(from.buffer, type, false),
+      .first = out.add(out.op(Op::rem, element, before), out.mul(before, out.add(column, first))),
+      .stride = before,
+      .count = out.sub(count, first)};
+  const Scalar result = (shared ? emit_shared_tree : emit_tree)(out, combine, leaves);
   out.put(out.bind(to.buffer, type, true), element, result);
   out.run();
   return to;

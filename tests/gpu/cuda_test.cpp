@@ -202,11 +202,8 @@ TEST_F(Cuda, TheBenchmarksKernelsAreCoalescedAndNeedNoLocalMemory) {
     ASSERT_FALSE(explanation.steps.empty());
     for (const Explanation::Step& step : explanation.steps) {
       SCOPED_TRACE(workload.name);
-      // In the kernel that joins a long sum's partial results, each thread reads 32 neighbouring ones.
-      if (step.bytes_read * 100 >= explanation.steps[0].bytes_read) {
-        EXPECT_THAT(step.notes,
-                    testing::Each(testing::Not(testing::ContainsRegex("^(gather|scatter|strided|scratch)"))));
-      }
+      EXPECT_THAT(step.notes,
+                  testing::Each(testing::Not(testing::ContainsRegex("^(gather|scatter|strided|scratch)"))));
       expect_no_local_memory(step.code);
     }
   }

@@ -3,6 +3,7 @@
 
 #include "gpu/draft.h"
 #include "gpu/watched_device.h"
+#include "weft/weft.h"
 
 namespace weft::test {
 namespace {
@@ -141,6 +142,19 @@ TEST(Groups, SumInTheFixedOrderAtEveryLength) {
     EXPECT_THAT(entries_for(reduction(f32, Op::add, terms, terms < 4096 ? 3 : 1), device),
                 ElementsAre("weft_groups"));
   }
+}
+
+TEST(Groups, JoinThePartialResultsOfALongSum) {
+  // There are two levels, and the second does not fill its group.
+  std::vector<float> terms(2 * 2048 + 77);
+  for (std::size_t k = 0; k < terms.size(); ++k) terms[k] = 1 / static_cast<float>(k % 97 + 1);
+  const auto sum_on = [&](Device device) {
+    const DeviceScope scope(device);
+    return sum(from_host(terms)).item<float>();
+  };
+  WatchedDevice& device = WatchedDevice::make();
+  EXPECT_EQ(sum_on(Device(*device.context)), sum_on(Device("reference")));
+  EXPECT_THAT(device.slices, ElementsAre("weft_threads", "weft_groups", "weft_groups"));
 }
 
 TEST(Groups, TakeOtherTypesAndOperations) {

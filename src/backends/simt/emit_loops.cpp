@@ -1,6 +1,7 @@
 // Counted loops, which a tile stages through shared memory, and reduces in the order of ir/sum_order.h.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "backends/simt/emitter.h"
 #include "backends/simt/expression.h"
@@ -108,11 +109,12 @@ void Emitter::write_tree(Value opener, bool shared) {
   const DType type = kernel_[yield].type;
   const ir::Op combine = kernel_[opener].combine;
   const std::string terms = name(kernel_[opener].args[0]);
-  if (!shared) {
-    const auto most = static_cast<std::uint64_t>(ranges_[kernel_[opener].args[0]].high / ir::block_terms + 1);
-    const auto levels = std::bit_width(most * ir::block_partials);
+  const auto blocks = static_cast<std::uint64_t>(ranges_[kernel_[opener].args[0]].high / ir::block_terms + 1);
+  const auto levels = std::bit_width(blocks * ir::block_partials);
+  if (!shared)
     for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
-  }
+  // One block's few levels are written out, so that they stay in registers.
+  const bool unrolled = blocks == 1 && grid_.mapping == schedule::Mapping::threads;
   line("const bool brief{} = {} <= {};", opener, terms, ir::sequential_terms);
   line("const i64 parts{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms, ir::block_terms,
        ir::block_partials);
@@ -128,11 +130,11 @@ void Emitter::write_tree(Value opener, bool shared) {
   write_fold(opener, {fmt::format("length{}", opener), fmt::format("start{}", opener),
                       fmt::format("(brief{} ? 1 : {})", opener, ir::block_partials)});
 
-  const auto join_pending = [&] {
-    for_copies_of(yield, [&] {
-      line("{} = {};", name(yield), combined(combine, type, name(yield, "pending") + "[level]", name(yield)));
-    });
+  const auto joined = [&](const std::string& level) {
+    const std::string earlier = fmt::format("{}[{}]", name(yield, "pending"), level);
+    return fmt::format("{} = {};", name(yield), combined(combine, type, earlier, name(yield)));
   };
+  const auto join_pending = [&] { for_copies_of(yield, [&] { line("{}", joined("level")); }); };
   if (shared) {
     const std::string own = fmt::format("partials{}[THREAD]", opener);
     line("{} = {};", own, name(yield));
@@ -144,11 +146,20 @@ void Emitter::write_tree(Value opener, bool shared) {
     append("if (THREAD == 0) {");
     line("{} = {};", name(yield), own);
   }
-  append("u32 level = 0;");
-  line("for (; (round{} >> level & 1) != 0; ++level) {{", opener);
-  join_pending();
-  append("}");
-  for_copies_of(yield, [&] { line("{}[level] = {};", name(yield, "pending"), name(yield)); });
+  if (unrolled) {
+    for (unsigned level = 0; std::cmp_less(level, levels); ++level) {
+      const std::string low_bits = fmt::format("(round{} & {})", opener, (2U << level) - 1);
+      line("if ({} == {}) {}[{}] = {};", low_bits, (1U << level) - 1, name(yield, "pending"), level,
+           name(yield));
+      line("if ({} == {}) {}", low_bits, (2U << level) - 1, joined(std::to_string(level)));
+    }
+  } else {
+    append("u32 level = 0;");
+    line("for (; (round{} >> level & 1) != 0; ++level) {{", opener);
+    join_pending();
+    append("}");
+    for_copies_of(yield, [&] { line("{}[level] = {};", name(yield, "pending"), name(yield)); });
+  }
   if (shared) {
     append("}");
     append("BARRIER();");
@@ -156,6 +167,11 @@ void Emitter::write_tree(Value opener, bool shared) {
   append("}");
 
   write_identity(opener);
+  if (unrolled) {
+    for (unsigned level = 0; std::cmp_less(level, levels); ++level)
+      line("if ((round{} >> {} & 1) != 0) {}", opener, level, joined(std::to_string(level)));
+    return;
+  }
   line("for (u32 level = 0; round{} >> level != 0; ++level) {{", opener);
   line("if ((round{} >> level & 1) == 0) continue;", opener);
   join_pending();
