@@ -34,6 +34,22 @@ class Condition {
     return result;
   }
 
+  /// Whether it fails in some lane of a vector unless it surely holds.
+  [[nodiscard]] bool is_exact() const {
+    return group_.plan.width > 1 &&
+           std::ranges::none_of(terms_, [&](Value term) { return is_monotonic(term); });
+  }
+
+  Nodes failing_lanes() {
+    const auto holds = [&](unsigned p) {
+      Node all = group_.part(values_[terms_.front()], p);
+      for (const Value term : std::span(terms_).subspan(1))
+        all = out_.both(all, group_.part(values_[term], p));
+      return all;
+    };
+    return group_.active_where(group_.each_part(holds), false);
+  }
+
   /// What `holds_in_lane` needs.
   [[nodiscard]] std::vector<Pack> inputs() const {
     std::vector<Pack> packs;
@@ -121,24 +137,34 @@ void emit_check(Group& group, const ir::Kernel& kernel, const std::vector<Pack>&
                 const ir::Inst& check, const std::function<void()>& compute_report) {
   Writer& out = group.out;
   Condition condition(group, kernel, values, check.args[0]);
-  std::vector<Pack> inputs = condition.inputs();
-  const std::size_t first_reported = inputs.size();
-  const auto check_lane = [&](Node lane, const Nodes& scalars) {
-    out.finish_if(out.invert(condition.holds_in_lane(scalars)), Status::failed, [&] {
-      write_frame(out, lane, offsetof(Frame, lane));
-      write_frame(out, out.constant(u32, check.imm), offsetof(Frame, check));
-      for (std::size_t k = first_reported; k < inputs.size(); ++k) {
-        write_frame(out, to_bits(out, inputs[k].type, scalars[k]),
-                    offsetof(Frame, values) + (k - first_reported) * sizeof(ir::Bits));
-      }
-    });
-  };
-  out.when(out.invert(condition.surely_holds()), Odds::unlikely, [&] {
+  const auto with_reported = [&](std::vector<Pack> packs) {
     compute_report();
-    for (const Value v : std::span(check.args).subspan(1)) {
-      inputs.push_back(v != ir::no_value ? values[v] : Pack{.type = i64, .scalar = out.integer(0)});
+    for (const Value v : std::span(check.args).subspan(1))
+      packs.push_back(v != ir::no_value ? values[v] : Pack{.type = i64, .scalar = out.integer(0)});
+    return packs;
+  };
+  const auto report = [&](Node lane, const Nodes& scalars) {
+    write_frame(out, lane, offsetof(Frame, lane));
+    write_frame(out, out.constant(u32, check.imm), offsetof(Frame, check));
+    const auto reported = std::span(scalars).last(check.args.size() - 1);
+    for (std::size_t k = 0; k < reported.size(); ++k) {
+      const Value v = check.args.at(k + 1);
+      write_frame(out, to_bits(out, v != ir::no_value ? kernel[v].type : i64, reported[k]),
+                  offsetof(Frame, values) + k * sizeof(ir::Bits));
     }
-    group.each_lane(inputs, check_lane);
+  };
+  Node doubted = out.invert(condition.surely_holds());
+  // LLVM takes quadratic time over many loops, so there is none where the doubt is a certainty.
+  if (condition.is_exact()) {
+    out.finish_if(doubted, Status::failed,
+                  [&] { group.lowest_lane(condition.failing_lanes(), with_reported({}), report); });
+    return;
+  }
+  out.when(doubted, Odds::unlikely, [&] {
+    group.each_lane(with_reported(condition.inputs()), [&](Node lane, const Nodes& scalars) {
+      out.finish_if(out.invert(condition.holds_in_lane(scalars)), Status::failed,
+                    [&] { report(lane, scalars); });
+    });
   });
 }
 

@@ -95,15 +95,18 @@ void Group::store_parts(const Nodes& parts, const Nodes& slots) {
   for (unsigned p = 0; p < plan.parts; ++p) out.store(parts[p], slots[p]);
 }
 
-Node Group::active_bits() {
-  if (mask_slots.empty()) return out.binary(LLVMLShr, out.integer(-1), out.sub(out.integer(64), count));
-  const Nodes current = active();
+Node Group::bits_of(const Nodes& masks) {
   Node bits = out.integer(0);
   for (unsigned p = 0; p < plan.parts; ++p) {
     Node offset = out.integer(std::int64_t{p} * plan.width);
-    bits = out.either(bits, out.binary(LLVMShl, out.pack_bits(from_mask(current[p])), offset));
+    bits = out.either(bits, out.binary(LLVMShl, out.pack_bits(from_mask(masks[p])), offset));
   }
   return bits;
+}
+
+Node Group::active_bits() {
+  if (!mask_slots.empty()) return bits_of(active());
+  return out.binary(LLVMLShr, out.integer(-1), out.sub(out.integer(64), count));
 }
 
 Node Group::lane_array(std::size_t number) {
@@ -112,7 +115,7 @@ Node Group::lane_array(std::size_t number) {
   return array;
 }
 
-void Group::each_lane(const std::vector<Pack>& operands, const LaneBody& body) {
+void Group::spill(const std::vector<Pack>& operands) {
   for (std::size_t k = 0; k < operands.size(); ++k) {
     const Pack& pack = operands[k];
     for (unsigned p = 0; pack.varying() && p < plan.parts; ++p) {
@@ -120,23 +123,36 @@ void Group::each_lane(const std::vector<Pack>& operands, const LaneBody& body) {
       out.store(stored, out.address(LLVMTypeOf(stored), lane_array(k + 1), out.integer(p)));
     }
   }
-  const auto scalar_in = [&](Node lane, std::size_t k) {
+}
+
+void Group::run_lowest(Node bits, const std::vector<Pack>& operands, const LaneBody& body) {
+  Node lane = out.intrinsic("cttz", {bits, out.constant(boolean, 1)});
+  const auto scalar_of = [&](std::size_t k) {
     const Pack& pack = operands[k];
     if (!pack.varying())
       return pack.uniform() ? pack.scalar : out.add(pack.scalar, out.mul(lane, pack.stride));
     Type type = out.memory_type(pack.type);
     return from_memory(pack.type, out.load(type, out.address(type, lane_array(k + 1), lane)));
   };
-  const auto run_lowest = [&](Node bits) {
-    Node lane = out.intrinsic("cttz", {bits, out.constant(boolean, 1)});
-    Nodes scalars;
-    for (std::size_t k = 0; k < operands.size(); ++k) scalars.push_back(scalar_in(lane, k));
-    body(lane, scalars);
+  Nodes scalars;
+  for (std::size_t k = 0; k < operands.size(); ++k) scalars.push_back(scalar_of(k));
+  body(lane, scalars);
+}
+
+void Group::lowest_lane(const Nodes& masks, const std::vector<Pack>& operands, const LaneBody& body) {
+  spill(operands);
+  run_lowest(bits_of(masks), operands, body);
+}
+
+void Group::each_lane(const std::vector<Pack>& operands, const LaneBody& body) {
+  spill(operands);
+  const auto step = [&](Node bits) {
+    run_lowest(bits, operands, body);
     return out.both(bits, out.sub(bits, out.integer(1)));
   };
   const auto remain = [&](Node bits) { return out.compare(LLVMIntNE, bits, 0); };
   Node bits = active_bits();
-  out.when(remain(bits), Odds::likely, [&] { out.repeat(bits, run_lowest, remain); });
+  out.when(remain(bits), Odds::likely, [&] { out.repeat(bits, step, remain); });
 }
 
 Nodes Group::map_lanes(DType result, const std::vector<Pack>& operands,

@@ -68,13 +68,19 @@ class Group {
   /// Emits a loop over the active lanes, lowest first. `body` gets the lane and each operand's scalar.
   using LaneBody = std::function<void(Node lane, const Nodes& scalars)>;
   void each_lane(const std::vector<Pack>& operands, const LaneBody& body);
-  /// The same, collecting a result for each active lane.
+  /// As each_lane, for only the lowest lane that is set in `masks`. There must be one.
+  void lowest_lane(const Nodes& masks, const std::vector<Pack>& operands, const LaneBody& body);
+  /// As each_lane, collecting a result for each active lane.
   Nodes map_lanes(DType result, const std::vector<Pack>& operands,
                   const std::function<Node(const Nodes&)>& body);
 
  private:
   Node lane_numbers(Type element, unsigned part);
+  Node bits_of(const Nodes& masks);
   Node active_bits();
+  void spill(const std::vector<Pack>& operands);
+  /// Runs `body` on the spilled operands, for the lowest lane among `bits`.
+  void run_lowest(Node bits, const std::vector<Pack>& operands, const LaneBody& body);
   /// Room for one value of each lane. Lane loops do not nest, so they all share these.
   Node lane_array(std::size_t number);
 
