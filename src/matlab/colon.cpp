@@ -24,6 +24,10 @@ Extent limited(const Array& count) {
 
 bool is_known_whole(const Array& a) { return literal_truth(is_whole(a)).value_or(false); }
 
+bool is_unit(const Array& step) {
+  return literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
+}
+
 /// The count of a range whose bounds are traced but a known distance apart.
 std::optional<Extent> count_from_distance(const Array& first, const Array& step, const Array& last) {
   if (first.dtype() != f64 || !is_known_whole(step) || literal_number(step) == 0.0) return {};
@@ -39,8 +43,7 @@ Extent float_count(const Array& first, const Array& step, const Array& last) {
   const DType type = first.dtype();
   const double tolerance = 3 * (type == f32 ? 0x1p-23 : 0x1p-52);
   const Array span = exact(Op::sub, last, first);
-  const bool unit = literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
-  const Array steps = unit ? span : exact(Op::div, span, step);
+  const Array steps = is_unit(step) ? span : exact(Op::div, span, step);
   const Array moving = exact(Op::ne, step, 0);
   check(either(negation(moving), exact(Op::eq, steps, steps)), unsupported_id,
         "a range whose bounds are NaN cannot run on the device; test for them first");
@@ -87,6 +90,11 @@ Value integer_range(const Array& from, const Array& by, const Array& to, DType t
   const Array last = bound(to, "upper");
   check(is_whole(by), "", "colon operator increment invalid (not an integer)");
   const Array step = convert(by, i64);
+  if (is_unit(by) && size_of(type) < size_of(i64)) {
+    const Array span = exact(Op::sub, convert(last, i64), convert(first, i64));
+    return Value::range(
+        {.first = first.node(), .step = step.node(), .count = limited(exact(Op::add, span, 1))});
+  }
   const Array rising = exact(Op::lt, constant(0, i64), step);
   const DType room = type == u64 ? u64 : i64;
   const Array low = convert(choose(rising, first, last), room);

@@ -75,8 +75,13 @@ class Classifier {
       case Op::store_local:
         assign(v, spread(inst.args[1]).uniform() && spread(inst.args[2]).uniform() ? Spread{} : varying);
         break;
+      case Op::yield:
+        lanes_.spread[v] =
+            spread(inst.args[1]).uniform() && !lanes_.divergent[inst.args[0]] ? Spread{} : varying;
+        break;
       case Op::if_:
       case Op::for_:
+      case Op::reduce:
         if (!spread(inst.args[0]).uniform()) mark_divergent(v);
         break;
       case Op::else_: lanes_.divergent[v] = lanes_.divergent[inst.args[0]]; break;

@@ -40,7 +40,7 @@ struct Lanes {
   std::vector<ir::Value> parent;
 };
 
-/// Classifies a kernel without reduce or snapshot, for lanes that hold consecutive positions along `axis`.
+/// Classifies a kernel without snapshots, for lanes that hold consecutive positions along `axis`.
 /// All lanes of a loop are on the same step, so its counter is uniform.
 [[nodiscard]] Lanes classify_lanes(const ir::Kernel& kernel, std::size_t axis);
 

@@ -9,6 +9,13 @@
 namespace weft::cpu {
 namespace {
 
+/// Any address may be prefetched.
+void prefetch_line(Writer& out, Node address, bool for_writing) {
+  const auto number = [&](ir::Bits value) { return out.constant(i32, value); };
+  // Into every cache, as data.
+  out.intrinsic("prefetch", {address, number(for_writing ? 1 : 0), number(3), number(1)});
+}
+
 class Access {
  public:
   Access(Group& group, const Storage& storage)
@@ -164,13 +171,10 @@ class Access {
     return static_cast<unsigned>(size_of(storage_.type)) * width_;
   }
 
-  /// Any address may be prefetched.
   void prefetch(Node first, std::size_t bytes) {
     Node start = address(out_.add(first, storage_.prefetch_distance));
-    const auto number = [&](ir::Bits value) { return out_.constant(i32, value); };
-    // For writing, into every cache, as data.
     for (std::size_t offset = 0; offset <= bytes; offset += alignment)
-      out_.intrinsic("prefetch", {out_.byte_address(start, offset), number(1), number(3), number(1)});
+      prefetch_line(out_, out_.byte_address(start, offset), true);
   }
 
   Node read(Type type, Node place) {
@@ -233,6 +237,11 @@ Pack load_buffer(Group& group, const Storage& buffer, const Pack& index, const s
           .parts = spread.stride && is_dense(spread)
                        ? access.load_dense(index.scalar, *spread.stride)
                        : access.load_anywhere(index, !spread.stride && !group.plan.compact)};
+}
+
+void prefetch_ahead(Group& group, const Storage& buffer, const Pack& index) {
+  constexpr std::int64_t distance = 256;
+  prefetch_line(group.out, Access(group, buffer).address(index.scalar, distance), false);
 }
 
 void store_buffer(Group& group, const Storage& buffer, const Pack& index, const schedule::Spread& spread,

@@ -21,6 +21,8 @@ struct Storage {
 /// `spread` is that of `index`.
 [[nodiscard]] Pack load_buffer(Group& group, const Storage& buffer, const Pack& index,
                                const schedule::Spread& spread);
+/// Asks for the cache line that a walk from a uniform index will soon reach.
+void prefetch_ahead(Group& group, const Storage& buffer, const Pack& index);
 void store_buffer(Group& group, const Storage& buffer, const Pack& index, const schedule::Spread& spread,
                   const Pack& value);
 /// Stores `first` at an index of stride 2, and `second` just after it.

@@ -58,7 +58,7 @@ class CpuBackend final : public runtime::Backend {
 
   [[nodiscard]] passes::Prepared prepare(ir::Kernel kernel) override {
     const StandardArithmetic arithmetic;
-    return passes::optimize(std::move(kernel));
+    return prepare_for_plan(std::move(kernel));
   }
 
   [[nodiscard]] std::string compiler_identity() override {

@@ -10,6 +10,7 @@ runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
   if (plan.width == 1)
     description.schedule = "scalar code, because lanes would each read memory of their own";
   if (plan.joined_rows > 1) description.schedule += fmt::format(", {} rows at once", plan.joined_rows);
+  if (plan.sweeps) description.schedule += ", in sweeps over a tile";
   // With one element there are no neighbours.
   const bool has_lanes = !kernel.domain.empty() && known_value(kernel, kernel.domain[plan.lane_axis]) != 1;
   for (const ir::Inst& inst : kernel.insts) {
@@ -18,7 +19,7 @@ runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
     if (!is_dense(index)) description.scattered.push_back({inst.site, inst.op != ir::Op::load, index.stride});
   }
   for (const auto& [local, placement] : plan.locals) {
-    if (placement.stack_values == 0) description.scratch.push_back(kernel[local].site);
+    if (placement.in_scratch()) description.scratch.push_back(kernel[local].site);
   }
   return description;
 }

@@ -45,16 +45,27 @@ class Emitter {
   void run() {
     read_arguments();
     place_locals();
+    if (plan_.sweeps) {
+      sweep_tile(*plan_.sweeps);
+    } else {
+      each_group([&] { emit_group(); });
+    }
+    out_.finish(Status::done);
+  }
+
+ private:
+  [[nodiscard]] const schedule::Spread& spread(Value v) const { return plan_.lanes.spread[v]; }
+
+  void each_group(const std::function<void()>& body) {
     Node size = out_.integer(plan_.group_size());
     const auto below = [&](Node limit) {
       return [this, limit](Node x) { return out_.compare(LLVMIntSLT, x, limit); };
     };
     const auto run_group = [&](Node first) {
       position_[plan_.lane_axis] = first;
-      group_.count = out_.intrinsic("umin", {out_.sub(out_.parameter(2), first), size});
-      for (Value v = 0; v < kernel_.size(); ++v) {
-        if (!reported_only_[v]) emit(v);
-      }
+      group_.count =
+          plan_.group_size() == 1 ? size : out_.intrinsic("umin", {out_.sub(out_.parameter(2), first), size});
+      body();
       return out_.add(first, size);
     };
     const auto run_row = [&](Node row) {
@@ -63,11 +74,38 @@ class Emitter {
       return out_.add(row, out_.integer(1));
     };
     out_.repeat(out_.parameter(3), run_row, below(out_.parameter(4)));
-    out_.finish(Status::done);
   }
 
- private:
-  [[nodiscard]] const schedule::Spread& spread(Value v) const { return plan_.lanes.spread[v]; }
+  void emit_group() {
+    for (Value v = 0; v < kernel_.size(); ++v) {
+      if (!reported_only_[v]) emit(v);
+    }
+  }
+
+  void sweep_tile(const Sweeps& sweeps) {
+    Node next_kept = out_.slot(out_.pointer_type());
+    Node unfinished = out_.slot(out_.value_type(boolean));
+    const auto any_unfinished = [&](Node /*number*/) {
+      return out_.load(out_.value_type(boolean), unfinished);
+    };
+    const auto sweep = [&](Node number) {
+      params_.push_back(number);
+      params_.push_back(read_frame(out_, out_.value_type(i64), offsetof(Frame, sweep_shift)));
+      out_.store(read_frame(out_, out_.pointer_type(), offsetof(Frame, kept)), next_kept);
+      out_.store(out_.constant(boolean, 0), unfinished);
+      each_group([&] {
+        Node kept = out_.load(out_.pointer_type(), next_kept);
+        out_.store(out_.byte_address(kept, plan_.kept_bytes), next_kept);
+        for (const auto& [v, placement] : plan_.locals) {
+          if (placement.kept_offset) locals_[v].base = out_.byte_address(kept, *placement.kept_offset);
+        }
+        emit_group();
+        out_.store(out_.either(any_unfinished(number), values_[sweeps.unfinished].scalar), unfinished);
+      });
+      return out_.add(number, out_.integer(1));
+    };
+    out_.repeat(out_.integer(0), sweep, any_unfinished);
+  }
 
   /// Entry `number` of an array of 64-bit items that the frame points to.
   Node argument(std::size_t member, std::size_t number, Type type) {
@@ -75,7 +113,8 @@ class Emitter {
   }
 
   void read_arguments() {
-    for (const ir::Param& param : kernel_.params) {
+    const std::size_t passed = plan_.sweeps ? plan_.sweeps->first_param : kernel_.params.size();
+    for (const ir::Param& param : std::span(kernel_.params).first(passed)) {
       Node bits = argument(offsetof(Frame, scalars), params_.size(), out_.value_type(u64));
       Type type = out_.value_type(param.type);
       params_.push_back(
@@ -106,7 +145,7 @@ class Emitter {
       if (placement.stack_values > 0) {
         const unsigned lanes = spread(v).uniform() ? 1 : plan_.group_size();
         local.base = out_.slot(out_.memory_type(local.type), placement.stack_values * lanes);
-      } else {
+      } else if (placement.in_scratch()) {
         Node capacity = read_frame(out_, out_.value_type(i64), offsetof(Frame, capacity));
         local.base =
             out_.address(out_.value_type(u8), read_frame(out_, out_.pointer_type(), offsetof(Frame, scratch)),
@@ -147,7 +186,10 @@ class Emitter {
         result.scalar = position_[inst.imm];
         if (spread(v).affine()) result.stride = out_.integer(1);
         break;
-      case Op::load: result = load_buffer(group_, buffers_[inst.imm], values_[a], spread(a)); break;
+      case Op::load:
+        result = load_buffer(group_, buffers_[inst.imm], values_[a], spread(a));
+        if (plan_.prefetched.contains(v)) prefetch_ahead(group_, buffers_[inst.imm], values_[a]);
+        break;
       case Op::store: store(v); break;
       case Op::atomic: update_buffer(group_, buffers_[inst.imm], inst.combine, values_[a], values_[b]); break;
       case Op::var:
@@ -158,7 +200,7 @@ class Emitter {
       case Op::write: write(a, values_[b], plan_.lanes.divergent[v]); break;
       case Op::local: break;
       case Op::reserve:
-        if (plan_.locals.at(a).stack_values == 0) require_capacity(group_, values_[b]);
+        if (plan_.locals.at(a).in_scratch()) require_capacity(group_, values_[b]);
         break;
       case Op::load_local: result = load_local(group_, locals_[a], spread(a).uniform(), values_[b]); break;
       case Op::store_local:

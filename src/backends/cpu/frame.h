@@ -34,6 +34,10 @@ struct Frame {
   std::uint64_t cached_address_bits = ~std::uint64_t{0};
   /// Other threads update the same buffers, so updates must be atomic.
   bool shares_updates = true;
+  /// A sweep takes 2^sweep_shift steps of each loop; see sweep.h.
+  std::int64_t sweep_shift = 0;
+  /// What the groups of a tile keep between sweeps, one group after another.
+  void* kept = nullptr;
 
   /// Set by a failing check: the lowest lane that failed it. A lower one might fail a later check.
   std::int64_t lane = 0;

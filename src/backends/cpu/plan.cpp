@@ -10,7 +10,9 @@
 #include "backends/cpu/join_rows.h"
 #include "backends/cpu/order.h"
 #include "backends/cpu/split_counters.h"
+#include "backends/cpu/unroll_walks.h"
 #include "passes/local_sizes.h"
+#include "passes/rewriter.h"
 
 namespace weft::cpu {
 namespace {
@@ -58,7 +60,7 @@ Value index_of(const ir::Inst& inst) {
   return inst.op == Op::load_local || inst.op == Op::store_local ? inst.args[1] : ir::no_value;
 }
 
-bool is_loop(const ir::Inst& inst) { return inst.op == Op::for_ || inst.op == Op::loop; }
+bool is_loop(const ir::Inst& inst) { return passes::is_loop(inst.op); }
 
 bool is_scattered(const ir::Inst& inst, const Plan& plan) {
   return index_of(inst) != ir::no_value && !is_dense(plan.lanes.spread[index_of(inst)]);
@@ -151,17 +153,12 @@ double count_groups(const ir::Kernel& kernel, const Plan& plan) {
 /// memory.
 bool walks_through_memory(const ir::Kernel& kernel, const Plan& plan, Value loop) {
   if (kernel.closer(loop) - loop > short_loop) return false;
-  std::set<Value> advancing{loop};
+  const std::set<Value> advancing = find_advancing(kernel, loop);
   bool walks = false;
   for (Value v = loop + 1; v < kernel.closer(loop); ++v) {
     const ir::Inst& inst = kernel[v];
     if (is_loop(inst) || is_math(inst.op)) return false;
-    const auto [a, b, c, d] = inst.args;
-    const auto is_fixed = [&](Value operand) { return operand < loop || is_leaf(kernel[operand].op); };
-    if (inst.op == Op::add &&
-        ((advancing.contains(a) && is_fixed(b)) || (advancing.contains(b) && is_fixed(a))))
-      advancing.insert(v);
-    walks |= inst.op == Op::load && advancing.contains(a) && plan.lanes.parent[v] == loop;
+    walks |= inst.op == Op::load && advancing.contains(inst.args[0]) && plan.lanes.parent[v] == loop;
   }
   return walks;
 }
@@ -177,7 +174,7 @@ void measure_work(const ir::Kernel& kernel, const Target& target, Plan& plan,
     const ir::Inst& inst = kernel[v];
     double work = inside[v] + size_per_part(kernel, plan, target, v) * plan.parts;
     if (is_loop(inst)) {
-      const auto steps = inst.op == Op::for_ ? known_value(kernel, inst.args[0]) : std::nullopt;
+      const auto steps = inst.op != Op::loop ? known_value(kernel, inst.args[0]) : std::nullopt;
       work *= steps ? std::max(static_cast<double>(*steps), 0.0) : assumed_steps;
       if (!steps || work > unwatched_work)
         plan.polls[v] = walks_through_memory(kernel, plan, v) ? Poll::at_end : Poll::each_step;
@@ -225,7 +222,11 @@ void place_locals(const ir::Kernel& kernel, Plan& plan) {
   for (const auto& [local, type, unbounded, values] : passes::find_local_sizes(kernel, stack_budget)) {
     const unsigned lanes = plan.lanes.spread[local].uniform() ? 1 : plan.group_size();
     const auto bytes = static_cast<std::int64_t>(size_of(type) * lanes);
-    if (!unbounded && values <= stack_left / bytes) {
+    if (plan.sweeps && plan.sweeps->kept.contains(local)) {
+      constexpr std::int64_t line = alignment;
+      plan.locals[local].kept_offset = plan.kept_bytes;
+      plan.kept_bytes += (values * bytes + line - 1) / line * line;
+    } else if (!unbounded && values <= stack_left / bytes) {
       plan.locals[local].stack_values = values;
       stack_left -= values * bytes;
     } else {
@@ -259,9 +260,7 @@ void balance_units(const ir::Kernel& kernel, const Target& target, Plan& plan) {
 
 enum class Style : std::uint8_t { vector, scalar };
 
-Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, unsigned joined_rows = 1) {
-  Plan plan;
-  plan.joined_rows = joined_rows;
+Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, Plan plan = {}) {
   plan.lane_axis = choose_lane_axis(kernel);
   // Nothing varies along an axis that the domain lacks.
   plan.lanes =
@@ -283,7 +282,7 @@ Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, unsig
   balance_units(kernel, target, plan);
   for (Value v = 0; v < kernel.size(); ++v)
     plan.keeps_order |= plan.lanes.spread[v].varying() && inline_size(target, kernel[v].op) > 0;
-  plan.keeps_order |= joined_rows > 1;
+  plan.keeps_order |= plan.joined_rows > 1;
   return plan;
 }
 
@@ -325,18 +324,53 @@ std::optional<Plan> plan_joined(ir::Kernel& kernel, const Target& target, const 
   const std::optional<ir::Kernel> joined = join_rows(kernel, rows);
   if (!joined) return std::nullopt;
   ir::Kernel ordered = order_for_registers(*joined);
-  Plan other = plan_for(ordered, target, Style::vector, rows);
+  Plan other;
+  other.joined_rows = rows;
+  other = plan_for(ordered, target, Style::vector, other);
   if (other.compact || work_per_element(other) > worthwhile * work_per_element(plan)) return std::nullopt;
   kernel = std::move(ordered);
   return other;
 }
 
+Plan plan_scalar(ir::Kernel& kernel, const Target& target) {
+  const std::vector<Unrolled> unrolled = unroll_walks(kernel);
+  Plan plan = plan_for(kernel, target, Style::scalar);
+  for (const auto& [copy, rest, walks] : unrolled) {
+    plan.prefetched.insert(walks.begin(), walks.end());
+    if (plan.polls[rest] == Poll::at_end) plan.polls[copy] = Poll::never;
+  }
+  return plan;
+}
+
+Plan plan_swept(ir::Kernel& kernel, const Target& target) {
+  const ir::Kernel uncut = kernel = order_for_registers(kernel);
+  Plan plan;
+  plan.sweeps = cut_into_sweeps(kernel, choose_lane_axis(kernel));
+  plan = plan_for(kernel, target, Style::vector, plan);
+  // A group's work is that of all its sweeps.
+  Plan whole = plan;
+  whole.lanes = schedule::classify_lanes(uncut, plan.lane_axis);
+  measure_work(uncut, target, whole);
+  plan.group_work = whole.group_work;
+  plan.open_ended = whole.open_ended;
+  return plan;
+}
+
 }  // namespace
 
+passes::Prepared prepare_for_plan(ir::Kernel kernel) {
+  kernel = passes::restructure(std::move(kernel));
+  const bool swept = suits_sweeps(kernel, choose_lane_axis(kernel));
+  return passes::repack(passes::finish(std::move(kernel), [swept](const auto&...) { return swept; }));
+}
+
 Plan make_plan(ir::Kernel& kernel, const Target& target, Rows rows) {
+  if (suits_sweeps(kernel, choose_lane_axis(kernel))) return plan_swept(kernel, target);
+  // The last passes may have changed a kernel that did suit them.
+  if (std::ranges::count(kernel.insts, Op::reduce, &ir::Inst::op) > 0) kernel = passes::finish(kernel);
   kernel = order_for_registers(split_counters(kernel, choose_lane_axis(kernel)));
   Plan plan = plan_for(kernel, target, Style::vector);
-  if (suits_scalar_code(kernel, target, plan)) return plan_for(kernel, target, Style::scalar);
+  if (suits_scalar_code(kernel, target, plan)) return plan_scalar(kernel, target);
   return rows == Rows::may_join ? plan_joined(kernel, target, plan).value_or(plan) : plan;
 }
 

@@ -2,9 +2,12 @@
 #pragma once
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
+#include "backends/cpu/sweep.h"
 #include "backends/cpu/target.h"
+#include "passes/pipeline.h"
 #include "schedule/lanes.h"
 
 namespace weft::cpu {
@@ -15,6 +18,10 @@ struct Placement {
   std::int64_t stack_values = 0;
   /// In scratch memory it starts this many bytes, times the capacity, from the beginning.
   std::int64_t scratch_offset = 0;
+  /// Or it lasts from sweep to sweep, this many bytes into what its group keeps.
+  std::optional<std::int64_t> kept_offset{};
+
+  [[nodiscard]] bool in_scratch() const { return stack_values == 0 && !kept_offset; }
 };
 
 /// When a loop looks whether the launch was cancelled.
@@ -29,6 +36,7 @@ struct Plan {
   unsigned parts = 1;
   /// Each element of the kernel stands for this many along axis 1; see join_rows.h.
   unsigned joined_rows = 1;
+  std::optional<Sweeps> sweeps;
   /// The body is so large that scattered accesses are written as loops.
   bool compact = false;
   /// LLVM's scheduler would separate chains that were interleaved on purpose.
@@ -40,9 +48,14 @@ struct Plan {
   std::vector<unsigned> fused_parts;
   /// For each buffer: it is a result that is stored once, so a large one may bypass the caches.
   std::vector<bool> streams;
+  /// Scalar loads that also ask for memory further on, since a loop whose end is mispredicted looks too
+  /// little ahead.
+  std::set<ir::Value> prefetched;
   std::map<ir::Value, Placement> locals;
   /// Bytes for each unit of capacity.
   std::int64_t scratch_bytes = 0;
+  /// For each group of a tile that is swept.
+  std::int64_t kept_bytes = 0;
 
   /// Roughly, the instructions that one group executes.
   double group_work = 0;
@@ -56,7 +69,10 @@ struct Plan {
 
 enum class Rows : std::uint8_t { may_join, apart };
 
-/// Rearranges the kernel to suit.
+/// Runs the passes, but keeps the reduces of a kernel that suits sweeps.
+[[nodiscard]] passes::Prepared prepare_for_plan(ir::Kernel kernel);
+
+/// Rearranges a prepared kernel to suit.
 [[nodiscard]] Plan make_plan(ir::Kernel& kernel, const Target& target, Rows rows = Rows::may_join);
 
 /// Whether lanes with this index reach memory close enough together to be loaded as whole vectors.

@@ -32,6 +32,11 @@ constexpr double tiles_per_thread = 32;
 constexpr std::int64_t narrow_tile = 64;
 /// A result this large would push everything else out of the caches, and itself too.
 constexpr double streamed_bytes = 32 << 20;
+/// A sweep reads 8 columns side by side, and up to this many bytes of each.
+constexpr std::int64_t short_sweep_shift = 3;
+constexpr std::int64_t swept_run = 32 << 10;
+/// More would be mapped and cleared anew for each launch.
+constexpr std::int64_t most_kept_bytes = 3 << 19;
 
 std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
@@ -53,6 +58,10 @@ struct Shape {
   std::int64_t scratch_bytes = 0;
   /// For each element.
   double streamed_bytes = 0;
+  /// 0 unless tiles are swept.
+  std::int64_t kept_bytes = 0;
+  std::size_t swept_buffer = 0;
+  std::int64_t swept_value_bytes = 1;
 };
 
 class Launch {
@@ -80,6 +89,7 @@ class Launch {
       // Open-ended work is a guess, and often uneven. Its loops watch for cancellation themselves.
       cut_tiles(shape_.open_ended ? share / 8 : std::clamp(share, least_tile_work, most_tile_work));
     }
+    if (shape_.kept_bytes > 0) fit_tiles_to_sweeps(threads);
     threads_ = static_cast<int>(std::min<std::int64_t>(threads, tiles_));
     if (arguments_.choice != nullptr)
       arguments_.choice->threads =
@@ -99,10 +109,34 @@ class Launch {
     if (shape_.rows_share_data) {
       across = std::min(across, std::max(divide_up(narrow_tile, shape_.group_size), groups / rows_));
     }
-    tile_length_ = across * shape_.group_size;
-    tile_rows_ = groups / across;
+    set_tiles(across, groups / across);
+  }
+
+  void set_tiles(std::int64_t groups_across, std::int64_t rows) {
+    tile_length_ = groups_across * shape_.group_size;
+    tile_rows_ = rows;
     tiles_across_ = divide_up(length_, tile_length_);
     tiles_ = tiles_across_ * divide_up(rows_, tile_rows_);
+  }
+
+  [[nodiscard]] std::int64_t tile_groups() const {
+    return divide_up(tile_length_, shape_.group_size) * tile_rows_;
+  }
+
+  /// Short sweeps over large tiles pay if each element has many values of a large buffer to itself.
+  void fit_tiles_to_sweeps(int threads) {
+    const auto bytes = static_cast<std::int64_t>(arguments_.bytes[shape_.swept_buffer]);
+    const bool pays =
+        bytes >= least_swept_bytes && bytes / shape_.swept_value_bytes / (length_ * rows_) > followed_runs;
+    if (pays) sweep_shift_ = short_sweep_shift;
+    const std::int64_t most = std::clamp<std::int64_t>(
+        most_kept_bytes / shape_.kept_bytes, 1, swept_run / shape_.swept_value_bytes / shape_.group_size);
+    if (!pays && tile_groups() <= most) return;
+    // Equal tiles, and as many for each thread.
+    const std::int64_t across = divide_up(length_, shape_.group_size);
+    const std::int64_t groups =
+        divide_up(across * rows_, threads * divide_up(across * rows_, threads * most));
+    set_tiles(divide_up(across, divide_up(across, groups)), std::max<std::int64_t>(groups / across, 1));
   }
 
   [[nodiscard]] std::int64_t element_at(std::int64_t position, std::int64_t row) const {
@@ -114,10 +148,10 @@ class Launch {
     return failure != no_failure && element_at(position, row) >= failure;
   }
 
-  [[nodiscard]] std::shared_ptr<void> allocate_scratch(std::int64_t capacity) const {
+  [[nodiscard]] std::shared_ptr<void> allocate_scratch(std::int64_t count, std::int64_t size) const {
+    if (size == 0) return nullptr;
     std::size_t bytes = 0;
-    void* memory =
-        __builtin_mul_overflow(capacity, shape_.scratch_bytes, &bytes) ? nullptr : allocate_padded(bytes);
+    void* memory = __builtin_mul_overflow(count, size, &bytes) ? nullptr : allocate_padded(bytes);
     if (memory == nullptr) {
       fail(Code::out_of_memory, "cpu: no memory for local arrays of {} values each; make them smaller",
            arguments_.capacity);
@@ -142,8 +176,10 @@ class Launch {
                 .cancellations = arguments_.cancellation.counter,
                 .cancellations_at_start = arguments_.cancellation.start,
                 .capacity = divide_up(arguments_.capacity, alignment) * std::int64_t{alignment}};
-    const std::shared_ptr<void> scratch =
-        shape_.scratch_bytes > 0 ? allocate_scratch(frame.capacity) : nullptr;
+    const std::shared_ptr<void> scratch = allocate_scratch(frame.capacity, shape_.scratch_bytes);
+    const std::shared_ptr<void> kept = allocate_scratch(tile_groups(), shape_.kept_bytes);
+    frame.kept = kept.get();
+    frame.sweep_shift = sweep_shift_;
     frame.scratch = scratch.get();
     std::optional<PrivateBuffers> own;
     if (prefers_private_buffers()) frame.buffers = own.emplace(accumulators_, arguments_).buffers();
@@ -228,6 +264,8 @@ class Launch {
   std::int64_t tile_rows_ = 1;
   std::int64_t tiles_across_ = 1;
   std::int64_t tiles_ = 1;
+  /// No loop is longer, so none is cut.
+  std::int64_t sweep_shift_ = 62;
 
   std::atomic<std::int64_t> next_tile_ = 0;
   std::atomic<std::int64_t> lowest_failure_ = no_failure;
@@ -295,7 +333,12 @@ std::string program_header(const ir::Kernel& kernel, const Plan& plan) {
               .group_work = plan.group_work,
               .open_ended = plan.open_ended,
               .rows_share_data = plan.rows_share_data,
-              .scratch_bytes = plan.scratch_bytes};
+              .scratch_bytes = plan.scratch_bytes,
+              .kept_bytes = plan.kept_bytes};
+  if (plan.sweeps) {
+    shape.swept_buffer = plan.sweeps->buffer;
+    shape.swept_value_bytes = static_cast<std::int64_t>(size_of(kernel.buffers[shape.swept_buffer].type));
+  }
   for (const ir::Inst& inst : kernel.insts) {
     if (inst.op == ir::Op::store && plan.streams[inst.imm])
       shape.streamed_bytes += static_cast<double>(size_of(inst.type));

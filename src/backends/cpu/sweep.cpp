@@ -1,0 +1,315 @@
+#include "backends/cpu/sweep.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+
+#include "backends/cpu/plan.h"
+#include "ir/sum_order.h"
+#include "passes/ranges.h"
+#include "passes/rewriter.h"
+
+namespace weft::cpu {
+namespace {
+
+using ir::Inst;
+using ir::Kernel;
+using ir::no_value;
+using ir::Op;
+using ir::Value;
+
+std::vector<Value> find_loops(const Kernel& kernel) {
+  std::vector<Value> loops;
+  for (Value at = 0; at < kernel.size(); ++at) {
+    if (passes::is_loop(kernel[at].op)) loops.push_back(at);
+  }
+  return loops;
+}
+
+/// The vars from before a loop that it writes.
+std::set<Value> find_carried(const Kernel& kernel, Value loop) {
+  std::set<Value> vars;
+  for (Value at = loop; at < kernel.closer(loop); ++at) {
+    if (kernel[at].op == Op::write && kernel[at].args[0] < loop) vars.insert(kernel[at].args[0]);
+  }
+  return vars;
+}
+
+/// Whether the code up to the last loop's end may run again and again, with every loop left unfinished.
+bool can_repeat(const Kernel& kernel, const std::vector<Value>& loops, const schedule::Lanes& lanes) {
+  std::vector<bool> unfinished(kernel.size());
+  for (Value at = 0; at <= kernel.closer(loops.back()); ++at) {
+    const Inst& inst = kernel[at];
+    passes::for_each_operand(inst,
+                             [&](Value operand) { unfinished[at] = unfinished[at] || unfinished[operand]; });
+    const bool harmless = (is_scalar_op(inst.op) || inst.op == Op::read) && lanes.parent[at] == no_value;
+    if (unfinished[at] && !harmless) return false;
+    switch (inst.op) {
+      case Op::store:
+      case Op::atomic:
+      case Op::local:
+      case Op::loop:
+      case Op::exit: return false;
+      case Op::load:
+        if (kernel.buffers[inst.imm].written) return false;
+        break;
+      case Op::check:
+        // A later loop may count on all of an earlier one's checks.
+        if (at > loops.front() && loops.size() > 1) return false;
+        break;
+      case Op::for_:
+      case Op::reduce:
+        if (lanes.parent[at] != no_value || !lanes.spread[inst.args[0]].uniform()) return false;
+        break;
+      case Op::yield: unfinished[at] = true; break;
+      case Op::end:
+        if (kernel[inst.args[0]].op != Op::for_) break;
+        for (const Value var : find_carried(kernel, inst.args[0])) {
+          // Kept in a local, a subscript would lose its stride.
+          if (lanes.spread[var].affine()) return false;
+          unfinished[var] = true;
+        }
+        break;
+      default: break;
+    }
+  }
+  return true;
+}
+
+/// How far each value in a loop moves in a step. Infinite or NaN if that is not known.
+std::vector<double> find_movements(const Kernel& kernel, Value loop) {
+  std::vector<double> moves(kernel.size());
+  moves[loop] = 1;
+  for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
+    const Inst& inst = kernel[at];
+    const auto [a, b, c, d] = inst.args;
+    if (std::ranges::all_of(inst.args, [&](Value x) { return x == no_value || moves[x] == 0; })) continue;
+    moves[at] = INFINITY;
+    if (inst.op == Op::add) moves[at] = moves[a] + moves[b];
+    if (inst.op == Op::sub) moves[at] = moves[a] - moves[b];
+    if (inst.op == Op::mul && inst.type == i64 && known_value(kernel, b))
+      moves[at] = moves[a] * static_cast<double>(*known_value(kernel, b));
+  }
+  return moves;
+}
+
+/// Whether each value follows every axis of the domain, so that elements are unlikely to share it.
+std::vector<bool> find_unshared(const Kernel& kernel) {
+  std::vector<bool> unshared(kernel.size(), true);
+  for (std::size_t axis = 0; axis < kernel.domain.size(); ++axis) {
+    if (known_value(kernel, kernel.domain[axis]) == 1) continue;
+    std::vector<bool> follows(kernel.size());
+    for (Value at = 0; at < kernel.size(); ++at) {
+      follows[at] = kernel[at].op == Op::index && kernel[at].imm == axis;
+      passes::for_each_operand(kernel[at],
+                               [&](Value operand) { follows[at] = follows[at] || follows[operand]; });
+      unshared[at] = unshared[at] && follows[at];
+    }
+  }
+  return unshared;
+}
+
+/// A load of whole vectors that leaps at each of many steps, or no_value. There is none if any load in a loop
+/// goes lane by lane, since each lane then has cache lines of its own to use up.
+Value find_leaping_load(const Kernel& kernel, const std::vector<Value>& loops, const schedule::Lanes& lanes) {
+  constexpr double leap_bytes = 512;
+  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<bool> unshared = find_unshared(kernel);
+  double elements = 1;
+  for (const Value extent : kernel.domain) elements *= static_cast<double>(ranges[extent].high);
+  Value found = no_value;
+  for (const Value loop : loops) {
+    const std::vector<double> moves = find_movements(kernel, loop);
+    const std::int64_t steps = ranges[kernel[loop].args[0]].high;
+    for (Value at = loop; at < kernel.closer(loop); ++at) {
+      const Value index = kernel[at].args[0];
+      if (kernel[at].op != Op::load || lanes.spread[index].uniform()) continue;
+      if (!is_dense(lanes.spread[index])) return no_value;
+      const auto bytes = static_cast<double>(size_of(kernel[at].type));
+      if (std::abs(moves[index]) * bytes <= leap_bytes || !unshared[index]) continue;
+      if (steps > followed_runs && elements * static_cast<double>(steps) * bytes >= double{least_swept_bytes})
+        found = at;
+    }
+  }
+  return found;
+}
+
+class Cutter final : public passes::Rewriter {
+ public:
+  explicit Cutter(const Kernel& kernel)
+      : Rewriter(kernel), ranges_(passes::find_ranges(kernel)), last_loop_(find_loops(kernel).back()) {}
+
+  Sweeps sweeps;
+
+ private:
+  void begin() override {
+    sweeps.first_param = in.params.size();
+    number_ = out.param({});
+    shift_ = out.param({});
+    zero_ = out.integer(0);
+    needed_ = one_ = out.integer(1);
+  }
+
+  Value visit(Value at) override {
+    if (!passes::is_loop(in[at].op)) return copy(at);
+    in[at].op == Op::reduce ? cut_reduce(at) : cut_for(at);
+    if (at != last_loop_) return in.closer(at) + 1;
+
+    const Value next = out.add(number_, one_);
+    sweeps.unfinished = out.op(Op::lt, next, needed_);
+    out.begin_if(sweeps.unfinished);
+    for (const auto& [var, local] : saved_) out.store_local(local, zero_, out.read(var));
+    out.end();
+    out.begin_if(out.op(Op::eq, next, needed_));
+    walk(in.closer(at) + 1, in.size());
+    out.end();
+    return in.size();
+  }
+
+  Value keep(DType type, std::int64_t count) {
+    return *sweeps.kept.insert(out.local(type, out.integer(count))).first;
+  }
+
+  /// Saves a var after each sweep, and gives it that value again if `resuming`.
+  void resume(Value var, Value resuming) {
+    const Value local = saved_.emplace_back(var, keep(out.type_of(var), 1)).second;
+    out.begin_if(resuming);
+    out.write(var, out.load_local(local, zero_));
+    out.end();
+  }
+
+  /// The sweeps that `count` steps take. It is at least 1.
+  Value sweeps_for(Value count) {
+    return out.add(out.op(Op::shr, out.sub(out.op(Op::max, count, one_), one_), shift_), one_);
+  }
+
+  /// Opens a loop over piece number `piece` of `count` steps, and returns the step. The whole takes `needed`
+  /// sweeps.
+  Value begin_piece(Value piece, Value count, Value needed) {
+    needed_ = out.op(Op::max, needed_, needed);
+    const Value first = out.op(Op::shl, piece, shift_);
+    const Value steps = out.op(Op::min, out.sub(count, first), out.op(Op::shl, one_, shift_));
+    return out.add(first, out.begin_for(out.select(out.op(Op::lt, number_, needed), steps, zero_)));
+  }
+
+  void cut_for(Value loop) {
+    for (const Value var : find_carried(in, loop)) resume(map[var], out.op(Op::lt, zero_, number_));
+    const Value count = map[in[loop].args[0]];
+    map[loop] = begin_piece(number_, count, sweeps_for(count));
+    walk(loop + 1, in.closer(loop));
+    out.end();
+  }
+
+  void combine(Value reduce, Value total, Value left, Value right) {
+    out.site = in[reduce].site;
+    out.fast = in[reduce].fast;
+    const Value result = out.op(in[reduce].combine, left, right);
+    out.fast = false;
+    out.write(total, result);
+  }
+
+  /// Folds term `k` into the total, and closes the loop.
+  void end_piece(Value reduce, Value total, Value k) {
+    map[reduce] = k;
+    walk(reduce + 1, in.closer(reduce));
+    combine(reduce, total, out.read(total), map[in[in.closer(reduce)].args[1]]);
+    out.end();
+  }
+
+  void cut_reduce(Value reduce) {
+    const DType type = in[in.closer(reduce)].type;
+    const Value total = out.var(out.constant(type, identity_of(in[reduce].combine, type)));
+    // Integers wrap, so any order gives the same bits.
+    if (is_float(type)) {
+      cut_partials(reduce, total);
+    } else {
+      const Value count = map[in[reduce].args[0]];
+      resume(total, out.op(Op::lt, zero_, number_));
+      end_piece(reduce, total, begin_piece(number_, count, sweeps_for(count)));
+    }
+    map[in.closer(reduce)] = out.read(total);
+  }
+
+  /// Folds the partial results of ir/sum_order.h one after another, each in the same number of pieces.
+  void cut_partials(Value reduce, Value total) {
+    const Value count = map[in[reduce].args[0]];
+    const Value block_terms = out.integer(ir::block_terms);
+    const Value block_partials = out.integer(ir::block_partials);
+    const Value is_short = out.op(Op::le, count, out.integer(ir::sequential_terms));
+    const auto terms_from = [&](Value start) {
+      const Value rounded_up =
+          out.add(out.op(Op::min, out.sub(count, start), block_terms), out.integer(ir::block_partials - 1));
+      return out.select(is_short, count, out.div(rounded_up, block_partials));
+    };
+    const Value blocks = out.add(out.div(out.sub(count, one_), block_terms), one_);
+    const Value partials = out.select(is_short, one_, out.mul(blocks, block_partials));
+    const Value pieces = sweeps_for(terms_from(zero_));
+    // Sweeps that only other loops need are further pieces of the last partial.
+    const Value last = out.sub(partials, one_);
+    const Value partial = out.op(Op::min, out.div(number_, pieces), last);
+    const Value piece = out.sub(number_, out.mul(partial, pieces));
+    const Value start = out.add(out.mul(out.div(partial, block_partials), block_terms),
+                                out.op(Op::rem, partial, block_partials));
+    const Value stride = out.select(is_short, one_, block_partials);
+
+    resume(total, out.op(Op::lt, zero_, piece));
+    const Value step = begin_piece(piece, terms_from(start), out.mul(partials, pieces));
+    end_piece(reduce, total, out.add(start, out.mul(step, stride)));
+    out.begin_if(out.op(Op::eq, out.add(piece, one_), pieces));
+    join_partial(reduce, total, partial, out.op(Op::lt, partial, last));
+    out.end();
+  }
+
+  /// Partials are joined as a binary counter carries: pending[level] holds the result of 2^level of them.
+  /// The last one takes in all that are pending.
+  void join_partial(Value reduce, Value total, Value partial, Value more_follow) {
+    const std::int64_t blocks =
+        std::max<std::int64_t>(ranges_[in[reduce].args[0]].high, 0) / ir::block_terms + 1;
+    const std::int64_t levels = std::bit_width(static_cast<std::uint64_t>(blocks * ir::block_partials)) + 1;
+    const Value pending = keep(out.type_of(total), levels);
+    const Value level = out.begin_for(out.integer(levels));
+    const Value bits = out.op(Op::shr, partial, level);
+    out.begin_if(out.op(Op::eq, out.op(Op::bit_and, bits, one_), one_));
+    const Value earlier = out.load_local(pending, level);
+    combine(reduce, total, earlier, out.read(total));
+    out.begin_else();
+    out.store_local(pending, level, out.read(total));
+    out.exit(level, out.op(Op::bit_or, more_follow, out.op(Op::eq, bits, zero_)));
+    out.end();
+    out.end();
+  }
+
+  std::vector<passes::Range> ranges_;
+  Value last_loop_;
+  Value number_ = no_value;
+  Value shift_ = no_value;
+  Value zero_ = no_value;
+  Value one_ = no_value;
+  /// The most sweeps that any loop so far takes.
+  Value needed_ = no_value;
+  /// Vars, and the locals that keep them.
+  std::vector<std::pair<Value, Value>> saved_;
+};
+
+}  // namespace
+
+bool suits_sweeps(const Kernel& kernel, std::size_t lane_axis) {
+  // Longer kernels do not wait for memory.
+  constexpr Value longest = 300;
+  const std::vector<Value> loops = find_loops(kernel);
+  if (loops.empty() || kernel.size() > longest) return false;
+  const schedule::Lanes lanes = schedule::classify_lanes(kernel, lane_axis);
+  return can_repeat(kernel, loops, lanes) && find_leaping_load(kernel, loops, lanes) != no_value;
+}
+
+Sweeps cut_into_sweeps(Kernel& kernel, std::size_t lane_axis) {
+  Cutter cutter(kernel);
+  const Value load =
+      find_leaping_load(kernel, find_loops(kernel), schedule::classify_lanes(kernel, lane_axis));
+  cutter.sweeps.buffer = kernel[load].imm;
+  kernel = cutter.run();
+  return cutter.sweeps;
+}
+
+}  // namespace weft::cpu
