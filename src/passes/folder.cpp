@@ -158,6 +158,13 @@ Value Folder::fold_cast(const Inst& inst) {
   if (source.op == Op::cast) {
     const DType origin = at(source.args[0]).type;
     if (origin == boolean || (origin == f32 && source.type == f64)) return cast(source.args[0], inst.type);
+    if (origin == i64 && inst.type == i64 && is_integer(source.type) && source.type != u64) {
+      // There and back is a clamp, and often one of its sides is out of reach.
+      const Value wide = source.args[0];
+      const Range limits = exact_range(source.type);
+      if (range(wide).high <= limits.high) return op(Op::max, wide, integer(limits.low));
+      if (range(wide).low >= limits.low) return op(Op::min, wide, integer(limits.high));
+    }
   }
   if (!is_integer(source.type) || !is_integer(inst.type)) return no_value;
   // A bitcast does not spend time on saturation.

@@ -95,6 +95,17 @@ TEST(Simplify, DropsIdleSaturations) {
   EXPECT_EQ(count(s.optimised(), Op::cast), 1);
 }
 
+TEST(Simplify, SaturatesOnlyOnTheSideThatIsReached) {
+  Sample s;
+  const Value i = s.elements(200);
+  s.output(s.cast(s.cast(i, i8), i64));
+  s.output(s.cast(s.cast(s.plus(i, -50), u8), i64));
+  const Kernel kernel = s.optimised();
+  EXPECT_EQ(count(kernel, Op::cast), 0);
+  EXPECT_EQ(count(kernel, Op::min), 1);
+  EXPECT_EQ(count(kernel, Op::max), 1);
+}
+
 TEST(Simplify, ComputesWholeDoublesAsIntegers) {
   Sample s;
   const Value k = s.plus(s.cast(s.elements(30), f64), -11);
