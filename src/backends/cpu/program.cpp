@@ -87,7 +87,9 @@ class Launch {
       threads = thread_count();
       const double share = total_work / (threads * tiles_per_thread);
       // Open-ended work is a guess, and often uneven. Its loops watch for cancellation themselves.
-      cut_tiles(shape_.open_ended ? share / 8 : std::clamp(share, least_tile_work, most_tile_work));
+      // Scalar code gathers, and each new tile must fetch its neighbourhood again.
+      const double finer = shape_.group_size > 1 ? 8 : 1;
+      cut_tiles(shape_.open_ended ? share / finer : std::clamp(share, least_tile_work, most_tile_work));
     }
     if (shape_.kept_bytes > 0) fit_tiles_to_sweeps(threads);
     threads_ = static_cast<int>(std::min<std::int64_t>(threads, tiles_));
