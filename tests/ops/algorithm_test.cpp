@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "ops/accumulate.h"
 #include "ops/generate.h"
 #include "ops/scan.h"
 #include "ops/sort.h"
