@@ -2,16 +2,29 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weft::bench {
 
 struct Bar {
   std::string_view workload;
+  std::string_view peer;
   double weft_seconds = 0;
-  double loop_seconds = 0;
+  double peer_seconds = 0;
+
+  [[nodiscard]] double gain() const { return peer_seconds / weft_seconds; }
 };
 
-/// An SVG picture of Weft's gain over the loops, greatest first.
-[[nodiscard]] std::string draw_chart(std::span<const Bar> bars, std::string_view machine);
+/// Workloads that have the same peers.
+struct Panel {
+  std::string_view title;
+  std::vector<Bar> bars;
+
+  /// The geometric mean.
+  [[nodiscard]] double mean_gain() const;
+};
+
+/// An SVG picture of Weft's gains, greatest first in each panel.
+[[nodiscard]] std::string draw_chart(std::span<const Panel> panels, std::string_view machine);
 
 }  // namespace weft::bench

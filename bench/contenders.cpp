@@ -19,14 +19,16 @@ std::string command_for(const Trial& trial) {
         R"end({} octave-cli --quiet --no-history --path "{}" --path "{}/matlab" --eval "time_workload('{}', [{}])")end",
         trial.environment, octave_package().string(), WEFT_BENCH_SOURCES, trial.workload, sizes);
   }
+  if (trial.contender == Contender::numba || trial.contender == Contender::jax) {
+    return fmt::format(R"({} python3 -B "{}/python/{}_peer.py" {} {})", trial.environment, WEFT_BENCH_SOURCES,
+                       trial.contender == Contender::numba ? "numba" : "jax", trial.workload, sizes);
+  }
   const char* name = trial.contender == Contender::weft ? "weft" : "loops";
   return fmt::format(R"({} "{}/weft-bench-{}" {} {})", trial.environment, programs().string(), name,
                      trial.workload, sizes);
 }
 
 }  // namespace
-
-bool has_octave() { return std::filesystem::exists(octave_package() / "PKG_ADD"); }
 
 Figures run(const Trial& trial) {
   const std::string command = command_for(trial);
@@ -50,7 +52,7 @@ std::vector<Figures> race(const std::vector<Trial>& trials, int rounds) {
   for (std::size_t k = 1; k < trials.size(); ++k) {
     if (trials[k].workload != trials[0].workload || trials[k].sizes.back() != trials[0].sizes.back())
       continue;
-    // The loops fuse multiplications with additions, which moves a few of mandelbrot's escape times.
+    // The peers fuse multiplications with additions, which moves a few of mandelbrot's escape times.
     if (std::abs(best[k].checksum / best[0].checksum - 1) < 1e-5) continue;
     throw std::runtime_error(fmt::format("{} gives {}, but {} gives {}", command_for(trials[0]),
                                          best[0].checksum, command_for(trials[k]), best[k].checksum));

@@ -15,6 +15,8 @@ enum class Contender : std::uint8_t {
   octave,
   /// OpenMP loops with -ffast-math.
   loops,
+  numba,
+  jax,
 };
 
 struct Trial {
@@ -25,9 +27,6 @@ struct Trial {
   /// Such as "WEFT_THREADS=1".
   std::string environment = {};
 };
-
-/// Whether the Octave package was built.
-[[nodiscard]] bool has_octave();
 
 /// Throws if the process fails.
 [[nodiscard]] Figures run(const Trial& trial);

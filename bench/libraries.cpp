@@ -1,8 +1,7 @@
-// Times products, Fourier transforms and a tall SVD on the cpu device, beside direct calls of the libraries.
+// Times products and Fourier transforms on the cpu device, beside direct calls of the libraries.
 #include <cblas.h>
 #include <fftw3.h>
 #include <fmt/core.h>
-#include <lapacke.h>
 #include <weft/weft.h>
 
 #include <cmath>
@@ -79,21 +78,6 @@ bool compare_transform(std::string_view name, int rows, int columns, const Axes&
   return agreed;
 }
 
-bool compare_singular_values() {
-  constexpr int m = 10000;
-  constexpr int n = 1000;
-  const Doubles x = random_doubles(m * n);
-  const Array a = from_host(x, {m, n});
-  Doubles work = x;
-  Doubles s(n);
-  // Both keep their input, so both pay for a copy.
-  const auto direct = [&] {
-    work = x;
-    LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', m, n, work.data(), m, s.data(), nullptr, 1, nullptr, 1);
-  };
-  return compare("svdvals, 10000 x 1000, dgesdd", [&] { return svdvals(a); }, direct, s, 2);
-}
-
 bool compare_libraries() {
   const DeviceScope scope{Device("cpu")};
   const char* limit = std::getenv("WEFT_THREADS");
@@ -105,7 +89,7 @@ bool compare_libraries() {
   agreed &= compare_transform("fft, 2^20 points, FFTW", 1 << 20, 1, {0});
   agreed &= compare_transform("fft, 2000 columns of 1000, FFTW", 1000, 2000, {0});
   agreed &= compare_transform("fft, 1000 x 1000, FFTW", 1000, 1000, {0, 1});
-  return compare_singular_values() && agreed;
+  return agreed;
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Times the workloads on the current device beside the same work as plain OpenMP loops. The tables are those
-// of docs/performance.md.
+// Times the workloads on the current device beside the same work in OpenMP, Numba and JAX. The tables are
+// those of docs/performance.md.
 #include <fmt/core.h>
 #include <weft/weft.h>
 
@@ -40,7 +40,7 @@ Workloads named(std::initializer_list<std::string_view> names) {
   return found;
 }
 
-void print_heading(std::string_view title, std::initializer_list<std::string_view> columns) {
+void print_heading(std::string_view title, const std::vector<std::string_view>& columns) {
   fmt::print("\n{}\n\n| Workload         |", title);
   for (const std::string_view column : columns) fmt::print(" {:>10} |", column);
   fmt::print("\n|---|");
@@ -48,7 +48,7 @@ void print_heading(std::string_view title, std::initializer_list<std::string_vie
   fmt::print("\n");
 }
 
-void print_row(std::string_view name, std::initializer_list<std::string> cells) {
+void print_row(std::string_view name, const std::vector<std::string>& cells) {
   fmt::print("| {:<16} |", name);
   for (const std::string& cell : cells) fmt::print(" {:>10} |", cell);
   fmt::print("\n");
@@ -66,33 +66,57 @@ std::int64_t scaled_size(const Workload& workload, double factor) {
   return std::llround(static_cast<double>(workload.size) * std::pow(factor, 1.0 / workload.dimensions));
 }
 
-/// Repeats the first trial in Octave, if that is there and has the workload.
-std::vector<Trial> with_octave(std::vector<Trial> trials) {
-  if (has_octave() && std::ranges::count(streaming_workloads(), trials[0].workload, &Workload::name) == 0)
-    trials.push_back({octave, trials[0].workload, trials[0].sizes});
-  return trials;
+struct Peer {
+  std::string_view name;
+  Contender contender;
+};
+
+/// Prints a table. The gain is that of plain MATLAB over the fastest peer.
+Panel compare_with(const std::vector<Peer>& peers, const Workloads& table, std::string_view title) {
+  std::vector<std::string_view> columns{"C++", "Octave"};
+  for (const Peer& peer : peers) columns.push_back(peer.name);
+  columns.emplace_back("Gain");
+  print_heading(fmt::format("{}: milliseconds, and Octave's gain", title), columns);
+
+  Panel panel{.title = title, .bars = {}};
+  for (const Workload& w : table) {
+    std::vector<Trial> trials{{weft, w.name, {w.size}}, {octave, w.name, {w.size}}};
+    for (const Peer& peer : peers) trials.push_back({peer.contender, w.name, {w.size}});
+    const auto f = race(trials);
+    const auto theirs = std::span(f).last(peers.size());
+    const auto best = std::ranges::min_element(theirs, {}, &Figures::seconds);
+    const bool in_library = std::ranges::count(library_workloads(), w.name, &Workload::name) > 0;
+    panel.bars.push_back(
+        {w.name, in_library ? "LAPACK" : peers[best - theirs.begin()].name, f[1].seconds, best->seconds});
+
+    std::vector<std::string> cells(f.size());
+    std::ranges::transform(f, cells.begin(), milliseconds);
+    cells.push_back(gain(f[1], *best));
+    print_row(w.name, cells);
+  }
+  std::vector<std::string> cells(columns.size());
+  cells.back() = fmt::format("{:.2f}x", panel.mean_gain());
+  print_row("Geometric mean", cells);
+  return panel;
 }
 
-void compare_with_loops(const Choices& choices) {
-  std::vector<Bar> bars;
-  for (const Workloads& table : {choices.among({workloads()}), choices.among({further_workloads()})}) {
-    print_heading("Milliseconds, and the gain over OpenMP loops", {"C++", "Octave", "OpenMP", "Gain"});
-    double logarithms = 0;
-    for (const Workload& w : table) {
-      const auto f = race(with_octave({{weft, w.name, {w.size}}, {loops, w.name, {w.size}}}));
-      print_row(w.name, {milliseconds(f[0]), f.size() > 2 ? milliseconds(f[2]) : "-", milliseconds(f[1]),
-                         gain(f[0], f[1])});
-      bars.push_back({w.name, f[0].seconds, f[1].seconds});
-      logarithms += std::log(f[1].seconds / f[0].seconds);
-    }
-    const double mean = std::exp(logarithms / static_cast<double>(table.size()));
-    print_row("Geometric mean", {"", "", "", fmt::format("{:.2f}x", mean)});
-    if (!choices.workloads.empty()) break;
+void compare_with_peers(const Choices& choices) {
+  const Workloads in_python = Choices().among({workloads(), library_workloads()});
+  Workloads first;
+  Workloads further;
+  for (const Workload& w : choices.among({in_python, further_workloads()}))
+    (std::ranges::count(in_python, w.name, &Workload::name) > 0 ? first : further).push_back(w);
+
+  std::vector<Panel> panels;
+  if (!first.empty()) {
+    panels.push_back(compare_with({{"OpenMP", loops}, {"Numba", numba}, {"JAX", jax}}, first,
+                                  "Against the fastest of OpenMP, Numba and JAX"));
   }
+  if (!further.empty()) panels.push_back(compare_with({{"OpenMP", loops}}, further, "Against OpenMP alone"));
   if (choices.chart.empty()) return;
   std::ofstream file(choices.chart);
   file << draw_chart(
-      bars, fmt::format("{} cores of {}.", std::thread::hardware_concurrency(), Device::current().name()));
+      panels, fmt::format("{} cores of {}.", std::thread::hardware_concurrency(), Device::current().name()));
   if (!file.flush()) throw std::runtime_error("cannot write " + choices.chart.string());
 }
 
@@ -101,10 +125,10 @@ void compare_at_other_sizes(const Choices& choices) {
                 {"Size", "C++", "Octave", "OpenMP", "Gain"});
   for (const Workload& w : choices.among({workloads(), further_workloads(), other_precisions()})) {
     const std::int64_t size = w.size + 3;
-    const auto f =
-        race(with_octave({{weft, w.name, {scaled_size(w, 0.1), size}}, {loops, w.name, {size}}}), 1);
-    print_row(w.name, {std::to_string(size), milliseconds(f[0]), f.size() > 2 ? milliseconds(f[2]) : "-",
-                       milliseconds(f[1]), gain(f[0], f[1])});
+    const std::vector sizes{scaled_size(w, 0.1), size};
+    const auto f = race({{weft, w.name, sizes}, {octave, w.name, sizes}, {loops, w.name, {size}}}, 1);
+    print_row(w.name, {std::to_string(size), milliseconds(f[0]), milliseconds(f[1]), milliseconds(f[2]),
+                       gain(f[1], f[2])});
   }
 }
 
@@ -170,7 +194,7 @@ struct Part {
   std::string_view name;
   void (*run)(const Choices&);
 };
-constexpr auto parts = std::to_array<Part>({{"loops", compare_with_loops},
+constexpr auto parts = std::to_array<Part>({{"loops", compare_with_peers},
                                             {"sizes", compare_at_other_sizes},
                                             {"memory", compare_with_copy},
                                             {"threads", compare_threads},
@@ -181,8 +205,8 @@ int print_usage() {
   fmt::print(stderr, "Usage: weft-bench [PARTS...] [WORKLOADS...] [CHART.svg]\nParts:");
   for (const Part& part : parts) fmt::print(stderr, " {}", part.name);
   fmt::print(stderr, "\nWorkloads:");
-  for (const Workload& workload :
-       Choices().among({workloads(), further_workloads(), other_precisions(), streaming_workloads()}))
+  for (const Workload& workload : Choices().among({workloads(), library_workloads(), further_workloads(),
+                                                   other_precisions(), streaming_workloads()}))
     fmt::print(stderr, " {}", workload.name);
   fmt::print(stderr, "\n");
   return 2;

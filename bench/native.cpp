@@ -1,5 +1,6 @@
 // The workloads as a good C++ programmer writes them: plain loops under OpenMP.
 // Usage: NAME SIZE. Prints the figures of measure.h.
+#include <lapacke.h>
 #include <omp.h>
 
 #include <cmath>
@@ -146,6 +147,17 @@ void sqdist(int n) {
 #pragma omp parallel for simd reduction(+ : s)
     for (int e = 0; e < n; ++e) s += (a[e] - b[e]) * (a[e] - b[e]);
     out[0] = s;
+  });
+}
+
+void tallsvd(int n) {
+  const int m = 1000;
+  const auto a = noise(m * n, 0);
+  std::vector<double> work(a.size()), out(m);
+  report(out, [&] {
+    // Every contender keeps its input, so every one pays for a copy.
+    work = a;
+    LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', n, m, work.data(), n, out.data(), nullptr, 1, nullptr, 1);
   });
 }
 
@@ -328,6 +340,7 @@ int main(int argc, char** argv) {
                                                        {"options", options},
                                                        {"saturate", saturate},
                                                        {"sqdist", sqdist},
+                                                       {"tallsvd", tallsvd},
                                                        {"manhattan", manhattan<double>},
                                                        {"manhattan-single", manhattan<float>},
                                                        {"bilateral", bilateral<float>},

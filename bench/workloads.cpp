@@ -119,6 +119,11 @@ Job sqdist(std::int64_t n) {
   return [a = from_host(noise(n, 0)), b = from_host(noise(n, 1))] { return sum(square(a - b)); };
 }
 
+/// Singular values of an n x 1000 matrix.
+Job tallsvd(std::int64_t n) {
+  return [a = from_host(noise(1000 * n, 0), {n, 1000})] { return svdvals(a); };
+}
+
 Job triad(std::int64_t n) {
   return [a = from_host(noise(n, 0)), b = from_host(noise(n, 1))] { return a + 0.3 * b; };
 }
@@ -142,6 +147,11 @@ std::span<const Workload> workloads() {
   return table;
 }
 
+std::span<const Workload> library_workloads() {
+  static constexpr auto table = std::to_array<Workload>({{"tallsvd", tallsvd, 10000, 1}});
+  return table;
+}
+
 std::span<const Workload> streaming_workloads() {
   static constexpr auto table = std::to_array<Workload>(
       {{"triad", triad, 1 << 24, 1}, {"columns", sums<0>, 5000, 2}, {"rows", sums<1>, 5000, 2}});
@@ -149,7 +159,8 @@ std::span<const Workload> streaming_workloads() {
 }
 
 const Workload* find_workload(std::string_view name) {
-  for (const auto table : {workloads(), further_workloads(), other_precisions(), streaming_workloads()}) {
+  for (const auto table :
+       {workloads(), library_workloads(), further_workloads(), other_precisions(), streaming_workloads()}) {
     const auto found = std::ranges::find(table, name, &Workload::name);
     if (found != table.end()) return &*found;
   }

@@ -1,5 +1,5 @@
 // The benchmark's workloads, as a user of Weft would write them. The same are written as plain loops in
-// native.cpp, and as MATLAB in matlab/.
+// native.cpp and as MATLAB in matlab/, and some for Numba and JAX in python/.
 #pragma once
 #include <weft/array.h>
 
@@ -26,6 +26,8 @@ struct Workload {
 
 /// Those that the GPU benchmark runs too.
 [[nodiscard]] std::span<const Workload> workloads();
+/// Those whose time is spent in LAPACK, not in kernels.
+[[nodiscard]] std::span<const Workload> library_workloads();
 /// Workloads of other shapes.
 [[nodiscard]] std::span<const Workload> further_workloads();
 /// The further workloads in their other precision, which ends their names.
