@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "array/fusion.h"
+#include "array/trace.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/sort.h"
@@ -48,9 +49,13 @@ Array unless_out_of_range(const Array& plain, bool squared,
   const double least_root = plain.dtype() == f32 ? 1e-15 : 1e-140;
   const double least = squared ? least_root * least_root : least_root;
   const auto is_sound = [least](const Term& x) { return x > least && x < infinite; };
+  const Extents shape = extents_of(plain);
+  if (Trace::current() != nullptr && !is_single(shape)) {
+    // A variable would hold every result in each element's scratch memory, although few may be read.
+    return select(map_terms(boolean, arithmetic_work, is_sound, plain), plain, scaled(plain));
+  }
   Var result = eval(plain);
   const Array sound = map_terms(boolean, arithmetic_work, is_sound, Array(result));
-  const Extents shape = extents_of(plain);
   const Array all_sound = is_single(shape) ? sound : fold(Op::bit_and, sound, Folding(shape));
   when(!all_sound, [&] { result = select(sound, result, scaled(result)); });
   return result;

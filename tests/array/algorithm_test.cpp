@@ -314,10 +314,11 @@ TEST(Statistics, SpreadsOutliveTheirSquares) {
   EXPECT_EQ(var(full({4}, 0x1p1023)).item<double>(), 0);
   EXPECT_EQ(stdev(make_complex(3 * line, 4 * line) * 0x1p700).item<double>(), 10 * 0x1p700);
   EXPECT_THAT(stdev(vector_of({1.0, missing})).item<double>(), IsNan());
+  const Array columns = line * scales;
+  EXPECT_EQ(values(arrayfun([&](const Array& k) { return stdev(columns, {0})(k); }, iota(5))),
+            values(2 * scales));
   // The number of results may depend on the element.
-  const auto first_columns = [&](const Array& n) {
-    return sum(stdev((line * scales)(all, range(2, 2 + n)), {0}));
-  };
+  const auto first_columns = [&](const Array& n) { return sum(stdev(columns(all, range(2, 2 + n)), {0})); };
   EXPECT_THAT(values(arrayfun(first_columns, iota(3))), ElementsAre(0, 2, 2));
 }
 
