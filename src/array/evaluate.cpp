@@ -5,6 +5,7 @@
 
 #include "array/fusion.h"
 #include "array/trace.h"
+#include "passes/signs.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
 
@@ -155,11 +156,15 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
     Lowering out(*node->device);
     Index index = out.over_domain(node->shape, is_linear(*node));
     std::vector<Node*> unused;
-    if (const auto recipe = node->state().recipe; recipe && recipe->work < function_work)
-      find_unused(*node, unused);
+    find_unused(*node, unused);
+    const auto recipe = node->state().recipe;
     emit_check(out, index, node, reported, report);
-    // Such light work is quicker done again than stored, so a check does not count as a use of it.
-    for (Node* const light : unused) light->fused_into = 0;
+    const bool proven = passes::checks_hold_by_sign(out.kernel, out.inputs().scalars);
+    // Light work is quicker done again than stored, so a check does not count as a use of it.
+    if (proven || (recipe && recipe->work < function_work)) {
+      for (Node* const part : unused) part->fused_into = 0;
+    }
+    if (proven) return false;
     if (!tracing) out.run();
     if (!tracing || out.passes()) return false;
   }

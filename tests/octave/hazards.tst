@@ -107,6 +107,20 @@
 %!   assert(error_from(@() f{1}(x)).identifier, 'weft:needs-complex');
 %! end
 %! assert_on_device([sqrt(complex(x)); arrayfun(@sqrt, x)], [2 2i; 2 2i]);
+%!test  % that needs no kernel where signs rule it out, and only there
+%! [x, y] = deal([4 -4 -0 NaN 0.5], [-1 2 3 -1 -0]);
+%! [gx, gy] = deal(gpuArray(x), gpuArray(y));
+%! for f = {@(x, y) sqrt(x .^ 2 + y .* y), @(x, y) log(max(x - y, 1e-9)), @(x, y) abs(x) .^ 0.3, ...
+%!          @(x, y) log1p(exp(x) / 2), @(x, y) sqrt(single(max(0, x)) .* abs(y))}
+%!   before = count_of('launches');
+%!   assert_on_device(f{1}(gx, gy), f{1}(x, y), -1e-6);
+%!   assert(count_of('launches') - before, 1);
+%! end
+%! for f = {@(x, y) sqrt(x .* y), @(x, y) log(max(x, -1)), @(x, y) sqrt(max(abs(x), y)), @(x, y) sqrt(min(abs(x), y)), ...
+%!          @(x, y) sqrt(1 ./ sqrt(y .* abs(x) .* (y == 0))), @(x, y) sqrt(abs(x) / -2), @(x, y) sqrt(abs(x) / -0), ...
+%!          @(x, y) sqrt(abs(x) - 1), @(x, y) log(max(y, NaN)), @(x, y) asin(abs(x)), @(x, y) acosh(abs(x))}
+%!   assert(error_from(@() f{1}(gx, gy)).identifier, 'weft:needs-complex');
+%! end
 
 %!test  % after running out of memory
 %! assert(error_from(@() gather(rand(2 ^ 22, 'gpuArray'))).identifier, 'weft:out-of-memory');
