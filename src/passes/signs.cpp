@@ -17,10 +17,6 @@ struct Sign {
   double number = std::numeric_limits<double>::quiet_NaN();
 };
 
-[[nodiscard]] bool is_above_zero() const { return number && *number > 0; }
-[[nodiscard]] bool is_at_least_zero() const { return number && *number >= 0; }
-};
-
 Sign known(ir::Bits bits, DType type) {
   if (type == boolean) return {.is_clear = bits == 0, .is_set = bits != 0};
   if (!is_float(type)) return {};
