@@ -92,17 +92,18 @@ TEST(Adopt, ARefusalLeavesTheMemoryWithTheCaller) {
   EXPECT_EQ(deletions, 1);
 }
 
-/// Numbers on a page between two that cannot be read, against its start or its end.
+/// Numbers on pages between two that cannot be read, against its start or its end.
 template <class T>
 Array fenced(std::int64_t count, bool at_end) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t room = (static_cast<std::size_t>(count) * sizeof(T) + page - 1) / page * page;
   auto* const pages =
-      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  mprotect(pages + page, page, PROT_READ | PROT_WRITE);
+      static_cast<char*>(mmap(nullptr, room + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  mprotect(pages + page, room, PROT_READ | PROT_WRITE);
   T* const data =
-      at_end ? reinterpret_cast<T*>(pages + 2 * page) - count : reinterpret_cast<T*>(pages + page);
+      at_end ? reinterpret_cast<T*>(pages + page + room) - count : reinterpret_cast<T*>(pages + page);
   for (std::int64_t k = 0; k < count; ++k) data[k] = static_cast<T>(static_cast<float>(k % 100));
-  return adopt(data, {count}, [=](T*) { munmap(pages, 3 * page); });
+  return adopt(data, {count}, [=](T*) { munmap(pages, room + 2 * page); });
 }
 
 template <class T>
@@ -138,6 +139,12 @@ TEST(Adopt, KernelsReadNothingOutsideHostMemory) {
   expect_no_stray_reads<double>();
   expect_no_stray_reads<std::uint8_t>();
   expect_no_stray_reads<std::complex<float>>();
+
+  // Large enough for the CPU to sweep its rows.
+  for (const bool at_end : {false, true}) {
+    const Array matrix = reshape(fenced<double>(1031 * 131, at_end), {1031, 131});
+    EXPECT_EQ(values(sum(matrix, {1})), values(sum(from_host(values(matrix), {1031, 131}), {1})));
+  }
 
   // This one is not aligned as FFTW likes, and the function strides through it, so it may be repacked.
   const Array foreign = reshape(fenced<double>(7 * 73, true), {7, 73});
