@@ -8,6 +8,7 @@
 #include "matlab/colon.h"
 #include "matlab/difference.h"
 #include "matlab/error.h"
+#include "matlab/integers.h"
 #include "matlab/numeric.h"
 #include "matlab/operators.h"
 #include "matlab/scalars.h"
@@ -75,6 +76,24 @@ Value float_range(const Array& first, const Array& step, const Array& last) {
                        .limit = clamped ? last.node() : nullptr});
 }
 
+/// How many steps of `by` fit from `low` up to `high`, or max_elements if that is less. As an i64.
+Array steps_between(const Array& low, const Array& high, const Array& by) {
+  const Array step = convert(by, i64);
+  const Array stride = exact(Op::abs, step);
+  if (size_of(low.dtype()) < size_of(i64))
+    return exact(Op::div, exact(Op::sub, convert(high, i64), convert(low, i64)), stride);
+
+  // Only u64 holds every distance between 64-bit integers.
+  const Array span = exact(Op::sub, high, low);
+  const Array steps =
+      exact(Op::div, span.dtype() == u64 ? span : reinterpreted(span, u64), reinterpreted(stride, u64));
+  const Array held = by.dtype() == f64 ? both(exact(Op::lt, by, 0x1p63), negation(exact(Op::lt, by, -0x1p63)))
+                                       : exact(Op::eq, convert(step, by.dtype()), by);
+  check(either(held, either(exact(Op::eq, steps, 0), exact(Op::lt, high, low))), unsupported_id,
+        "a range whose step does not fit int64 cannot run on the device; list its elements");
+  return convert(exact(Op::min, steps, static_cast<double>(ir::max_elements)), i64);
+}
+
 Value integer_range(const Array& from, const Array& by, const Array& to, DType type) {
   const auto bound = [&](const Array& x, std::string_view which) {
     const Array converted = convert(x, type);
@@ -96,10 +115,9 @@ Value integer_range(const Array& from, const Array& by, const Array& to, DType t
         {.first = first.node(), .step = step.node(), .count = limited(exact(Op::add, span, 1))});
   }
   const Array rising = exact(Op::lt, constant(0, i64), step);
-  const DType room = type == u64 ? u64 : i64;
-  const Array low = convert(choose(rising, first, last), room);
-  const Array high = convert(choose(rising, last, first), room);
-  const Array steps = exact(Op::div, convert(exact(Op::sub, high, low), i64), exact(Op::abs, step));
+  const Array low = choose(rising, first, last);
+  const Array high = choose(rising, last, first);
+  const Array steps = steps_between(low, high, by);
   const Array some = both(exact(Op::ne, step, 0), exact(Op::le, low, high));
   return Value::range({.first = first.node(),
                        .step = step.node(),

@@ -13,12 +13,6 @@ Array bits(std::uint64_t value, DType type) {
   return detail::make_literal(type, {.re = value, .origin = Origin::fixed});
 }
 
-Array reinterpreted(const Array& a, DType type) {
-  return detail::map(type, {a}, [type](ir::Builder& out, std::span<const detail::Scalar> x) {
-    return detail::Scalar{out.emit(Op::bitcast, type, {x[0].re})};
-  });
-}
-
 Array choose_each(const Array& condition, const Array& a, const Array& b) {
   return detail::map(Op::select, {condition, a, b});
 }
@@ -121,6 +115,12 @@ Array repeated_product(const Array& a, const Array& exponent, DType type) {
 }
 
 }  // namespace
+
+Array reinterpreted(const Array& a, DType type) {
+  return detail::map(type, {a}, [type](ir::Builder& out, std::span<const detail::Scalar> x) {
+    return detail::Scalar{out.emit(Op::bitcast, type, {x[0].re})};
+  });
+}
 
 Array saturating(Op op, const Array& a, const Array& b, DType type) {
   const bool mixed = a.dtype() != b.dtype();

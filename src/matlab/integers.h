@@ -5,6 +5,8 @@
 
 namespace weft::matlab {
 
+/// The same bits as another type of the same size.
+[[nodiscard]] Array reinterpreted(const Array& a, DType type);
 /// add, sub, mul or div, giving an integer `type`. Each operand has that type, or is f64.
 [[nodiscard]] Array saturating(ir::Op op, const Array& a, const Array& b, DType type);
 /// Likewise for a power.

@@ -5,6 +5,7 @@
 
 #include "array/fusion.h"
 #include "array/trace.h"
+#include "matlab/integers.h"
 #include "matlab/scalars.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
@@ -119,10 +120,7 @@ Array element_of(const Progression& range, const Array& positions) {
   const Array offsets =
       unit ? convert(positions, working) : exact(Op::mul, convert(positions, working), step);
   const Array first(range.first);
-  if (type == u64)
-    return exact(Op::add, first, detail::map(u64, {offsets}, [](ir::Builder& out, auto x) {
-                   return Scalar{out.emit(Op::bitcast, u64, {x[0].re})};
-                 }));
+  if (type == u64) return exact(Op::add, first, reinterpreted(offsets, u64));
   // Subtracting, where adding would turn a first element of -0 into 0.
   Array elements = literal_number(first) == 0.0 && !counted && literal_number(step) > 0.0
                        ? exact(Op::sub, first, exact(Op::sub, constant(0, type), offsets))

@@ -80,6 +80,26 @@
 %! assert_on_device(total, 10);
 %! assert_on_device(gpuArray(1):2:6, [1 3 5]);
 
+%!function summary = first_steps(first, step, last)
+%!  summary = 0;
+%!  for k = first:step:last
+%!    summary += 1000 + double(mod(k, 7));
+%!    if summary > 5000, break; end
+%!  end
+%!endfunction
+%!test  % integer ranges whose ends are further apart than their class can say
+%! for type = {'int8', 'int32', 'int64', 'uint64'}
+%!   [low, high] = deal(intmin(type{1}), intmax(type{1}));
+%!   ends = [low, low + 1, 5, high - 1, high];
+%!   [first, step, last] = ndgrid(ends, [0, pow2(ceil(log2(double(high))) - 2) * [1, -1, -2]], ends);
+%!   assert_on_device(arrayfun(@first_steps, gpuArray(first), step, last), arrayfun(@first_steps, first, step, last));
+%!   assert_on_device(arrayfun(@(last) first_steps(low, 1, last), gpuArray([high - 1, high])), ...
+%!                    first_steps(low, 1, low + 9) * [1 1]);
+%!   assert_on_device(gpuArray(low):step(1, 2):high, low:step(1, 2):high);
+%! end
+%!error <too long> gpuArray(intmin('int64')):intmax('int64')
+%!error <step does not fit int64> arrayfun(@first_steps, gpuArray(uint64([0 1])), 2 ^ 63, intmax('uint64'))
+
 %!test  % indexing
 %! x = magic(4);
 %! g = gpuArray(x);
