@@ -59,6 +59,12 @@ bool belongs_in_kernel(std::initializer_list<Array> arrays) {
           std::ranges::all_of(arrays, [](const Array& a) { return a.numel() <= few; }));
 }
 
+void require_storable(const Array& a) {
+  if (a.numel() * static_cast<std::int64_t>(size_of(a.dtype())) <= a.device().total_memory()) return;
+  // The pool words the refusal.
+  static_cast<void>(allocate(a.device().context(), a.dtype(), extents_of(a)));
+}
+
 runtime::BufferPtr private_copy(const Array& a) {
   const NodePtr node = a.node();
   if (const runtime::BufferPtr stored = node->state().buffer) return runtime::copy_of(*stored);
@@ -149,6 +155,7 @@ Array divided(const Array& a, double divisor) {
 
 double largest_part(const Array& a) {
   if (a.numel() == 0) return 0;
+  require_storable(a);
   const auto magnitude = [](const Term& x) {
     const auto of = [](const Term& part) {
       return select(isnan(part), std::numeric_limits<double>::infinity(), abs(part));

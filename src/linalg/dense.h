@@ -32,6 +32,8 @@ class Whole {
 /// element, or are small enough for its registers.
 [[nodiscard]] bool belongs_in_kernel(std::initializer_list<Array> arrays);
 
+/// Refuses a lazy matrix that its device could never hold, before a scan of it takes hours.
+void require_storable(const Array& a);
 /// The values of `a` in a buffer of their own.
 [[nodiscard]] runtime::BufferPtr private_copy(const Array& a);
 /// Where LAPACK works on an array: on its device, or if that has none, on the host.

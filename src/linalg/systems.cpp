@@ -116,6 +116,7 @@ Array Lu::determinant() const {
 System::System(const Array& a) : a_(a) {
   if (a.numel() == 0) return;
   const Whole whole({a});
+  require_storable(a);
   const Survey survey(a);
   finite_ = std::isfinite(survey.norm) || std::isfinite(largest_part(a));
   if (!finite_) return;

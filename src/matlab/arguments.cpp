@@ -11,6 +11,7 @@
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
 #include "matlab/session.h"
+#include "matlab/unrolling.h"
 #include "ops/sizes.h"
 
 namespace weft::matlab {
@@ -79,7 +80,9 @@ std::vector<double> required_numbers(const Value& a, std::string_view what) {
   const Array elements = real_array(a, what);
   if (elements.node()->region != 0) {
     unsupported(fmt::format("a value for {} that depends on the data", what),
-                "make it the same for every element, or branch on it with switch");
+                fmt::format("make it the same for every element, or branch on it with switch; a loop's "
+                            "counter serves only up to {} iterations",
+                            max_unrolled));
   }
   const detail::Untraced whole_arrays;
   return Array(elements.node()).to_vector<double>();

@@ -8,6 +8,7 @@
 #include "matlab/indexing.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
+#include "matlab/unrolling.h"
 
 namespace weft::matlab {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 using detail::Region;
 using detail::Trace;
 
-constexpr std::int64_t max_unrolled = 4096;
 /// A handle that has gained a level in each of this many traces of a loop would never stop.
 constexpr int max_wrappings = 4;
 

@@ -70,13 +70,14 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
 
   const Untraced whole;
   const Keying keying{a.dtype(), descending};
-  const bool by_position = with_positions || keying.loses_any(a);
   const Array lined_up = brought_forward(a, axis);
   const Extents shape = extents_of(lined_up);
   const runtime::BufferPtr keys = evaluate(
       map_terms(
           keying.key_type(), arithmetic_work, [keying](const Term& x) { return keying.key_of(x); }, lined_up)
           .node());
+  // Only now, so that an array too large to store is refused before it is searched.
+  const bool by_position = with_positions || keying.loses_any(a);
   const runtime::BufferPtr positions = by_position ? allocate(device, i64, shape) : nullptr;
 
   std::vector<runtime::BufferPtr> scratch;

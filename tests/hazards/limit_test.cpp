@@ -75,6 +75,14 @@ TEST(Sizes, BoundsThatLieFarApartDoNotWrap) {
               ElementsAre(3, 0, 10, 10, 2));
 }
 
+TEST(Sizes, WhatCannotBeStoredIsRefusedBeforeItIsSearched) {
+  // A search for NaN in these would take hours.
+  const Array vast = randu({1 << 22, 1 << 22});
+  EXPECT_REFUSED(eval(sort(vast)), out_of_memory, "140737488355328 bytes");
+  EXPECT_REFUSED(inv(vast), out_of_memory, "140737488355328 bytes");
+  EXPECT_REFUSED(det(vast), out_of_memory, "140737488355328 bytes");
+}
+
 TEST(Scratch, HoldsTensOfThousandsOfValuesAndRefusesWhatNoMemoryCould) {
   const auto last_of_a_local = [](const Array& n) {
     Var local = iota(n);

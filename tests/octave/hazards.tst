@@ -127,6 +127,11 @@
 %! assert(error_from(@() arrayfun(@(n) median(rand(n, 1)), gpuArray([1 2 ^ 40]))).identifier, 'weft:out-of-memory');
 %! assert_on_device(sum(gpuArray(1:4)), 10);
 
+%!test  % what can never be stored is refused before it is searched, which would take hours
+%! for f = {@sort, @median, @inv, @eig, @(a) a \ a(:, 1)}
+%!   assert(error_from(@() gather(f{1}(rand(2 ^ 22, 'gpuArray')))).identifier, 'weft:out-of-memory');
+%! end
+
 %!test  % sizes that would wrap, or be cut short
 %! for f = {@(n) zeros(n, n), @(n) zeros(n, 1) + zeros(1, n), @(n) repmat(zeros(n, 1), n, 1), @(n) zeros(n, 1) * zeros(1, n), ...
 %!          @(n) kron(ones(n, 1), ones(n, 1)), @(n) 1:n * n, @(n) diag(ones(1, n))}
@@ -153,6 +158,14 @@
 %! assert_on_device(arrayfun(@(x) recursive(x, 256), gpuArray([1 2])), [256 257]);
 %! fail('arrayfun(@(x) recursive(x, 257), gpuArray([1 2]))', 'recursion of ''recursive''.*256 calls');
 %! fail('arrayfun(@(x) recursive(x, x), gpuArray([1 2]))', 'recursion of ''recursive''');
+
+%!function total = over_cells(total, cells)
+%!  for each = cells, total += numel(each{1}); end
+%!endfunction
+%!test  % a loop that is too long to write out
+%! cells = repmat({'ab'}, 1, 4097);
+%! assert_on_device(arrayfun(@(x) over_cells(x, cells(1:3)), gpuArray([1 2])), [7 8]);
+%! fail('arrayfun(@(x) over_cells(x, cells), gpuArray([1 2]))', 'up to 4096 iterations');
 
 %!test  % names and strings are only ever text
 %! [top, cleanup] = temporary_folder();

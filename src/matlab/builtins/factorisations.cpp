@@ -82,6 +82,7 @@ Values eigenvalues(Call call) {
   if (kind_of(call[0].type()) < Kind::real) raise("", "eig: wrong type argument '{}'", call[0].class_name());
   const Array a = square_matrix(call);
   const linalg::Whole whole({a});
+  linalg::require_storable(a);
   const bool vectors = call.nargout > 1;
   const bool hermitian = all_of(a == linalg::adjoint(a)).item<bool>();
   const EigResult result =
