@@ -277,10 +277,20 @@ expect_error(arrayfun(function(v) {
 }, c(1, -1)), "'y' is used before it is assigned \\(element 2\\)")
 expect_error(arrayfun(function(v) if (v > 0) "a" else "b", x), "strings, functions and NULL cannot vary")
 expect_error(arrayfun(function(i) x[1:i], 1:3), "length may depend on the element")
-expect_error(arrayfun(function(v) besselJ(v, 0), x), "cannot read a traced value.*\\?arrayfun")
+expect_error(arrayfun(function(v) besselJ(v, 0), x), "traced value \\(in besselJ\\).*\\?arrayfun")
+area <- function(v) if (v > 0) stats::integrate(dnorm, 0, v)$value else 0
+expect_error(arrayfun(function(v) area(v), x), "\\(in integrate, called by area\\)")
+cases <- paste0("if (k == ", 1:30, ") return(", -1:-30, ");", collapse = "")
+like_mapply(eval(str2lang(paste0("function(k) {", cases, "0}"))), c(1, 30, 31))
+parts <- as.list(1:1001)
+expect_error(arrayfun(function(v) sum(sapply(1:1001, function(k) v * parts[[k]])), x), "at most 1000 turns$")
+expect_error(arrayfun(function(v) {
+  for (k in 1:1001) v <- v + parts[[k]]
+  v
+}, x), "at most 1000 turns$")
 expect_error(arrayfun(function(v) offset <<- v, x), "'<<-' cannot be used")
 expect_error(arrayfun(function(k) identical(k, 2L), 1:3), "compare numbers with ==")
-expect_error(arrayfun(factorial_of, 1:3), "must be a loop")
+expect_error(arrayfun(factorial_of, 1:3), "more than \\d+ deep.*must be a loop")
 expect_error(arrayfun(function(a, b) a + b, 1:2, 1:4), "sizes 2, 4")
 expect_error(arrayfun(function(v) if (v > 0) no_such_function(v) else v, x), "no_such_function")
 escaped <- new.env()

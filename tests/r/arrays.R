@@ -120,7 +120,7 @@ like_r(list(m = m, v = named, cube = cube, none = numeric()), {
   tail(v, 2)
   length(cube)
 })
-expect_error(weft_array(m) + t(m), "non-conformable arrays: 2, 3 and 3, 2")
+expect_error(weft_array(m) + t(m), "non-conformable arrays: 2 x 3 and 3 x 2")
 expect_error(`dim<-`(weft_array(m), c(4, 2)), "do not match the length")
 expect(grepl("not a multiple", tryCatch(weft_array(1:3) + 1:2, warning = conditionMessage)))
 expect_error(weft_array("a"), "not character")
@@ -277,6 +277,12 @@ expect(weft_type(half) == "single" && weft_type(half + weft_array(1:3 / 2)) == "
 expect(abs(half[[1]] - 1 / 3) > 1e-9 && abs(half[[1]] - 1 / 3) < 1e-7 && is.na(half[[3]]))
 
 # R wraps a long array to change its attributes, which must not move it or change its type.
+for (scale in 2^c(-100, 0, 100)) {
+  spread <- weft_array(c(1, 3, NA, 5) * scale, "single")
+  expect(sd(spread, na.rm = TRUE) == 2 * scale && is.na(sd(spread)) && is.na(sd(spread[1])))
+  within <- arrayfun(function(n) sd(spread[1:n], na.rm = TRUE), c(1L, 4L))
+  expect(identical(as.vector(within), c(NaN, 2 * scale)))
+}
 long <- weft_array(matrix(1:100 / 4, 100), "single")
 relabelled <- long
 colnames(relabelled) <- "a"

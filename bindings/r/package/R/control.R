@@ -5,8 +5,13 @@ is_traced <- function(x) is_weft(x) && tracing()
 # A loop that cannot be traced as one, because R needs the values of its variables, may run this often.
 most_unrolled <- 1000L
 
-may_unroll <- function(problem, turns) {
-  !is_weft(turns) && turns <= most_unrolled && !inherits(problem, "weft_too_deep")
+# Raises the `problem` that tracing a loop met, unless unrolling it may help.
+stop_unless_unrollable <- function(problem, turns) {
+  if (is_weft(turns) || inherits(problem, "weft_too_deep")) stop(problem)
+  if (turns <= most_unrolled) return()
+  if (!inherits(problem, "weft_error") || inherits(problem, "weft_too_long")) stop(problem)
+  refuse(conditionMessage(problem), ". If the loop needs its variable on the host, it may have at most ",
+         most_unrolled, " turns", class = "weft_too_long")
 }
 
 checked_condition <- function(test) {
@@ -200,7 +205,7 @@ traced_for <- function(name, over, body, uses) {
     eval(code, env)
   }
   tryCatch(trace_counted_loop(env, uses, over, turn), error = function(problem) {
-    if (!may_unroll(problem, length(over))) stop(problem)
+    stop_unless_unrollable(problem, length(over))
     unroll_loop(env, uses, another, code)
   })
   invisible()
@@ -235,7 +240,8 @@ traced_while <- function(test, body, uses) {
   }), error = function(problem) {
     unroll_loop(env, uses, function(k) {
       holds <- eval(condition, env)
-      if (is_traced(holds) || !may_unroll(problem, k)) stop(problem)
+      if (is_traced(holds)) stop(problem)
+      stop_unless_unrollable(problem, k)
       holds
     }, code)
   })

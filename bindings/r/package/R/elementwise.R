@@ -12,7 +12,7 @@ paired_labels <- function(a, b) {
   shapes <- list(dim(a), dim(b))
   shaped <- lengths(shapes) > 0L
   if (all(shaped) && !identical(unname(shapes[[1L]]), unname(shapes[[2L]]))) {
-    refuse("non-conformable arrays: ", toString(shapes[[1L]]), " and ", toString(shapes[[2L]]))
+    refuse("non-conformable arrays: ", paste(vapply(shapes, paste, "", collapse = " x "), collapse = " and "))
   }
   if (any(shaped & sizes < size & sizes > 1L)) {
     refuse("dims [product ", min(sizes), "] do not match the length of object [", size, "]")

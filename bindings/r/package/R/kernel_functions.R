@@ -60,8 +60,10 @@ traced_sapply <- function(x, f, ...) {
     if (is.list(value)) refuse("inside arrayfun, sapply gives a list only over a short, fixed length")
     value
   }
-  tryCatch(arrayfun_prepared(numbers, list(c(x))),
-           error = function(problem) if (may_unroll(problem, length(x))) unrolled() else stop(problem))
+  tryCatch(arrayfun_prepared(numbers, list(c(x))), error = function(problem) {
+    stop_unless_unrollable(problem, length(x))
+    unrolled()
+  })
 }
 
 traced_replicate <- function(n, expr) {

@@ -69,7 +69,12 @@ setMethod("var", "weft_array", function(x, y = NULL, na.rm = FALSE, use) {
 })
 
 setGeneric("sd")
-setMethod("sd", "weft_array", function(x, na.rm = FALSE) sqrt(variance(x, na.rm)))
+setMethod("sd", "weft_array", function(x, na.rm = FALSE) {
+  if (weft_type(x) != "single") return(sqrt(variance(x, na.rm)))
+  # The squares of singles leave their range long before R's own would, and the library scales them.
+  if (na.rm) x <- without_missing(x)
+  ifelse(length(x) < 2L, NA_real_, single_result(reduce("sd", x)))
+})
 
 median.weft_array <- function(x, na.rm = FALSE, ...) {
   if (na.rm) x <- without_missing(x)

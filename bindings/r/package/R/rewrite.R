@@ -9,13 +9,24 @@ is_standard <- function(f) {
   isNamespace(home) && getNamespaceName(home) %in% standard_packages
 }
 
+is_prepared <- function(env) exists("traced if", env)
+
+# Names the innermost calls that the user's code is making. Their arguments may be traced, and cannot be shown.
+place_in_trace <- function() {
+  frames <- c(globalenv(), sys.frames())
+  calls <- sys.calls()[vapply(frames[sys.parents() + 1L], is_prepared, NA)]
+  callee <- function(call) if (head_of(call[[1L]]) == "::") as.character(call[[1L]][[3L]]) else head_of(call)
+  callees <- grep("^(traced |$)", rev(vapply(calls, callee, "")), value = TRUE, invert = TRUE)
+  if (length(callees) > 0L) paste0(" (in ", paste(utils::head(unique(callees), 3L), collapse = ", called by "), ")")
+}
+
 prepare <- function(f) {
   if (is_standard(f)) {
     same <- Filter(function(name) identical(f, get0(name, topenv(environment()))), names(kernel_functions))
     return(if (length(same) > 0L) kernel_functions[[same[1L]]] else f)
   }
   outside <- environment(f)
-  if (exists("traced if", outside)) return(f)
+  if (is_prepared(outside)) return(f)
 
   # R's functions are replaced by forms that take traced values, and the user's own are prepared in turn. A
   # variable that has the name of one stays visible in front of it.

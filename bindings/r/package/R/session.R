@@ -30,13 +30,14 @@ refuse <- function(..., class = NULL) stop(errorCondition(paste0(...), class = c
 # The compiled code calls this with a weft::Code, once its own frames are gone.
 raise <- function(code, message) {
   if (code == 5L) {
-    refuse("inside arrayfun, R cannot read a traced value, and no traced value outlives its function, loop or ",
-           "branch. Use the functions listed in ?arrayfun, write 'if' rather than switch, or compute this ",
-           "before arrayfun")
+    refuse("inside arrayfun, R cannot read a traced value", place_in_trace(), ", and no traced value outlives its ",
+           "function, loop or branch. Use the functions listed in ?arrayfun, write 'if' rather than switch, or ",
+           "compute this before arrayfun")
   }
   message <- sub("^weft: ", "", message)
   message <- sub("a.to(device)", "weft_array(x, device = )", message, fixed = TRUE)
   message <- sub("numel(a)", "length(x)", message, fixed = TRUE)
+  message <- sub(", or use lstsq or pinv", ", or use svd", message, fixed = TRUE)
   message <- sub("extents (\\d+) and (\\d+) along axis \\d+ do not broadcast",
                  "the sizes \\1 and \\2 differ, and sizes that depend on the element are not recycled", message)
   # The library counts elements from 0.

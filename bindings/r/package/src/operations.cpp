@@ -44,6 +44,7 @@ Array reduction(const std::string& name, const Value& value) {
     return a.dtype() == boolean ? truth : unless_missing(!decided && any_of(is_na(a)), truth);
   }
   if (name == "sum") return sum(floating(value));
+  if (name == "sd") return stdev(a);
   if (name == "prod") return prod(floating(value));
   if (value.type() == Type::complex) throw Error(Code::type_mismatch, "complex numbers have no order");
   if (name == "which.max") return position_value(argmax(floating(value)), a).array;
