@@ -83,7 +83,9 @@ Array scaled_spread(Spread kind, const Array& a, const Folding& folding, bool of
     const Array one = constant(1, type);
     const Array down = select(plain < one, one, constant(1 / unit, type));
     const Array up = select(plain < one, constant(unit, type), one);
-    const Array squares = mean_square(centred(values * down, folding) * up, folding, of_population);
+    // The square of a large mean's rounding error would overflow by itself, so that is taken out too.
+    const Array deviations = centred(centred(values * down, folding), folding);
+    const Array squares = mean_square(deviations * up, folding, of_population);
     const Array factor = down * up;
     return squared ? squares / factor / factor : sqrt(squares) / factor;
   };

@@ -311,6 +311,8 @@ TEST(Statistics, SpreadsOutliveTheirSquares) {
               ElementsAre(0x1p126, 0x1p-119));
   EXPECT_EQ(var(line * 0x1.8p510).item<double>(), 0x1.2p1023);
   EXPECT_EQ(var(line * 0x1p600).item<double>(), std::numeric_limits<double>::infinity());
+  EXPECT_EQ(var(full({3}, 1.7e308)).item<double>(), 0);
+  EXPECT_EQ(var(full({1000}, 1.1e30F)).item<double>(), 0);
   EXPECT_EQ(var(full({4}, 0x1p1023)).item<double>(), 0);
   EXPECT_EQ(stdev(make_complex(3 * line, 4 * line) * 0x1p700).item<double>(), 10 * 0x1p700);
   EXPECT_THAT(stdev(vector_of({1.0, missing})).item<double>(), IsNan());
