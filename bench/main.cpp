@@ -126,7 +126,7 @@ void compare_at_other_sizes(const Choices& choices) {
   for (const Workload& w : choices.among({workloads(), further_workloads(), other_precisions()})) {
     const std::int64_t size = w.size + 3;
     const std::vector sizes{scaled_size(w, 0.1), size};
-    const auto f = race({{weft, w.name, sizes}, {octave, w.name, sizes}, {loops, w.name, {size}}}, 1);
+    const auto f = race({{weft, w.name, sizes}, {octave, w.name, sizes}, {loops, w.name, {size}}});
     print_row(w.name, {std::to_string(size), milliseconds(f[0]), milliseconds(f[1]), milliseconds(f[2]),
                        gain(f[1], f[2])});
   }
