@@ -29,6 +29,7 @@ RENAMED = {
     "Error": "last_status last_error", "Operand": "int double", "Subscript": "all", "Sizes": "",
     "from_host": "from_host", "range": "range range_by", "sort": "sort sort_with",
     "argsort": "argsort argsort_with", "Borrow": "borrow_for_reading borrow_for_writing", "adopt": "adopt",
+    "reduce": "reduce", "transform": "transform", "vector_norm": "vector_norm vector_norm_along",
     "from_dlpack": "from_dlpack copy_from_dlpack",
 }
 # The formatter names a namespace at its end, unless it is one line long.

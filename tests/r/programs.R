@@ -10,6 +10,7 @@ number <- function(depth = 2L) {
   y <- number(depth - 1L)
   pick(x, call("+", x, y), call("-", x, y), bquote((.(x) * .(y)) %% 7), call("max", x, y), bquote(.(x) %/% 2L),
        call("if", condition(0L), x, y), quote(sum(v)), quote(length(w)), call("limited", x), quote(s$total),
+       call("if", pick(condition(0L), FALSE), x, call("if", condition(0L), y, 2L)),
        bquote(sum(captured[1:.(place())])))
 }
 
@@ -32,6 +33,9 @@ statement <- function(depth, in_loop) {
   turns <- as.name(paste0("turns", depth))
   pick(call("if", condition(), block(inner, in_loop)),
        call("if", condition(), block(inner, in_loop), block(inner, in_loop)),
+       call("if", condition(), block(inner, in_loop),
+            call("if", pick(condition(0L), TRUE, FALSE), block(0L, in_loop),
+                 pick(call("if", condition(0L), block(0L, in_loop)), block(0L, in_loop)))),
        call("for", quote(k), pick(quote(1:3), bquote(2:.(place())), quote(v), quote(list(1, 2L))), block(inner, TRUE)),
        call("for", quote(unused), bquote(seq_len(.(place()) - 1)), block(inner, TRUE)),
        bquote({

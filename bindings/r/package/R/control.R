@@ -48,6 +48,34 @@ traced_if <- function(test, yes, no, uses, has_value) {
   settle(result, "the value of this 'if'")
 }
 
+# A chain of 'else if', whose last test is TRUE. Its branches follow each other and jump to one end, since R's stack
+# would hold only a few inside each other. Each of the `cases` has a test, the code that it guards, and its `uses`.
+traced_cases <- function(cases, uses, has_value) {
+  env <- parent.frame()
+  value_of <- function(case) {
+    value <- eval(case$code, env)
+    if (has_value) value
+  }
+  for (first in seq_along(cases)) {
+    first_test <- eval(cases[[first]]$test, env)
+    if (is_traced(first_test)) break
+    if (first_test) return(value_of(cases[[first]]))
+  }
+  result <- trace_join(env, uses, function(join) {
+    for (k in first:length(cases)) {
+      case <- cases[[k]]
+      test <- if (k == first) first_test else eval(case$test, env)
+      if (is_traced(test)) {
+        taken <- function() going_to(join)(value_of(case))
+        trace_branch(env, case$uses, checked_condition(test), taken, function() NULL)
+      } else if (test) {
+        return(join$arrive(value_of(case)))
+      }
+    }
+  })
+  settle(result, "the value of this 'if'")
+}
+
 # Whether evaluating `code` where R would not can neither fail nor change anything, so that it needs no branch.
 is_harmless <- function(code, env) {
   operators <- c("(", "+", "-", "*", "/", "^", "<", "<=", ">", ">=", "==", "!=", "!", "abs")
@@ -250,6 +278,7 @@ traced_while <- function(test, body, uses) {
 
 keywords <- list(
   "traced if" = traced_if,
+  "traced cases" = traced_cases,
   "traced ifelse" = traced_ifelse,
   "traced logic" = traced_logic,
   "traced for" = traced_for,

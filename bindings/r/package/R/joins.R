@@ -75,7 +75,7 @@ trace_join <- function(env, uses, trace, is_loop = FALSE) {
   stack <- Cstack_info()
   if (state$joins >= 100L || isTRUE(stack[["current"]] > 0.8 * stack[["size"]])) {
     refuse("loops and branches nest more than ", state$joins, " deep; recursion that depends on the element must be ",
-           "a loop, and a long chain of 'else if' a series of 'if (...) return(...)'", class = "weft_too_deep")
+           "a loop", class = "weft_too_deep")
   }
   force_arguments(uses, env)
   before <- variables_of(uses, env)

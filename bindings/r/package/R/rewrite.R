@@ -66,7 +66,7 @@ rewrite <- function(code, role = "value") {
   part <- function(k, role = "value") if (k <= length(code)) rewrite(code[[k]], role)
   switch(head,
     "{" = rewrite_parts(code, c("value", rep("statement", max(length(code) - 2L, 0L)), role)),
-    "if" = call("traced if", part(2L), part(3L, role), part(4L, role), uses_of(code), role != "statement"),
+    "if" = rewrite_if(code, role),
     "&&" = , "||" = call("traced logic", head, part(2L), part(3L), uses_of(code[[3L]])),
     "ifelse" = rewrite_ifelse(code),
     "switch" = rewrite_parts(code, c("value", "value", rep(role, length(code)))),
@@ -89,6 +89,24 @@ rewrite_call <- function(code) {
   code <- rewrite_parts(code)
   if (head_of(code[[1L]]) %in% c("$", "[[")) code[[1L]] <- call("traced callee", code[[1L]])
   code
+}
+
+rewrite_if <- function(code, role) {
+  cases <- list()
+  rest <- code
+  while (head_of(rest) == "if") {
+    case <- list(test = rewrite(rest[[2L]]), code = rewrite(rest[[3L]], role), uses = uses_of(rest[[3L]]))
+    cases <- c(cases, list(case))
+    rest <- if (length(rest) == 4L) rest[[4L]]
+  }
+  otherwise <- rewrite(rest, role)
+  has_value <- role != "statement"
+  if (length(cases) == 1L) return(call("traced if", case$test, case$code, otherwise, uses_of(code), has_value))
+  # As parts of the call, the cases stay visible to whoever looks for a return in it.
+  listed <- lapply(c(cases, list(list(test = TRUE, code = otherwise))), function(case) {
+    as.call(list(list, test = call("quote", case$test), code = call("quote", case$code), uses = case$uses))
+  })
+  call("traced cases", as.call(c(list, listed)), uses_of(code), has_value)
 }
 
 rewrite_ifelse <- function(code) {
