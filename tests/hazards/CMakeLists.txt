@@ -1,5 +1,9 @@
 weft_add_test(hazard-test SOURCES hazard_test.cpp limit_test.cpp thread_test.cpp ../gpu/watched_device.cpp
   LIBRARIES weft-simt SIMULATED_EXCEPT Huge.* Nesting.* Threads.*)
+if(TEST hazard-test.cpu)
+  # In a full run it takes most of the memory that is free when it starts.
+  set_property(TEST hazard-test.cpu PROPERTY RUN_SERIAL ON)
+endif()
 weft_add_test(process-test SOURCES process_test.cpp memory_test.cpp DEVICES cpu opencl NOT_CUDA)
 # The heap's figures count what lies free in glibc's caches for each thread, which take thousands of steps to fill.
 foreach(device cpu opencl)
