@@ -59,7 +59,9 @@ TEST(Scan, LongVectorsTakeAFewLaunches) {
     const Numbers actual = scan(ir::Op::add, a, 0).to_vector<double>();
     std::partial_sum(values.begin(), values.end(), values.begin());
     EXPECT_EQ(actual, values) << n;
-    EXPECT_LE(counters.launches(), 7);
+    // Each level of blocks takes two passes, and each pass launches the full blocks apart from the last.
+    const int levels = n <= 1024 ? 0 : n <= 248 * 1024 ? 1 : 2;
+    EXPECT_EQ(counters.launches(), n == 0 ? 0 : 1 + 4 * levels) << n;
   }
 }
 
