@@ -2,6 +2,7 @@
 #pragma once
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -18,7 +19,7 @@ class Fingerprint {
   template <class T>
     requires std::is_scalar_v<T>
   void add(T number) {
-    add_bytes(&number, sizeof(T));
+    add_bytes(&number, std::span(&number, 1).size_bytes());
   }
   void add(const Value& value);
 

@@ -106,3 +106,13 @@
 %! before = count_of('launches');
 %! assert(gather(sqrt(a ./ b)), sqrt(((1:100) + 0.5) ./ ((101:200) + 0.5)));
 %! assert(count_of('launches') - before, 2);
+
+%!test  % ranges of uneven lengths, which run as scalar code: empty ones anywhere, long ones, and each end outside
+%! [values, places] = deal(mod(1:400, 7), int32(400:-1:1));
+%! [on_device, device_places] = deal(gpuArray(values), gpuArray(places));
+%! total = @(span, v, p) sum(v(span) .* v(p(span)));
+%! run = @(first, last) arrayfun(@(a, b) total(a:b, on_device, device_places), gpuArray(int32(first)), int32(last));
+%! [first, last] = deal([1 -5 900 3 401 2 390 7], [9 -6 100 3 400 400 400 140]);
+%! assert(gather(run(first, last)), arrayfun(@(a, b) total(a:b, values, places), first, last));
+%! assert(regexp(error_from(@() run([1 0 5], [3 4 401])).message, '\(0\).*element 2', 'once') > 0);
+%! assert(regexp(error_from(@() run([1 1 5], [3 0 401])).message, '\(401\).*element 3', 'once') > 0);

@@ -61,7 +61,7 @@ TEST(Scan, LongVectorsTakeAFewLaunches) {
     EXPECT_EQ(actual, values) << n;
     // Each level of blocks takes two passes, and each pass launches the full blocks apart from the last.
     const int levels = n <= 1024 ? 0 : n <= 248 * 1024 ? 1 : 2;
-    EXPECT_EQ(counters.launches(), n == 0 ? 0 : 1 + 4 * levels) << n;
+    EXPECT_EQ(counters.launches(), 1 + 4 * levels) << n;
   }
 }
 

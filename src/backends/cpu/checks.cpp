@@ -153,6 +153,20 @@ void emit_check(Group& group, const ir::Kernel& kernel, const std::vector<Pack>&
                   offsetof(Frame, values) + k * sizeof(ir::Bits));
     }
   };
+  if (const ir::Inst& test = kernel[check.args[0]];
+      group.plan.width == 1 && test.op == Op::bit_or && kernel[test.args[0]].op == Op::bit_and) {
+    // As for a range whose ends fit, or that is empty: two branches cost less than keeping three flags.
+    Block doubtful = out.new_block();
+    Block passed = out.new_block();
+    for (const Value end : std::span(kernel[test.args[0]].args).first(2))
+      out.jump_unless(values[end].scalar, doubtful, Odds::likely);
+    out.jump(passed);
+    out.enter(doubtful);
+    out.finish_if(out.invert(values[test.args[1]].scalar), Status::failed,
+                  [&] { group.each_lane(with_reported({}), report); });
+    out.continue_in(passed);
+    return;
+  }
   Node doubted = out.invert(condition.surely_holds());
   // LLVM takes quadratic time over many loops, so there is none where the doubt is a certainty.
   if (condition.is_exact()) {

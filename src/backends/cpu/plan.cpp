@@ -335,9 +335,12 @@ std::optional<Plan> plan_joined(ir::Kernel& kernel, const Target& target, const 
 Plan plan_scalar(ir::Kernel& kernel, const Target& target) {
   const std::vector<Unrolled> unrolled = unroll_walks(kernel);
   Plan plan = plan_for(kernel, target, Style::scalar);
-  for (const auto& [copy, rest, walks] : unrolled) {
+  for (const auto& [copy, rest, guard, walks] : unrolled) {
     plan.prefetched.insert(walks.begin(), walks.end());
     if (plan.polls[rest] == Poll::at_end) plan.polls[copy] = Poll::never;
+    if (guard == ir::no_value) continue;
+    plan.polls[copy] = plan.polls[rest] = Poll::never;
+    plan.favoured.insert(guard);
   }
   return plan;
 }

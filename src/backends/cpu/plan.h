@@ -44,6 +44,8 @@ struct Plan {
 
   /// For each loop.
   std::vector<Poll> polls;
+  /// Each if_ whose first branch is so brief that the registers are better spent on it than on the second.
+  std::set<ir::Value> favoured;
   /// For each subtraction: how many parts do it as a fused multiply-add, which spares the busier adders.
   std::vector<unsigned> fused_parts;
   /// For each buffer: it is a result that is stored once, so a large one may bypass the caches.

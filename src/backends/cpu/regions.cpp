@@ -41,7 +41,8 @@ void Regions::leave_if_idle() {
 void Regions::narrow(const Pack& condition, bool set) {
   const Region& region = open_.back();
   if (condition.uniform()) {
-    out_.jump_unless(set ? condition.scalar : out_.invert(condition.scalar), region.after);
+    out_.jump_unless(set ? condition.scalar : out_.invert(condition.scalar), region.after,
+                     group_.plan.favoured.contains(region.opener) ? Odds::likely : Odds::unknown);
     return;
   }
   group_.store_parts(group_.active_where(condition.parts, set), region.mask_slots);

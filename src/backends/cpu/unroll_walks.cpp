@@ -13,7 +13,8 @@ using ir::Value;
 
 class Unroller final : public passes::Rewriter {
  public:
-  explicit Unroller(const ir::Kernel& kernel) : Rewriter(kernel), ranges_(passes::find_ranges(kernel)) {}
+  explicit Unroller(const ir::Kernel& kernel)
+      : Rewriter(kernel), ranges_(passes::find_ranges(kernel)), parents_(passes::find_parents(kernel)) {}
 
   std::vector<Unrolled> unrolled;
 
@@ -44,6 +45,17 @@ class Unroller final : public passes::Rewriter {
     for (const Value check : checks)
       all = out.op(Op::bit_and, all, out.append(translated(in[check].args[0])));
     return all;
+  }
+
+  /// The if_ that lets a loop run only when it has few steps, as for a short sum, or no_value.
+  [[nodiscard]] Value guard_of(Value loop) const {
+    constexpr std::uint64_t few = 4096;
+    const Value parent = parents_[loop];
+    if (parent == ir::no_value || in[parent].op != Op::if_) return ir::no_value;
+    const ir::Inst& test = in[in[parent].args[0]];
+    const bool bounds = test.op == Op::le && test.args[0] == in[loop].args[0] &&
+                        in[test.args[1]].op == Op::constant && in[test.args[1]].imm <= few;
+    return bounds ? map[parent] : ir::no_value;
   }
 
   Value visit(Value loop) override {
@@ -80,7 +92,7 @@ class Unroller final : public passes::Rewriter {
     out.end();
 
     const Value done = out.mul(rounds, out.integer(copies));
-    unrolled.push_back({round, out.begin_for(out.sub(count, done)), walks});
+    unrolled.push_back({round, out.begin_for(out.sub(count, done)), guard_of(loop), walks});
     map[loop] = out.add(done, unrolled.back().rest);
     walk(loop + 1, end);
     out.end();
@@ -88,6 +100,7 @@ class Unroller final : public passes::Rewriter {
   }
 
   std::vector<passes::Range> ranges_;
+  std::vector<Value> parents_;
 };
 
 }  // namespace

@@ -13,6 +13,8 @@ namespace weft::cpu {
 struct Unrolled {
   ir::Value copy;
   ir::Value rest;
+  /// The if_ around them that leaves them few steps, or no_value.
+  ir::Value guard;
   /// The loads of the copy's first step that advance with the counter.
   std::vector<ir::Value> walks;
 };
