@@ -3,7 +3,8 @@
 %!test
 %! [prefix, cleanup] = temporary_folder();
 %! choose_prefix = sprintf('pkg("prefix", "%s", "%s"); pkg("local_list", "%s/list");', prefix, prefix, prefix);
-%! assert(run_octave(choose_prefix, sprintf('pkg("install", "-local", "%s");', getenv('WEFT_TARBALL'))), '');
+%! output = run_octave(choose_prefix, sprintf('pkg("install", "-local", "%s");', getenv('WEFT_TARBALL')));
+%! assert(isempty(output), output);
 %! output = run_octave(choose_prefix, ...
 %!   'pkg load weft', ...
 %!   'g = arrayfun(@(k) sum(1:k), gpuArray(1:4)); disp(sum(g) + gpuArray.ones(1))', ...
