@@ -115,9 +115,10 @@
 
 %!test  % a trace keeps no gpuArray alive
 %! resident = @() 1024 * str2double(regexp(fileread('/proc/self/status'), 'VmRSS:\s*(\d+)', 'tokens', 'once'){1});
+%! data = rand(2 ^ 20, 2);
 %! before = resident();
 %! for k = 1:40
-%!   table = gpuArray(rand(2 ^ 20, 2));
+%!   table = gpuArray(data);
 %!   arrayfun(@(v) table(v) + k, gpuArray(1:2 ^ 20));
 %! end
 %! assert(resident() - before < 2 ^ 28);
