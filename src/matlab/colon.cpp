@@ -25,10 +25,6 @@ Extent limited(const Array& count) {
 
 bool is_known_whole(const Array& a) { return literal_truth(is_whole(a)).value_or(false); }
 
-bool is_unit(const Array& step) {
-  return literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
-}
-
 /// The count of a range whose bounds are traced but a known distance apart.
 std::optional<Extent> count_from_distance(const Array& first, const Array& step, const Array& last) {
   if (first.dtype() != f64 || !is_known_whole(step) || literal_number(step) == 0.0) return {};
@@ -125,6 +121,10 @@ Value integer_range(const Array& from, const Array& by, const Array& to, DType t
 }
 
 }  // namespace
+
+bool is_unit(const Array& step) {
+  return literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
+}
 
 Value colon(const Value& first, const Value& last) { return colon(first, Value::number(1), last); }
 

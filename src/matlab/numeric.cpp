@@ -5,6 +5,7 @@
 
 #include "array/fusion.h"
 #include "array/trace.h"
+#include "matlab/colon.h"
 #include "matlab/integers.h"
 #include "matlab/scalars.h"
 #include "ops/pick.h"
@@ -116,9 +117,8 @@ Array element_of(const Progression& range, const Array& positions) {
   const bool counted = is_integer(type) || (is_small_integer(range.first) && is_small_integer(range.step));
   const DType working = counted ? i64 : type;
   const Array step = convert(Array(range.step), working);
-  const bool unit = literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
   const Array offsets =
-      unit ? convert(positions, working) : exact(Op::mul, convert(positions, working), step);
+      is_unit(step) ? convert(positions, working) : exact(Op::mul, convert(positions, working), step);
   const Array first(range.first);
   if (type == u64) return exact(Op::add, first, reinterpreted(offsets, u64));
   // Subtracting, where adding would turn a first element of -0 into 0.

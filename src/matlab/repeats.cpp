@@ -32,7 +32,7 @@ struct Earlier {
   std::vector<bool> characters;
 };
 
-using EarlierPtr = std::shared_ptr<const Earlier>;
+using EarlierPtr = std::unique_ptr<const Earlier>;
 
 /// The most recently used come first.
 class Calls {
@@ -129,7 +129,7 @@ void Repeat::remember(const Callees& callees, const Mapped& mapped) {
   if (!key_ || !recording_ || !recording_->is_kept()) return;
   std::optional<std::vector<Lookup>> lookups = lookups_of(callees, print_.functions);
   if (!lookups) return;
-  Calls::shared().put(std::make_shared<const Earlier>(Earlier{
+  Calls::shared().put(std::make_unique<const Earlier>(Earlier{
       *key_, std::move(print_.addresses), std::move(*lookups), std::move(*recording_), mapped.characters}));
 }
 
