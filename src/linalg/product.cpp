@@ -4,7 +4,6 @@
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "linalg/dense.h"
-#include "ops/arithmetic.h"
 #include "runtime/context.h"
 #include "weft/reduce.h"
 
@@ -32,7 +31,8 @@ Array fused_product(const Array& a, const Array& b, const Extents& shape) {
   const Extent k = length_of(a, 1);
   const Array left = with_shape(a, paged({shape[0], k, one}, pages_of(a)));
   const Array right = with_shape(b, paged({one, k, shape[1]}, pages_of(b)));
-  return with_shape(sum(operate(ir::Op::mul, {left, right}), {1}), shape);
+  const DType type = is_complex(a.dtype()) ? a.dtype() : b.dtype();
+  return with_shape(sum(map_terms(type, arithmetic_work, std::multiplies<Term>(), left, right), {1}), shape);
 }
 
 /// Looks through a transpose, conjugated or not, to the matrix that is stored.

@@ -4,6 +4,7 @@
 
 #include "array/lowering.h"
 #include "array/map.h"
+#include "ops/complex.h"
 
 namespace weft::detail {
 
@@ -36,7 +37,10 @@ Array operate(Op op, const std::vector<Array>& operands) {
       compares        ? boolean
       : op == Op::abs ? part_type(type)
                       : type,
-      operands, [op](ir::Builder& out, std::span<const Scalar> x) { return emit_complex(out, op, x); },
+      operands,
+      [op](ir::Builder& out, std::span<const Scalar> x) {
+        return op == Op::mul ? times({out, x[0]}, {out, x[1]}).scalar() : emit_complex(out, op, x);
+      },
       calls ? function_work : arithmetic_work);
 }
 
@@ -56,11 +60,15 @@ Array whole_power(const Array& base, const Array& exponent) {
     const Value unit = out.number(u64, 1);
     const Scalar square = read_var(out, factor);
     out.begin_if(out.op(Op::eq, out.op(Op::bit_and, bits, unit), unit));
-    write_var(out, result, emit_binary(out, Op::mul, read_var(out, result), square));
+    // Multiplying by 1 + 0i would put a NaN beside an infinity.
+    const Scalar so_far = times({out, read_var(out, result)}, {out, square}).scalar();
+    write_var(
+        out, result,
+        is_complex(type) ? emit_select(out, out.op(Op::eq, loop, out.integer(0)), square, so_far) : so_far);
     out.end();
     out.exit(loop, out.op(Op::le, bits, unit));
     out.write(rest, out.op(Op::shr, bits, unit));
-    write_var(out, factor, emit_binary(out, Op::mul, square, square));
+    write_var(out, factor, times({out, square}, {out, square}).scalar());
     out.end();
 
     const Scalar product = read_var(out, result);

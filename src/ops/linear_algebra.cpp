@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ops/arithmetic.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/sort.h"
@@ -217,7 +216,8 @@ Array matmul(const Array& a, const Array& b) {
   const Extent k = length_of(a, 1);
   const Extent n = length_of(b, 1);
   const Array products =
-      operate(ir::Op::mul, {with_shape(a, {m, k}), with_shape(b, {Extent::fixed(1), k, n})});
+      map_terms(is_complex(a.dtype()) ? a.dtype() : b.dtype(), arithmetic_work, std::multiplies<Term>(),
+                with_shape(a, {m, k}), with_shape(b, {Extent::fixed(1), k, n}));
   return with_shape(sum(products, {1}), {m, n});
 }
 

@@ -1,5 +1,8 @@
 #include "backends/cpu/math.h"
 
+#include <limits>
+
+#include "backends/cpu/exact_cases.h"
 #include "backends/cpu/inline_math.h"
 #include "backends/cpu/routines.h"
 
@@ -48,6 +51,22 @@ Nodes call_on_parts(Group& group, Op op, const Routine& routine, const std::vect
   return results;
 }
 
+/// The squares of singles are exact in double, and cannot overflow there.
+Node hypot_of_singles(Writer& out, Node a, Node b) {
+  const auto square = [&](Node x) {
+    Node wide = out.convert(LLVMFPExt, x, out.value_type(f64));
+    return out.binary(LLVMFMul, wide, wide);
+  };
+  Node root = out.intrinsic("sqrt", {out.binary(LLVMFAdd, square(a), square(b))});
+  // An infinity wins over a NaN.
+  Node infinity = out.float_like(a, std::numeric_limits<double>::infinity());
+  const auto is_infinite = [&](Node x) {
+    return out.compare(LLVMRealOEQ, out.intrinsic("fabs", {x}), infinity);
+  };
+  return out.select(out.either(is_infinite(a), is_infinite(b)), infinity,
+                    out.convert(LLVMFPTrunc, root, out.value_type(f32)));
+}
+
 }  // namespace
 
 Pack apply_math(Group& group, Op op, const std::vector<Pack>& operands, bool uniform) {
@@ -57,6 +76,14 @@ Pack apply_math(Group& group, Op op, const std::vector<Pack>& operands, bool uni
     if (uniform)
       return {.type = result.type, .scalar = inline_math(group, op, result.type, {operands[0].scalar})[0]};
     result.parts = inline_math(group, op, result.type, operands[0].parts);
+    return result;
+  }
+  if (op == Op::hypot && result.type == f32) {
+    if (uniform)
+      return {.type = f32, .scalar = hypot_of_singles(out, operands[0].scalar, operands[1].scalar)};
+    result.parts = group.each_part([&](unsigned p) {
+      return hypot_of_singles(out, group.part(operands[0], p), group.part(operands[1], p));
+    });
     return result;
   }
   const Routine routine = routine_for(group.target, op, result.type);
@@ -71,7 +98,7 @@ Pack apply_math(Group& group, Op op, const std::vector<Pack>& operands, bool uni
   } else {
     result.parts = call_on_parts(group, op, routine, operands);
   }
-  return result;
+  return with_exact_cases(group, op, operands, result);
 }
 
 }  // namespace weft::cpu

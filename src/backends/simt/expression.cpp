@@ -5,6 +5,8 @@
 #include <array>
 #include <utility>
 
+#include "backends/simt/exact_cases.h"
+
 namespace weft::simt {
 namespace {
 
@@ -146,8 +148,8 @@ std::string expression(Op op, DType operand, DType result, std::span<const std::
     default: break;
   }
   // Both languages overload C's math functions for float.
-  return x.size() == 1 ? fmt::format("{}({})", ir::name_of(op), a)
-                       : fmt::format("{}({}, {})", ir::name_of(op), a, b);
+  const std::string routine = routine_name(op, operand);
+  return x.size() == 1 ? fmt::format("{}({})", routine, a) : fmt::format("{}({}, {})", routine, a, b);
 }
 
 std::string combined(Op op, DType type, std::string a, std::string b) {

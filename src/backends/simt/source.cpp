@@ -4,6 +4,7 @@
 
 #include "backends/simt/atomics.h"
 #include "backends/simt/emitter.h"
+#include "backends/simt/exact_cases.h"
 
 namespace weft::simt {
 namespace {
@@ -44,7 +45,7 @@ Source generate(const ir::Kernel& kernel, const schedule::GridLimits& limits, st
 
   if (source.entries.front().signature.has(Slot::Kind::record)) definitions.emplace(stop_definition);
   for (const std::string& definition : definitions) source.code += "\n" + definition;
-  source.code += entries;
+  source.code += routine_definitions(kernel) + entries;
   return source;
 }
 
