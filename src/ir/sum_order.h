@@ -8,8 +8,13 @@
 // (0 + 1), (2 + 3)..., again and again, an odd one out passing up unchanged.
 //
 // A missing term or partial may be replaced by the identity without changing a bit.
+//
+// Partials can overflow where a plain loop does not, as in 1e308 - 1e308 + 1e308... So a floating sum that
+// comes out as Inf or NaN is done again from left to right.
 #pragma once
 #include <cstdint>
+
+#include "ir/kernel.h"
 
 namespace weft::ir {
 
@@ -17,5 +22,14 @@ inline constexpr std::int64_t sequential_terms = 128;
 inline constexpr std::int64_t block_partials = 32;
 inline constexpr std::int64_t partial_terms = 64;
 inline constexpr std::int64_t block_terms = block_partials * partial_terms;
+
+/// The `imm` of a yield whose sum is only a part of another, which is the one to do again.
+inline constexpr std::uint64_t partial_sum = 1;
+
+/// Whether a reduce of more than `sequential_terms` is done again if its result is not finite.
+[[nodiscard]] inline bool is_redone_in_order(const Kernel& kernel, Value reduce) {
+  const Inst& yield = kernel[kernel.closer(reduce)];
+  return kernel[reduce].combine == Op::add && is_float(yield.type) && yield.imm != partial_sum;
+}
 
 }  // namespace weft::ir

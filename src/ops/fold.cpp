@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <optional>
 
+#include "array/evaluate.h"
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/map.h"
 #include "array/trace.h"
 #include "ir/sum_order.h"
 #include "ops/arithmetic.h"
+#include "ops/generate.h"
+#include "ops/reorder.h"
 #include "ops/sizes.h"
 #include "ops/term.h"
 #include "runtime/backend.h"
@@ -31,8 +35,8 @@ Scalar identity(Lowering& out, Op combine, DType type) {
 
 Scalar emit_fold_in_order(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
   const Scalar total = make_var(out, identity(out, combine, type));
-  const Scalar next = term(out.begin_for(count));
-  write_var(out, total, emit_binary(out, combine, read_var(out, total), next));
+  const Term next(out, term(out.begin_for(count)));
+  write_var(out, total, Arithmetic{combine}({out, read_var(out, total)}, next).scalar());
   out.end();
   return read_var(out, total);
 }
@@ -40,6 +44,25 @@ Scalar emit_fold_in_order(Lowering& out, Op combine, DType type, Value count, co
 Scalar emit_fold(Lowering& out, Op combine, DType /*type*/, Value count, const Summand& term) {
   return fold_terms(combine, {out, count}, [&](const Term& k) { return Term(out, term(k.value())); })
       .scalar();
+}
+
+/// No product of some of the terms is smaller than that of all these.
+Term shrinking_part(const Term& x) { return minimum(abs(x), 1); }
+
+/// An overflow shows in the product itself, but a partial may also have lost digits as a subnormal.
+Term is_sound_product(const Term& product, const Term& shrinkage) {
+  return is_finite(product) && shrinkage >= least_of(product.type());
+}
+
+/// A real product that may be long.
+Scalar emit_product(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
+  const Term n(out, count);
+  const Mutable product(Term(out, emit_fold(out, combine, type, count, term)));
+  const Term shrinkage =
+      fold_terms(combine, n, [&](const Term& k) { return shrinking_part({out, term(k.value())}); });
+  only_if(n > ir::sequential_terms && !is_sound_product(product.get(), shrinkage),
+          [&] { product.set({out, emit_fold_in_order(out, combine, type, count, term)}); });
+  return product.get().scalar();
 }
 
 /// Partial results, laid out as {before, count, after} with the results on either side.
@@ -132,13 +155,15 @@ Scalar emit_tree(Lowering& out, Op combine, const Leaves& from) {
 Scalar emit_shared_tree(Lowering& out, Op combine, const Leaves& from) {
   const DType type = from.source.type;
   const Value present = out.op(Op::min, from.count, out.integer(width));
-  return emit_fold(out, combine, type, out.integer(ir::sequential_terms + 1), [&](Value leaf) {
+  const Scalar result = emit_fold(out, combine, type, out.integer(ir::sequential_terms + 1), [&](Value leaf) {
     const Scalar term = make_var(out, identity(out, combine, type));
     out.begin_if(out.op(Op::lt, leaf, present));
     write_var(out, term, out.get(from.source, out.add(from.first, leaf)));
     out.end();
     return read_var(out, term);
   });
+  out.kernel.insts[result.re].imm = ir::partial_sum;
+  return result;
 }
 
 /// A few levels of the pairwise tree. One kernel serves every size.
@@ -165,6 +190,72 @@ Partials fold_pairs(Op combine, DType type, const Partials& from) {
   out.put(out.bind(to.buffer, type, true), element, result);
   out.run();
   return to;
+}
+
+Array fold_spread(Op combine, const Array& a, const Folding& folding) {
+  Partials partials = fold_blocks(combine, a.node(), folding);
+  while (partials.count > 1) partials = fold_pairs(combine, a.dtype(), partials);
+  return make_stored(a.dtype(), folding.result, partials.buffer);
+}
+
+/// Results are few beside their terms, so the host looks at them, and the usual case needs no further kernel.
+bool all_finite(const Array& results) {
+  const runtime::BufferPtr buffer = evaluate(results.node());
+  const auto test = [&]<class T>(T) {
+    std::vector<T> parts(buffer->bytes() / sizeof(T));
+    buffer->peek(parts.data(), 0, buffer->bytes());
+    return std::ranges::all_of(parts, [](T x) { return std::isfinite(x); });
+  };
+  return part_type(results.dtype()) == f32 ? test(float{}) : test(double{});
+}
+
+/// `results`, with those that are `doubtful` folded from left to right.
+Array redone_in_order(Op combine, const Array& a, const Folding& folding, const Array& results,
+                      const Array& doubtful) {
+  if (peek(fold(Op::bit_or, doubtful, Folding(folding.result)).node(), 0).re == 0) return results;
+  const Arithmetic join{combine};
+  const auto essence = [join](const Term& x) { return join.essence(x); };
+  const std::vector<NodePtr> in{
+      a.node(), results.node(), doubtful.node(),
+      fold_spread(combine, map_terms(a.dtype(), arithmetic_work, essence, a), folding).node()};
+  const auto formula = [join, in, folding](Lowering& out, Index& index) {
+    const std::vector<Value> at = index.axes(out);
+    const Term essences(out, out.element(in[3], index));
+    const Mutable result(Term(out, out.element(in[1], index)));
+    only_if({out, out.element(in[2], index)}, [&] {
+      const Mutable total(Term(out, identity(out, join.op, essences.type())));
+      const Value k = out.begin_for(out.size_of(folding.count));
+      total.set(join(total.get(), {out, folding.term(out, in[0], at, k)}));
+      out.exit(k, join.absorbs(total.get()).value());
+      out.end();
+      // The essences cover the terms that the walk has taken too, so a product's sign is theirs alone.
+      result.set(join(join.op == Op::mul ? abs(total.get()) : total.get(), essences));
+    });
+    return result.get().scalar();
+  };
+  return Array(stage(derive(a.dtype(), folding.result, {.inputs = in, .formula = formula}).node()));
+}
+
+Array checked_sum(const Array& a, const Folding& folding, const Array& sums) {
+  if (all_finite(sums)) return sums;
+  const DType type = a.dtype();
+  if (is_complex(type))
+    return make_complex(checked_sum(real(a), folding, real(sums)), checked_sum(imag(a), folding, imag(sums)));
+  // Most often a term is itself Inf or NaN, and nothing has overflowed.
+  const auto finite_size = [](const Term& x) { return select(is_finite(x), abs(x), 0); };
+  const Array bound = fold_spread(Op::add, map_terms(type, arithmetic_work, finite_size, a), folding);
+  const auto is_doubtful = [](const Term& sum, const Term& most) {
+    return !is_finite(sum) && !is_finite(most * 2);
+  };
+  return redone_in_order(Op::add, a, folding, sums,
+                         map_terms(boolean, arithmetic_work, is_doubtful, sums, bound));
+}
+
+Array checked_product(const Array& a, const Folding& folding, const Array& products) {
+  const Array shrinkage =
+      fold_spread(Op::mul, map_terms(a.dtype(), arithmetic_work, shrinking_part, a), folding);
+  return redone_in_order(Op::mul, a, folding, products,
+                         !map_terms(boolean, arithmetic_work, is_sound_product, products, shrinkage));
 }
 
 std::vector<bool> only_axis(std::size_t axis) {
@@ -228,11 +319,14 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
 
   const bool in_order = (combine == Op::mul && is_complex(type)) || (combine == Op::add && sums_in_order());
   if (folding.spreads_terms() && !in_order) {
-    Partials partials = fold_blocks(combine, node, folding);
-    while (partials.count > 1) partials = fold_pairs(combine, type, partials);
-    return make_stored(type, folding.result, partials.buffer);
+    const Array terms(node);
+    const Array results = fold_spread(combine, terms, folding);
+    if (kind_of(type) < Kind::real || combine > Op::mul) return results;
+    return (combine == Op::add ? checked_sum : checked_product)(terms, folding, results);
   }
-  const auto emit = in_order ? emit_fold_in_order : emit_fold;
+  const bool is_short = folding.count.is_known() && folding.count.known() <= ir::sequential_terms;
+  const bool long_product = combine == Op::mul && is_float(type) && !is_short;
+  const auto emit = in_order ? emit_fold_in_order : long_product ? emit_product : emit_fold;
   const auto formula = [emit, combine, node, folding](Lowering& out, Index& index) {
     const std::vector<Value> at = index.axes(out);
     return emit(out, combine, node->type, out.size_of(folding.count),

@@ -5,6 +5,7 @@
 #include "array/fusion.h"
 #include "array/trace.h"
 #include "ops/generate.h"
+#include "ops/mean.h"
 #include "ops/rearrange.h"
 #include "ops/sort.h"
 #include "weft/control.h"
@@ -31,9 +32,7 @@ Array per(const Array& total, const Extent& count) {
   return total / convert(count.array(), part_type(total.dtype()));
 }
 
-Array centred(const Array& a, const Folding& folding) {
-  return a - per(fold(Op::add, a, folding), folding.count);
-}
+Array centred(const Array& a, const Folding& folding) { return a - average(a, folding); }
 
 Array mean_square(const Array& deviations, const Folding& folding, bool of_population) {
   const Extent n = folding.count;
@@ -84,7 +83,8 @@ Array scaled_spread(Spread kind, const Array& a, const Folding& folding, bool of
     const Array down = select(plain < one, one, constant(1 / unit, type));
     const Array up = select(plain < one, constant(unit, type), one);
     // The square of a large mean's rounding error would overflow by itself, so that is taken out too.
-    const Array deviations = centred(centred(values * down, folding), folding);
+    const auto recentred = [&](const Array& x) { return x - per(fold(Op::add, x, folding), folding.count); };
+    const Array deviations = recentred(centred(values * down, folding));
     const Array squares = mean_square(deviations * up, folding, of_population);
     const Array factor = down * up;
     return squared ? squares / factor / factor : sqrt(squares) / factor;

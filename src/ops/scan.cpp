@@ -1,8 +1,16 @@
+// A long line is cut into blocks: one pass finds their totals, those are scanned into carries, and a last
+// pass goes through each block again.
+//
+// Floating sums and products round, so a block that started from its carry could end above the next carry,
+// and a running sum would fall. Instead each result is the carry joined to the block's own running result,
+// and carries are found in order. A block's last result is then the next carry, bit for bit. A block whose
+// own results might leave the range goes from left to right in both passes (see reorder.h).
 #include "ops/scan.h"
 
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "ops/generate.h"
+#include "ops/reorder.h"
 #include "ops/sizes.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
@@ -42,28 +50,158 @@ struct Sweep {
 
   [[nodiscard]] bool has_heads() const { return arrays.size() == 2; }
 
-  /// For each block its combination, then whether it has a head.
+  /// Null unless the combination rounds, and is known.
+  [[nodiscard]] const Arithmetic* rounding() const {
+    return kind_of(type) >= Kind::real ? combine->target<Arithmetic>() : nullptr;
+  }
+
+  /// For each block its combination, then whether it has a head. If it rounds, then also the least and
+  /// greatest bulk of its running results, and the combined essences of its terms.
   [[nodiscard]] std::vector<Array> totals() const {
     std::vector<Result> results{{type, block_shape()}};
     if (has_heads()) results.push_back({boolean, block_shape()});
+    if (rounding() != nullptr) {
+      for (const DType each : {part_type(type), part_type(type), type})
+        results.push_back({each, block_shape()});
+    }
     return run_blocks(arrays, results, false);
   }
 
-  /// `carries` is the scan of the totals, if the lines are cut into blocks.
-  [[nodiscard]] Array running(const std::optional<Array>& carries) const {
+  /// For a combination that rounds: the result up to the end of each block, and whether the block has room
+  /// to be joined to the carry as a whole.
+  [[nodiscard]] std::vector<Array> carries_in_order(const std::optional<Array>& initial) const {
+    const Arithmetic join = *rounding();
+    const Extents shape = extents_of(arrays[0]);
+    std::vector<Array> inputs = totals();
+    const std::size_t essences = inputs.size() - 1;
+    inputs.push_back(arrays[0]);
+    if (initial) inputs.push_back(*initial);
+    const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+      const Line line(in[essences + 1], shape, axis, task);
+      const Term blocks = in[0].extent(axis);
+      const Mutable carry(initial ? in.back().only() : in[0][line.position(task.like(0), blocks)]);
+      if (!initial) out[0].set(line.position(task.like(0), blocks), carry.get());
+      repeat(task.like(initial ? 0 : 1), blocks, [&](const Term& block) {
+        const Term at = line.position(block, blocks);
+        const Term before = carry.get();
+        const Term roomy = join.has_room(before, in[essences - 2][at], in[essences - 1][at]);
+        const Term head = has_heads() ? in[1][at] : roomy.like(0);
+        carry.set(select(head, in[0][at], join(before, select(roomy, in[0][at], in[essences][at]))));
+        only_if(!head && !roomy && !join.absorbs(before), [&] {
+          const Term first = block * static_cast<double>(block_length());
+          carry.set(before);
+          repeat(first, minimum(first + static_cast<double>(block_length()), line.length()),
+                 [&](const Term& k) { carry.set(join(carry.get(), prepare(line[k]))); });
+        });
+        out[0].set(at, carry.get());
+        out[1].set(at, roomy);
+      });
+    };
+    return run_tasks(Line::count(shape, axis), inputs, {{type, block_shape()}, {boolean, block_shape()}},
+                     body);
+  }
+
+  /// With no carries, each line is one block.
+  [[nodiscard]] Array running(const std::vector<Array>& carries) const {
     const std::vector<Result> results{{type, extents_of(arrays[0])}};
-    if (!carries) return run(arrays, results, std::nullopt, true)[0];
+    if (carries.empty()) return run(arrays, results, std::nullopt, true)[0];
     std::vector<Array> inputs = arrays;
-    inputs.push_back(*carries);
+    inputs.insert(inputs.end(), carries.begin(), carries.end());
     return run_blocks(inputs, results, true)[0];
   }
 
  private:
+  /// One task's way through a block.
+  class Walk {
+   public:
+    Walk(const Sweep& sweep, const Inputs& in, const Line& line, const Term& first)
+        : sweep_(&sweep),
+          in_(&in),
+          line_(&line),
+          running_(sweep.prepare(line[first])),
+          any_head_(sweep.has_heads() ? is_head(first) : Term().in(first.out(), boolean)) {}
+
+    /// `at` is the block's place among the carries, and `previous` that of the block before, if `follows`.
+    void take_carry(const Term& follows, const Term& at, const Term& previous) {
+      const Input& carries = (*in_)[sweep_->arrays.size()];
+      if (sweep_->rounding() != nullptr) carry_ = Carry{Mutable(running_.get()), Mutable(follows.like(0))};
+      only_if(follows && !any_head_.get(), [&] {
+        const Term joined = (*sweep_->combine)(carries[previous], running_.get());
+        if (!carry_) return running_.set(joined);
+        const Term roomy = (*in_)[sweep_->arrays.size() + 1][at];
+        carry_->value.set(carries[previous]);
+        carry_->is_apart.set(roomy);
+        running_.set(select(roomy, running_.get(), joined));
+      });
+    }
+
+    void watch_range() {
+      const Term x = running_.get();
+      range_ = Range{Mutable(bulk(x)), Mutable(bulk(x)), Mutable(sweep_->rounding()->essence(x))};
+    }
+
+    void advance(const Term& k) {
+      const Term x = sweep_->prepare((*line_)[k]);
+      const Term before = running_.get();
+      const auto go_on = [&] { running_.set((*sweep_->combine)(before, x)); };
+      if (sweep_->has_heads()) {
+        running_.set(x);
+        any_head_.set(any_head_.get() || is_head(k));
+        only_if(!is_head(k), go_on);
+      } else {
+        go_on();
+      }
+      if (!range_) return;
+      const Arithmetic& join = *sweep_->rounding();
+      if (join.op == ir::Op::mul) range_->least.set(minimum(range_->least.get(), bulk(running_.get())));
+      range_->most.set(maximum(range_->most.get(), bulk(running_.get())));
+      range_->essence.set(join(range_->essence.get(), join.essence(x)));
+    }
+
+    [[nodiscard]] Term result() const {
+      if (!carry_) return running_.get();
+      return select(carry_->is_apart.get() && !any_head_.get(),
+                    (*sweep_->combine)(carry_->value.get(), running_.get()), running_.get());
+    }
+
+    void write_totals(const Outputs& out, const Term& at) const {
+      std::size_t next = 0;
+      out[next++].set(at, running_.get());
+      if (sweep_->has_heads()) out[next++].set(at, any_head_.get());
+      if (!range_) return;
+      for (const Mutable& part : {range_->least, range_->most, range_->essence})
+        out[next++].set(at, part.get());
+    }
+
+   private:
+    struct Carry {
+      Mutable value;
+      /// It is joined to each result, and is not part of the running one.
+      Mutable is_apart;
+    };
+    struct Range {
+      Mutable least;
+      Mutable most;
+      Mutable essence;
+    };
+
+    [[nodiscard]] Term is_head(const Term& k) const { return (*in_)[1][line_->position(k)]; }
+
+    const Sweep* sweep_;
+    const Inputs* in_;
+    const Line* line_;
+    Mutable running_;
+    Mutable any_head_;
+    std::optional<Carry> carry_;
+    std::optional<Range> range_;
+  };
+
   /// Not a power of two, so that neighbouring lanes do not compete for one cache set. A GPU needs many
-  /// blocks, and a CPU's prefetcher long ones.
+  /// blocks, unless one thread must find all their carries, and a CPU's prefetcher long ones.
   [[nodiscard]] std::int64_t block_length() const {
-    const bool plenty = length_of(arrays[0], axis).known() >= 1 << 20;
-    return plenty && !arrays[0].device().context().backend().is_gpu() ? 4072 : 248;
+    const std::int64_t length = length_of(arrays[0], axis).known();
+    const bool is_gpu = arrays[0].device().context().backend().is_gpu();
+    return (is_gpu ? rounding() != nullptr && length >= 1 << 23 : length >= 1 << 20) ? 4072 : 248;
   }
 
   [[nodiscard]] Extents block_shape() const {
@@ -101,34 +239,19 @@ struct Sweep {
       const Line line(in[0], shape, axis, lines.is(1) ? task.like(0) : task / per_line);
       const Term block = blocked ? in[given].only() + (lines.is(1) ? task : task % per_line) : task.like(0);
       const Term first = block * size;
-      const auto is_head = [&](const Term& k) { return in[1][line.position(k)]; };
-
       only_if(length > 0, [&] {
-        const Mutable running(prepare(line[first]));
-        const Mutable any_head(has_heads() ? is_head(first) : Term().in(task.out(), boolean));
-        if (blocked && keeps_all) {
-          only_if(block > 0 && !any_head.get(), [&] {
-            running.set((*combine)(in[given - 1][line.position(block - 1, blocks)], running.get()));
-          });
-        }
-        if (keeps_all) out[0].set(line.position(first), running.get());
-        const auto step = [&](const Term& k) {
-          const Term x = prepare(line[k]);
-          if (has_heads()) {
-            const Term before = running.get();
-            running.set(x);
-            any_head.set(any_head.get() || is_head(k));
-            only_if(!is_head(k), [&] { running.set((*combine)(before, x)); });
-          } else {
-            running.set((*combine)(running.get(), x));
-          }
-          if (keeps_all) out[0].set(line.position(k), running.get());
-        };
+        Walk walk(*this, in, line, first);
+        const Term at = line.position(block, blocks);
+        if (blocked && keeps_all) walk.take_carry(block > 0, at, line.position(block - 1, blocks));
+        if (!keeps_all && rounding() != nullptr) walk.watch_range();
+        if (keeps_all) out[0].set(line.position(first), walk.result());
         // A count that is the same in every task tells `explain` how much is read.
-        repeat((blocked ? in[given + 2].only() : length) - 1, [&](const Term& k) { step(first + 1 + k); });
-        if (keeps_all) return;
-        out[0].set(line.position(block, blocks), running.get());
-        if (has_heads()) out[1].set(line.position(block, blocks), any_head.get());
+        repeat((blocked ? in[given + 2].only() : length) - 1, [&](const Term& step) {
+          const Term k = first + 1 + step;
+          walk.advance(k);
+          if (keeps_all) out[0].set(line.position(k), walk.result());
+        });
+        if (!keeps_all) walk.write_totals(out, at);
       });
     };
     return run_tasks(blocked ? lines * part->count : lines, inputs, results, body);
@@ -142,9 +265,10 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
   const bool blocked = needs_blocks(a, axis) && !(heads && is_traced(*heads));
   Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
   if (heads) sweep.arrays.push_back(*heads);
-  if (!blocked) return sweep.running(std::nullopt);
+  if (!blocked) return sweep.running({});
+  if (sweep.rounding() != nullptr) return sweep.running(sweep.carries_in_order(std::nullopt));
   const std::vector<Array> totals = sweep.totals();
-  return sweep.running(scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt));
+  return sweep.running({scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt)});
 }
 
 Array running_summands(const Array& a, std::size_t axis) {
@@ -154,14 +278,18 @@ Array running_summands(const Array& a, std::size_t axis) {
 }
 
 Array scan(ir::Op combine, const Array& a, std::size_t axis) {
-  return scan([combine](const Term& x, const Term& y) { return Term::apply(combine, {x, y}); },
-              combine == ir::Op::add ? running_summands(a, axis) : a, axis);
+  if (combine == ir::Op::add) return scan(Arithmetic{combine}, running_summands(a, axis), axis);
+  if (combine == ir::Op::mul) return scan(Arithmetic{combine}, a, axis);
+  return scan([combine](const Term& x, const Term& y) { return Term::apply(combine, {x, y}); }, a, axis);
 }
 
 Array combine_all(const Combine& combine, const Array& initial, const Array& vector, const Prepare& prepare) {
   const DType type = initial.dtype();
   if (needs_blocks(vector, 0)) {
-    return combine_all(combine, initial, Sweep{{vector}, 0, &combine, type, prepare}.totals()[0], as_it_is);
+    const Sweep sweep{{vector}, 0, &combine, type, prepare};
+    if (sweep.rounding() == nullptr) return combine_all(combine, initial, sweep.totals()[0], as_it_is);
+    return generate(type, {}, {sweep.carries_in_order(initial)[0]}, arithmetic_work,
+                    [](const Place& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
   }
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
     const Mutable total(in[1].only());

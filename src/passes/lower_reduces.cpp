@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "ir/sum_order.h"
 #include "passes/passes.h"
@@ -45,9 +46,15 @@ class ReduceLowerer final : public Rewriter {
     if (!is_float(reduction.type) || count.high <= ir::sequential_terms) {
       fold_in_sequence(reduction);
     } else if (count.low > ir::sequential_terms) {
-      fold_in_blocks(reduction, out.integer(ir::block_partials - 1));
+      fold_many(reduction);
+    } else if (is_too_large_to_copy(at)) {
+      fold_with_one_copy(reduction);
     } else {
-      fold_either_way(reduction);
+      out.begin_if(is_short(reduction));
+      fold_in_sequence(reduction);
+      out.begin_else();
+      fold_many(reduction);
+      out.end();
     }
     map[yield] = out.read(reduction.result);
     return yield + 1;
@@ -83,20 +90,53 @@ class ReduceLowerer final : public Rewriter {
     out.end();
   }
 
-  void fold_either_way(const Reduction& reduction) {
+  Value is_short(const Reduction& reduction) {
+    return out.op(Op::le, reduction.count, out.integer(ir::sequential_terms));
+  }
+
+  Value is_finite(Value x) {
+    const Value size = out.op(Op::abs, x);
+    return out.op(Op::lt, size, out.number(out.type_of(x), std::numeric_limits<double>::infinity()));
+  }
+
+  /// Copies at each level of a nest would grow exponentially.
+  [[nodiscard]] bool is_too_large_to_copy(Value opener) const {
     constexpr std::size_t largest_copied_body = 400;
-    const Value is_short = out.op(Op::le, reduction.count, out.integer(ir::sequential_terms));
-    const auto body = std::span(in.insts).first(in.closer(reduction.opener)).subspan(reduction.opener + 1);
-    if (body.size() > largest_copied_body || std::ranges::count(body, Op::reduce, &Inst::op) > 0) {
-      // Two copies at each level would grow exponentially. With one partial, a block is a sequence.
-      const Value one_partial = out.integer(0);
-      fold_in_blocks(reduction, out.select(is_short, one_partial, out.integer(ir::block_partials - 1)));
+    const auto body = std::span(in.insts).first(in.closer(opener)).subspan(opener + 1);
+    return body.size() > largest_copied_body || std::ranges::count(body, Op::reduce, &Inst::op) > 0;
+  }
+
+  void fold_many(const Reduction& reduction) {
+    const Value mask = out.integer(ir::block_partials - 1);
+    fold_in_blocks(reduction, mask, out.integer(ir::block_terms));
+    if (!ir::is_redone_in_order(in, reduction.opener)) return;
+    out.begin_if(out.op(Op::bit_not, is_finite(out.read(reduction.result))));
+    Reduction again = reduction;
+    again.result = out.var(identity(reduction));
+    fold_in_sequence(again);
+    out.write(reduction.result, out.read(again.result));
+    out.end();
+  }
+
+  /// One block with one partial is a sequence.
+  void fold_with_one_copy(const Reduction& reduction) {
+    const Value zero = out.integer(0);
+    const Value brief = is_short(reduction);
+    const auto mask_for = [&](Value in_order) {
+      return out.select(in_order, zero, out.integer(ir::block_partials - 1));
+    };
+    if (!ir::is_redone_in_order(in, reduction.opener)) {
+      const Value mask = mask_for(brief);
+      fold_in_blocks(reduction, mask, out.integer(ir::block_terms));
       return;
     }
-    out.begin_if(is_short);
-    fold_in_sequence(reduction);
-    out.begin_else();
-    fold_in_blocks(reduction, out.integer(ir::block_partials - 1));
+    const Value attempt = out.begin_for(out.integer(2));
+    const Value again = out.op(Op::lt, zero, attempt);
+    const Value mask = mask_for(out.op(Op::bit_or, brief, again));
+    const Value size = out.select(again, out.integer(ir::max_elements), out.integer(ir::block_terms));
+    out.write(reduction.result, identity(reduction));
+    fold_in_blocks(reduction, mask, size);
+    out.exit(attempt, out.op(Op::bit_or, brief, is_finite(out.read(reduction.result))));
     out.end();
   }
 
@@ -130,7 +170,7 @@ class ReduceLowerer final : public Rewriter {
     return out.op(Op::eq, out.op(Op::bit_and, out.op(Op::shr, number, bit), one), one);
   }
 
-  void fold_in_blocks(const Reduction& reduction, Value mask) {
+  void fold_in_blocks(const Reduction& reduction, Value mask, Value size) {
     const std::int64_t most = ranges_[in[reduction.opener].args[0]].high;
     const Value zero = out.integer(0);
     if (most <= ir::block_terms) {
@@ -142,7 +182,6 @@ class ReduceLowerer final : public Rewriter {
         out.integer(std::bit_width(static_cast<std::uint64_t>((most - 1) / ir::block_terms + 1)));
     const Value pending = out.local(reduction.type, levels);
     const Value one = out.integer(1);
-    const Value size = out.integer(ir::block_terms);
     const Value blocks = out.add(out.div(out.sub(out.op(Op::max, reduction.count, one), one), size), one);
 
     const Value block = out.begin_for(blocks);

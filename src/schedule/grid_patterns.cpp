@@ -239,7 +239,7 @@ std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) 
   std::int64_t bytes = 0;
   for (const DType type : grid.shared) bytes += static_cast<std::int64_t>(size_of(type));
   for (grid.width = kernel.size() <= longest_at_full_width ? 4 : 2; grid.width > 1; grid.width /= 2) {
-    if (bytes * tile_side * (tile_side * grid.width + 1) <= limits.shared_bytes) return grid;
+    if (bytes * tile_side * (tile_side * grid.width + 1) < limits.shared_bytes) return grid;
   }
   return std::nullopt;
 }

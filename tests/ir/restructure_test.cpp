@@ -127,7 +127,8 @@ Kernel sum_of(std::int64_t terms, bool is_known) {
 TEST(Reduces, KeepTheirOrderAtEveryLength) {
   for (const std::int64_t terms : {0, 1, 128, 129, 2048, 2049, 4096, 3 * 2048 + 1, 7 * 2048, 8 * 2048 + 33}) {
     EXPECT_EQ(count(sum_of(terms, true), Op::local) > 0, terms > 128) << terms;
-    EXPECT_EQ(count(sum_of(terms, false), Op::load), 2) << terms;
+    // For a short sum, a long one, and a long one that is not finite.
+    EXPECT_EQ(count(sum_of(terms, false), Op::load), 3) << terms;
   }
 }
 
@@ -140,7 +141,7 @@ TEST(Reduces, OfUnknownLengthNestWithoutBlowingUp) {
   term = s.load(s.data(f32, 7), term);
   for (int depth = 0; depth < 6; ++depth) term = s.yield(term);
   s.output(term);
-  EXPECT_EQ(count(s.optimised(), Op::load), 2);
+  EXPECT_EQ(count(s.optimised(), Op::load), 3);
 }
 
 TEST(Reduces, AreKeptIfLongForBackEndsThatAsk) {

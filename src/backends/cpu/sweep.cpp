@@ -258,6 +258,19 @@ class Cutter final : public passes::Rewriter {
     end_piece(reduce, total, out.add(start, out.mul(step, stride)));
     out.begin_if(out.op(Op::eq, out.add(piece, one_), pieces));
     join_partial(reduce, total, partial, out.op(Op::lt, partial, last));
+    if (ir::is_redone_in_order(in, reduce) && ranges_[in[reduce].args[0]].high > ir::sequential_terms)
+      redo_unless_finite(reduce, total, out.op(Op::eq, partial, last));
+    out.end();
+  }
+
+  void redo_unless_finite(Value reduce, Value total, Value complete) {
+    const DType type = out.type_of(total);
+    const Value size = out.op(Op::abs, out.read(total));
+    const Value finite = out.op(Op::lt, size, out.number(type, INFINITY));
+    out.begin_if(out.op(Op::bit_and, complete, out.op(Op::bit_not, finite)));
+    const Value again = out.var(out.number(type, 0));
+    end_piece(reduce, again, out.begin_for(map[in[reduce].args[0]]));
+    out.write(total, out.read(again));
     out.end();
   }
 

@@ -1,6 +1,7 @@
 #include "backends/reference/interpreter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ir/sum_order.h"
 #include "ir/whole.h"
@@ -137,6 +138,9 @@ class Interpreter {
     std::vector<Bits>& partials = arrays_[reduce];
     if (p == std::ssize(partials)) partials.push_back(identity_of(op, yield.type));
     partials[p] = combine(op, yield.type, partials[p], values_[yield.args[1]]);
+    // Until the reduce ends, its result is that of a plain loop.
+    Bits& in_order = values_[kernel_.closer(reduce)];
+    in_order = sequential || k == 0 ? partials[0] : combine(op, yield.type, in_order, values_[yield.args[1]]);
   }
 
   /// Joins a reduce's partial results, and returns the instruction after it.
@@ -150,7 +154,11 @@ class Interpreter {
         partials[k / 2] = k + 1 < count ? combine(op, type, partials[k], partials[k + 1]) : partials[k];
       }
     }
-    values_[yield] = partials.empty() ? identity_of(op, type) : partials[0];
+    const Bits joined = partials.empty() ? identity_of(op, type) : partials[0];
+    if (!ir::is_redone_in_order(kernel_, reduce) ||
+        std::isfinite(ir::from_bits<double>(ir::convert(joined, type, f64)))) {
+      values_[yield] = joined;
+    }
     partials.clear();
     return yield + 1;
   }

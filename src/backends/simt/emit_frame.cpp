@@ -22,6 +22,8 @@ void Emitter::write_frame() {
     line("SHARED {} tile{}[{}][{}];", stored_type(grid_.shared[slot]), slot, tile_side,
          tile_side * grid_.width + 1);
   }
+  if (is(Mapping::tiles) && std::ranges::count(kernel_.insts, ir::Op::reduce, &ir::Inst::op) != 0)
+    append("SHARED u32 spoiled;");
   if (is_cooperative(grid_.mapping)) {
     append("const u32 place = GROUP;");
   } else {

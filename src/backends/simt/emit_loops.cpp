@@ -1,6 +1,7 @@
 // Counted loops, which a tile stages through shared memory, and reduces in the order of ir/sum_order.h.
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <utility>
 
 #include "backends/simt/emitter.h"
@@ -76,11 +77,45 @@ void Emitter::write_reduce(Value opener) {
   // Integers wrap, so any order gives the same bits.
   if (shared || (is_float(type) && ranges_[count].high > ir::sequential_terms)) {
     append("{");
-    write_tree(opener, shared);
+    line("bool brief{} = {} <= {};", opener, name(count), ir::sequential_terms);
+    ir::is_redone_in_order(kernel_, opener) ? write_attempts(opener, shared) : write_tree(opener, shared);
     append("}");
   } else {
     write_fold(opener, {name(count)});
   }
+}
+
+// A brief sum goes from left to right, so the second attempt needs no code of its own. The threads of a tile
+// meet at barriers, so they make it together, and each keeps the results that were finite.
+void Emitter::write_attempts(Value opener, bool shared) {
+  const Value yield = kernel_.closer(opener);
+  const DType type = kernel_[yield].type;
+  const ir::Bits infinity = ir::convert(ir::to_bits(std::numeric_limits<double>::infinity()), f64, type);
+  const auto is_finite = [&](const std::string& x) {
+    return fmt::format("fabs({}) < {}", x, literal(infinity, type));
+  };
+  if (!is(schedule::Mapping::tiles)) {
+    line("for (;; brief{} = true) {{", opener);
+    write_tree(opener, shared);
+    line("if (brief{} || {}) break;", opener, is_finite(name(yield)));
+    append("}");
+    return;
+  }
+  for_copies_of(yield,
+                [&] { line("{} {} = {};", c_type(type), name(yield, "kept"), literal(infinity, type)); });
+  line("for (;; brief{} = true) {{", opener);
+  append("BARRIER();");
+  append("if (THREAD == 0) spoiled = 0;");
+  append("BARRIER();");
+  write_tree(opener, shared);
+  for_copies_of(yield, [&] {
+    const std::string kept = name(yield, "kept");
+    line("{0} = {1} = {2} ? {1} : {0};", name(yield), kept, is_finite(kept));
+    line("if (!({})) ATOMIC_MAX_32(&spoiled, 1u);", is_finite(kept));
+  });
+  append("BARRIER();");
+  line("if (brief{} || spoiled == 0) break;", opener);
+  append("}");
 }
 
 void Emitter::write_identity(Value opener) {
@@ -115,7 +150,6 @@ void Emitter::write_tree(Value opener, bool shared) {
     for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
   // One block's few levels are written out, so that they stay in registers.
   const bool unrolled = blocks == 1 && grid_.mapping == schedule::Mapping::threads;
-  line("const bool brief{} = {} <= {};", opener, terms, ir::sequential_terms);
   line("const i64 parts{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms, ir::block_terms,
        ir::block_partials);
   line("u64 round{} = 0;", opener);

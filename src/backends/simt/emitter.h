@@ -73,6 +73,7 @@ class Emitter {
   void write_staging(const schedule::Staged& staged, const std::string& counter, const std::string& steps);
   [[nodiscard]] std::string tile_element(const schedule::Staged& staged, std::string_view step) const;
   void write_reduce(Value opener);
+  void write_attempts(Value opener, bool shared);
   void write_identity(Value opener);
   void write_fold(Value opener, const Steps& steps);
   void write_tree(Value opener, bool shared);

@@ -4,6 +4,7 @@
 #include "array/map.h"
 #include "ops/api/arguments.h"
 #include "ops/fold.h"
+#include "ops/mean.h"
 #include "weft/elementwise.h"
 
 namespace weft {
@@ -18,11 +19,9 @@ Array accumulate(const char* name, Op combine, const Operand& a, const Axes* axe
   return fold(combine, convert(a.array(), sum_type(a.node()->type)), folding_of(a, axes));
 }
 
-Array average(const Operand& a, const Axes* axes) {
+Array mean_of(const Operand& a, const Axes* axes) {
   const Operation operation("mean", a.where());
-  const DType type = float_type({a});
-  const Folding folding = folding_of(a, axes);
-  return fold(Op::add, convert(a.array(), type), folding) / convert(folding.count.array(), part_type(type));
+  return average(floating(a), folding_of(a, axes));
 }
 
 using Fold = Array (*)(Op, const Array&, const Folding&);
@@ -49,8 +48,8 @@ Array sum(const Operand& a) { return accumulate("sum", Op::add, a, nullptr); }
 Array sum(const Operand& a, const Axes& axes) { return accumulate("sum", Op::add, a, &axes); }
 Array prod(const Operand& a) { return accumulate("prod", Op::mul, a, nullptr); }
 Array prod(const Operand& a, const Axes& axes) { return accumulate("prod", Op::mul, a, &axes); }
-Array mean(const Operand& a) { return average(a, nullptr); }
-Array mean(const Operand& a, const Axes& axes) { return average(a, &axes); }
+Array mean(const Operand& a) { return mean_of(a, nullptr); }
+Array mean(const Operand& a, const Axes& axes) { return mean_of(a, &axes); }
 Array min(const Operand& a) { return extreme("min", fold, Op::min, a, nullptr); }
 Array min(const Operand& a, const Axes& axes) { return extreme("min", fold, Op::min, a, &axes); }
 Array max(const Operand& a) { return extreme("max", fold, Op::max, a, nullptr); }

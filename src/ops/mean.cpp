@@ -1,0 +1,111 @@
+#include "ops/mean.h"
+
+#include <optional>
+
+#include "array/evaluate.h"
+#include "array/fusion.h"
+#include "array/trace.h"
+#include "ir/sum_order.h"
+#include "ops/generate.h"
+#include "ops/reorder.h"
+#include "weft/elementwise.h"
+
+namespace weft::detail {
+namespace {
+
+using ir::Op;
+
+/// Terms divided by this cannot overflow a sum, however many there are.
+constexpr double headroom = 2.0 * ir::max_elements;
+
+/// Whether the quotient overflowed, or misses the first term by no more than a sum of equal terms can.
+Term is_doubtful(const Term& quotient, const Term& first) {
+  const double reach = ir::sequential_terms * epsilon_of(first.type());
+  return !is_finite(quotient) || (quotient != first && abs(quotient - first) <= abs(first) * reach);
+}
+
+/// The mean, from that of the terms divided by `headroom`.
+Term restored(const Term& scaled) {
+  const Term size = minimum(abs(scaled) * headroom, greatest_of(scaled.type()));
+  return select(is_finite(scaled), copysign(size, scaled), scaled);
+}
+
+/// Term `k` of a result. The sum has computed it before, which is no reason to store all the terms.
+Term term_again(Lowering& out, const NodePtr& node, const Folding& folding, const std::vector<ir::Value>& at,
+                const Term& k) {
+  const Lowering::Policy policy = std::exchange(out.policy, Lowering::Policy::fuse);
+  const Term x(out, folding.term(out, node, at, k.in(out, i64).value()));
+  out.policy = policy;
+  return x;
+}
+
+/// For many terms and few results: the host looks for doubts, and whole kernels settle them.
+Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& folding) {
+  const DeviceScope scope(a.device());
+  const DType type = a.dtype();
+  const auto first_term = [node = a.node(), folding](Lowering& out, Index& index) {
+    return term_again(out, node, folding, index.axes(out), 0).scalar();
+  };
+  const Array first = derive(type, folding.result, {.inputs = {a.node()}, .formula = first_term});
+  const Array doubtful = map_terms(boolean, arithmetic_work, is_doubtful, quotient, first);
+  if (peek(fold(Op::bit_or, doubtful, Folding(folding.result)).node(), 0).re == 0) return quotient;
+
+  const Array scaled =
+      fold(Op::add, a * constant(1 / headroom, type), folding) / convert(folding.count.array(), type);
+  const auto settle = [](const Term& plain, const Term& small, const Term& x, const Term& all_equal) {
+    return select(all_equal, x, select(is_finite(plain), plain, restored(small)));
+  };
+  const Array settled = map_terms(type, arithmetic_work, settle, quotient, scaled, first,
+                                  fold(Op::bit_and, a == first, folding));
+  return Array(stage(select(doubtful, settled, quotient).node()));
+}
+
+Array amended_in_place(const Array& quotient, const Array& a, const Folding& folding) {
+  const auto formula = [plain = quotient.node(), node = a.node(), folding](Lowering& out, Index& index) {
+    const std::vector<ir::Value> at = index.axes(out);
+    const auto term = [&](const Term& k) { return term_again(out, node, folding, at, k); };
+    const Term count(out, out.size_of(folding.count));
+    const Term usual(out, out.element(plain, index));
+    const Mutable mean(usual);
+    const auto amend = [&] {
+      const Term first = term(0);
+      only_if(is_doubtful(usual, first), [&] {
+        only_if(!is_finite(usual), [&] {
+          const Term total =
+              fold_terms(Op::add, count, [&](const Term& k) { return term(k) * (1 / headroom); });
+          mean.set(restored(total / count.to(node->type)));
+        });
+        const Term all_equal =
+            fold_terms(Op::bit_and, count, [&](const Term& k) { return term(k) == first; });
+        mean.set(select(all_equal, first, mean.get()));
+      });
+    };
+    folding.count.is_known() ? amend() : only_if(count > 0, amend);
+    return mean.get().scalar();
+  };
+  return derive(a.dtype(), folding.result,
+                {.inputs = {quotient.node(), a.node()}, .formula = formula, .work = arithmetic_work});
+}
+
+/// A large sum across the columns is quickest in a kernel of its own, which reads memory in long runs.
+bool is_better_stored(const Folding& folding) {
+  constexpr std::int64_t large = 1 << 17;
+  return Trace::current() == nullptr && !folding.is_leading() && folding.count.known() > 16 &&
+         count_of(folding.result).known() * folding.count.known() >= large;
+}
+
+}  // namespace
+
+Array average(const Array& a, const Folding& folding) {
+  if (is_complex(a.dtype())) return make_complex(average(real(a), folding), average(imag(a), folding));
+  std::optional<Untraced> hoisted;
+  if (Trace::current() != nullptr && !is_traced(a) && folding.count.known() > ir::sequential_terms)
+    hoisted.emplace();
+
+  const Array quotient = fold(Op::add, a, folding) / convert(folding.count.array(), a.dtype());
+  if (folding.count.is(0) || folding.count.is(1)) return quotient;
+  if (folding.spreads_terms()) return amended_by_kernels(quotient, a, folding);
+  return amended_in_place(is_better_stored(folding) ? Array(stage(quotient.node())) : quotient, a, folding);
+}
+
+}  // namespace weft::detail

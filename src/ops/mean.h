@@ -1,0 +1,10 @@
+#pragma once
+#include "ops/fold.h"
+
+namespace weft::detail {
+
+/// The sum of floating terms divided by their count, except where that would be wrong: equal terms give
+/// their own value, and a sum that overflows is scaled.
+[[nodiscard]] Array average(const Array& a, const Folding& folding);
+
+}  // namespace weft::detail

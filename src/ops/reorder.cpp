@@ -1,0 +1,61 @@
+#include "ops/reorder.h"
+
+#include <limits>
+
+#include "ops/complex.h"
+
+namespace weft::detail {
+namespace {
+
+using ir::Op;
+
+Term by_parts(const Term& x, Term (*f)(const Term&)) {
+  if (!is_complex(x.type())) return f(x);
+  return {x.out(), Scalar{f(x.real()).value(), f(x.imag()).value()}};
+}
+
+}  // namespace
+
+Term Arithmetic::operator()(const Term& a, const Term& b) const {
+  return op == Op::add ? a + b : times(a, b);
+}
+
+Term Arithmetic::absorbs(const Term& total) const {
+  if (!is_complex(total.type())) return op == Op::add ? !is_finite(total) : !is_finite(total) || total == 0;
+  if (op == Op::add) return !is_finite(total.real()) && !is_finite(total.imag());
+  return total == 0 || (isnan(total.real()) && isnan(total.imag()));
+}
+
+Term Arithmetic::essence(const Term& x) const {
+  if (op == Op::add) return by_parts(x, [](const Term& part) { return select(is_finite(part), 0, part); });
+  if (is_complex(x.type())) return select(is_finite(x), 1, x);
+  return select(absorbs(x), x, copysign(1, x));
+}
+
+Term Arithmetic::has_room(const Term& carry, const Term& least, const Term& most) const {
+  const double ceiling = greatest_of(carry.type()) / 4;
+  if (op == Op::add) {
+    return bulk(by_parts(carry, [](const Term& part) { return select(is_finite(part), part, 0); })) + most <
+           ceiling;
+  }
+  const double floor = least_of(carry.type()) * 4;
+  const Term size = bulk(carry);
+  return least > floor && most < ceiling && size * least > floor && size * most < ceiling;
+}
+
+Term bulk(const Term& x) { return is_complex(x.type()) ? maximum(abs(x.real()), abs(x.imag())) : abs(x); }
+
+Term is_finite(const Term& x) {
+  if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
+  return abs(x) < std::numeric_limits<double>::infinity();
+}
+
+double least_of(DType type) {
+  return part_type(type) == f32 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+}
+
+double greatest_of(DType type) {
+  return part_type(type) == f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+}
+
+}  // namespace weft::detail
