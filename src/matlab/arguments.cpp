@@ -157,6 +157,9 @@ Extents size_arguments(std::span<const Value> args, std::string_view operation) 
     shape.push_back(Extent::combine(Op::max, extent, Extent::fixed(0)));
   };
   if (args.size() == 1 && !args[0].is_scalar() && args[0].count().is_known()) {
+    if (!args[0].is_empty() &&
+        std::ranges::count_if(args[0].shape(), [](const Extent& e) { return !e.is(1); }) > 1)
+      raise("", "{}: the size must be a vector, not a matrix", operation);
     for (std::int64_t k = 0; k < args[0].count().known(); ++k) add(args[0].element(k));
     if (shape.empty()) shape.assign(2, Extent::fixed(0));
   } else {

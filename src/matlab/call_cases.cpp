@@ -25,8 +25,9 @@ bool ignores_blank(const Builtin& builtin, std::span<const Value> args) {
 
 /// Whether Octave has rules of its own for data with an extent of 0 or 1.
 bool singles_out_short_axes(const Builtin& builtin, const Value& a) {
-  return is_among(builtin, {"cumtrapz", "diag", "diff", "histc", "trapz", "unique"}) ||
-         (a.shape().size() > 2 && is_among(builtin, {"find", "mean"}));
+  return is_among(builtin, {"cumtrapz", "diag", "diff", "histc", "trapz", "unique", "vecnorm"}) ||
+         (a.shape().size() > 2 && builtin.name == "find") ||
+         (builtin.name == "mean" && (a.shape().size() > 2 || !vector_axis(a.shape())));
 }
 
 Values with_argument(std::span<const Value> args, std::size_t k, const Value& value) {

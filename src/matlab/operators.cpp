@@ -159,6 +159,7 @@ Array order_complex(Op op, const Array& a, const Array& b, const Array& real_val
 }
 
 Array compare_integers(Op op, const Array& a, const Array& b) {
+  if (a.dtype() == boolean && b.dtype() == boolean) return exact(op, convert(a, u8), convert(b, u8));
   if (a.dtype() == b.dtype()) return exact(op, a, b);
   if (is_float(a.dtype()) || is_float(b.dtype())) {
     const auto widened = [](const Array& x) { return size_of(x.dtype()) == 8 ? x : convert(x, f64); };

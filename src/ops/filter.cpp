@@ -26,8 +26,11 @@ void check_parallel(const Array& source, const Extent& steps, const Extent& lane
 
 /// Sums over the kernel's axes below `axis`. Terms outside `a` are masked, so loop counts are uniform.
 Term convolution_sum(const Inputs& in, const std::vector<Term>& centre, std::vector<Term>& source,
-                     std::vector<Term>& tap, const Term& inside, std::size_t axis) {
-  if (axis-- == 0) return select(inside, in[0].at(source) * in[1].at(tap), 0);
+                     std::vector<Term>& tap, const Term& inside, std::size_t axis, ZeroTaps zeros) {
+  if (axis-- == 0) {
+    const Term weight = in[1].at(tap);
+    return select(zeros == ZeroTaps::skipped ? inside && weight != 0 : inside, in[0].at(source) * weight, 0);
+  }
   // An empty `a` has no element to stand in for those outside.
   const Term taps = select(in[0].count() > 0, in[1].extent(axis), 0);
   return fold_terms(ir::Op::add, taps, [&](const Term& k) {
@@ -35,7 +38,7 @@ Term convolution_sum(const Inputs& in, const std::vector<Term>& centre, std::vec
     const Term valid = in_range(position, in[0].extent(axis));
     tap[axis] = k;
     source[axis] = select(valid, position, 0);
-    return convolution_sum(in, centre, source, tap, inside && valid, axis);
+    return convolution_sum(in, centre, source, tap, inside && valid, axis, zeros);
   });
 }
 
@@ -78,7 +81,7 @@ Array polyval(const Array& coefficients, const Array& x) {
                   });
 }
 
-Array convolution(const Array& a, const Array& kernel, Convolution part) {
+Array convolution(const Array& a, const Array& kernel, Convolution part, ZeroTaps zeros) {
   const Extent zero = Extent::fixed(0);
   const Extent one = Extent::fixed(1);
   // After the arrays come the positions at which the part starts within the full result.
@@ -99,14 +102,16 @@ Array convolution(const Array& a, const Array& kernel, Convolution part) {
     }
   }
   check_parallel(kernel, count_of(kernel), count_of(shape));
-  return generate(product_type(a, kernel), shape, inputs, loop_work, [](const Place& at, const Inputs& in) {
-    std::vector<Term> centre = at.axes();
-    for (std::size_t axis = 0; axis < centre.size(); ++axis)
-      centre[axis] = centre[axis] + in[2 + axis].only();
-    std::vector<Term> source(centre.size());
-    std::vector<Term> tap(centre.size());
-    return convolution_sum(in, centre, source, tap, Term(1).in(at.axis(0).out(), boolean), centre.size());
-  });
+  return generate(product_type(a, kernel), shape, inputs, loop_work,
+                  [zeros](const Place& at, const Inputs& in) {
+                    std::vector<Term> centre = at.axes();
+                    for (std::size_t axis = 0; axis < centre.size(); ++axis)
+                      centre[axis] = centre[axis] + in[2 + axis].only();
+                    std::vector<Term> source(centre.size());
+                    std::vector<Term> tap(centre.size());
+                    return convolution_sum(in, centre, source, tap, Term(1).in(at.axis(0).out(), boolean),
+                                           centre.size(), zeros);
+                  });
 }
 
 Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state, std::size_t axis,

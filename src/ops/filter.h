@@ -10,8 +10,11 @@ namespace weft::detail {
 /// Horner's rule, with the leading coefficient first.
 [[nodiscard]] Array polyval(const Array& coefficients, const Array& x);
 
+/// Whether a zero in a kernel is multiplied like any number, or as in Octave passes on no Inf or NaN.
+enum class ZeroTaps : std::uint8_t { multiplied, skipped };
 /// Over every axis of either array. The kernel is not empty.
-[[nodiscard]] Array convolution(const Array& a, const Array& kernel, Convolution part);
+[[nodiscard]] Array convolution(const Array& a, const Array& kernel, Convolution part,
+                                ZeroTaps zeros = ZeroTaps::multiplied);
 
 struct Filtered {
   Array y;

@@ -1,31 +1,61 @@
 #include "ops/interpolate.h"
 
+#include <algorithm>
+
 #include "ops/generate.h"
 
 namespace weft::detail {
 namespace {
 
+/// An operation in the lower of two precisions.
+Term mixed(ir::Op op, const Term& a, const Term& b) {
+  const DType part = part_type(a.type()) == f32 ? f32 : part_type(b.type());
+  const auto narrowed = [part](const Term& x) {
+    return x.to(is_complex(x.type()) ? complex_type(part) : part);
+  };
+  return Term::apply(op, {narrowed(a), narrowed(b)});
+}
+
+Term plus(const Term& a, const Term& b) { return mixed(ir::Op::add, a, b); }
+Term minus(const Term& a, const Term& b) { return mixed(ir::Op::sub, a, b); }
+Term times(const Term& a, const Term& b) { return mixed(ir::Op::mul, a, b); }
+Term over(const Term& a, const Term& b) { return mixed(ir::Op::div, a, b); }
+Term at_most(const Term& a, const Term& b) { return mixed(ir::Op::le, a, b); }
+
+DType result_type(Interpolation method, const Array& values, std::initializer_list<Array> coordinates) {
+  const bool narrows = method == Interpolation::linear &&
+                       std::ranges::any_of(coordinates, [](const Array& a) { return a.dtype() == f32; });
+  return !narrows ? values.dtype() : is_complex(values.dtype()) ? c64 : f32;
+}
+
+/// The knot whose value a method other than linear takes.
+Term chosen_knot(const Input& knots, const Term& x, Interpolation method) {
+  return bisect(0, knots.count() - 1, [&](const Term& j) {
+    if (method == Interpolation::next) return mixed(ir::Op::lt, knots[j], x);
+    return at_most(method == Interpolation::previous ? knots[j + 1] : (knots[j] + knots[j + 1]) / 2, x);
+  });
+}
+
 /// The interval of knots that holds a point, or the outermost one.
 struct Piece {
   Piece(const Input& knots, const Term& point)
       : x(point),
-        k(bisect(1, knots.count() - 1, [&](const Term& j) { return knots[j] <= point; }) - 1),
+        k(bisect(1, knots.count() - 1, [&](const Term& j) { return at_most(knots[j], point); }) - 1),
         left(knots[k]),
         right(knots[k + 1]) {}
 
-  /// The knot whose value a method other than linear takes.
-  [[nodiscard]] Term chosen(Interpolation method) const {
-    if (method == Interpolation::nearest) return k + (x >= (left + right) / 2).to(i64);
-    return k + (method == Interpolation::previous ? x >= right : x > left).to(i64);
-  }
+  [[nodiscard]] Term nearer_knot() const { return k + (minus(x, left) >= minus(right, x)).to(i64); }
+  [[nodiscard]] Term fraction() const { return over(minus(x, left), right - left); }
 
   /// On the line between the values at the two knots, but on a knot its own, whatever the other is.
   [[nodiscard]] Term blend(const Term& a, const Term& b) const {
-    return select(x == left, a, select(x == right, b, on_line(a, b)));
+    const Term between = on_line(a, b);
+    const auto is_at = [&](const Term& knot) { return mixed(ir::Op::eq, x, knot); };
+    return select(is_at(left), a.to(between.type()), select(is_at(right), b.to(between.type()), between));
   }
 
   [[nodiscard]] Term on_line(const Term& a, const Term& b) const {
-    return (b - a) / (right - left) * (x - left) + a;
+    return plus(times(over(b - a, right - left), minus(x, left)), a);
   }
 
   Term x;
@@ -38,11 +68,12 @@ struct Piece {
 
 Array interpolate(const Array& knots, const Array& y, const Array& at, Interpolation method,
                   OnKnots on_knots) {
-  return generate(y.dtype(), {count_of(at), length_of(y, 1)}, {knots, y, at}, loop_work,
-                  [=](const Place& place, const Inputs& in) {
-                    const Piece piece(in[0], in[2][place.axis(0)]);
+  return generate(result_type(method, y, {knots, at}), {count_of(at), length_of(y, 1)}, {knots, y, at},
+                  loop_work, [=](const Place& place, const Inputs& in) {
+                    const Term x = in[2][place.axis(0)];
                     const auto value = [&](const Term& k) { return in[1].at({k, place.axis(1)}); };
-                    if (method != Interpolation::linear) return value(piece.chosen(method));
+                    if (method != Interpolation::linear) return value(chosen_knot(in[0], x, method));
+                    const Piece piece(in[0], x);
                     const Term start = value(piece.k);
                     const Term end = value(piece.k + 1);
                     return on_knots == OnKnots::value ? piece.blend(start, end) : piece.on_line(start, end);
@@ -51,26 +82,32 @@ Array interpolate(const Array& knots, const Array& y, const Array& at, Interpola
 
 Array interpolate_grid(const Array& row_knots, const Array& column_knots, const Array& z, const Array& at_row,
                        const Array& at_column, Interpolation method, OnKnots on_knots) {
-  return generate(z.dtype(), extents_of(at_row), {row_knots, column_knots, z, at_row, at_column}, loop_work,
+  const DType type = result_type(method, z, {row_knots, column_knots, at_row, at_column});
+  return generate(type, extents_of(at_row), {row_knots, column_knots, z, at_row, at_column}, loop_work,
                   [=](const Place& place, const Inputs& in) {
-                    const Piece i(in[0], in[3].at(place.axes()));
-                    const Piece j(in[1], in[4].at(place.axes()));
-                    if (method != Interpolation::linear)
-                      return in[2].at({i.chosen(method), j.chosen(method)});
+                    const Term row = in[3].at(place.axes());
+                    const Term column = in[4].at(place.axes());
+                    const bool by_distance = method == Interpolation::nearest && on_knots == OnKnots::formula;
+                    if (method != Interpolation::linear && !by_distance)
+                      return in[2].at({chosen_knot(in[0], row, method), chosen_knot(in[1], column, method)});
+                    const Piece i(in[0], row);
+                    const Piece j(in[1], column);
+                    if (by_distance) return in[2].at({i.nearer_knot(), j.nearer_knot()});
                     if (on_knots == OnKnots::value) {
-                      const auto column = [&](const Term& k) {
+                      const auto down_column = [&](const Term& k) {
                         return i.blend(in[2].at({i.k, k}), in[2].at({i.k + 1, k}));
                       };
-                      const Term start = column(j.k);
-                      return j.blend(start, column(j.k + 1));
+                      const Term start = down_column(j.k);
+                      return j.blend(start, down_column(j.k + 1));
                     }
-                    const Term down = (i.x - i.left) / (i.right - i.left);
-                    const Term across = (j.x - j.left) / (j.right - j.left);
+                    const Term down = i.fraction();
+                    const Term across = j.fraction();
                     const Term a = in[2].at({i.k, j.k});
                     const Term b = in[2].at({i.k, j.k + 1}) - a;
                     const Term c = in[2].at({i.k + 1, j.k}) - a;
                     const Term d = in[2].at({i.k + 1, j.k + 1}) - a - b - c;
-                    return a + b * across + c * down + d * across * down;
+                    return plus(plus(plus(a, times(b, across)), times(c, down)),
+                                times(times(d, across), down));
                   });
 }
 

@@ -1,4 +1,5 @@
-// Interpolation. Operands have one floating precision.
+// Interpolation. Operands are floating. Where their precisions differ, each step is in single only if one of
+// its own operands is, so that knots and points in double are subtracted in double.
 #pragma once
 #include "array/node.h"
 #include "weft/signal.h"
@@ -8,7 +9,7 @@ namespace weft::detail {
 using weft::Interpolation;
 
 /// Whether a point on a knot takes the knot's value, or as in Octave that of the piece's formula, which is
-/// NaN if a neighbour is.
+/// NaN if a neighbour is. On a grid, `formula` also finds the nearest knot as Octave does, by distances.
 enum class OnKnots : std::uint8_t { value, formula };
 
 /// Interpolates each column of `y`, given at two or more ascending real knots, at the points `at`; beyond

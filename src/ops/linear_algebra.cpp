@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/sort.h"
+#include "ops/special.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
@@ -107,10 +109,45 @@ void substitute_back(const Matrix& r, const Matrix& b) {
   });
 }
 
-Term pivot_ratio(const Matrix& r) {
+/// Of the upper triangle of `r`. Small pivots alone would miss a singular matrix whose last one is rounding
+/// error that earlier ones magnified. So this solves r z = d, and picks the sign of each d to make z grow
+/// (Cline, Moler, Stewart and Wilkinson, 1979).
+Term estimate_rcond(const Matrix& r, DType type) {
+  const Term& n = r.columns();
   const auto pivot = [&](const Term& k) { return abs(r(k, k)); };
-  const Term least = fold_terms(ir::Op::min, r.columns(), pivot);
-  return select(least == 0, 0, least / fold_terms(ir::Op::max, r.columns(), pivot));
+  const Term least = fold_terms(ir::Op::min, n, pivot);
+  const Term most = fold_terms(ir::Op::max, n, pivot);
+  const Memory z(type, n);
+  const Mutable peak(most.like(0));
+  repeat(n, [&](const Term& step) {
+    const Term i = n - 1 - step;
+    const Term known = sum_over(i + 1, n, [&](const Term& k) { return r(i, k) * z[k]; });
+    z.set(i, (known + copysign(most, known.real())) / -r(i, i));
+    peak.set(maximum(peak.get(), abs(z[i])));
+  });
+  return select(least == 0, 0, maximum(1 / peak.get(), std::numeric_limits<float>::min()));
+}
+
+/// The product of the diagonal, with the exponent kept apart so that no partial product leaves the range.
+Term scaled_product(const Matrix& u, const Term& sign) {
+  const Mutable product(sign);
+  const Mutable exponent(u.rows().like(0));
+  const auto fraction = [&](const Term& x) {
+    const Term size = abs(x);
+    const auto [part, power] = frexp(size);
+    exponent.set(exponent.get() + power.to(i64));
+    return select(size > 0 && size < std::numeric_limits<double>::infinity(), x / size * part, x);
+  };
+  repeat(u.rows(), [&](const Term& k) { product.set(fraction(product.get() * fraction(u(k, k)))); });
+  repeat_while(
+      sign.out(), [&] { return exponent.get() != 0; },
+      [&] {
+        const Term step = maximum(minimum(exponent.get(), 60), -60);
+        const Term power = (1 << abs(step)).to(sign.real().type());
+        product.set(product.get() * select(step < 0, 1 / power, power));
+        exponent.set(exponent.get() - step);
+      });
+  return product.get();
 }
 
 /// The QR factorisation of a tall matrix, in place. Reflection k is I - scale v v', where v is 1 followed by
@@ -157,7 +194,7 @@ void solve_tall(DType type, const Inputs& in, const Outputs& out) {
   repeat(a.columns(), [&](const Term& k) { q.reflect(k, b, 0); });
   substitute_back(a, b);
   b.copy_to(out[0], a.columns());
-  out[1].set(0, pivot_ratio(a));
+  out[1].set(0, estimate_rcond(a, type));
 }
 
 /// With a' = q r, the shortest solution is q y, where r' y = b.
@@ -175,7 +212,7 @@ void solve_wide(DType type, const Inputs& in, const Outputs& out) {
   });
   repeat(m, [&](const Term& k) { q.reflect(m - 1 - k, x, 0); });
   x.copy_to(out[0], n);
-  out[1].set(0, pivot_ratio(r));
+  out[1].set(0, estimate_rcond(r, type));
 }
 
 Solution solution_of(const Array& a, const Array& b,
@@ -228,7 +265,7 @@ Solution solve(const Array& a, const Array& b) {
     eliminate(u, &x, type);
     substitute_back(u, x);
     x.copy_to(out[0], x.rows());
-    out[1].set(0, pivot_ratio(u));
+    out[1].set(0, estimate_rcond(u, type));
   });
 }
 
@@ -245,9 +282,23 @@ Solution least_squares(const Array& a, const Array& b) {
 Array determinant(const Array& a) {
   return factorise({a}, {{a.dtype(), {}}}, [type = a.dtype()](const Inputs& in, const Outputs& out) {
     const Matrix u(type, in[0]);
-    const Mutable product(eliminate(u, nullptr, type).to(type));
-    repeat(u.rows(), [&](const Term& k) { product.set(product.get() * u(k, k)); });
-    out[0].set(0, product.get());
+    const Term whole = fold_terms(ir::Op::bit_and, in[0].count(), [&](const Term& k) {
+      const Term x = in[0][k];
+      return x == floor(x.real());
+    });
+    const Term sign = eliminate(u, nullptr, type).to(type);
+    const Mutable product(sign);
+    const Mutable in_range(whole.like(1));
+    const double least =
+        part_type(type) == f32 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+    repeat(u.rows(), [&](const Term& k) {
+      product.set(product.get() * u(k, k));
+      const Term size = abs(product.get());
+      in_range.set(in_range.get() && size >= least && size <= 1 / least);
+    });
+    only_if(!in_range.get(), [&] { product.set(scaled_product(u, sign)); });
+    // Adding 0 turns -0 into 0.
+    out[0].set(0, select(whole, round(product.get().real()), product.get()) + 0);
   })[0];
 }
 

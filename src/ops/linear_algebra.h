@@ -12,14 +12,16 @@ namespace weft::detail {
 
 struct Solution {
   Array x;
-  /// The smallest pivot's magnitude over the largest: near 0 if the matrix is singular or lacks full rank.
-  Array pivot_ratio;
+  /// An estimate of the reciprocal condition number, from above: near 0 if the matrix is singular or lacks
+  /// full rank, and 0 if a pivot is.
+  Array rcond;
 };
 
 /// Solves a x = b for square `a`, by elimination with partial pivoting.
 [[nodiscard]] Solution solve(const Array& a, const Array& b);
 /// For `a` of any shape and full rank: the shortest x that minimises |a x - b|, by Householder reflections.
 [[nodiscard]] Solution least_squares(const Array& a, const Array& b);
+/// Only the result itself can overflow. That of whole numbers is whole.
 [[nodiscard]] Array determinant(const Array& a);
 
 struct Cholesky {

@@ -18,6 +18,42 @@
 %!test refuses(@(n) numel(reshape(1:6, n, [])), 4, 'not divisible');
 %!test refuses(@(n) randi(n), 0, 'IMAX >= 1');
 %!test refuses(@(x) logical(x), NaN, 'NaN to logical');
+%!test refuses(@(n) bitshift(8, n), 1.5, 'K must be an integer');
+%!test refuses(@(x) bitshift(x, 1), Inf, 'must be finite');
+%!test refuses(@(n) nchoosek(n, int8(1)), 2.5, 'non-negative integer >= K');
+%!test refuses(@(n) randi(n, 1, 'int8'), 300, 'range of the class');
+%!error <from 0 to 255> arrayfun(@(n) char(n) + 0, gpuArray(300))
+
+%!test  % no argument is ignored, or taken for another
+%! calls = {'sort(x, 1, 2)', 'one DIM'; 'sort(x, "ascend", "descend")', 'one MODE'; 'sort(x, "all")', 'one dimension'
+%!          'cumsum(x, "all")', 'one dimension'; 'diff(x, 1, "all")', 'one dimension'; 'cummax(x, "all")', 'one dimension'
+%!          'cumsum(x, [1 2])', 'must be a scalar'; 'dot(x, x, [1 2])', 'must be a scalar'; 'sum(x, [1 1])', 'different dimensions'
+%!          'sum(x, [0 1])', 'valid dimension'; 'sum(x, 1, 2)', 'Invalid call'; 'sum(x, "omitnan", "includenan")', 'both'
+%!          'max(x, 1, 2)', 'needs []'; 'max(x, [], 1, 2)', 'Invalid call'; 'find(x, 1, 2)', 'DIRECTION'
+%!          'unique(x, "first", "last")', 'both'; 'conv2(x, x, "same", "full")', 'both'; 'chol(x, 1)', 'Invalid call'
+%!          'norm(x, "fro", "inf")', 'combination'; 'circshift(x, [])', 'must be a vector'; 'polyval(int8([1 2]), x)', 'floating'
+%!          'interp2(1:2, 1:2, x, 1, 1, 0)', 'Invalid call'; 'interp1(1:2, x, 1, 0, 1)', 'Invalid call'
+%!          'interp2([1 2; 1 2], 1:2, x, 1, 1)', 'equal size'; 'zeros(x)', 'must be a vector'; 'cast(x, "single", 1)', 'Invalid call'
+%!          'zeros(2, "int8", "like", x)', 'either one class'; 'true(x(1), "single")', 'must be logical'
+%!          'merge(x > 2, x, int8(1))', 'cannot merge'; 'deg2rad(int8(x))', 'double or single'; 'gradient(x, 1:3)', 'as many'};
+%! for call = calls'
+%!   f = str2func(['@(x) ' call{1}]);
+%!   for run = {@() f(gpuArray([1 2; 3 4])), @() arrayfun(@(k) numel(f(k * [1 2; 3 4])), gpuArray(1))}
+%!     message = error_from(run{1}).message;
+%!     assert(any(strfind(message, call{2})), '%s: %s', call{1}, message);
+%!   end
+%! end
+%!error <several dimensions> [~, k] = max(gpuArray(magic(3)), [], [1 2]);
+
+%!test  % 'like' copies the class, and whether it is complex
+%! model = complex(zeros(0, 'single', 'gpuArray'));
+%! for x = {zeros(2, 'like', model), ones(2, 'like', model), eye(2, 'like', model), NaN(2, 'like', model), cast(1:3, 'like', model)}
+%!   assert(isgpuarray(x{1}) && ~isreal(x{1}) && isUnderlyingType(x{1}, 'single'));
+%! end
+%! assert_on_device(cast([1.5 300], 'like', gpuArray(int8(1))), int8([2 127]));
+%! assert_on_device(cast(1i, 'like', gpuArray(single(1))), single(1i));
+%! z = gather(randn(1, 20000, 'like', model));
+%! assert([var(real(z)), var(imag(z)), corr(real(z)', imag(z)')], single([0.5 0.5 0]), 0.03);
 
 %!error id=weft:unsupported arrayfun(@(x) interp1(1:4, [1 4 9 16], x, 'spline'), gpuArray(1:2))
 %!error <singular> arrayfun(@(x) sum([1 2; 2 x] \ [1; 1]), gpuArray([3 4]))
@@ -26,6 +62,12 @@
 %! assert(gather(idivide(gpuArray(int32([-7 7])), int32(2))), int32([-3 3]));
 %! assert(gather(median(gpuArray(int8([127 11])))), int8(69));
 %! assert(gather(bitshift(gpuArray(uint32(65535)), -32)), uint32(0));
+%! assert(gather(bitshift(gpuArray(int8(1)), 7)), int8(-128));
+%! assert(gather(accumarray(gpuArray([1; 3]), [1; 2], [], @min)), [1; 0; 2]);
+%! assert(gather(accumarray(gpuArray([1; 3]), int8([1; 2]), [], @max, -1)), int8([1; -1; 2]));
+%! assert(gather(mode(gpuArray([1 Inf Inf]))), Inf);
+%! assert(gather(all(gpuArray(NaN(2, 8)), 2)), [true; true]);
+%! assert(gather(interp2(gpuArray([1 2; 3 4]), NaN, 1, 'nearest')), NaN);
 
 %!test  % MATLAB's options, which Octave 7 lacks
 %! x = gpuArray([1 NaN; 3 8]);

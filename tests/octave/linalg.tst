@@ -78,5 +78,37 @@
 %! end
 %!error <nonconformant> arrayfun(@(n) sum(ones(1, n) * ones(4, 2)), gpuArray(2:3))
 
-%!test  % integers meet singles by value
-%! assert_on_device(ismember(gpuArray(int32(2^24 + [0 1])), single(2^24)), [true false]);
+% What a kernel makes of one page of A, or else its error's message.
+%!function y = of_page(f, A, k)
+%!  try
+%!    y = gather(arrayfun(@(p) f(A(:, :, p)), gpuArray(k)));
+%!  catch problem
+%!    y = problem.message;
+%!  end
+%!endfunction
+
+%!test  % a kernel never takes rounding error for the last pivot of a singular matrix
+%! rand('state', 3);
+%! for shape = {3, 'double'; 4, 'single'; 6, 'double'}'
+%!   [n, type] = shape{:};
+%!   A = zeros(n, n, 60, type);
+%!   for k = 1:60
+%!     A(:, :, k) = randi([-99 99], n, n - 1) * randi([-99 99], n - 1, n);
+%!   end
+%!   A = gpuArray(A);
+%!   for k = 1:60
+%!     y = of_page(@(a) inv(a)(1), A, k);
+%!     assert(isequal(y, Inf) || any(strfind(y, 'singular to machine precision')));
+%!     assert(any(strfind(of_page(@(a) (a \ (1:n)')(1), A, k), 'singular to machine precision')));
+%!   end
+%! end
+%!error <singular> arrayfun(@(w) ([1 2 3; 4 5 6; 7 8 w] ^ -1)(1), gpuArray([9 10]))
+%!error <singular> arrayfun(@(w) ([1 1 1] / [1 2 3; 4 5 6; 7 8 w])(1), gpuArray([9 10]))
+
+%!test  % bad scaling is not singularity
+%! assert_on_device(arrayfun(@(s) inv([1 s; 1 2 * s])(2), gpuArray([1e-20 1e20])), -[1e20 1e-20], -1e-15);
+%! assert_on_device(arrayfun(@(s) det([s 0 0 0; 0 s 0 0; 0 0 1 / s 0; 1 0 0 3 / s]), gpuArray([1e200 1e-200])), [3 3], 1e-15);
+%! assert_on_device(arrayfun(@(x) inv(x), gpuArray([0 -0 Inf])), [Inf -Inf 0]);
+
+%!test  % the determinant of whole numbers is whole
+%! assert_on_device(arrayfun(@(w) det([1 2 3; 4 5 6; 7 8 w]), gpuArray([9 10])), [0 -3]);

@@ -66,7 +66,7 @@ Array regular_solution(const Array& a, const Array& b) {
   if (linalg::belongs_in_kernel({a, b})) {
     require_all_finite(a);
     const Solution solution = detail::solve(a, b);
-    require(solution.pivot_ratio > epsilon_of(a.dtype()) || length_of(a, 0).array() == 0, {},
+    require(solution.rcond > epsilon_of(a.dtype()) || length_of(a, 0).array() == 0, {},
             complaint(Code::invalid_argument, "the matrix is singular to working precision"));
     return solution.x;
   }

@@ -44,29 +44,30 @@ std::pair<Extents, Array> accumulation_slots(const Call& call) {
 
 Value accumulate_values(const Call& call) {
   const Op combine = accumulation(call);
+  if (call.size() > 5) unsupported_form(call, "with six arguments");
   if (!call[0].is_array() || call[0].is_empty() || call[0].shape().size() > 2 ||
-      !call[0].shape()[1].is_known() || is_complex(call[1].type()) || call.size() > 5 ||
-      (combine != Op::add && !is_float(call[1].type())) || is_integer(call[1].type()) ||
-      (combine != Op::add && given(call, 4))) {
-    unsupported_form(call, "in this form");
-  }
+      !call[0].shape()[1].is_known())
+    unsupported_form(call, "of subscripts that are not a matrix with a known number of columns");
+  supported_if(call, compare(Op::lt, fixed(0), call[0].count()), "of an empty array");
+  if (call[0].type() == boolean) raise("", "accumarray: the subscripts must be numeric");
+  const DType given_type = part_type(call[1].type());
+  if (combine != Op::add && (given_type == i64 || given_type == u64))
+    unsupported_form(call, "of 64-bit integers with max or min");
   demand(call,
          either(compare(Op::eq, call[1].count(), fixed(1)),
                 compare(Op::eq, call[1].count(), call[0].shape()[0])),
          "dimension mismatch");
   const auto [shape, slots] = accumulation_slots(call);
-  const Array values = floating(call[1]);
-  const DType type = values.dtype();
+  const Array values = real_or_unsupported(call, floating(call[1]));
   const Array listed = call[1].is_scalar() ? values : fit_to(laid_along(values, 0), {count_of(slots)});
   Array result = accumulate(combine, slots, listed, count_of(shape),
-                            constant(combine == Op::add ? 0 : not_a_number, type));
-  if (combine != Op::add || given(call, 4)) {
-    const Array used = accumulate(Op::max, slots, constant(1, i32), count_of(shape), constant(0, i32));
-    result = select(
-        used, result,
-        given(call, 4) ? convert(scalar_argument(call[4], "the fill value"), type) : constant(0, type));
-  }
-  return with_shape(result, shape);
+                            constant(combine == Op::add ? 0 : not_a_number, values.dtype()));
+  if (combine == Op::add && !given(call, 4)) return with_shape(result, shape);
+  const DType type = combine == Op::add ? values.dtype() : given_type;
+  const Array used = accumulate(Op::max, slots, constant(1, i32), count_of(shape), constant(0, i32));
+  const Array fill = given(call, 4) ? real_or_unsupported(call, scalar_argument(call[4], "the fill value"))
+                                    : constant(0, type);
+  return with_shape(select(used, convert(result, type), to_type(fill, type)), shape);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Comparing whole values and strings, and choosing between values.
+// Comparing whole values, and choosing between values.
 #include <algorithm>
 
 #include "matlab/builtins/library.h"
@@ -59,56 +59,6 @@ Value all_equal(const Call& call, bool nans_match) {
   return equal;
 }
 
-Array equal_strings(const Call& call, const Value& a, const Value& b, bool any_case) {
-  if (!a.is_char() || !b.is_char()) return constant(0, boolean);
-  if (call.size() == 2 && !any_case) return equal_arrays(a, b, false);
-  std::string x = required_text(a, fmt::format("an argument of {}", call.name));
-  std::string y = required_text(b, fmt::format("an argument of {}", call.name));
-  if (call.size() == 2) {
-    if (known_number(same_shape(a.shape(), b.shape())) == 0) return constant(0, boolean);
-  } else {
-    const double count = required_number(call[2], "the number of characters to compare");
-    if (!(count >= 1)) raise("", "{}: N must be greater than 0", call.name);
-    if (count > static_cast<double>(std::min(x.size(), y.size()))) return constant(0, boolean);
-    x.resize(static_cast<std::size_t>(count));
-    y.resize(x.size());
-  }
-  return constant((any_case ? lower_case(x) == lower_case(y) : x == y) ? 1 : 0, boolean);
-}
-
-Value compare_strings(const Call& call, bool any_case) {
-  const Value& a = call[0];
-  const Value& b = call[1];
-  if (!a.is_cell() && !b.is_cell()) return equal_strings(call, a, b, any_case);
-  const Value& list = a.is_cell() && !(b.is_cell() && a.is_scalar()) ? a : b;
-  const Value& other = &list == &a ? b : a;
-  const bool paired = other.is_cell() && !other.is_scalar();
-  if (paired ? !same(a.shape(), b.shape()) : other.is_char() && !is_row(other) && !other.is_empty()) {
-    unsupported_form(call, "of lists of different sizes, or of a character matrix");
-  }
-  std::vector<NodePtr> results;
-  for (const Value& item : list.container().items) {
-    const Value& partner = other.is_cell() ? other.container().items[paired ? results.size() : 0] : other;
-    results.push_back(equal_strings(call, item, partner, any_case).node());
-  }
-  return Value::list(boolean, list.shape(), std::move(results));
-}
-
-Value change_case(const Call& call, char first, int shift) {
-  const Value& a = call[0];
-  if (!a.is_array()) unsupported_form(call, "of a cell array");
-  if (!a.is_char()) return a;
-  std::optional<std::string> text = known_text(a);
-  if (!text) {
-    const auto change = [=](const Term& c) {
-      return select(c >= first && c < first + 26, c.to(i32) + shift, c.to(i32));
-    };
-    return like(a, each(u8, change, a.array()));
-  }
-  for (char& c : *text) c = c >= first && c < first + 26 ? static_cast<char>(c + shift) : c;
-  return reshaped(Value::text(*text), a.shape());
-}
-
 Value merge_values(const Call& call) {
   const Value mask = to_class(call[0], boolean);
   if (const std::optional<double> known = known_number(mask); known && is_fixed(mask))
@@ -127,7 +77,9 @@ Value merge_values(const Call& call) {
                   same_shape(mask.shape(), choice->shape())),
            "MASK, TVAL, and FVAL dimensions must match");
   }
-  const DType type = a.type() == b.type() ? a.type() : arithmetic_type(a, b, call.name);
+  if (a.class_name() != b.class_name())
+    raise("", "{}: cannot merge {} with {} with array mask", call.name, a.class_name(), b.class_name());
+  const DType type = is_complex(a.type()) ? a.type() : b.type();
   const Array result = select(mask.array(), to_type(a.array(), type), to_type(b.array(), type));
   return b.is_char() ? like(a, result) : Value(result);
 }
@@ -149,22 +101,6 @@ void add_comparisons(std::vector<Builtin>& table) {
   const Family equality(table, "Logic", Method::query);
   equality.add("isequal", 2, unlimited, [](const Call& call) { return all_equal(call, false); });
   equality.add("isequaln", 2, unlimited, [](const Call& call) { return all_equal(call, true); });
-
-  const Family strings(table, "Strings", Method::none);
-  strings.add("strcmp", 2, 2, [](const Call& call) { return compare_strings(call, false); });
-  strings.add("strcmpi", 2, 2, [](const Call& call) { return compare_strings(call, true); });
-  strings.add("strncmp", 3, 3, [](const Call& call) { return compare_strings(call, false); });
-  strings.add("strncmpi", 3, 3, [](const Call& call) { return compare_strings(call, true); });
-  for (const std::string_view name : {"lower", "tolower"}) {
-    strings.add(name, 1, 1, [](const Call& call) { return change_case(call, 'A', 'a' - 'A'); });
-  }
-  for (const std::string_view name : {"upper", "toupper"}) {
-    strings.add(name, 1, 1, [](const Call& call) { return change_case(call, 'a', 'A' - 'a'); });
-  }
-  strings.add("iscellstr", 1, 1, [](const Call& call) {
-    return Value::logical(call[0].is_cell() &&
-                          std::ranges::all_of(call[0].container().items, &Value::is_char));
-  });
 }
 
 }  // namespace weft::matlab::library

@@ -15,27 +15,30 @@ struct Blueprint {
   DType type;
 };
 
-/// Sizes from argument `first` on, then a class, or 'like' and an array.
-Blueprint blueprint(const Call& call, std::size_t first, DType type = f64) {
+/// Sizes from argument `first` on, then a class, or 'like' and an array, which may also make it complex.
+Blueprint blueprint(const Call& call, std::size_t first, DType usual = f64) {
   std::span<const Value> args = call.args.subspan(first);
+  std::optional<DType> type;
   if (args.size() >= 2 && args[args.size() - 2].is_char() && known_text(args[args.size() - 2]) == "like") {
-    type = part_type(args.back().type());
+    if (args.back().is_char())
+      raise("", "{}: the argument after 'like' must be numeric or logical", call.name);
+    type = args.back().type();
     args = args.first(args.size() - 2);
   }
   for (; !args.empty() && args.back().is_char(); args = args.first(args.size() - 1)) {
     const std::string name = required_text(args.back(), fmt::format("the class of {}", call.name));
     if (name == "gpuArray") continue;
-    const std::optional<DType> named = class_named(name);
-    if (!named) unsupported_form(call, fmt::format("with the option '{}'", name));
-    type = *named;
+    if (!class_named(name)) unsupported_form(call, fmt::format("with the option '{}'", name));
+    if (type) raise("", "{}: give either one class or 'like'", call.name);
+    type = class_named(name);
   }
   if (!args.empty() && args.front().is_char()) unsupported_form(call, "with an option before the sizes");
-  return {size_arguments(args, call.name), type};
+  return {size_arguments(args, call.name), type.value_or(usual)};
 }
 
 Blueprint floating_blueprint(const Call& call) {
   Blueprint result = blueprint(call, 0);
-  if (!is_float(result.type)) raise("", "{}: the class must be double or single", call.name);
+  if (kind_of(result.type) < Kind::real) raise("", "{}: the class must be double or single", call.name);
   return result;
 }
 
@@ -44,7 +47,7 @@ Value filled(const Blueprint& plan, double value) { return expand(constant(value
 void add_constant(const Family& family, std::string_view name, double of_double, double of_single) {
   family.add(name, 0, unlimited, [=](const Call& call) {
     const Blueprint plan = floating_blueprint(call);
-    return filled(plan, plan.type == f32 ? of_single : of_double);
+    return filled(plan, part_type(plan.type) == f32 ? of_single : of_double);
   });
 }
 
@@ -75,7 +78,8 @@ Value epsilon(const Call& call) {
 
 Value imaginary_unit(const Call& call) {
   const Blueprint plan = floating_blueprint(call);
-  return expand(make_complex(constant(0, plan.type), constant(1, plan.type)), plan.shape);
+  const DType part = part_type(plan.type);
+  return expand(make_complex(constant(0, part), constant(1, part)), plan.shape);
 }
 
 void add_constants(std::vector<Builtin>& table) {
@@ -86,6 +90,10 @@ void add_constants(std::vector<Builtin>& table) {
   add_constant(family, "e", std::numbers::e, std::numbers::e);
   add_constant(family, "realmax", Double::max(), Single::max());
   add_constant(family, "realmin", Double::min(), Single::min());
+  family.add("NA", 0, unlimited, [](const Call& call) {
+    const Blueprint plan = floating_blueprint(call);
+    return expand(not_available(part_type(plan.type)), plan.shape);
+  });
   for (const std::string_view name : {"i", "j", "I", "J"}) family.add(name, 0, unlimited, imaginary_unit);
 
   const Family of_class(table, "Constants", Method::query);
@@ -96,6 +104,14 @@ void add_constants(std::vector<Builtin>& table) {
     return constant(2 / epsilon_of(type), type);
   });
   Family(table, "Constants").add("eps", 0, unlimited, epsilon);
+}
+
+Value truths(const Call& call, double value) {
+  const Blueprint plan = blueprint(call, 0, boolean);
+  // With 'like', any gpuArray serves to name the place.
+  if (plan.type != boolean && call.args.back().is_char())
+    raise("", "{}: the class must be logical", call.name);
+  return filled({plan.shape, boolean}, value);
 }
 
 Value identity(const Call& call) {
@@ -134,7 +150,25 @@ Value random_integers(const Call& call) {
   const Extent high = integer_argument(bounds.element(bounds.is_scalar() ? 0 : 1), "IMAX of randi");
   demand(call, compare(Op::le, low, high), bounds.is_scalar() ? "require IMAX >= 1" : "require IMIN <= IMAX");
   const Blueprint plan = blueprint(call, 1);
+  if (is_complex(plan.type)) unsupported_form(call, "of complex numbers");
+  // Beyond these, the class would round or saturate some of the numbers drawn.
+  const double whole = 2 / epsilon_of(plan.type);
+  const auto limit = [&](double side) {
+    return Extent(convert(
+        convert(constant(plan.type == boolean ? std::max(side, 0.0) : side * whole, f64), plan.type), i64));
+  };
+  demand(call, both(compare(Op::le, limit(-1), low), compare(Op::le, high, limit(1))),
+         "IMIN and IMAX must be within flintmax and the range of the class");
   return to_type(random_below(plan.shape, (high - low + fixed(1)).array()) + low.array(), plan.type);
+}
+
+/// A complex class gets two draws for each number, with `scale` on each part.
+Value random_floats(const Call& call, Array (*draw)(const Extents&, DType), double scale) {
+  const Blueprint plan = floating_blueprint(call);
+  const DType part = part_type(plan.type);
+  Array first = draw(plan.shape, part);
+  if (!is_complex(plan.type)) return first;
+  return make_complex(first * constant(scale, part), draw(plan.shape, part) * constant(scale, part));
 }
 
 Value random_permutation(const Call& call) {
@@ -153,10 +187,8 @@ void add_constructors(std::vector<Builtin>& table) {
   const Family family(table, "Making arrays");
   family.add("zeros", 0, unlimited, [](const Call& call) { return filled(blueprint(call, 0), 0); });
   family.add("ones", 0, unlimited, [](const Call& call) { return filled(blueprint(call, 0), 1); });
-  family.add("false", 0, unlimited,
-             [](const Call& call) { return filled({blueprint(call, 0).shape, boolean}, 0); });
-  family.add("true", 0, unlimited,
-             [](const Call& call) { return filled({blueprint(call, 0).shape, boolean}, 1); });
+  family.add("false", 0, unlimited, [](const Call& call) { return truths(call, 0); });
+  family.add("true", 0, unlimited, [](const Call& call) { return truths(call, 1); });
   for (const std::string_view name : {"Inf", "inf"}) add_constant(family, name, infinity, infinity);
   for (const std::string_view name : {"NaN", "nan"}) add_constant(family, name, not_a_number, not_a_number);
   family.add("eye", 0, 4, identity);
@@ -164,14 +196,9 @@ void add_constructors(std::vector<Builtin>& table) {
   family.add("logspace", 2, 3, log_spaced);
 
   const Family random(table, "Random numbers");
-  random.add("rand", 0, unlimited, [](const Call& call) {
-    const Blueprint plan = floating_blueprint(call);
-    return random_uniform(plan.shape, plan.type);
-  });
-  random.add("randn", 0, unlimited, [](const Call& call) {
-    const Blueprint plan = floating_blueprint(call);
-    return random_normal(plan.shape, plan.type);
-  });
+  random.add("rand", 0, unlimited, [](const Call& call) { return random_floats(call, random_uniform, 1); });
+  random.add("randn", 0, unlimited,
+             [](const Call& call) { return random_floats(call, random_normal, 1 / std::numbers::sqrt2); });
   random.add("randi", 1, unlimited, random_integers);
   random.add("randperm", 1, 2, random_permutation);
 }

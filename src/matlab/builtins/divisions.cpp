@@ -11,6 +11,7 @@ namespace weft::matlab::library {
 namespace {
 
 constexpr std::string_view not_finite = "of a matrix with Inf or NaN";
+constexpr std::string_view singular = "of a matrix that is singular to machine precision";
 
 void warn_if_singular(const linalg::System& system) {
   if (system.rcond() == 0) {
@@ -36,8 +37,7 @@ Array solved_in_kernel(const Call& call, const Array& a, const Array& b) {
   const auto regular = [](const Term& ratio, const Term& n) {
     return !(ratio <= n.to(ratio.type()) * epsilon_of(ratio.type()));
   };
-  supported_if(call, test(regular, solution.pivot_ratio, rows.array()),
-               "of a matrix that is singular to machine precision");
+  supported_if(call, test(regular, solution.rcond, rows.array()), singular);
   return solution.x;
 }
 
@@ -54,10 +54,16 @@ Array solved(const Call& call, const Array& a, const Array& b) {
   return linalg::shortest_solution(a, b, epsilon_of(a.dtype()));
 }
 
+/// The operator has already seen to a divisor that is a scalar for every element.
+void refuse_stray_scalar(const Call& call, const Value& divisor, const Extent& needed) {
+  supported_if(call, either(negation(equals(divisor.count(), 1)), equals(needed, 1)), sometimes_scalar);
+}
+
 Value left_division(const Call& call) {
   if (call[0].is_scalar()) return binary(BinaryOp::ldivide, call[0], call[1]);
   demand_floating(call);
   const DType type = floating_type(call.args);
+  refuse_stray_scalar(call, call[0], call[1].shape()[0]);
   demand_conformant(call, "\\", call[0].shape()[0], call[1].shape()[0]);
   return solved(call, matrix(call, call[0], type), matrix(call, call[1], type));
 }
@@ -66,9 +72,32 @@ Value right_division(const Call& call) {
   if (call[1].is_scalar()) return binary(BinaryOp::rdivide, call[0], call[1]);
   demand_floating(call);
   const DType type = floating_type(call.args);
+  refuse_stray_scalar(call, call[1], call[0].shape()[1]);
   demand_conformant(call, "/", call[0].shape()[1], call[1].shape()[1]);
   return transpose(
       solved(call, transpose(matrix(call, call[1], type)), transpose(matrix(call, call[0], type))));
+}
+
+/// A pivot of 0 gives Inf, as in Octave. Where rounding left a tiny one instead, a kernel cannot warn, and so
+/// refuses. It judges by the trace of |inv(a)| |a|, which is about 1 / eps there, and which the scales of the
+/// rows and columns do not change.
+Array inverted_in_kernel(const Call& call, const Array& a) {
+  const Extent n = length_of(a, 0);
+  const Solution solution = detail::solve(a, linalg::identity(a.dtype(), n, n));
+  const auto size = [](const Term& x) {
+    return is_complex(x.type()) ? abs(x.real()) + abs(x.imag()) : abs(x);
+  };
+  const auto weight = [size](const Term& x, const Term& y) { return size(x) * size(y); };
+  const Array growth = fold_all(Op::add, each(part_type(a.dtype()), weight, transpose(solution.x), a));
+  const auto settled = [](const Term& g, const Term& rcond) {
+    return rcond == 0 || !(g * epsilon_of(g.type()) > 0.25);
+  };
+  supported_if(call, test(settled, growth, solution.rcond), singular);
+  // The reciprocal of a scalar -0 keeps its sign.
+  const auto entry = [](const Term& x, const Term& rcond, const Term& order) {
+    return select(rcond == 0 && (is_complex(x.type()) ? order > 0 : order > 1), infinity, x);
+  };
+  return each(a.dtype(), entry, solution.x, solution.rcond, n.array());
 }
 
 Array inverse_or_infinity(const linalg::System& system, const Array& a) {
@@ -107,12 +136,7 @@ Values determinant_and_condition(const Call& call) {
 }  // namespace
 
 Array inverse_of(const Call& call, const Array& a) {
-  if (linalg::belongs_in_kernel({a})) {
-    const Solution solution = detail::solve(a, linalg::identity(a.dtype(), length_of(a, 0), length_of(a, 0)));
-    return each(
-        a.dtype(), [](const Term& x, const Term& ratio) { return select(ratio == 0, infinity, x); },
-        solution.x, solution.pivot_ratio);
-  }
+  if (linalg::belongs_in_kernel({a})) return inverted_in_kernel(call, a);
   const linalg::Whole whole({a});
   if (a.numel() == 1) return binary(BinaryOp::rdivide, Value::number(1), a).array();
   const linalg::System system = finite_system(call, a);

@@ -65,11 +65,11 @@ Unary giving_degrees(const Unary& f) {
   return [f](const Call& call, const Array& x) { return to_degrees(f(call, x)); };
 }
 
-/// Multiples of 180 give exactly 0.
+/// Multiples of 90 give exactly 0, 1 or -1, whatever the device's sine is.
 Term sine_of_degrees(const Term& x) {
   const Term shifted = x - 180;
   const Term angle = shifted - 360 * floor(shifted / 360) - 180;
-  return select(angle == -180, 0, sin(angle / 180 * pi));
+  return select(angle == -180, 0, select(abs(angle) == 90, angle / 90, sin(angle / 180 * pi)));
 }
 
 Term cosine_of_degrees(const Term& x) { return sine_of_degrees(x + 90); }
@@ -93,14 +93,11 @@ Array apply_real(const Call& call, Op op) {
 }
 
 Value hypotenuse(const Call& call) {
-  const DType type = part_type(floating_type(call.args));
-  const auto length = [&](const Value& a) {
-    return is_complex(a.type()) ? abs(in_precision(a, type)) : in_precision(a, type);
-  };
-  Array result = length(call[0]);
+  const auto length = [](const Value& a) { return is_complex(a.type()) ? Value(abs(a.array())) : a; };
+  Value result = length(call[0]);
   for (const Value& next : call.args.subspan(1)) {
-    (void)common_shape(result, next, call.name);
-    result = operate(Op::hypot, {result, length(next)});
+    const Values pair{result, length(next)};
+    result = apply_real({call.name, pair}, Op::hypot);
   }
   return result;
 }
@@ -109,7 +106,8 @@ Value hypotenuse(const Call& call) {
 Array numeric(const Value& a) { return convert(a.array(), arithmetic_type(a)); }
 
 Value rounded(const Value& a, Op op) {
-  const Array x = numeric(a);
+  // Octave has roundb for floating numbers alone, and converts others.
+  const Array x = op == Op::rint ? floating(a) : numeric(a);
   if (is_integer(x.dtype())) return x;
   return is_complex(x.dtype()) ? make_complex(map(op, {real(x)}), map(op, {imag(x)})) : map(op, {x});
 }
@@ -205,11 +203,16 @@ void add_trigonometry(const Family& family) {
     add_floating(family, row.related, of_one_over(row.f));
   }
   family.add("atan2", 2, 2, [](const Call& call) { return apply_real(call, Op::atan2); });
-  family.add("atan2d", 2, 2, [](const Call& call) { return to_degrees(apply_real(call, Op::atan2)); });
-  family.add("deg2rad", 1, 1,
-             [](const Call& call) { return binary(BinaryOp::times, call[0], Value::number(pi / 180)); });
-  family.add("rad2deg", 1, 1,
-             [](const Call& call) { return binary(BinaryOp::times, call[0], Value::number(180 / pi)); });
+  family.add("atan2d", 2, 2, [](const Call& call) {
+    return binary(BinaryOp::times, Value::number(180 / pi), apply_real(call, Op::atan2));
+  });
+  for (const auto& [name, factor] : {std::pair("deg2rad", pi / 180), std::pair("rad2deg", 180 / pi)}) {
+    family.add(name, 1, 1, [factor = factor](const Call& call) {
+      if (kind_of(call[0].type()) < Kind::real)
+        raise("", "{}: the angle must be double or single", call.name);
+      return binary(BinaryOp::times, call[0], Value::number(factor));
+    });
+  }
 }
 
 void add_parts(const Family& family) {
@@ -237,11 +240,22 @@ void add_parts(const Family& family) {
     family.add(name, 1, 1, [](const Call& call) {
       const Array x = floating(call[0]);
       if (is_complex(x.dtype())) return arg(above_cut(x));
-      return each(x.dtype(), [](const Term& t) { return select(t < 0, t.like(pi), 0); }, x);
+      const auto half_turn = [](const Term& t) {
+        return select(t <= 0 && copysign(1, t) < 0, t.like(pi), 0);
+      };
+      return each(x.dtype(), half_turn, x);
     });
   }
   family.add("complex", 1, 2, make_complex_value);
   family.add("isnan", 1, 1, [](const Call& call) { return classify(call[0], weft::isnan, false); });
+  family.add("isna", 1, 1, [](const Call& call) {
+    const Array x = floating(call[0]);
+    const DType word = part_type(x.dtype()) == f32 ? u32 : u64;
+    const auto matches = [word](const Term& t, const Term& na) {
+      return t.real().bits(word) == na.bits(word) || t.imag().bits(word) == na.bits(word);
+    };
+    return test(matches, x, not_available(part_type(x.dtype())));
+  });
   family.add("isinf", 1, 1, [](const Call& call) { return classify(call[0], weft::isinf, false); });
   family.add("isfinite", 1, 1, [](const Call& call) { return classify(call[0], weft::isfinite, true); });
 }

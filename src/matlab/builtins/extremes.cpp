@@ -37,16 +37,15 @@ Value of_pair(const Call& call, Op op) {
   return each(type, first_wins, a, b, is_real_valued(a) && is_real_valued(b));
 }
 
-Values extreme(Call call, Op op) {
-  (void)take_options(call, 2, {"omitnan"});
-  if (call.size() == 2 && (given(call, 1) || call.nargout <= 1))
-    return {listwise(call, [op](const Call& part) { return of_pair(part, op); })};
-  if (call.size() == 2 || call.size() > 3) unsupported_form(call, "in this form");
+/// Of the lines of one array, with NaN skipped.
+Values of_lines(const Call& call, Op op) {
   if (call[0].type() != boolean) {
     if (const auto result = fold_list(call, op, arithmetic_type(call[0]))) return {*result};
   }
-  if (given(call, 1)) raise("", "{}: DIM must be a valid dimension", call.name);
-  const Along x = along(call, comparable(call[0]), 2);
+  if (call.nargout > 1 && call.size() > 2 && !call[2].is_char() && !call[2].is_scalar())
+    raise("", "{}: the position over several dimensions is not defined; use 'all' or one dimension",
+          call.name);
+  const Along x = across(call, comparable(call[0]), 2);
   if (x.length().is(0) || (call[0].is_empty() && call[0].type() == boolean && call.nargout <= 1))
     return {x.a, expand(constant(0, f64), extents_of(x.a))};
   const DType type = x.a.dtype();
@@ -64,8 +63,27 @@ Values extreme(Call call, Op op) {
   return results;
 }
 
+Values extreme(Call call, Op op) {
+  const auto options = take_options(call, 2, {"omitnan", "includenan"});
+  demand_one_of(call, options, {"omitnan", "includenan"});
+  demand_at_most(call, 3);
+  // In max(x, [], 'omitnan'), the [] only holds a place.
+  if (call.size() == 2 && !options.empty() && !given(call, 1)) call.args = call.args.first(1);
+  const bool pair = call.size() == 2;
+  if (call.size() == 3 && given(call, 1)) raise("", "{}: DIM needs [] as the second argument", call.name);
+  Values results = pair ? Values{listwise(call, [op](const Call& part) { return of_pair(part, op); })}
+                        : of_lines(call, op);
+  if (!has(options, "includenan") || kind_of(results[0].type()) < Kind::real) return results;
+  if (call.nargout > 1) unsupported_form(call, "with 'includenan' and a position");
+  const auto nans = [&](std::size_t k) { return call_builtin("isnan", {call[k]}); };
+  Values flags(call.args.begin(), call.args.end());
+  flags[0] = nans(0);
+  if (pair) flags[1] = nans(1);
+  return {select(call_builtin("max", flags).array(), constant(not_a_number, results[0].type()),
+                 results[0].array())};
+}
+
 Values running_extreme(const Call& call, Op op) {
-  if (call.size() > 1 && call[1].is_char()) unsupported_form(call, "with options");
   const Along x = along(call, real_or_unsupported(call, comparable(call[0])), 1);
   const DType type = x.a.dtype();
   const Array extremes = scan(op, type == boolean ? convert(x.a, u8) : x.a, x.axis);
@@ -76,7 +94,7 @@ Values running_extreme(const Call& call, Op op) {
 
 Value median(const Call& call) {
   demand(call, compare(Op::lt, fixed(0), call[0].count()), "X cannot be an empty matrix");
-  const Along x = along(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
+  const Along x = across(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
   const DType type = x.a.dtype();
   if (is_float(type)) return median_along(x.a, x.axis);
   const auto [low, high] = middle_values(x.a, x.axis);
@@ -92,7 +110,7 @@ Value median(const Call& call) {
 Values mode(const Call& call) {
   if (call.nargout > 2) unsupported_form(call, "with three outputs");
   supported_if(call, compare(Op::lt, fixed(0), call[0].count()), "of an empty array");
-  const Along x = along(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
+  const Along x = across(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
   const auto [value, count] = most_frequent(x.a, x.axis);
   return {value, convert(count, f64)};
 }

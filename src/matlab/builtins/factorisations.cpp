@@ -16,7 +16,6 @@ namespace {
 /// The first argument of a function that has no form for kernels.
 Array whole_matrix(const Call& call) {
   demand_whole(call);
-  demand_floating({call.name, call.args.first(1)});
   return matrix(call, call[0], floating_type(call.args.first(1)));
 }
 
@@ -60,7 +59,9 @@ Values factor_qr(const Call& call) {
 }
 
 Values factor_cholesky(Call call) {
-  const bool lower = has(take_options(call, 1, {"lower", "upper"}), "lower");
+  const auto options = take_options(call, 1, {"lower", "upper"});
+  demand_at_most(call, 1);
+  const bool lower = has(options, "lower");
   if (call[0].is_empty()) return {Value::empty(), Value::number(0)};
   const Array a = square_matrix(call);
   const Cholesky factor = linalg::factor_definite(lower ? linalg::adjoint(a) : a);
@@ -76,6 +77,7 @@ Values factor_cholesky(Call call) {
 
 Values eigenvalues(Call call) {
   const auto options = take_options(call, 1, {"vector", "matrix", "balance"});
+  demand_one_of(call, options, {"vector", "matrix"});
   if (call.size() > 1) unsupported_form(call, "of two matrices");
   demand_whole(call);
   if (call[0].is_empty()) return empties(call);
@@ -95,7 +97,6 @@ Values eigenvalues(Call call) {
 Values singular_value_decomposition(const Call& call) {
   const bool economy = asks_economy(call);
   if (call.nargout <= 1) {
-    demand_floating({call.name, call.args.first(1)});
     const Array a = matrix(call, call[0], floating_type(call.args.first(1)));
     if (linalg::belongs_in_kernel({a})) demand(call, isfinite(a), "the matrix contains Inf or NaN");
     return {singular_values_of(a)};

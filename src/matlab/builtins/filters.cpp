@@ -8,24 +8,39 @@ namespace weft::matlab::library {
 namespace {
 
 Values polynomial(const Call& call) {
-  if (call.size() > 2 || call.nargout > 1) unsupported_form(call, "with error estimates or scaling");
-  if (!call[0].is_empty() && !acts_as_vector(call, call[0]))
+  if (call.nargout > 1) unsupported_form(call, "with error estimates");
+  const auto is_floating = [&](std::size_t k) { return kind_of(call[k].type()) >= Kind::real; };
+  if (!is_floating(0) || (!call[0].is_empty() && !acts_as_vector(call, call[0])))
     raise("", "polyval: P must be a numeric floating point vector");
-  const DType type = floating_type(call.args);
-  return {polyval(in_precision(call[0], type), in_precision(call[1], type))};
+  if (!is_floating(1)) raise("", "polyval: X must be numeric floating point");
+  Values operands{call[0], call[1]};
+  // The third argument serves error estimates alone.
+  if (call.size() > 3) {
+    demand(call, both(fixed_truth(is_floating(3)), compare(Op::le, fixed(2), call[3].count())),
+           "MU must be numeric floating point with 2 values");
+    if (!call[0].is_empty() && !call[1].is_empty()) {
+      operands[1] =
+          binary(BinaryOp::rdivide, binary(BinaryOp::minus, call[1], call[3].element(0)), call[3].element(1));
+    }
+  }
+  const DType type = floating_type(operands);
+  return {polyval(in_precision(operands[0], type), in_precision(operands[1], type))};
 }
 
 enum class Rank : std::uint8_t { one, two, any };
 
 Value convolve_arrays(Call call, Rank rank) {
   const auto options = take_options(call, 2, {"full", "same", "valid"});
+  demand_one_of(call, options, {"full", "same", "valid"});
+  demand_at_most(call, rank == Rank::two ? 3 : 2);
   const Convolution part = has(options, "same")    ? Convolution::same
                            : has(options, "valid") ? Convolution::valid
                                                    : Convolution::full;
   const DType type = floating_type(call.args);
   const auto operand = [&](std::size_t k) { return in_precision(call[k], type); };
-  if (call.size() > (rank == Rank::two ? 3U : 2U))
-    raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
+  const auto convolved = [&](const Array& a, const Array& kernel) {
+    return convolution(a, kernel, part, ZeroTaps::skipped);
+  };
   for (const Value& a : call.args) {
     supported_if(call, compare(Op::lt, fixed(0), a.count()), "of an empty array");
     if (rank != Rank::any) demand_matrix(call, a);
@@ -34,25 +49,21 @@ Value convolve_arrays(Call call, Rank rank) {
     }
   }
   if (call.size() == 3) {
-    return convolution(convolution(operand(2), laid_along(operand(0), 0), part), laid_along(operand(1), 1),
-                       part);
+    return convolved(convolved(operand(2), laid_along(operand(0), 0)), laid_along(operand(1), 1));
   }
-  if (rank != Rank::one) return convolution(operand(0), operand(1), part);
-  // The full result lies as the longer operand does.
-  bool row = is_row(call[0]);
-  if (part == Convolution::full && row != is_row(call[1]) && !call[1].is_scalar()) {
-    const Array second_longer = compare(Op::le, call[0].count(), call[1].count());
-    if (assume(second_longer)) {
-      row = !row;
-    } else {
-      supported_if(call, !second_longer, "of a row and a column whose lengths vary");
-    }
-  }
-  return laid_along(convolution(laid_along(operand(0), 0), laid_along(operand(1), 0), part), row ? 1 : 0);
+  if (rank != Rank::one) return convolved(operand(0), operand(1));
+  // The full result lies as the longer operand does, and a part of it as the first.
+  const auto lies_flat = [](const Value& a) { return equals(a.shape()[0], 1); };
+  const Array first_decides =
+      either(fixed_truth(part != Convolution::full), compare(Op::lt, call[1].count(), call[0].count()));
+  const Array row = is_row(call[0]) && is_row(call[1])
+                        ? fixed_truth(true)
+                        : choose(first_decides, lies_flat(call[0]), lies_flat(call[1]));
+  return row_where(row, convolved(laid_along(operand(0), 0), laid_along(operand(1), 0)));
 }
 
 Values filter_signal(const Call& call) {
-  const DType type = floating_type(call.args.first(given(call, 3) ? 4 : 3));
+  const DType type = floating_type(call.args.first(std::min<std::size_t>(call.size(), 4)));
   const Along x = along(call, convert(call[2].array(), type), 4);
   if (x.axis >= call[2].shape().size()) raise("", "filter: DIM must be a valid dimension");
   const Extent n = larger(call[0].count(), call[1].count());

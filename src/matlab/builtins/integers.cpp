@@ -29,8 +29,9 @@ Term real_remainder(const Term& x, const Term& y, bool floored) {
   // A divisor such as 0.1 is inexact, so a quotient within rounding of a whole number counts as one.
   const Term divides = floor(y) != y && abs((quotient - nearest) / nearest) < epsilon_of(x.type());
   const Term size = abs(select(divides, 0, x - y * (floored ? floor(quotient) : trunc(quotient))));
-  const Term rest = select((floored ? y : x) < 0, 0 - size, size);
-  return floored ? select(y == 0, x, rest) : rest;
+  if (floored) return select(y == 0, x, select(y < 0 && x != y, -size, size));
+  // Zero has the sign of x, even of -0, unless x equals y. The passes could not see through copysign.
+  return select(x < 0, select(x == y, size, -size), -(-size - x * 0));
 }
 
 Value remainder_of(const Call& call, bool floored) {
@@ -78,20 +79,32 @@ Term all_bits(const Term& word, DType type) {
 
 Value bitwise(const Call& call, Op op) {
   const auto [a, b] = in_one_class(call, call[0], call[1]);
-  const DType type = call[0].type() == boolean && call[1].type() == boolean ? boolean : a.dtype();
-  return convert(map(op, {as_bits(a), as_bits(b)}), type);
+  if (!is_float(a.dtype())) return map(op, {a, b});
+  // A double beside a single keeps its low bits, and only the result is narrowed.
+  const auto word = [&](std::size_t k) { return to_type(real_array(call[k], call.name), u64); };
+  const bool logical = call[0].type() == boolean && call[1].type() == boolean;
+  return convert(map(op, {word(0), word(1)}), logical ? boolean : a.dtype());
 }
 
 Value shift_bits(const Call& call) {
   if (call.size() > 2) unsupported_form(call, "with a mask");
   (void)common_shape(call[0], call[1], call.name);
   const DType type = part_type(arithmetic_type(call[0]));
+  const Array a = convert(real_array(call[0], call.name), type);
+  const Array counts = convert(real_array(call[1], call.name), f64);
+  if (kind_of(call[1].type()) >= Kind::real) demand(call, test(is_integral, counts), "K must be an integer");
   const auto shift = [type](const Term& word, const Term& by) {
     const Term count = minimum(abs(by), 64).to(word.type());
     return select(by < 0, word >> count, word << count) & all_bits(word, type);
   };
-  return each(type, shift, as_bits(convert(real_array(call[0], call.name), type)),
-              convert(real_array(call[1], call.name), f64));
+  if (!is_float(type)) return each(type, shift, a, counts);
+  // A floating number has a sign and a magnitude, and only the magnitude moves.
+  const auto shift_magnitude = [=](const Term& x, const Term& by) {
+    const Term moved = shift(abs(x).to(u64), by).to(type);
+    return select(x < 0, 0 - moved, moved);
+  };
+  demand(call, test([](const Term& x) { return abs(x) < 0x1p63; }, a), "A must be finite and below 2^63");
+  return each(type, shift_magnitude, a, counts);
 }
 
 /// The bits of the first argument, and a word with the bit that the second names.
@@ -134,13 +147,20 @@ Value common_factor(const Call& call, bool multiple) {
   Value result = call[0];
   for (const Value& next : call.args.subspan(1)) {
     if (is_complex(result.type()) || is_complex(next.type())) unsupported_form(call, "of complex numbers");
-    const auto [a, b] = in_one_class(call, result, next);
+    if (is_integer(result.type()) && is_integer(next.type()) && result.type() != next.type())
+      unsupported_form(call, "of two integer classes");
+    auto [a, b] = in_one_class(call, result, next);
+    const DType type = a.dtype();
+    // A double beside a single keeps its low digits.
+    if (type == f32 && result.type() != next.type())
+      std::tie(a, b) = in_one_class(call, to_class(result, f64), to_class(next, f64));
     demand(call, test([](const Term& x, const Term& y) { return is_integral(x) && is_integral(y); }, a, b),
            "all values must be integers");
     const auto size = [](const Array& x) { return call_builtin("abs", {x}).array(); };
-    const Array divisor = map_terms(a.dtype(), loop_work, gcd, size(a), size(b));
-    const auto cofactor = [](const Term& y, const Term& d) { return y / maximum(d, 1); };
-    result = multiple ? binary(BinaryOp::times, a, each(a.dtype(), cofactor, b, divisor)) : Value(divisor);
+    const Array divisor = map_terms(type, loop_work, gcd, size(a), size(b));
+    const Array nonzero = exact(Op::max, divisor, 1);
+    result =
+        multiple ? binary(BinaryOp::times, result, binary(BinaryOp::rdivide, next, nonzero)) : Value(divisor);
   }
   return result;
 }
@@ -150,38 +170,29 @@ Term is_count(const Term& n) { return n >= 0 && n == floor(n); }
 Value factorial(const Call& call) {
   const Array n = floating(real_value(call, 0));
   demand(call, test(is_count, n), "all N must be real non-negative integers");
-  // Multiplying is exact as far as the class allows, which no device promises of its gamma function.
-  const auto product = [](const Term& x) {
-    constexpr int first_to_overflow = 171;
-    const Mutable result(x.like(1));
-    repeat(minimum(x, first_to_overflow).to(i64),
-           [&](const Term& k) { result.set(result.get() * (k + 1).to(x.type())); });
-    return result.get();
-  };
-  return map_terms(n.dtype(), loop_work, product, n);
+  return convert(call_builtin("gamma", {exact(Op::add, convert(n, f64), 1)}).array(), n.dtype());
 }
 
 Value combinations(const Call& call) {
   supported_if(call, compare(Op::eq, call[0].count(), fixed(1)), "of a set");
-  const auto [n, k] =
-      in_one_class(call, scalar_argument(call[0], "N"), scalar_argument(call[1], "K of nchoosek"));
-  const Array total = convert(n, f64);
-  const Array taken = convert(k, f64);
+  const DType type = part_type(arithmetic_type(call[0], call[1], call.name));
+  const Array total = to_type(scalar_argument(call[0], "N"), f64);
+  const Array taken = to_type(scalar_argument(call[1], "K of nchoosek"), f64);
   demand(call, test(is_count, taken), "K must be an integer >= 0");
   demand(call, test([](const Term& a, const Term& b) { return is_integral(a) && a >= b; }, total, taken),
          "N must be a non-negative integer >= K");
   const Array count = map_terms(f64, loop_work, binomial, total, taken);
-  if (n.dtype() == i64 || n.dtype() == u64) {
+  if (type == i64 || type == u64) {
     supported_if(call, test([](const Term& c) { return c < 0x1p53; }, count),
                  "with a 64-bit result above flintmax");
   }
-  return to_type(count, n.dtype());
+  return to_type(count, type);
 }
 
 Value is_prime(const Call& call) {
   if (call[0].is_empty()) return call[0];
-  const Array n = real_array(call[0], call.name);
-  demand(call, test(is_count, convert(n, f64)), "X contains non-integer entries");
+  const Array n = real_or_unsupported(call, call[0].array());
+  demand(call, test(is_count, convert(n, f64)), "X must hold non-negative integers");
   const auto trial_division = [](const Term& x) {
     const Mutable prime(x == 2 || (x > 2 && (x & 1) == 1));
     const Mutable divisor(x.like(3));

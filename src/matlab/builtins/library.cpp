@@ -1,12 +1,14 @@
 #include "matlab/builtins/library.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "array/trace.h"
 #include "matlab/numeric.h"
 #include "ops/fold.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
+#include "weft/shape.h"
 
 namespace weft::matlab {
 
@@ -14,7 +16,7 @@ void add_library_builtins(std::vector<Builtin>& table) {
   using namespace library;  // NOLINT(google-build-using-namespace)
   for (const auto add : {add_elementary, add_special, add_integers, add_queries, add_comparisons,
                          add_constructors, add_reductions, add_extremes, add_sorting, add_shapes,
-                         add_matrices, add_interpolation, add_filters}) {
+                         add_matrices, add_interpolation, add_filters, add_calculus, add_strings}) {
     add(table);
   }
 }
@@ -81,6 +83,11 @@ Array floating(const Value& a) { return convert(a.array(), floating_type({&a, 1}
 
 Array in_precision(const Value& a, DType type) { return detail::in_precision(a.array(), type); }
 
+Array not_available(DType type) {
+  const ir::Bits bits = part_type(type) == f32 ? 0x7FC207A2 : 0x7FF840F440000000;
+  return make_literal(type, {.re = bits, .im = is_complex(type) ? bits : 0, .origin = Origin::fixed});
+}
+
 Value real_value(const Call& call, std::size_t k) {
   return is_complex(call[k].type()) ? Value(real_array(call[k], call.name)) : call[k];
 }
@@ -100,6 +107,8 @@ Array one_based(const Array& positions) {
 }
 
 Array zero_based(const Call& call, const Value& subscripts, const Extent& extent) {
+  if (subscripts.type() == boolean && !subscripts.is_scalar())
+    unsupported_form(call, "of logical subscripts");
   const Array k = convert(real_array(subscripts, call.name), f64);
   const Array position = each(i64, [](const Term& x) { return x.to(i64) - 1; }, k);
   const auto valid = [](const Term& x, const Term& p, const Term& n) {
@@ -154,9 +163,20 @@ bool acts_as_vector(const Call& call, const Value& a) {
   return true;
 }
 
+Array row_where(const Array& row, const Array& a) {
+  const Extent count = count_of(a);
+  if (count.is(1) || assume(negation(row))) return with_shape(a, {count, fixed(1)});
+  if (assume(row)) return with_shape(a, {fixed(1), count});
+  return with_shape(a, {choose(row, fixed(1), count), choose(row, count, fixed(1))});
+}
+
 std::size_t first_long_axis(const Call& call, const Value& a) {
   const Extents& shape = a.shape();
-  if (!detail::is_known(shape)) return default_axis(a, call.name);
+  if (!detail::is_known(shape)) {
+    Extents solid = shape;
+    std::ranges::replace_if(solid, [](const Extent& extent) { return extent.is(0); }, fixed(1));
+    return default_axis(a.is_empty() ? Value(all_zeros(f64, solid)) : a, call.name);
+  }
   const auto found = std::ranges::find_if(shape, [](const Extent& extent) { return extent.known() > 1; });
   return found == shape.end() ? 0 : static_cast<std::size_t>(found - shape.begin());
 }
@@ -168,16 +188,45 @@ Along along(const Array& a, std::size_t axis) {
   return {with_shape(a, resized(shape, shape.size(), fixed(1))), shape.size()};
 }
 
-Along along(const Call& call, const Array& a, std::size_t dim,
-            std::size_t (*fallback)(const Call&, const Value&)) {
+Along along(const Call& call, const Array& a, std::size_t dim, DefaultAxis fallback) {
   if (dim >= call.size())
     return along(a, fallback != nullptr ? fallback(call, a) : default_axis(a, call.name));
-  if (!call[dim].is_char()) {
-    if (!call[dim].is_scalar() && !call[dim].is_empty()) unsupported_form(call, "over several dimensions");
-    return along(a, axis_argument(call[dim], call.name));
+  if (call[dim].is_char()) {
+    const std::string option = lower_case(required_text(call[dim], "an option"));
+    if (option == "all") raise("", "{}: DIM must be one dimension, not 'all'", call.name);
+    unsupported_form(call, fmt::format("with the option '{}'", option));
   }
-  if (lower_case(required_text(call[dim], "an option")) != "all") unsupported_form(call, "with this option");
-  return {laid_along(a, 0), 0};
+  return along(a, axis_argument(call[dim], call.name));
+}
+
+Along across(const Call& call, const Array& a, std::size_t dim, DefaultAxis fallback) {
+  if (dim >= call.size() || call[dim].is_scalar() || call[dim].is_empty())
+    return along(call, a, dim, fallback);
+  if (call[dim].is_char()) {
+    const bool all = lower_case(required_text(call[dim], "an option")) == "all";
+    return all ? Along{laid_along(a, 0), 0} : along(call, a, dim, fallback);
+  }
+  std::vector<std::size_t> axes;
+  for (const double number : required_numbers(call[dim], fmt::format("the dimensions of {}", call.name)))
+    axes.push_back(axis_argument(Value::number(number), call.name));
+  std::ranges::sort(axes);
+  if (!is_vector(call[dim]) || std::ranges::adjacent_find(axes) != axes.end())
+    raise("", "{}: DIM must be a vector of different dimensions", call.name);
+  Extents shape = extents_of(a);
+  const std::size_t first = axes.front();
+  if (first >= shape.size()) return along(a, first);
+
+  // The other axes move up beside the first, and are merged with it.
+  Axes order(shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin() + static_cast<std::ptrdiff_t>(first), order.end(), [&](int axis) {
+    return std::ranges::binary_search(axes, static_cast<std::size_t>(axis));
+  });
+  for (const std::size_t axis : axes) {
+    if (axis != first && axis < shape.size())
+      shape[first] = shape[first] * std::exchange(shape[axis], fixed(1));
+  }
+  return {with_shape(std::ranges::is_sorted(order) ? a : permute(a, order), shape), first};
 }
 
 Array Along::fold(Op combine) const { return detail::fold(combine, a, Folding(extents_of(a), axis)); }
@@ -194,6 +243,13 @@ std::optional<Value> fold_list(const Call& call, Op combine, DType type) {
   for (std::int64_t k = 1; k < a.count().known(); ++k)
     result = map(combine, {result, convert(a.element(k), type)});
   return result;
+}
+
+Array widen_empty(const Array& a) {
+  const Extents shape = extents_of(a);
+  if (shape.size() != 2) return a;
+  const Array empty = same_shape(shape, {fixed(0), fixed(0)});
+  return assume(!empty) ? a : with_shape(a, {shape[0], shape[1] + Extent(convert(empty, i64))});
 }
 
 Array fold_all(Op combine, const Array& a) { return fold(combine, a, Folding(extents_of(a))); }
@@ -221,6 +277,20 @@ std::vector<std::string> take_options(Call& call, std::size_t first,
 
 bool has(const std::vector<std::string>& options, std::string_view option) {
   return std::ranges::find(options, option) != options.end();
+}
+
+void demand_one_of(const Call& call, const std::vector<std::string>& options,
+                   std::initializer_list<std::string_view> group) {
+  std::string_view found;
+  for (const std::string_view option : group) {
+    if (!has(options, option)) continue;
+    if (!found.empty()) raise("", "{}: cannot take both '{}' and '{}'", call.name, found, option);
+    found = option;
+  }
+}
+
+void demand_at_most(const Call& call, std::size_t count) {
+  if (call.size() > count) raise(call_id, "Invalid call to {}", call.name);
 }
 
 bool given(const Call& call, std::size_t k) { return k < call.size() && !call[k].is_empty(); }

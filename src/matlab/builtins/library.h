@@ -47,6 +47,8 @@ void add_sorting(std::vector<Builtin>& table);
 void add_shapes(std::vector<Builtin>& table);
 void add_matrices(std::vector<Builtin>& table);
 void add_interpolation(std::vector<Builtin>& table);
+void add_calculus(std::vector<Builtin>& table);
+void add_strings(std::vector<Builtin>& table);
 void add_filters(std::vector<Builtin>& table);
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -77,6 +79,8 @@ template <class F, class... Arrays>
 [[nodiscard]] Array floating(const Value& a);
 /// The elements in the precision of `type`. Real ones stay real.
 [[nodiscard]] Array in_precision(const Value& a, DType type);
+/// Octave's NA, which is a NaN with bits of its own, in each part of a floating type.
+[[nodiscard]] Array not_available(DType type);
 /// As real_array, as a value.
 [[nodiscard]] Value real_value(const Call& call, std::size_t k);
 /// As real_array, for a function whose complex form Octave has and Weft lacks.
@@ -102,6 +106,8 @@ template <class F, class... Arrays>
 [[nodiscard]] bool is_row(const Value& a);
 /// Whether it is a vector. Where that depends on the data, all elements must agree.
 [[nodiscard]] bool acts_as_vector(const Call& call, const Value& a);
+/// All elements as a row where a logical scalar holds, and as a column elsewhere.
+[[nodiscard]] Array row_where(const Array& row, const Array& a);
 /// The first axis longer than 1, or else 0: the default of the functions that Octave writes in its own
 /// language.
 [[nodiscard]] std::size_t first_long_axis(const Call& call, const Value& a);
@@ -118,12 +124,16 @@ struct Along {
   [[nodiscard]] Array position(Op combine) const;
 };
 [[nodiscard]] Along along(const Array& a, std::size_t axis);
-/// With the DIM or 'all' of argument `dim`, if there is one, and otherwise with the default axis.
-[[nodiscard]] Along along(const Call& call, const Array& a, std::size_t dim,
-                          std::size_t (*fallback)(const Call&, const Value&) = nullptr);
+using DefaultAxis = std::size_t (*)(const Call&, const Value&);
+/// With the one dimension that argument `dim` names, if there is one, and otherwise with the default axis.
+[[nodiscard]] Along along(const Call& call, const Array& a, std::size_t dim, DefaultAxis fallback = nullptr);
+/// The same for reductions, which also take 'all' or a vector of dimensions. Those become one axis.
+[[nodiscard]] Along across(const Call& call, const Array& a, std::size_t dim, DefaultAxis fallback = nullptr);
 /// The reduction of a call's only argument if that is a short real list, such as `[a b c]` or `size(x)`: it
 /// needs no loop, and is known if the elements are.
 [[nodiscard]] std::optional<Value> fold_list(const Call& call, Op combine, DType type);
+/// Octave reduces a 0x0 array as if it were 0x1.
+[[nodiscard]] Array widen_empty(const Array& a);
 [[nodiscard]] Array fold_all(Op combine, const Array& a);
 
 // Arguments and errors.
@@ -132,6 +142,11 @@ struct Along {
 [[nodiscard]] std::vector<std::string> take_options(Call& call, std::size_t first,
                                                     std::initializer_list<std::string_view> allowed);
 [[nodiscard]] bool has(const std::vector<std::string>& options, std::string_view option);
+/// Raises an error if two different options of a group were given.
+void demand_one_of(const Call& call, const std::vector<std::string>& options,
+                   std::initializer_list<std::string_view> group);
+/// Raises "Invalid call" if more arguments remain, which would otherwise be ignored.
+void demand_at_most(const Call& call, std::size_t count);
 [[nodiscard]] std::string lower_case(std::string text);
 /// Whether argument k is there and is not [].
 [[nodiscard]] bool given(const Call& call, std::size_t k);

@@ -30,7 +30,8 @@ Value product(const Call& call) {
   const bool varies = !detail::is_known(left) || !detail::is_known(right);
   const Array scales = either(same_shape(left, {}), same_shape(right, {}));
   if (varies && !assume(compare(Op::eq, left[1], right[0]))) {
-    demand(call, scales, "nonconformant arguments, or a scalar for some elements and a matrix for others");
+    demand(call, either(scales, compare(Op::eq, left[1], right[0])), "nonconformant arguments");
+    supported_if(call, scales, sometimes_scalar);
     return scaled();
   }
   demand_floating(call);
@@ -89,10 +90,10 @@ Array peak_of(const Array& sizes) { return p_norm(sizes, Folding(extents_of(size
 
 Value norm_of(Call call) {
   const auto options = take_options(call, 1, {"fro", "inf"});
-  if (call.size() > 2 || (call.size() == 2 && !options.empty())) unsupported_form(call, "with these options");
+  if (call.size() + options.size() > 2) raise("", "norm: invalid combination of options");
   if (kind_of(call[0].type()) < Kind::real) raise("", "norm: X must be a numeric matrix or vector");
   const Array a = matrix(call, call[0], call[0].type());
-  if (call[0].is_empty()) return Value::number(0);
+  if (call[0].is_empty() && !has(options, "fro")) return Value::number(0);
   const double p = has(options, "inf") ? infinity
                    : call.size() > 1   ? required_number(call[1], "the order of norm")
                                        : 2;
@@ -111,14 +112,19 @@ Value norm_of(Call call) {
 }
 
 Value line_norms(const Call& call) {
-  const double p = given(call, 1) ? required_number(call[1], "the order of vecnorm") : 2;
-  if (!(p > 0) || kind_of(call[0].type()) < Kind::real)
-    unsupported_form(call, "of integers, or of this order");
-  const Along x = along(call, abs(call[0].array()), 2, first_long_axis);
-  supported_if(call, compare(Op::lt, fixed(0), call[0].count()), "of an empty array");
-  if (p == infinity || p == 1) return x.fold(p == 1 ? Op::add : Op::max);
-  if (p == 2) return sqrt(along(square(x.a), x.axis).fold(Op::add));
-  return pow(along(pow(x.a, p), x.axis).fold(Op::add), 1 / p);
+  const Value order = given(call, 1) ? call[1] : Value::number(2);
+  const double p = required_number(order, "the order of vecnorm");
+  if (!(p > 0)) raise("", "vecnorm: P must be positive real scalar or Inf");
+  const std::size_t axis = along(call, call[0].array(), 2, first_long_axis).axis;
+  const Value dim = Value::number(static_cast<double>(axis) + 1);
+  if (p == 2) return sqrt(call_builtin("sumsq", {call[0], dim}).array());
+  const Value sizes = call_builtin("abs", {call[0]});
+  if (p == 1) return call_builtin("sum", {sizes, dim});
+  if (p == infinity) return call_builtin("max", {sizes, Value::empty(), dim});
+  if (is_integer(call[0].type()) || is_integer(order.type()))
+    unsupported_form(call, "of integers, with this order");
+  const Array powers = pow(in_precision(sizes, floating_type(Values{sizes, order})), p);
+  return pow(call_builtin("sum", {powers, dim}).array(), 1 / p);
 }
 
 Extent offset_argument(const Call& call) {
@@ -170,13 +176,15 @@ Value cross_product(const Call& call) {
 }
 
 Value kronecker(const Call& call) {
-  const DType type = floating_type(call.args);
-  Array result = matrix(call, call[0], type);
+  Values pair{call[0], {}};
   for (const Value& next : call.args.subspan(1)) {
+    pair[1] = next;
+    const DType type = floating_type(pair);
+    const Array a = matrix(call, pair[0], type);
     const Array b = matrix(call, next, type);
-    result = stretch(result, extents_of(b)) * tile(b, extents_of(result));
+    pair[0] = stretch(a, extents_of(b)) * tile(b, extents_of(a));
   }
-  return result;
+  return pair[0];
 }
 
 }  // namespace
@@ -193,7 +201,7 @@ void demand_floating(const Call& call) {
 }
 
 Array square_matrix(const Call& call) {
-  if (is_integer(call[0].type())) raise("", "{}: A must be a floating point matrix", call.name);
+  if (call[0].is_char()) raise("", "{}: A must be a numeric matrix", call.name);
   const Array a = matrix(call, call[0], floating_type(call.args.first(1)));
   const Extent n = length_of(a, 0);
   demand(call, compare(Op::eq, n, length_of(a, 1)), "A must be a square matrix");

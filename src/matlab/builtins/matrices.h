@@ -9,6 +9,8 @@ void add_factorisations(std::vector<Builtin>& table);
 void add_pages(std::vector<Builtin>& table);
 void add_transforms(std::vector<Builtin>& table);
 
+inline constexpr std::string_view sometimes_scalar = "of a scalar for some elements and a matrix for others";
+
 /// The elements in a type, on two axes.
 [[nodiscard]] Array matrix(const Call& call, const Value& a, DType type);
 /// The first argument, in its floating type.

@@ -80,7 +80,7 @@ std::optional<Array> small_solutions(const Array& a, const Array& b, const Exten
   const Array right = stacked(b, grid);
   const auto solve_page = [&](const Array& k) {
     const Solution solution = detail::solve(page_of(left, Extent(k)), page_of(right, Extent(k)));
-    return std::pair(solution.x, solution.pivot_ratio);
+    return std::pair(solution.x, solution.rcond);
   };
   const auto [x, ratios] = weft::arrayfun(solve_page, positions(count_of(grid)));
   if (!all_of(ratios > 1000 * epsilon_of(a.dtype())).item<bool>()) return {};

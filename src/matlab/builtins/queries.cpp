@@ -1,4 +1,6 @@
 // Sizes, classes and conversions.
+#include <algorithm>
+
 #include "matlab/builtins/library.h"
 #include "weft/elementwise.h"
 
@@ -141,7 +143,14 @@ void add_class_queries(std::vector<Builtin>& table) {
   }
   in_kernels.add("char", 1, 1, [](const Call& call) {
     if (!call[0].is_array()) unsupported_form(call, "of a cell array");
-    return call[0].is_char() ? call[0] : to_class(call[0], u8).as_char();
+    if (call[0].is_char()) return call[0];
+    const auto is_code = [](const auto& x) { return x > -0.5 && x < 255.5; };
+    const auto known = known_numbers(call[0]);
+    demand(call,
+           known ? fixed_truth(std::ranges::all_of(*known, is_code))
+                 : test(is_code, convert(real_array(call[0], call.name), f64)),
+           "a character code must be from 0 to 255");
+    return to_class(call[0], u8).as_char();
   });
 }
 
@@ -158,8 +167,9 @@ DType class_argument(const Call& call, std::size_t k) {
 
 Value cast_value(const Call& call) {
   if (call.size() == 2) return converted(call[0], class_argument(call, 1));
-  if (known_text(call[1]) != "like" || call[2].is_char()) unsupported_form(call, "with these arguments");
-  return converted(call[0], part_type(call[2].type()));
+  if (known_text(call[1]) != "like") raise(call_id, "Invalid call to cast");
+  if (call[2].is_char()) unsupported_form(call, "to the class 'char'");
+  return converted(call[0], call[2].type());
 }
 
 Value reinterpret(const Call& call) {

@@ -27,10 +27,13 @@ Array one_nonzero(const Array& mask, bool last) {
 
 Array found_positions(Call call) {
   const bool last = has(take_options(call, 2, {"first", "last"}), "last");
+  if (call.size() > 2) raise("", R"(find: DIRECTION must be "first" or "last")");
   const Array mask = convert(call[0].array(), boolean);
   if (call.size() == 1) return nonzero_positions(mask);
-  const Extent limit = integer_argument(call[1], "N of find");
-  demand(call, compare(Op::lt, fixed(0), limit), "N must be an integer");
+  const Array n = to_type(scalar_argument(call[1], "N of find"), f64);
+  const Extent limit = integer_argument(
+      each(f64, [](const Term& x) { return select(x > 0x1p62, 0x1p62, x); }, n), "N of find");
+  demand(call, compare(Op::le, fixed(0), limit), "N must be a non-negative integer");
   if (limit.is(1)) return one_nonzero(mask, last);
   const Array list = nonzero_positions(mask);
   const Extent count = smaller(count_of(list), limit);
@@ -56,16 +59,12 @@ Values find_nonzero(const Call& call) {
   return results;
 }
 
-/// The first two arguments, real, in a type in which they compare as Octave compares them.
+/// The first two arguments, real, in the type in which Octave's lookup compares them.
 std::pair<Array, Array> comparable_pair(const Call& call) {
-  const DType a = call[0].type();
-  const DType b = call[1].type();
-  const auto wide = [](DType type) { return type == i64 || type == u64; };
-  if (is_complex(a) || is_complex(b) || (a != b && (wide(a) || wide(b)))) {
-    unsupported_form(call, "of complex numbers, or of 64-bit integers and another class");
-  }
-  const DType type = a == b ? a : is_float(a) && is_float(b) ? f32 : f64;
-  return {convert(call[0].array(), type), convert(call[1].array(), type)};
+  const Array a = real_or_unsupported(call, call[0].array());
+  const Array b = real_or_unsupported(call, call[1].array());
+  const DType type = a.dtype() == b.dtype() ? a.dtype() : part_type(floating_type(call.args.first(2)));
+  return {convert(a, type), convert(b, type)};
 }
 
 Values member_of(const Call& call) {
@@ -108,13 +107,32 @@ Value look_up(const Call& call) {
   return convert(count_up_to(table, values), f64);
 }
 
+/// For each value its bin, counted from 1, or 0. Octave looks the values up among more than three edges, and
+/// otherwise compares them, which does not round a wide integer to the other's class.
+Array bins_of(const Call& call, const Array& values, const Array& edges) {
+  const Extent count = count_of(edges);
+  const auto reaches = [&](BinaryOp op, const Extent& k) {
+    const Array edge = slice(laid_along(call[1].array(), 0), 0, smaller(k, count - fixed(1)), fixed(1));
+    return binary(op, call[0], edge).array();
+  };
+  const auto is_rounded = [&](const Value& a) {
+    return is_integer(a.type()) && is_float(values.dtype()) && size_of(a.type()) >= size_of(values.dtype());
+  };
+  Array bin = count_up_to(edges, values);
+  if (is_rounded(call[0]) || is_rounded(call[1])) {
+    Array reached = constant(0, i64);
+    for (int k = 0; k < 3; ++k) reached = reached + convert(reaches(BinaryOp::ge, fixed(k)), i64);
+    bin = choose(compare(Op::le, count, fixed(3)), minimum(reached, count.array()), bin);
+  }
+  return select(reaches(BinaryOp::le, count), bin, constant(0, i64));
+}
+
 Values count_in_bins(const Call& call) {
   const auto [values, edges] = comparable_pair(call);
   supported_if(call, compare(Op::lt, fixed(0), count_of(edges)), "without edges");
   demand_ascending(call, edges);
   const Along x = along(call, values, 2, first_long_axis);
-  const Array top = slice(laid_along(edges, 0), 0, count_of(edges) - fixed(1), fixed(1));
-  const Array bin = select(x.a <= top, count_up_to(edges, x.a), constant(0, i64));
+  const Array bin = with_shape(bins_of(call, values, edges), extents_of(x.a));
   const Extents shape = resized(extents_of(x.a), x.axis, count_of(edges));
   const Array slots = generate(i64, extents_of(bin), {bin, edges}, 2 * arithmetic_work,
                                [axis = x.axis](const Place& at, const Inputs& in) {

@@ -97,8 +97,10 @@ Value repeat_elements(const Call& call) {
     unsupported_form(call, "with a vector of counts");
   Extents times = size_arguments(call.args.subspan(1), call.name);
   if (call.size() == 2) {
-    if (!is_vector(call[0])) raise("", "repelem: when called with only two inputs, X must be a vector");
-    times[is_row(call[0]) ? 0 : 1] = fixed(1);
+    if (!acts_as_vector(call, call[0]))
+      raise("", "repelem: when called with only two inputs, X must be a vector");
+    const Array repeated = stretch(laid_along(movable(call), 0), {times[0]});
+    return like(call[0], row_where(equals(call[0].shape()[0], 1), repeated));
   }
   return like(call[0], stretch(movable(call), times));
 }
@@ -112,7 +114,7 @@ Value shift_circularly(const Call& call) {
   const Extents shifts = integers_in(call, call[1]);
   if (shifts.size() == 1) return like(call[0], roll(a, axis_or_default(call, 2), shifts[0].array()));
   if (call.size() > 2) raise("", "circshift: N must be a scalar when DIM is also specified");
-  if (shifts.size() > call[0].shape().size()) {
+  if (!is_vector(call[1]) || shifts.size() > call[0].shape().size()) {
     raise("", "circshift: N must be a vector, no longer than the number of dimensions in X");
   }
   for (std::size_t axis = 0; axis < shifts.size(); ++axis) a = roll(a, axis, shifts[axis].array());

@@ -15,7 +15,9 @@ Values sort_values(const Call& whole) {
   Values args(whole.args.begin(), whole.args.end());
   if (args.size() == 3 && args[1].is_char()) std::swap(args[1], args[2]);
   Call call{whole.name, args, whole.nargout};
-  const bool descending = has(take_options(call, 1, {"ascend", "descend"}), "descend");
+  const auto options = take_options(call, 1, {"ascend", "descend"});
+  if (call.size() > 2 || options.size() > 1) raise("", "sort: give at most one DIM and one MODE");
+  const bool descending = has(options, "descend");
   demand_array(call, call[0]);
   const Along x = along(call, call[0].array(), 1);
   if (is_complex(x.a.dtype())) {
@@ -33,10 +35,10 @@ Values sort_rows(const Call& call) {
   demand_array(call, call[0]);
   demand_matrix(call, call[0]);
   const Array a = call[0].array();
-  if (is_complex(a.dtype()) || call[0].is_empty() || !length_of(a, 1).is_known() ||
-      (call.size() > 1 && call[1].is_char())) {
-    unsupported_form(call, "of complex or empty matrices, with options, or with a varying number of columns");
-  }
+  if (is_complex(a.dtype())) unsupported_form(call, "of complex numbers");
+  if (call[0].is_empty()) unsupported_form(call, "of an empty array");
+  if (!length_of(a, 1).is_known()) unsupported_form(call, "with a varying number of columns");
+  if (call.size() > 1 && (!call[1].is_array() || call[1].is_char())) unsupported_form(call, "with options");
   std::vector<double> columns;
   if (given(call, 1)) columns = required_numbers(call[1], "the columns of sortrows");
   for (std::int64_t k = 1; !given(call, 1) && k <= a.extent(1); ++k)
@@ -64,7 +66,9 @@ Values unique_values(Call call) {
   const auto options = take_options(call, 1, {"first", "last", "sorted", "stable"});
   const Value& x = call[0];
   demand_array(call, x);
-  if (call.size() > 1 || (has(options, "stable") && call.nargout > 2)) unsupported_form(call, "in this form");
+  if (call.size() > 1) raise("", "unique: invalid option");
+  demand_one_of(call, options, {"first", "last", "sorted", "stable"});
+  if (has(options, "stable") && call.nargout > 2) unsupported_form(call, "with 'stable' and three outputs");
   if (x.is_empty()) {
     const bool bare = std::ranges::all_of(x.shape(), [](const Extent& extent) { return extent.is(0); });
     return {bare ? x : reshaped(x, {fixed(0), fixed(1)}), Value::empty(), Value::empty()};

@@ -1,6 +1,7 @@
 // Error and gamma functions, and roots.
 #include "ops/special.h"
 
+#include <cmath>
 #include <numbers>
 
 #include "matlab/builtins/library.h"
@@ -27,7 +28,23 @@ Term plain(const Term& x) {
   return Term::apply(op, {x});
 }
 
-Term gamma_function(const Term& x) { return select(x < 0 && x == floor(x), infinity, plain<Op::tgamma>(x)); }
+/// Multiplying is exact as far as a double can be, which no device promises of its gamma function.
+Term gamma_function(const Term& x) {
+  constexpr int last_exact = 23;
+  const Term whole = x == floor(x);
+  const Term small = whole && x >= 1 && x <= last_exact;
+  const Mutable product(x.like(1).to(f64));
+  repeat(1, select(small, x, 1).to(i64), [&](const Term& k) { product.set(product.get() * k.to(f64)); });
+  const Mutable result(select(small, product.get().to(x.type()), infinity));
+  only_if(!small && !(whole && x < 0), [&] { result.set(plain<Op::tgamma>(x)); });
+  return result.get();
+}
+
+/// From the exponent, since a logarithm rounds what lies just above a power of two down onto it.
+Term next_power(const Term& x) {
+  const auto [fraction, exponent] = frexp(abs(x));
+  return select(is_finite(x), select(fraction == 0.5, exponent - 1, exponent), abs(x));
+}
 
 Term gamma_is_negative(const Term& x) { return x < 0 && x != floor(x) && floor(x) != 2 * floor(x / 2); }
 
@@ -51,8 +68,12 @@ Term beta_function(const Term& a, const Term& b) {
 
 Value of_two(const Call& call, Term (*f)(const Term&, const Term&)) {
   (void)common_shape(call[0], call[1], call.name);
-  const Array a = real_argument(call, 0);
-  return map_terms(a.dtype(), 3 * function_work, f, a, real_argument(call, 1));
+  // The logarithms cancel, so a double beside a single is not narrowed before they do.
+  const Array a = real_or_unsupported(call, floating(call[0]));
+  const Array b = real_or_unsupported(call, floating(call[1]));
+  const DType working = a.dtype() == b.dtype() ? a.dtype() : f64;
+  return map_terms(part_type(floating_type(call.args)), 3 * function_work, f, convert(a, working),
+                   convert(b, working));
 }
 
 Term is_odd(const Term& n) { return abs(n - 2 * trunc(n / 2)) == 1; }
@@ -60,16 +81,27 @@ Term is_odd(const Term& n) { return abs(n - 2 * trunc(n / 2)) == 1; }
 Term root(const Term& x, const Term& degree) {
   const Term n = abs(degree);
   const Term guess = copysign(pow(abs(x), 1 / n), x);
-  // A step of Newton's method makes the roots of whole powers exact.
-  const Term better = ((n - 1) * guess + x / pow(guess, n - 1)) / n;
+  // A step of Newton's method, as a small correction, makes the roots of whole powers exact.
+  const Term better = guess + (x / pow(guess, n - 1) - guess) / n;
   const Term y = select(is_integral(n) && is_finite(better), better, guess);
   return select(degree < 0, 1 / y, y);
 }
 
 Value nth_root(const Call& call) {
+  // Octave's cube roots keep the class of X, and its others take that of a power.
+  const bool mixed = arithmetic_type(call[1]) != f64 || is_integer(call[0].type());
+  const auto degree = is_fixed(call[1]) || mixed ? known_number(call[1]) : std::nullopt;
+  if (degree && std::abs(*degree) == 3) {
+    const Value root = cbrt(real_or_unsupported(call, floating(call[0])));
+    return *degree > 0 ? root : binary(BinaryOp::rdivide, Value::number(1), root);
+  }
+  if (is_integer(call[0].type()) || is_integer(call[1].type())) unsupported_form(call, "of integers");
   const Array x = real_argument(call, 0);
-  if (is_fixed(call[1]) && known_number(call[1]) == 3) return cbrt(x);
   const Array n = scalar_argument(real_argument(call, 1), "the degree of nthroot");
+  if (x.dtype() != part_type(floating(call[0]).dtype())) {
+    supported_if(call, test([](const Term& t) { return abs(t) != 3; }, n),
+                 "of a double, with a computed single N of 3");
+  }
   demand(call, test([](const Term& t) { return t != 0; }, n), "N must be a real nonzero scalar");
   demand(call, test([](const Term& t, const Term& m) { return !(t < 0) || is_odd(m); }, x, n),
          "N must be an odd integer if X contains negative values");
@@ -91,8 +123,7 @@ void add_special(std::vector<Builtin>& table) {
     const auto ratio = [](const Term& x) { return select(x == 0, 1, sin(pi * x) / (pi * x)); };
     return map_terms(f64, function_work, ratio, real_argument(call, 0));
   });
-  add_real(family, "nextpow2",
-           [](const Term& x) { return select(x == 0, 0, plain<Op::ceil>(plain<Op::log2>(abs(x)))); });
+  add_real(family, "nextpow2", next_power);
   family.add("psi", 1, 2, [](const Call& call) {
     if (call.size() == 2) unsupported_form(call, "of a higher order");
     const Array x = real_argument(call, 0);

@@ -1,0 +1,143 @@
+// Differences, integrals and slopes of samples. Coordinates are subtracted in their own class, so that time
+// stamps in double survive beside data in single.
+#include <algorithm>
+#include <cmath>
+
+#include "matlab/builtins/library.h"
+#include "matlab/numeric.h"
+#include "ops/scan.h"
+#include "ops/sizes.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab::library {
+namespace {
+
+Value difference(const Call& call) {
+  const double order = given(call, 1) ? required_number(call[1], "the order of diff") : 1;
+  if (!(order >= 0) || order != std::floor(order)) raise("", "diff: order K must be a non-negative integer");
+  const Along x = along(call, convert(call[0].array(), arithmetic_type(call[0])), 2);
+  if (call.size() > 2 && x.axis >= call[0].shape().size()) raise("", "diff: DIM must be a valid dimension");
+  if (call.size() < 3 && order > 0 && call[0].is_scalar())
+    return expand(constant(0, call[0].type() == boolean ? boolean : x.a.dtype()), {fixed(0), fixed(0)});
+  if (call.size() < 3 && call[0].shape()[0].is(0)) unsupported_form(call, "of an array without rows");
+  if (call.size() < 3 && order > 1 && !is_vector(call[0])) {
+    supported_if(call, compare(Op::lt, static_cast<std::int64_t>(order), x.length()),
+                 "of an order that spans dimensions");
+  }
+  // Each step is traced apart, so only a known length bounds their number.
+  constexpr int most_steps = 64;
+  if (order > most_steps && !x.length().is_known()) unsupported_form(call, "of an order above 64");
+  Value result = x.a;
+  for (int step = 0; step < order && !length_of(result.array(), x.axis).is(0); ++step) {
+    const auto [later, earlier] = neighbours(result.array(), x.axis);
+    result = binary(BinaryOp::minus, later, earlier);
+  }
+  return result;
+}
+
+Value between_neighbours(BinaryOp op, const Array& a, std::size_t axis) {
+  const auto [later, earlier] = neighbours(a, axis);
+  return binary(op, later, earlier);
+}
+
+/// The trapezoids between neighbours. The integral is `factor` times the sum of the terms.
+struct Trapezoids {
+  Along terms;
+  Value factor;
+};
+
+Trapezoids trapezoids(const Call& call) {
+  // Of two arguments, a scalar after an array is the dimension, which cannot depend on the data.
+  const bool lone_point =
+      call.size() == 2 && call[1].is_scalar() &&
+      (call[0].is_scalar() || (!call[0].count().is_known() && is_traced(operand(call[1]))));
+  if (lone_point)
+    supported_if(call, equals(call[0].count(), 1), "with a Y that is a scalar for some elements only");
+  const bool spaced = call.size() == 3 || lone_point || (call.size() == 2 && !call[1].is_scalar());
+  const Value& heights = call[spaced ? 1 : 0];
+  const Along y =
+      along(call, heights.is_char() ? floating(heights) : heights.array(), spaced ? 2 : 1, first_long_axis);
+  Value terms = between_neighbours(BinaryOp::plus, y.a, y.axis);
+  const Value factor = Value::number(0.5);
+  const Value& x = call[0];
+  if (spaced && (lone_point || !assume(negation(equals(x.count(), 1))))) {
+    if (lone_point || assume(equals(x.count(), 1))) {
+      return {along(floating(terms), y.axis), binary(BinaryOp::times, x.element(0), factor)};
+    }
+    supported_if(call, negation(equals(x.count(), 1)), "with an X that is a scalar for some elements only");
+  }
+  if (spaced) {
+    const bool shared = acts_as_vector(call, x);
+    demand(call, shared ? compare(Op::eq, x.count(), y.length()) : same_shape(x.shape(), heights.shape()),
+           "X and Y must have the same length along DIM");
+    const Extents shape = shared ? resized({}, y.axis, y.length()) : extents_of(y.a);
+    const Array coordinates = with_shape(x.is_char() ? floating(x) : x.array(), shape);
+    terms = binary(BinaryOp::times, between_neighbours(BinaryOp::minus, coordinates, y.axis), terms);
+  }
+  return {along(floating(terms), y.axis), factor};
+}
+
+Value area(const Call& call) {
+  const auto [terms, factor] = trapezoids(call);
+  return binary(BinaryOp::times, factor, along(widen_empty(terms.a), terms.axis).fold(Op::add));
+}
+
+Value running_area(const Call& call) {
+  const auto [terms, factor] = trapezoids(call);
+  const Array areas = binary(BinaryOp::times, factor, scan(Op::add, terms.a, terms.axis)).array();
+  const Along x = along(areas, terms.axis);
+  return join({expand(constant(0, areas.dtype()), resized(extents_of(x.a), x.axis, fixed(1))), x.a}, x.axis);
+}
+
+/// Central differences, and one-sided ones at the ends. `spacing` is one step, or else the coordinates.
+Array slope(const Array& a, std::size_t axis, const Array& spacing) {
+  const auto formula = [=, type = part_type(a.dtype())](const Place& at, const Inputs& in) {
+    std::vector<Term> before = at.axes();
+    std::vector<Term> after = before;
+    before[axis] = maximum(before[axis] - 1, 0);
+    after[axis] = minimum(after[axis] + 1, in[0].extent(axis) - 1);
+    const Term span = after[axis] - before[axis];
+    const Term even = in[1].count() == 1;
+    const Term far = in[1][select(even, 0, after[axis])];
+    const Term width =
+        select(even, far.to(type) * span.to(type), (far - in[1][select(even, 0, before[axis])]).to(type));
+    return select(span == 0, 0, (in[0].at(after) - in[0].at(before)) / width);
+  };
+  return generate(a.dtype(), extents_of(a), {a, spacing}, 2 * arithmetic_work, formula);
+}
+
+Values gradients(const Call& call) {
+  const auto is_floating = [](const Value& a) { return a.is_array() && kind_of(a.type()) >= Kind::real; };
+  if (!std::ranges::all_of(call.args, is_floating)) unsupported_form(call, "of integers or functions");
+  const Array a = call[0].array();
+  const bool vector = acts_as_vector(call, call[0]);
+  const std::size_t rank = call[0].shape().size();
+  const auto outputs = static_cast<std::size_t>(std::max(call.nargout, 1));
+  if (outputs > (vector ? 1 : rank) || (call.size() > 2 && call.size() != rank + 1)) {
+    unsupported_form(call, "with more outputs or spacings than dimensions");
+  }
+  Values results;
+  for (std::size_t k = 0; k < outputs; ++k) {
+    const Value spacing = call.size() == 1 ? Value::number(1) : call[call.size() == 2 ? 1 : k + 1];
+    const std::size_t axis = vector ? default_axis(a, call.name) : k < 2 ? 1 - k : k;
+    if (!spacing.is_scalar()) {
+      if (call.size() == 2 && k > 0) raise("", "gradient: each dimension needs its own coordinates");
+      demand(call, either(equals(spacing.count(), 1), equals(spacing.count(), length_of(a, axis))),
+             "there must be as many coordinates as elements along their dimension");
+    }
+    results.emplace_back(slope(a, axis, real_or_unsupported(call, spacing.array())));
+  }
+  return results;
+}
+
+}  // namespace
+
+void add_calculus(std::vector<Builtin>& table) {
+  const Family family(table, "Running sums and differences");
+  family.add("diff", 1, 3, difference);
+  family.add("trapz", 1, 3, area);
+  family.add("cumtrapz", 1, 3, running_area);
+  family.add("gradient", 1, unlimited, unlimited, gradients);
+}
+
+}  // namespace weft::matlab::library
