@@ -1,171 +1,124 @@
-function differential(pattern)
-% Compares the builtins with plain Octave on seeded random arguments: on whole gpuArrays, inside arrayfun, and
-% inside arrayfun with sizes that differ by element. Refusing a form is allowed, so long as each expression
-% runs somewhere; another answer never is.
+function differential(pattern = '', trials = [], packages = {})
+% Compares the builtins with plain Octave on seeded random arguments: on whole gpuArrays, and inside arrayfun
+% with sizes that are fixed or differ by element. Another class, size or value is a failure. So is an error, and
+% so is a refusal or a host fallback that the manual does not list.
 %
-% By default each expression gets one trial, and on a device that compiles slowly only a sample does.
-% WEFT_TEST_FULL=1 tries every shape and kind in every way. WEFT_SEED changes the draws, and a regular
-% expression picks the expressions to run.
+% PATTERN is a regular expression that picks expressions of differential_cases.m, and each gets TRIALS trials.
+% By default that is one, and on a device that compiles slowly only a sample gets it; with WEFT_TEST_FULL=1 it is
+% twenty. PACKAGES are loaded once Octave has given its answers, which they must not change. WEFT_SEED changes the
+% draws.
 cases = differential_cases();
-numbers = 1:numel(cases);
-thorough = full_run();
+numbers = find(~cellfun(@isempty, regexp({cases.text}, ['^.*' pattern], 'once')));
 seed = max(0, str2double(getenv('WEFT_SEED')));
-if nargin > 0
-    numbers = find(~cellfun(@isempty, regexp({cases.text}, pattern, 'once')));
-elseif ~thorough && ~any(strcmp(getenv('WEFT_DEVICE'), {'cpu', 'reference'}))
-    numbers = numbers(1 + mod(seed, 12):12:end);
+if isempty(trials)
+    trials = merge(full_run(), 20, 1);
+    if trials == 1 && isempty(pattern) && ~any(strcmp(getenv('WEFT_DEVICE'), {'cpu', 'reference'}))
+        numbers = numbers(1 + mod(seed, 12):12:end);
+    end
 end
 warning('off', 'all');
+drawn = arrayfun(@(number) draw_trials(cases(number), 10000 * seed + number, trials), numbers, 'UniformOutput', false);
+cellfun(@(name) pkg('load', name), packages);
 warning('error', 'weft:host-fallback');
 
-totals = struct('agreed', 0, 'refused', 0, 'undefined', 0, 'failed', 0);
-for number = numbers
-    totals = run_case(cases(number), 1000 * seed + number, thorough, totals);
+totals = struct('agreed', 0, 'refused', 0, 'failed', 0);
+for k = 1:numel(numbers)
+    totals = run_case(cases(numbers(k)), drawn{k}, trials, totals);
 end
-printf('%d agreed, %d refused, %d undefined in Octave, %d failed\n', struct2cell(totals){:});
+printf('%d agreed, %d refused as the manual says, %d failed\n', struct2cell(totals){:});
 if totals.failed > 0 || totals.agreed == 0
     error('differential: results differ from plain Octave''s');
 end
 end
 
-function totals = run_case(test, seed, thorough, totals)
+% Trials for which Octave has an answer. The last is spare, for an expression whose others are all refused.
+function trials = draw_trials(test, seed, count)
 rand('state', seed);
 randn('state', seed);
-parts = strsplit(test.text, ' => ');
-f = str2func(['@(a, b, c) ' parts{1}]);
-output = max(1, str2double(parts{end}) * (numel(parts) > 1));
-ways = {@on_whole_arrays, @in_kernel, @with_varying_sizes, @with_single_elements, @with_no_elements, @with_blank};
-% Octave's own fftn divides by zero on an empty array.
-if ~isempty(strfind(test.text, 'fftn'))
-    ways = ways(1:4);
+trials = {};
+for attempt = 1:30 * count
+    trial = differential_trial(test);
+    if ~isempty(trial), trials{end+1} = trial; end
+    if numel(trials) == count, break; end
 end
-shapes = test.shapes(randperm(end), :);
-kinds = test.kinds(randperm(end), :);
+% Whole arrays are refused least.
+for attempt = 1:30
+    trial = differential_trial(test, 'whole');
+    if ~isempty(trial), trials{end+1} = trial; break; end
+end
+end
+
+function totals = run_case(test, trials, count, totals)
 before = totals;
-for trial = 0:max(rows(shapes), rows(kinds)) - 1
-    shape = shapes(1 + mod(trial, end), :);
-    kind = kinds(1 + mod(trial, end), :);
-    for way = ways(randperm(end))
-        draw = @() cellfun(@differential_values, kind, shape, 'UniformOutput', false);
-        try
-            outcome = way{1}(f, output, draw(), draw());
-        catch problem
-            outcome = 'refused';
-            if ~any(strcmp(problem.identifier, {'weft:unsupported', 'weft:host-fallback'}))
-                outcome = 'failed';
-                printf('FAIL %s, %s, %s %s: %s\n', test.text, func2str(way{1}), strjoin(kind, ', '), ...
-                       strjoin(cellfun(@mat2str, shape, 'UniformOutput', false)), problem.message);
-            end
+ran = @(totals) totals.agreed > before.agreed || totals.failed > before.failed;
+for k = 1:numel(trials)
+    if k > count && ran(totals), break; end
+    trial = trials{k};
+    try
+        outcome = run_trial(test, trial);
+    catch problem
+        outcome = 'refused';
+        if ~strcmp(problem.identifier, 'weft:unsupported') || ~is_listed_refusal(problem.message)
+            outcome = 'failed';
+            printf('FAIL %s, %s: %s\n', test.text, trial.description, problem.message);
+            fflush(stdout);
         end
-        totals.(outcome) = totals.(outcome) + 1;
-        if ~thorough && totals.agreed > before.agreed, return; end
     end
+    totals.(outcome) += 1;
 end
-if totals.agreed == before.agreed && totals.failed == before.failed
+if ~ran(totals)
     printf('FAIL %s: it never ran\n', test.text);
-    totals.failed = totals.failed + 1;
+    totals.failed += 1;
 end
 end
 
-function y = nth_output(f, output, a, b, c)
-if output == 1
-    y = f(a, b, c);
-elseif output == 2
-    [~, y] = f(a, b, c);
-else
-    [~, ~, y] = f(a, b, c);
+function outcome = run_trial(test, trial)
+outcome = 'agreed';
+if ~strcmp(trial.way, 'whole')
+    in_kernel(test, trial);
+    return;
 end
-end
-
-function [y, defined] = oracle(f, output, args)
-args(end+1:3) = {0};
+args = trial.data;
+args(trial.on_device) = cellfun(@gpuArray, args(trial.on_device), 'UniformOutput', false);
 try
-    y = full(nth_output(f, output, args{:}));
-    defined = true;
-catch
-    [y, defined] = deal([], false);
-end
-end
-
-function outcome = on_whole_arrays(f, output, args, ~)
-outcome = 'undefined';
-[expected, defined] = oracle(f, output, args);
-if ~defined, return; end
-args = cellfun(@gpuArray, args, 'UniformOutput', false);
-args(end+1:3) = {0};
-try
-    actual = gather(nth_output(f, output, args{:}));
+    actual = gather(test.f(args{:}));
 catch problem
     % A whole real gpuArray never turns complex.
-    if iscomplex(expected) && strcmp(problem.identifier, 'weft:needs-complex'), return; end
+    if iscomplex(trial.expected{1}) && strcmp(problem.identifier, 'weft:needs-complex')
+        outcome = 'refused';
+        return;
+    end
+    % The same call in a kernel says which form has no device code.
+    if strcmp(problem.identifier, 'weft:host-fallback')
+        f = test.f;
+        [a, b, c] = args{:};
+        arrayfun(@(k) numel(f(a, b, c)), gpuArray(1));
+    end
     rethrow(problem);
 end
-compare(actual, size(actual), expected);
-outcome = 'agreed';
+differential_compare(test, actual, size(actual), trial.expected{1}, trial.data);
 end
 
-function outcome = in_kernel(f, output, first, second)
-page = @(x, p) x(:, :, :, p);
-outcome = on_two_pages(f, output, first, second, repmat({page}, 1, 3));
-end
-
-% On the second page, each axis that is longer than 1 loses its last index, or keeps one, or none.
-function outcome = with_varying_sizes(f, output, first, second)
-outcome = with_lengths(f, output, first, second, @(n, p) n + 1 - p);
-end
-
-function outcome = with_single_elements(f, output, first, second)
-outcome = with_lengths(f, output, first, second, @(n, p) 1 + (n - 1) * (2 - p));
-end
-
-function outcome = with_no_elements(f, output, first, second)
-outcome = with_lengths(f, output, first, second, @(n, p) n * (2 - p));
-end
-
-function outcome = with_lengths(f, output, first, second, kept)
-pages = {@(x, p) x(:, :, :, p), @(x, p) x(:, 1:kept(columns(x), p), :, p)
-         @(x, p) x(1:kept(rows(x), p), :, :, p), @(x, p) x(1:kept(rows(x), p), 1:kept(columns(x), p), :, p)};
-readers = pages([1 1 1]);
-for k = 1:numel(first)
-    readers(k) = pages(1 + (rows(first{k}) > 1), 1 + (columns(first{k}) > 1));
-end
-outcome = on_two_pages(f, output, first, second, readers);
-end
-
-% On the second page, the first argument is [].
-function outcome = with_blank(f, output, first, second)
-page = @(x, p) x(:, :, :, p);
-outcome = on_two_pages(f, output, first, second, {@page_or_blank, page, page});
-end
-
-function y = page_or_blank(x, p)
-y = zeros(0, 0, 'like', x);
-if p == 1
-    y = x(:, :, :, p);
-end
-end
-
-% One kernel computes the function of two sets of arguments, with an element for each number in the results.
-function outcome = on_two_pages(f, output, first, second, readers)
-second_as_read = cellfun(@(read, x) read(cat(4, x, x), 2), readers(1:numel(second)), second, 'UniformOutput', false);
-outcome = 'undefined';
-[expected{1}, defined(1)] = oracle(f, output, first);
-[expected{2}, defined(2)] = oracle(f, output, second_as_read);
-if ~all(defined) || ~strcmp(class(expected{1}), class(expected{2})), return; end
-data = cellfun(@(x, y) gpuArray(cat(4, x, y)), first, second, 'UniformOutput', false);
-data(numel(first)+1:3) = {zeros(1, 1, 1, 2)};
-[K, P] = ndgrid(1:max([1, cellfun(@numel, expected)]), 1:2);
-[values, sizes{1:4}] = arrayfun(@(k, p) probe(f, output, readers, data, k, p), gpuArray(K), gpuArray(P));
+% One kernel computes the function of each page of the arguments, with an element for each number that is checked.
+function in_kernel(test, trial)
+data = trial.data;
+data(trial.on_device) = cellfun(@gpuArray, data(trial.on_device), 'UniformOutput', false);
+longest = max([1, cellfun(@numel, trial.expected)]);
+checked = merge(max(cellfun(@numel, data)) > 250, 3, 60);
+positions = unique(round(linspace(1, longest, checked)));
+[K, P] = ndgrid(positions, 1:numel(trial.expected));
+[f, read] = deal(test.f, trial.readers);
+[values, sizes{1:4}] = arrayfun(@(k, p) probe(f, read, data, k, p), gpuArray(K), gpuArray(P));
 [values, sizes{:}] = gather(values, sizes{:});
-for p = 1:2
-    shape = cellfun(@(s) s(1, p), sizes);
-    compare(values(1:numel(expected{p}), p), shape, expected{p});
+for p = 1:columns(P)
+    within = positions <= numel(trial.expected{p});
+    differential_compare(test, values(within, p), cellfun(@(s) s(1, p), sizes), trial.expected{p}, trial.data, ...
+                         positions(within));
 end
-outcome = 'agreed';
 end
 
-function [value, s1, s2, s3, s4] = probe(f, output, readers, data, k, p)
-y = nth_output(f, output, readers{1}(data{1}, p), readers{2}(data{2}, p), readers{3}(data{3}, p));
+function [value, s1, s2, s3, s4] = probe(f, read, data, k, p)
+y = f(read{1}(data{1}, p), read{2}(data{2}, p), read{3}(data{3}, p));
 value = zeros(1, 1, 'like', y);
 if k <= numel(y)
     value = y(k);
@@ -173,27 +126,16 @@ end
 [s1, s2, s3, s4] = size(y);
 end
 
-function compare(actual, shape, expected)
-shape(end+1:4) = 1;
-if ~strcmp(class(actual), class(expected))
-    error('the class is %s, expected %s', class(actual), class(expected));
-elseif ~isequal(shape, size(expected, 1:4))
-    error('the size is %s, expected %s', mat2str(shape), mat2str(size(expected)));
+% Whether a row of the manual's table has the function that a message starts with, and a phrase of the message.
+function listed = is_listed_refusal(message)
+persistent table;
+if isempty(table)
+    root = fileparts(fileparts(fileparts(fileparts(mfilename('fullpath')))));
+    section = regexp(fileread(fullfile(root, 'docs', 'octave.md')), '\n### Forms that the device lacks\n.*?\n#', ...
+                     'match', 'once');
+    table = vertcat(regexp(section, '\n\| ([^|]*) \| ([^|]*) \|', 'tokens'){:});
 end
-[actual, expected] = deal(actual(:), expected(:));
-same = actual == expected;
-if isfloat(expected)
-    % Sums cancel, so the tolerance has a floor that follows the typical result.
-    finite = abs(expected(isfinite(expected)));
-    typical = median([finite; finite; 0]);
-    tolerance = merge(isa(expected, 'single'), 2e-4, 1e-11);
-    near = @(x, y, size) x == y | (isfinite(y) & abs(x - y) <= tolerance * (size + typical));
-    magnitude = merge(isfinite(expected), abs(expected), ones(size(expected), class(expected)));
-    same = (isnan(actual) & isnan(expected)) ...
-           | (near(real(actual), real(expected), magnitude) & near(imag(actual), imag(expected), magnitude));
-end
-k = find(~same, 1);
-if ~isempty(k)
-    error('element %d is %s, expected %s', k, num2str(actual(k), 17), num2str(expected(k), 17));
-end
+name = regexp(message, '^\w+', 'match', 'once');
+applies = strcmp(table(:, 1), 'Any function') | ~cellfun(@isempty, strfind(table(:, 1), ['`' name '`']));
+listed = any(cellfun(@(phrase) any(strfind(message, phrase)), strsplit(strjoin(table(applies, 2)', '; '), '; ')));
 end
