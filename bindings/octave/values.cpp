@@ -2,12 +2,18 @@
 
 #include <octave/Cell.h>
 #include <octave/oct-map.h>
+#include <octave/ov-complex.h>
+#include <octave/ov-cx-mat.h>
+#include <octave/ov-flt-complex.h>
+#include <octave/ov-flt-cx-mat.h>
 
 #include "array/evaluate.h"
 #include "gpu_array.h"
 #include "handles.h"
 #include "matlab/arrayfun.h"
 #include "matlab/error.h"
+#include "matlab/narrowing.h"
+#include "matlab/scalars.h"
 #include "runtime/host_memory.h"
 
 namespace weft::binding {
@@ -96,6 +102,21 @@ Value struct_value(const octave_map& map, Origin origin) {
   return Value::structure(shape_of(map.dims()), std::move(fields), std::move(items), origin);
 }
 
+/// Octave makes a complex array real if it can, but not what `complex` returned.
+template <class HostArray>
+octave_value as_held(const HostArray& host, const Value& value) {
+  const bool stays = matlab::literal_truth(matlab::stays_complex(value)) == true;
+  if constexpr (std::is_same_v<HostArray, ComplexNDArray>) {
+    if (stays)
+      return host.numel() == 1 ? octave_value(new octave_complex(host(0))) : new octave_complex_matrix(host);
+  } else if constexpr (std::is_same_v<HostArray, FloatComplexNDArray>) {
+    if (stays)
+      return host.numel() == 1 ? octave_value(new octave_float_complex(host(0)))
+                               : new octave_float_complex_matrix(host);
+  }
+  return host;
+}
+
 octave_value download(const Value& value, Place place) {
   return with_array_type(
       value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
@@ -108,7 +129,7 @@ octave_value download(const Value& value, Place place) {
         } else {
           for (octave_idx_type k = 0; k < host.numel(); ++k) host.xelem(k) = value.element(k).item<T>();
         }
-        return octave_value(host);
+        return as_held(host, value);
       });
 }
 

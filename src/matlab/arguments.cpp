@@ -207,11 +207,8 @@ Value reshaped(const Value& a, Extents shape) {
   }
   const Numeric& from = a.numeric();
   if (same(shape, from.shape) && !from.blank) return a;
-  Numeric to{.type = from.type,
-             .shape = std::move(shape),
-             .origin = from.origin,
-             .on_device = from.on_device,
-             .logical_when = from.logical_when};
+  Numeric to{
+      .type = from.type, .shape = std::move(shape), .origin = from.origin, .on_device = from.on_device};
   if (is_known(to.shape) && !a.is_scalar() && (from.host || is_listed(a))) {
     to.host = from.host;
     if (!to.host) to.elements = elements_of(a);

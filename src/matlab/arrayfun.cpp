@@ -1,6 +1,7 @@
 #include "matlab/arrayfun.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "array/trace.h"
 #include "matlab/arguments.h"
@@ -9,10 +10,13 @@
 #include "matlab/containers.h"
 #include "matlab/index_arrays.h"
 #include "matlab/interpreter.h"
+#include "matlab/narrowing.h"
 #include "matlab/repeats.h"
+#include "matlab/result_class.h"
 #include "matlab/scalars.h"
 #include "matlab/subscripts.h"
 #include "ops/random.h"
+#include "ops/sizes.h"
 #include "weft/arrayfun.h"
 #include "weft/elementwise.h"
 
@@ -47,13 +51,13 @@ struct Mapping {
     }
     results.resize(outputs());
     if (!uniform) return results;
-    for (Value& result : results) {
-      const std::string message =
-          fmt::format("{}: all values must be scalars when UniformOutput = true", name);
-      if (!result.is_array()) result.require_usable();
-      check(result.is_array() ? equals(result.count(), 1) : fixed_truth(false), call_id, message);
-      result = like(result, result.element(0));
-    }
+    const auto as_scalar = [&](const Value& result) {
+      result.require_usable();
+      check(result.is_array() ? equals(result.count(), 1) : fixed_truth(false), call_id,
+            fmt::format("{}: all values must be scalars when UniformOutput = true", name));
+      return as_element(like(result, result.element(0)));
+    };
+    for (Value& result : results) result = by_case(result, as_scalar);
     return results;
   }
 
@@ -79,48 +83,118 @@ Value as_cell(const Array& results, const Extents& shape, bool is_char) {
   return Value(Container{false, shape, {}, std::move(items)});
 }
 
-/// Maps as a kernel, or inside one as a loop. `trace` gives the function's results for an element.
-Mapped map_arrays(const Mapping& mapping, const std::function<Values(const Values&)>& trace,
-                  detail::Recording* recording = nullptr) {
-  std::vector<Operand> operands{all_zeros(boolean, mapping.shape)};
+/// Gives the function's results for an element, from its arguments and from whether it is the first.
+using ElementTrace = std::function<Values(const Values& elements, const Array& is_first)>;
+
+/// Adds the arrays that hold one element's result.
+void add_result(Mapped& mapped, const Value& result, bool uniform) {
+  const std::vector<Case> cases = cases_of(result);
+  mapped.classes.push_back(cases.size());
+  if (cases.size() > 1) {
+    std::vector<int> numbers(cases.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    mapped.arrays.push_back(detail::with_shape(renumbered(result, numbers), {}));
+    mapped.characters.push_back(false);
+  }
+  for (const auto& [number, value] : cases) {
+    if (!value.is_array() || !is_known(value.shape())) {
+      unsupported(value.is_array() ? "a result whose size depends on the data"
+                                   : fmt::format("a result of class {}", value.class_name()),
+                  "return arrays that have one size for all elements, padded if need be");
+    }
+    mapped.arrays.push_back(uniform ? detail::with_shape(operand(value), {}) : value.array());
+    mapped.characters.push_back(value.is_char());
+  }
+}
+
+/// Thrown to trace again, with room for all the arrays that the results need.
+struct Recounted {};
+
+/// Maps as a kernel, or inside one as a loop.
+Mapped map_arrays(const Mapping& mapping, const ElementTrace& trace, detail::Recording* recording = nullptr) {
+  std::vector<Operand> operands{
+      detail::with_shape(detail::positions(count_of(mapping.shape)), mapping.shape)};
   for (const Value& arg : mapping.args) {
     if (arg.is_array()) operands.emplace_back(in_kernel() ? operand(arg) : best_form(arg));
   }
-  std::vector<bool> characters(mapping.outputs());
+  Mapped mapped;
+  std::size_t count = mapping.outputs();
   const auto element = [&](std::span<const Array> elements) {
     Values args;
     for (std::size_t next = 1; const Value& arg : mapping.args) {
       args.push_back(!arg.is_array()                    ? arg
-                     : arg.is_scalar() && is_known(arg) ? arg
+                     : arg.is_scalar() && is_known(arg) ? as_result(arg)
                                                         : like(arg, elements[next]));
       next += arg.is_array() ? 1 : 0;
     }
-    const Values results = trace(args);
-    std::vector<Array> arrays;
-    for (const Value& result : results) {
-      if (!result.is_array() || !is_known(result.shape())) {
-        unsupported(result.is_array() ? "a result whose size depends on the data"
-                                      : fmt::format("a result of class {}", result.class_name()),
-                    "return arrays that have one size for all elements, padded if need be");
-      }
-      characters[arrays.size()] = result.is_char();
-      arrays.push_back(mapping.uniform ? detail::with_shape(operand(result), {}) : result.array());
-    }
-    return arrays;
+    mapped = {};
+    for (const Value& result : trace(args, exact(Op::eq, elements.front(), 0)))
+      add_result(mapped, result, mapping.uniform);
+    if (std::exchange(count, mapped.arrays.size()) != mapped.arrays.size()) throw Recounted{};
+    return std::exchange(mapped.arrays, {});
   };
-  std::vector<Array> arrays = detail::map_elements(element, operands, mapping.outputs(), recording);
-  return {std::move(arrays), std::move(characters)};
+  while (true) {
+    try {
+      mapped.arrays = detail::map_elements(element, operands, count, recording);
+      if (count == mapping.outputs()) mapped.classes.clear();
+      return mapped;
+    } catch (const Recounted&) {
+      continue;
+    }
+  }
+}
+
+/// A cell array that takes each item from the one of `cells` that its tag names.
+Value picked_by_tags(const Array& tags, const Values& cells) {
+  Container result = cells.front().container();
+  for (std::size_t k = 0; const int tag : tags.to_vector<int>()) {
+    result.items[k] = cells[static_cast<std::size_t>(tag)].container().items[k];
+    ++k;
+  }
+  return Value(std::move(result));
+}
+
+/// In a kernel: the array whose elements come from the one of `arrays` that their tag names.
+Value stored_by_tags(const Mapping& mapping, const Array& tags, const Values& arrays) {
+  const auto tagged = [](const Value& tag, std::span<const Value> values) {
+    std::vector<Case> cases;
+    for (const Value& value : values) cases.push_back({static_cast<int>(cases.size()), value});
+    return variant_of(operand(tag), std::move(cases));
+  };
+  Values args{tags};
+  args.insert(args.end(), arrays.begin(), arrays.end());
+  const Mapping storing(mapping.name, mapping.function, args, 1, true);
+  return by_case(tagged(Value(tags).element(0), arrays), [&](const Value& model) {
+    const Value first = like(model, constant(0, model.type()));
+    const Mapped stored = map_arrays(storing, [&](const Values& elements, const Array&) {
+      return Values{stored_after(first, tagged(elements.front(), std::span(elements).subspan(1)))};
+    });
+    return like(model, stored.arrays.front());
+  });
 }
 
 Values results_of(const Mapping& mapping, const Mapped& mapped) {
+  std::size_t next = 0;
+  const auto take = [&] {
+    const bool is_char = mapped.characters[next];
+    const Array& array = mapped.arrays[next++];
+    const bool narrows = is_complex(array.dtype()) && !in_kernel() && is_real_valued(array).item<bool>();
+    const Array values = narrows ? real(array) : array;
+    return !mapping.uniform ? as_cell(values, mapping.shape, is_char)
+           : is_char        ? Value(values).as_char()
+                            : Value(values);
+  };
   Values results;
-  for (const Array& result : mapped.arrays) {
-    const bool is_char = mapped.characters[results.size()];
-    const bool narrows = is_complex(result.dtype()) && !in_kernel() && is_real_valued(result).item<bool>();
-    const Array values = narrows ? real(result) : result;
-    results.push_back(!mapping.uniform ? as_cell(values, mapping.shape, is_char)
-                      : is_char        ? Value(values).as_char()
-                                       : Value(values));
+  for (std::size_t output = 0; output < mapping.outputs(); ++output) {
+    const std::size_t classes = mapped.classes.empty() ? 1 : mapped.classes[output];
+    if (classes == 1) {
+      results.push_back(take());
+      continue;
+    }
+    const Array& tags = mapped.arrays[next++];
+    Values parts(classes);
+    std::ranges::generate(parts, take);
+    results.push_back(mapping.uniform ? stored_by_tags(mapping, tags, parts) : picked_by_tags(tags, parts));
   }
   return results;
 }
@@ -143,7 +217,7 @@ Value as_integer(const Value& element, const Hope& hope) {
 /// Thrown to trace again with what has been learned about the arguments.
 struct Inspected {};
 
-Values trace_element(const Mapping& mapping, Values elements, Callees& callees,
+Values trace_element(const Mapping& mapping, Values elements, const Array& is_first, Callees& callees,
                      const std::set<Hope>& refuted) {
   const detail::Operation operation("arrayfun", {});
   Session session(refuted);
@@ -157,6 +231,8 @@ Values trace_element(const Mapping& mapping, Values elements, Callees& callees,
   Values results;
   try {
     results = mapping.checked(interpreter.call(mapping.function, elements, mapping.nargout));
+    for (std::size_t k = 0; mapping.uniform && k < results.size(); ++k)
+      results[k] = in_class_of_first(results[k], is_first, k);
   } catch (const Unreachable&) {
     return stand_ins(mapping);
   } catch (const Error& error) {
@@ -192,9 +268,12 @@ Mapped map_as_kernel(const Mapping& mapping) {
   while (true) {
     try {
       Mapped mapped = map_arrays(
-          mapping, [&](const Values& elements) { return trace_element(mapping, elements, callees, refuted); },
+          mapping,
+          [&](const Values& elements, const Array& is_first) {
+            return trace_element(mapping, elements, is_first, callees, refuted);
+          },
           repeat.recording());
-      if (detail::random_position() == random) repeat.remember(callees, mapped);
+      if (detail::random_position() == random && mapped.classes.empty()) repeat.remember(callees, mapped);
       return mapped;
     } catch (const Refuted& failure) {
       ensure(refuted.insert(failure.hope).second, "a kernel relied on what it had been told not to");
@@ -206,14 +285,35 @@ Mapped map_as_kernel(const Mapping& mapping) {
   }
 }
 
-Mapped map_as_loop(const Mapping& mapping) {
-  return map_arrays(mapping, [&](const Values& elements) {
+Values map_as_loop(const Mapping& mapping) {
+  const Mapped mapped = map_arrays(mapping, [&](const Values& elements, const Array&) {
     try {
       return mapping.checked(call_back(mapping.function, elements, mapping.nargout));
     } catch (...) {
       defer_error();
     }
     return stand_ins(mapping);
+  });
+  // With no element to take a class from, a result is double.
+  const Array some = negation(equals(count_of(mapping.shape), 0));
+  const auto is_double = [](const Array& a) { return part_type(a.dtype()) == f64; };
+  if (std::ranges::all_of(mapped.arrays, is_double) || assume(some)) return results_of(mapping, mapped);
+  const auto row = [](const Values& items) { return Value::cell({1, std::ssize(items)}, items); };
+  const auto empty = [&] { return row(Values(mapping.outputs(), all_zeros(f64, mapping.shape))); };
+  return Interpreter::current()
+      ->either_way(
+          some, [&] { return row(results_of(mapping, mapped)); }, empty)
+      .container()
+      .items;
+}
+
+/// Scalar results as an array.
+Value stacked(const Values& scalars, const Extents& shape) {
+  if (scalars.empty()) return reshaped(Value::empty(), shape);
+  return by_case(scalars.front(), [&](const Value& first) {
+    Values stored{first};
+    for (const Value& next : std::span(scalars).subspan(1)) stored.push_back(stored_after(first, next));
+    return reshaped(concatenate(stored, 0), shape);
   });
 }
 
@@ -237,7 +337,7 @@ Values map_one_by_one(const Mapping& mapping, bool open_cells) {
   }
   Values results;
   for (Values& items : outputs) {
-    results.push_back(mapping.uniform ? reshaped(concatenate(items, 0), mapping.shape)
+    results.push_back(mapping.uniform ? stacked(items, mapping.shape)
                                       : Value(Container{false, mapping.shape, {}, std::move(items)}));
   }
   return results;
@@ -250,8 +350,7 @@ Values arrayfun(const Value& function, std::span<const Value> args, int nargout,
   const bool arrays =
       std::ranges::all_of(args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
   if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(mapping, false);
-  if (in_kernel())
-    return arrays && uniform ? results_of(mapping, map_as_loop(mapping)) : map_one_by_one(mapping, false);
+  if (in_kernel()) return arrays && uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
   if (!arrays) {
     unsupported("arrayfun over a cell array or struct array",
                 "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
@@ -285,7 +384,8 @@ Value to_device(const Value& a) {
                                .shape = from.shape,
                                .node = node,
                                .range = a.is_scalar() ? std::nullopt : from.range,
-                               .on_device = true}));
+                               .on_device = true,
+                               .stays_complex = from.stays_complex}));
 }
 
 }  // namespace weft::matlab

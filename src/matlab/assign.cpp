@@ -9,12 +9,13 @@
 #include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/indexing.h"
+#include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
 #include "matlab/session.h"
 #include "matlab/subscripts.h"
-
 #include "ops/sizes.h"
+#include "weft/elementwise.h"
 
 namespace weft::matlab {
 namespace {
@@ -301,23 +302,20 @@ bool is_masked_fill(const Value& target, std::span<const Value> subscripts, cons
 }
 
 void assign_array(Value& target, std::span<const Value> subscripts, const Value& given) {
+  // Only a floating target keeps its class when it takes a complex value.
+  if (is_complex(given.type()) && kind_of(target.type()) < Kind::real &&
+      decide(is_real(given),
+             "storing a value that is complex for some elements only in an integer, logical or char array "
+             "cannot "
+             "run in a kernel; convert the array to double first")) {
+    return assign_array(target, subscripts, real(given.array()));
+  }
   const DType type = assigned_type(target, given);
   const bool characters = target.is_char() && type == u8;
-  const NodePtr logical = logical_when(target);
   const auto finish = [&](const Value& result) {
-    target = characters ? result.as_char() : logical_where(logical, result);
+    target = characters ? result.as_char() : as_result(result);
   };
-  const Value value = to_class(given, type);
-  if (!is_masked_fill(target, subscripts, value)) require_own_class(target, type);
-  if (logical && given.type() != boolean) {
-    const Array x = operand(given);
-    const Array fits = given.type() == f64
-                           ? everywhere(exact(Op::bit_or, exact(Op::eq, x, 0), exact(Op::eq, x, 1)))
-                           : fixed_truth(false);
-    check(either(negation(Array(logical)), fits), unsupported_id,
-          "storing a number in an array that is logical on one path and numeric on another cannot run in a "
-          "kernel; say which it is, with logical(x) or double(x)");
-  }
+  const Value value = to_class(as_element(given), type);
   Value old = target.type() == type ? target : to_class(target, type);
   if (is_masked_fill(target, subscripts, value)) {
     const Array mask = detail::with_shape(subscripts.front().array(), old.shape());
@@ -374,8 +372,7 @@ void assign(Value& target, std::span<const Value> subscripts, const Value& value
   value.require_usable();
   Value fresh = Value::empty();
   if (!target.is_defined() && value.is_array())
-    fresh = logical_where(logical_when(value),
-                          like(value, Value::host(value.type(), {0, 0}, nullptr, Origin::fixed)));
+    fresh = like(value, Value::host(value.type(), {0, 0}, nullptr, Origin::fixed));
   Value& changed = target.is_defined() ? target : fresh;
   if (changed.is_array() && value.is_array()) {
     assign_array(changed, subscripts, value);

@@ -25,6 +25,16 @@ bool is_inside(const Value& base, const Values& subscripts) {
 
 bool is_vacant(const Value& value) { return !value.is_defined() || (value.is_array() && value.is_empty()); }
 
+Array has_value(const Value& value) {
+  return value.uncertain() != nullptr ? Array(value.uncertain()->is_set) : fixed_truth(value.is_defined());
+}
+
+Values operands_of(const Value& base, const Values& subscripts) {
+  Values operands{base};
+  operands.insert(operands.end(), subscripts.begin(), subscripts.end());
+  return operands;
+}
+
 /// Assigning to part of a variable that only some paths have set starts from `[]` on the others.
 Value or_blank(const Value& value) {
   const Uncertain* uncertain = value.uncertain();
@@ -40,12 +50,7 @@ Value or_blank(const Value& value) {
     }
     return Value(std::move(fields));
   }
-  if (!set.is_array()) {
-    check(is_set, unsupported_id,
-          "building a cell array or struct that only some paths have begun cannot run in a kernel; create it "
-          "first");
-    return set;
-  }
+  if (!set.is_array()) return merged(is_set, set, Value::empty());
   const auto& blank = set.numeric().blank;
   Numeric numeric = set.numeric();
   numeric.node = set.array().node();
@@ -63,10 +68,9 @@ Interpreter::Target Interpreter::target_of(const Expr& expr) {
   const Expr& head = expr.kind == Expr::Kind::index ? expr.operands.front() : expr;
   if (head.kind != Expr::Kind::name) raise("", "invalid target of an assignment");
   Target target{&expr, slot_of(head.text)};
-  if (!expr.steps.empty()) slots_[target.slot] = or_blank(slots_[target.slot]);
   const std::function<Value()> so_far = [&] {
-    Value value = slots_[target.slot];
-    for (const Access& access : target.path) value = existing_part(value, access);
+    Value value = or_blank(slots_[target.slot]);
+    for (const Access& access : target.path) value = or_blank(existing_part(value, access));
     return value.is_defined() ? value : Value::empty();
   };
   for (const Step& step : expr.steps) target.path.push_back(evaluate(step, &so_far));
@@ -74,10 +78,16 @@ Interpreter::Target Interpreter::target_of(const Expr& expr) {
 }
 
 Value Interpreter::existing_part(const Value& base, const Access& access) {
+  if (const Values operands = operands_of(base, access.subscripts); combinations(operands) > 1) {
+    const auto part = [&](std::span<const Value> x) {
+      return Values{existing_part(x[0], access.with(x.subspan(1)))};
+    };
+    return by_cases(operands, part).front();
+  }
   if (is_vacant(base)) return {};
   if (access.kind == Step::Kind::field && base.is_struct() && base.is_scalar()) {
     const auto number = field_number(base.container(), access.field);
-    return number ? or_blank(base.container().items[*number]) : Value();
+    return number ? base.container().items[*number] : Value();
   }
   if (const auto position = traced_position(base, access, {}, true)) {
     return with_item(access.step, candidates(base, access), *position,
@@ -93,6 +103,50 @@ Value Interpreter::existing_part(const Value& base, const Access& access) {
 Value Interpreter::updated(const Value& base, std::span<const Access> path, std::span<const Value> values,
                            bool deleting) {
   if (path.empty()) return values.front();
+  const bool stores_elements = path.size() == 1 && path.front().kind == Step::Kind::paren;
+  if (const Uncertain* uncertain = base.uncertain()) {
+    const Value& set = uncertain->value;
+    // Where it is unset, it takes the class of the right-hand side.
+    if (stores_elements ? deleting || is_same_class(set, values.front()) : set.is_struct() && set.is_scalar())
+      return updated(or_blank(base), path, values, deleting);
+    return either_way(
+        Array(uncertain->is_set), [&] { return updated(set, path, values, deleting); },
+        [&] { return updated({}, path, values, deleting); }, set);
+  }
+  const Values& subscripts = path.front().subscripts;
+  Values operands = operands_of(base, subscripts);
+  if (stores_elements) operands.push_back(values.front());
+  if (combinations(operands) == 1) {
+    return updated_case(base, path, values, deleting);
+  }
+  const auto update_case = [&](std::span<const Value> x) {
+    std::vector<Access> known(path.begin(), path.end());
+    known.front() = path.front().with(x.subspan(1, subscripts.size()));
+    return Values{updated_case(x[0], known, stores_elements ? x.last(1) : values, deleting)};
+  };
+  return by_cases(operands, update_case, Depth::top, base).front();
+}
+
+Value Interpreter::with_field_in_order(const Value& base, const std::string& field, const Value& value) {
+  const auto in_place = [&] { return with_field(base.container(), field, {&value, 1}); };
+  const Values& items = base.container().items;
+  const auto number = field_number(base.container(), field);
+  if (!number || !base.is_scalar() || items[*number].is_defined()) return in_place();
+  // Where the field is new, it follows those that are already set.
+  NodePtr is_last = fixed_truth(true).node();
+  for (const Value& later : std::span(items).subspan(*number + 1))
+    is_last = both(Array(is_last), negation(has_value(later))).node();
+  const Array keeps_place = either(has_value(items[*number]), Array(is_last));
+  if (assume(keeps_place)) return in_place();
+  return either_way(keeps_place, in_place, [&] {
+    std::vector<std::string> others = base.container().fields;
+    std::erase(others, field);
+    return with_field(with_fields(base.container(), others), field, {&value, 1});
+  });
+}
+
+Value Interpreter::updated_case(const Value& base, std::span<const Access> path,
+                                std::span<const Value> values, bool deleting) {
   const Access& access = path.front();
   const std::span<const Access> rest = path.subspan(1);
   if (const auto position = traced_position(base, access, {}, true)) {
@@ -114,9 +168,10 @@ Value Interpreter::updated(const Value& base, std::span<const Access> path, std:
     if (rest.empty() && result.count().known() != std::ssize(values)) {
       raise("", "invalid number of output arguments for expression X.name = VAL");
     }
-    if (rest.empty()) return with_field(result.container(), access.field, values);
-    const Value part = updated(existing_part(result, access), rest, values, deleting);
-    return with_field(result.container(), access.field, {&part, 1});
+    if (rest.empty() && !result.is_scalar()) return with_field(result.container(), access.field, values);
+    return with_field_in_order(
+        result, access.field,
+        rest.empty() ? values.front() : updated(existing_part(result, access), rest, values, deleting));
   }
   if (access.kind == Step::Kind::paren && rest.empty()) {
     if (deleting && !base.is_defined())
@@ -134,8 +189,11 @@ Value Interpreter::updated(const Value& base, std::span<const Access> path, std:
                                       : Values{updated(existing_part(base, access), rest, values, deleting)};
     part = Value::cell({1, std::ssize(items)}, items);
   }
-  assign(result, access.subscripts, part);
-  return result;
+  return by_case(part, [&](const Value& elements) {
+    Value changed = result;
+    assign(changed, access.subscripts, elements);
+    return changed;
+  });
 }
 
 void Interpreter::set(std::size_t slot, Value value) {
@@ -159,10 +217,17 @@ void Interpreter::store(const Target& target, std::span<const Value> values, boo
 
 std::size_t Interpreter::capacity_of(const Target& target) {
   if (target.path.empty() || target.path.back().kind == Step::Kind::paren) return 1;
-  Value base = slots_[target.slot];
+  Value base = or_blank(slots_[target.slot]);
   for (const Access& access : std::span(target.path).first(target.path.size() - 1))
-    base = existing_part(base, access);
+    base = or_blank(existing_part(base, access));
+  base = size_model(base);
   const Access& last = target.path.back();
+  const auto is_position = [](const Value& x) {
+    return std::ranges::all_of(cases_of(x), [](const Case& each) {
+      return !is_colon(each.value) && each.value.is_scalar() && each.value.type() != boolean;
+    });
+  };
+  if (last.kind == Step::Kind::brace && std::ranges::all_of(last.subscripts, is_position)) return 1;
   if (last.kind == Step::Kind::field)
     return base.is_struct() && !is_blank(base) ? static_cast<std::size_t>(base.count().known()) : 1;
   const Extents seen =
@@ -170,7 +235,7 @@ std::size_t Interpreter::capacity_of(const Target& target) {
   std::int64_t count = 1;
   for (std::size_t axis = 0; axis < seen.size(); ++axis) {
     const Value& subscript = last.subscripts[axis];
-    if (!is_colon(subscript) && subscript.is_scalar() && subscript.type() != boolean) continue;
+    if (is_position(subscript)) continue;
     count *= select(on_host({&subscript, 1}).front(), seen[axis],
                     {{}, seen, axis, seen.size(), Place::Use::writing})
                  .count()
@@ -225,9 +290,14 @@ Value Interpreter::update(const Expr& expr) {
   const Target target = target_of(left);
   locate(expr);
   Value old = slots_[target.slot];
-  for (const Access& access : target.path)
-    old = old.is_array() ? apply(old, access, name).front() : definite(existing_part(old, access), undefined);
-  const Value value = binary(expr.binary, old, change);
+  for (const Access& access : target.path) {
+    const auto part = [&](std::span<const Value> x) {
+      const Access own = access.with(x.subspan(1));
+      return x[0].is_array() ? apply(x[0], own, name) : Values{definite(existing_part(x[0], own), undefined)};
+    };
+    old = by_cases(operands_of(old, access.subscripts), part).front();
+  }
+  const Value value = operated(expr.binary, old, change);
   store(target, {&value, 1});
   return expr.postfix ? old : value;
 }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/error.h"
+#include "matlab/narrowing.h"
+#include "matlab/scalars.h"
 #include "support/error.h"
 
 namespace weft::matlab {
@@ -16,6 +19,12 @@ std::vector<Builtin> make_table() {
   std::ranges::sort(table, {}, &Builtin::name);
   ensure(std::ranges::adjacent_find(table, {}, &Builtin::name) == table.end(), "two builtins have one name");
   return table;
+}
+
+/// Whether a call asks for a complex result, even one with no imaginary part.
+bool keeps_complex(const Builtin& builtin, std::span<const Value> args) {
+  const auto is_like = [](const Value& arg) { return known_text(arg) == "like"; };
+  return builtin.name == "complex" || std::ranges::any_of(args, is_like);
 }
 
 }  // namespace
@@ -47,6 +56,11 @@ Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nar
   const detail::Operation operation(builtin.name.data(), {});
   Values results = builtin.run({builtin.name, args, nargout});
   results.resize(std::min(results.size(), static_cast<std::size_t>(std::max(nargout, 1))));
+  if (builtin.method != Builtin::Method::device) return results;
+  for (Value& result : results) {
+    if (!result.is_array() || !is_complex(result.type())) continue;
+    result = keeps_complex(builtin, args) ? complex_where(fixed_truth(true), result) : as_result(result);
+  }
   return results;
 }
 

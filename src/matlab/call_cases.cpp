@@ -3,7 +3,6 @@
 
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
-#include "matlab/classes.h"
 #include "matlab/doubts.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
@@ -20,7 +19,30 @@ bool is_among(const Builtin& builtin, std::initializer_list<std::string_view> na
 bool ignores_blank(const Builtin& builtin, std::span<const Value> args) {
   if (builtin.method != Builtin::Method::device) return true;
   return args.size() == 1 && is_among(builtin, {"all", "any", "nnz", "prod", "sum"}) &&
-         args[0].shape().size() == 2 && vector_axis(args[0].shape()) && !blank_of(args[0])->is_double;
+         args[0].shape().size() == 2 && vector_axis(args[0].shape());
+}
+
+/// Whether the classes of what its cell arrays and structs hold can matter to a builtin.
+bool reads_contents(const Builtin& builtin) {
+  constexpr std::array<std::string_view, 6> shallow{
+      "Calling functions", "Cell arrays and structs", "Classes", "Operators", "Rearranging", "Sizes"};
+  return std::ranges::find(shallow, builtin.family) == shallow.end() || builtin.name == "cell2mat";
+}
+
+/// Whether a builtin hands on the variants among its arguments without looking at them.
+bool only_passes_on(const Builtin& builtin, std::span<const Value> args) {
+  if (is_among(builtin, {"deal", "feval", "weft.fast"})) return true;
+  const auto may_be_cell = [](const Value& a) {
+    return a.variant() != nullptr && std::ranges::any_of(a.variant()->cases, &Value::is_cell, &Case::value);
+  };
+  return builtin.name == "struct" && args.size() > 1 && std::ranges::none_of(args, may_be_cell);
+}
+
+/// Whether it is `merge` with one condition, which returns an argument as it is, whatever the other's class.
+bool chooses_whole_argument(const Builtin& builtin, std::span<const Value> args) {
+  if (!is_among(builtin, {"ifelse", "merge"}) || args.size() != 3 || !args[0].is_array()) return false;
+  return args[0].is_scalar() && !args[0].is_char() &&
+         !(is_same_class(args[1], args[2]) && same(args[1].shape(), args[2].shape()));
 }
 
 /// Whether Octave has rules of its own for data with an extent of 0 or 1.
@@ -58,16 +80,19 @@ Values Interpreter::select_case(std::uint64_t number, const Array& condition,
 Values Interpreter::call_table(const Builtin& builtin, std::span<const Value> args, int nargout) {
   const Scoped callbacks(calls_, std::uint64_t{0});
   if (Session::current() == nullptr || args.empty()) return call_builtin(builtin, args, nargout);
+  if (chooses_whole_argument(builtin, args)) return {merged(truth(args[0]), args[1], args[2])};
+  const Depth depth = reads_contents(builtin) ? Depth::contents : Depth::top;
+  if (combinations(args, depth) > 1 && !only_passes_on(builtin, args)) {
+    Values operands(args.begin(), args.end());
+    if (builtin.family == "Sizes") operands[0] = size_model(operands[0]);
+    return by_cases(
+        operands, [&](std::span<const Value> x) { return call_table(builtin, x, nargout); }, depth);
+  }
   for (std::size_t k = 0; k < args.size() && builtin.family != "Sizes"; ++k) {
     const Value& a = args[k];
     const auto with = [&](const Value& value) {
       return call_table(builtin, with_argument(args, k, value), nargout);
     };
-    if (const NodePtr logical = logical_when(a)) {
-      return select_case(
-          k, Array(logical), [&] { return with(to_class(a, boolean)); },
-          [&] { return with(logical_where(nullptr, a)); });
-    }
     if (blank_of(a) == nullptr || ignores_blank(builtin, args)) continue;
     const Array blank(blank_of(a)->when);
     const auto solid = [&] { return with(as_solid(a)); };

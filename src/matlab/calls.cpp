@@ -272,12 +272,11 @@ Values Interpreter::call(const Value& function, std::span<const Value> args, int
                          std::uint64_t ignored) {
   if (function.is_char())
     return call_named(required_text(function, "the name of a function"), args, nargout, ignored);
-  const Handle& handle = function.function();
-  if (handle.chosen) {
-    const Session& session = *Session::current();
-    return select_among(session.expression, Extent(Array(handle.chosen)), 0, handle.choices.size(),
-                        [&](std::size_t k) { return call(handle.choices[k], args, nargout, ignored); });
+  if (function.variant() != nullptr) {
+    return by_cases({&function, 1},
+                    [&](std::span<const Value> x) { return call(x[0], args, nargout, ignored); });
   }
+  const Handle& handle = function.function();
   if (handle.code) return call_function(*handle.code, &handle, args, nargout, ignored);
   if (const Builtin* builtin = find_builtin(handle.name)) return call_table(*builtin, args, nargout);
   unsupported(fmt::format("the function '{}'", handle.name), remedy_for_function(handle.name));

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "matlab/checks.h"
-#include "matlab/doubts.h"
 #include "matlab/error.h"
+#include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
 #include "weft/elementwise.h"
@@ -62,18 +62,15 @@ Array to_type(const Array& a, DType type) {
 }
 
 Value to_class(const Value& a, DType type) {
-  std::optional<Blank> blank = a.numeric().blank;
-  if (a.type() == type && !(blank && blank->is_double))
-    return a.is_char() ? Value(a.numeric()) : logical_where(nullptr, a);
-  if (blank) blank->is_double = false;
+  if (a.type() == type) return a.is_char() ? Value(a.numeric()) : as_result(a);
   if (a.is_scalar()) return to_type(operand(a), type);
   if (is_listed(a) || (a.is_char() && a.numeric().host)) {
     std::vector<NodePtr> elements = elements_of(a);
     for (NodePtr& element : elements) element = to_type(Array(element), type).node();
     return collect(type, a.shape(), std::move(elements));
   }
-  return Value(
-      Numeric{.type = type, .shape = a.shape(), .node = to_type(a.array(), type).node(), .blank = blank});
+  return Value(Numeric{
+      .type = type, .shape = a.shape(), .node = to_type(a.array(), type).node(), .blank = a.numeric().blank});
 }
 
 Array real_array(const Value& a, std::string_view operation) {

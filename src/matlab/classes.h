@@ -27,7 +27,7 @@ namespace weft::matlab {
 /// The elements for a function that takes no complex numbers. A kernel's value can have a complex type
 /// just because another element needs it, so only an imaginary part other than 0 is an error.
 [[nodiscard]] Array real_array(const Value& a, std::string_view operation);
-/// Whether Octave would hold it as real: a logical scalar, true if no element has an imaginary part.
+/// A logical scalar, true if no element has an imaginary part.
 [[nodiscard]] Array is_real_valued(const Array& a);
 
 }  // namespace weft::matlab

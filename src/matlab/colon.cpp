@@ -1,5 +1,6 @@
 // Ranges, which stay symbolic.
 #include <cmath>
+#include <limits>
 
 #include "array/evaluate.h"
 #include "matlab/arguments.h"
@@ -61,6 +62,19 @@ Extent float_count(const Array& first, const Array& step, const Array& last) {
 Value float_range(const Array& first, const Array& step, const Array& last) {
   for (const Array* bound : {&first, &step, &last}) {
     if (std::isnan(literal_number(*bound).value_or(0))) return *bound;
+  }
+  // An infinite step is never taken, and 0 times it would spoil the first element.
+  const Array endless = exact(Op::eq, exact(Op::abs, step), std::numeric_limits<double>::infinity());
+  if (literal_truth(endless) == true || !assume(negation(endless))) {
+    const Array reached =
+        either(exact(Op::eq, first, last),
+               exact(Op::eq, exact(Op::lt, first, last), exact(Op::lt, constant(0, step.dtype()), step)));
+    const Extent count = float_count(first, step, last);
+    return Value::range(
+        {.first = first.node(),
+         .step = choose(endless, exact(Op::copysign, constant(1, step.dtype()), step), step).node(),
+         .count = choose(endless, Extent(convert(reached, i64)), count),
+         .limit = last.node()});
   }
   const auto known_count = count_from_distance(first, step, last);
   // With a whole step from a traced start, clamping would change an element by rounding at most, and would

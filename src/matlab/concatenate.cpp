@@ -7,6 +7,7 @@
 #include "matlab/containers.h"
 #include "matlab/doubts.h"
 #include "matlab/error.h"
+#include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/operators.h"
 #include "matlab/scalars.h"
@@ -123,18 +124,6 @@ DType joined_type(std::span<const Value> parts) {
   return complex ? complex_type(real_type) : real_type;
 }
 
-/// The class of the result must not rest on a part that may be the double `[]` instead.
-void require_class(std::span<const Value> parts, DType type) {
-  const auto settles = [&](const Value& part) {
-    const Blank* blank = blank_of(part);
-    return (part.type() == type || part.is_char()) && (blank == nullptr || !blank->is_double);
-  };
-  if (type != boolean && std::ranges::any_of(parts, settles)) return;
-  for (const Value& part : parts) {
-    if (part.type() == type) require_own_class(part, type);
-  }
-}
-
 /// What known_result gives for matrices whose sizes are traced, and fit.
 Extents traced_result(std::span<const Value> parts, const Seam& seam) {
   const auto is_zero = [](const Extents& shape) { return equals(shape[0] + shape[1], 0); };
@@ -208,7 +197,7 @@ Array join_traced(std::span<const Value> parts, const Seam& seam) {
 
 Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
   if (parts.empty()) return Value::empty();
-  if (parts.size() == 1) return parts.front();
+  if (parts.size() == 1) return as_result(parts.front());
   const Seam seam{axis, strict};
   if (std::ranges::any_of(parts, [](const Value& part) { return part.is_cell() || part.is_struct(); })) {
     return join_containers(parts, seam);
@@ -216,11 +205,8 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
   const bool characters = std::ranges::any_of(parts, &Value::is_char);
   const DType type = joined_type(parts);
   Values converted;
-  for (const Value& part : parts) converted.push_back(to_class(part, type));
-  require_class(parts, type);
-  const auto finish = [&](const Value& result) {
-    return characters ? result.as_char() : logical_like(parts, result);
-  };
+  for (const Value& part : parts) converted.push_back(to_class(as_element(part), type));
+  const auto finish = [&](const Value& result) { return characters ? result.as_char() : result; };
 
   if (std::ranges::count_if(parts, is_blank) + 1 == std::ssize(parts)) {
     return finish(*std::ranges::find_if_not(converted, is_blank));

@@ -1,7 +1,6 @@
-// Values that are `[]`, or logical, on some paths through a kernel only.
+// Values that are `[]` on some paths through a kernel only.
 #pragma once
 #include <source_location>
-#include <span>
 
 #include "matlab/numeric.h"
 
@@ -18,14 +17,5 @@ namespace weft::matlab {
 /// `variant` tells apart the operands of one operation.
 [[nodiscard]] Value with_exact_shape(const Value& a, std::uint64_t variant = 0,
                                      std::source_location where = std::source_location::current());
-/// Refuses the elements for which `a` is the double `[]`, although its class on other paths is `type`.
-void require_own_class(const Value& a, DType type);
-
-/// Null unless it is logical on some paths and numeric on others. Then, a logical scalar that says which.
-[[nodiscard]] NodePtr logical_when(const Value& a);
-/// `a`, which is logical where a condition holds, if there is one.
-[[nodiscard]] Value logical_where(const NodePtr& condition, const Value& a);
-/// `result`, which is made of the elements of `parts`, and so is logical where they all are.
-[[nodiscard]] Value logical_like(std::span<const Value> parts, const Value& result);
 
 }  // namespace weft::matlab

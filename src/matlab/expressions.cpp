@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <bit>
 
-#include "array/trace.h"
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/indexing.h"
@@ -11,12 +9,17 @@
 namespace weft::matlab {
 namespace {
 
-/// Whether the code from an instruction on is short, and harmless for elements that do not need it.
-bool is_speculable(const ir::Kernel& kernel, ir::Value first) {
-  constexpr ir::Value few = 48;
-  return kernel.size() - first <= few &&
-         std::all_of(kernel.insts.begin() + first, kernel.insts.end(),
-                     [](const ir::Inst& inst) { return inst.op <= Op::index && !ir::is_math(inst.op); });
+/// Whether joining parts two at a time gives what joining them at once does: no element is converted twice.
+bool converts_once(const Values& parts) {
+  std::set<std::string> narrow;
+  for (const Value& part : parts) {
+    for (const Case& each : cases_of(part)) {
+      if (!each.value.is_array()) return false;
+      if (each.value.type() != boolean && part_type(each.value.type()) != f64)
+        narrow.insert(each.value.class_name());
+    }
+  }
+  return narrow.size() <= 1;
 }
 
 bool has_assignment(const Expr& expr) {
@@ -61,33 +64,37 @@ Value Interpreter::value_of(const Expr& expr) {
     case Expr::Kind::end:
       locate(expr);
       if (end_.array == nullptr) raise("", "'end': nonconformant arguments");
-      return Value::number(end_of((*end_.array)(), end_.position, end_.count));
+      return by_case(size_model((*end_.array)()),
+                     [&](const Value& a) { return Value::number(end_of(a, end_.position, end_.count)); });
     case Expr::Kind::unary: {
       const Value a = value_of(operands.front());
       locate(expr);
-      return unary(expr.unary, a);
+      return by_case(a, [&](const Value& x) { return unary(expr.unary, x); });
     }
     case Expr::Kind::binary: {
       const Value a = value_of(operands.front());
       const Value b = value_of(operands.back());
       locate(expr);
-      return binary(expr.binary, a, b);
+      return operated(expr.binary, a, b);
     }
     case Expr::Kind::and_then:
     case Expr::Kind::or_else: {
-      const auto truth_of = [&](const Expr& side) {
+      const auto test = [&](const Expr& side) {
         const Value value = value_of(side);
         locate(expr);
-        return truth(value);
+        return truth_of(value);
       };
-      return short_circuit(expr, truth_of(operands.front()), expr.kind == Expr::Kind::and_then,
-                           [&] { return truth_of(operands.back()); });
+      return short_circuit(expr, test(operands.front()), expr.kind == Expr::Kind::and_then,
+                           [&] { return test(operands.back()); });
     }
     case Expr::Kind::range: {
       Values bounds;
       for (const Expr& operand : operands) bounds.push_back(value_of(operand));
       locate(expr);
-      return bounds.size() == 2 ? colon(bounds[0], bounds[1]) : colon(bounds[0], bounds[1], bounds[2]);
+      const auto range = [](std::span<const Value> x) {
+        return Values{x.size() == 2 ? colon(x[0], x[1]) : colon(x[0], x[1], x[2])};
+      };
+      return by_cases(bounds, range).front();
     }
     case Expr::Kind::matrix:
     case Expr::Kind::cell: return brackets(expr);
@@ -122,21 +129,43 @@ Values Interpreter::arguments(std::span<const Expr> exprs, const std::function<V
   return values;
 }
 
+Value Interpreter::operated(BinaryOp op, const Value& a, const Value& b) {
+  if (a.variant() == nullptr && b.variant() == nullptr) return binary(op, a, b);
+  const Values operands{presumed_filled(a, 0), presumed_filled(b, 1)};
+  return by_cases(operands, [op](std::span<const Value> x) { return Values{binary(op, x[0], x[1])}; })
+      .front();
+}
+
+Array Interpreter::truth_of(const Value& a) {
+  if (a.variant() == nullptr) return truth(a);
+  return operand(by_case(a, [](const Value& x) { return truth(x); }));
+}
+
+Value Interpreter::concatenated(const Values& parts, std::size_t axis) {
+  constexpr double few = 8;
+  if (parts.size() > 2 && combinations(parts) > few && converts_once(parts)) {
+    Value result = parts.front();
+    for (const Value& next : std::span(parts).subspan(1)) result = concatenated({result, next}, axis);
+    return result;
+  }
+  return by_cases(parts, [axis](std::span<const Value> x) { return Values{concatenate(x, axis)}; }).front();
+}
+
 Value Interpreter::brackets(const Expr& expr) {
   Values rows;
   for (const Expr& row : expr.operands) {
     const Values items = arguments(row.operands);
     locate(expr);
-    rows.push_back(expr.kind == Expr::Kind::cell ? cell_row(items) : concatenate(items, 1));
+    rows.push_back(expr.kind == Expr::Kind::cell ? cell_row(items) : concatenated(items, 1));
   }
   if (expr.kind == Expr::Kind::cell && rows.empty()) return cell_row({});
-  return concatenate(rows, 0);
+  return concatenated(rows, 0);
 }
 
 Array Interpreter::condition(const Expr& expr) {
   const auto truth_here = [&](const Value& value) {
     locate(expr);
-    return truth(value);
+    return truth_of(value);
   };
   const auto is_logic = [](const Expr& e) {
     return e.kind == Expr::Kind::binary && (e.binary == BinaryOp::and_ || e.binary == BinaryOp::or_);
@@ -145,13 +174,13 @@ Array Interpreter::condition(const Expr& expr) {
   const std::function<Value(const Expr&)> lazily = [&](const Expr& e) -> Value {
     if (!is_logic(e)) return value_of(e);
     const Value left = lazily(e.operands.front());
-    if (left.is_scalar()) {
+    if (is_scalar_throughout(left)) {
       return short_circuit(e, truth_here(left), e.binary == BinaryOp::and_,
                            [&] { return truth_here(lazily(e.operands.back())); });
     }
     const Value right = lazily(e.operands.back());
     locate(e);
-    return binary(e.binary, left, right);
+    return operated(e.binary, left, right);
   };
   return truth_here(lazily(expr));
 }
@@ -160,22 +189,10 @@ Array Interpreter::short_circuit(const Expr& expr, const Array& left, bool is_an
                                  const std::function<Array()>& right) {
   if (const auto known = known_truth(left)) return *known == is_and ? right() : left;
   // Evaluating both sides beats a branch, where that is safe.
-  bool flat = false;
-  if (!layouts_.contains({&expr, context_}) && !has_assignment(expr.operands.back())) {
-    detail::Trace& trace = detail::Trace::active();
-    const Scoped slots(slots_, slots_);
-    const Scoped writes(Session::current()->writes, Session::current()->writes);
-    const Values before = slots_;
-    const detail::Region trial(trace, detail::Region::Kind::branch, trace.begin_block());
-    try {
-      (void)right();
-      flat =
-          is_speculable(trace.kernel, trial.opener() + 1) && std::ranges::equal(before, slots_, &Value::is);
-    } catch (...) {
-      defer_error();
-    }
+  if (!layouts_.contains({&expr, context_}) && !has_assignment(expr.operands.back()) &&
+      is_speculable([&] { (void)right(); })) {
+    return is_and ? both(left, right()) : either(left, right());
   }
-  if (flat) return is_and ? both(left, right()) : either(left, right());
   const auto evaluated = [&] { return Values{right()}; };
   const auto skipped = [&] { return Values{Value::logical(!is_and)}; };
   return operand(select_values(&expr, is_and ? left : negation(left), evaluated, skipped).front());

@@ -85,10 +85,10 @@ void Fingerprint::add(const Facts& facts) {
 }
 
 void Fingerprint::add(const Numeric& numeric) {
-  const auto& [type, shape, node, elements, host, range, origin, on_device, logical_when, blank, residence,
+  const auto& [type, shape, node, elements, host, range, origin, on_device, stays_complex, blank, residence,
                facts] = numeric;
-  usable_ = usable_ && !logical_when && !blank && !residence;
-  add_each(type, shape, elements, range, origin, on_device, facts, host != nullptr);
+  usable_ = usable_ && !blank && !residence;
+  add_each(type, shape, elements, range, origin, on_device, stays_complex, facts, host != nullptr);
   if (host && usable_)
     add_bytes(host.get(), static_cast<std::size_t>(count_of(shape).known()) * size_of(type));
   // The host's elements, or a range's bounds, say all that the node made from them could.
@@ -103,8 +103,8 @@ void Fingerprint::add(const Capture& capture) {
 }
 
 void Fingerprint::add(const Handle& handle) {
-  const auto& [name, code, captures, scope, parent_call, choices, chosen] = handle;
-  usable_ = usable_ && scope == nullptr && parent_call == 0 && choices.empty() && !chosen;
+  const auto& [name, code, captures, scope, parent_call] = handle;
+  usable_ = usable_ && scope == nullptr && parent_call == 0;
   add_each(name, code, captures);
 }
 
@@ -148,6 +148,7 @@ void Fingerprint::add(const Value& value) {
       return add_each(is_struct, shape, fields, items);
     }
     case Value::Kind::colon: return;
+    case Value::Kind::variant: usable_ = false; return;
     case Value::Kind::undefined: usable_ = usable_ && value.uncertain() == nullptr; return;
     // Its description may be in an error that the kernel raises, but such a call is traced again.
     case Value::Kind::foreign: return;

@@ -7,6 +7,7 @@
 #include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/indexing.h"
+#include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/operators.h"
 #include "matlab/scalars.h"
@@ -170,8 +171,7 @@ Value index(const Value& a, std::span<const Value> subscripts, std::string_view 
   const Value& only = subscripts.front();
   if (blank_of(a) != nullptr && !(subscripts.size() == 1 && is_colon(only)))
     return index(with_exact_shape(a), subscripts, name);
-  if (subscripts.size() == 1 && blank_of(only) != nullptr && only.type() == boolean &&
-      !blank_of(only)->is_double)
+  if (subscripts.size() == 1 && blank_of(only) != nullptr && only.type() == boolean)
     return index(a, Values{with_exact_shape(only)}, name);
 
   const Extents seen = folded(a.shape(), subscripts.size());
@@ -184,7 +184,7 @@ Value index(const Value& a, std::span<const Value> subscripts, std::string_view 
   }
   if (subscripts.size() == 1) shape = linear_shape(a.shape(), selections.front());
   if (a.is_array()) {
-    const Value result = logical_where(logical_when(a), index_array(a, selections, seen, shape));
+    const Value result = as_result(index_array(a, selections, seen, shape));
     return subscripts.size() == 1 && in_kernel() ? blank_where(gives_blank(only, selections.front()), result)
                                                  : result;
   }

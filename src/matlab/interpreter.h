@@ -12,6 +12,7 @@
 #include "matlab/error.h"
 #include "matlab/join.h"
 #include "matlab/syntax.h"
+#include "matlab/variants.h"
 
 namespace weft::matlab {
 
@@ -57,6 +58,15 @@ class Interpreter {
   /// As `call`, for a builtin, which may be inside a loop of its own and may call several times.
   Values call_back(const Value& function, std::span<const Value> args, int nargout);
 
+  using Operation = std::function<Values(std::span<const Value>)>;
+  /// Traces an operation for each combination of its operands' cases, so that it sees no variant. If its one
+  /// result takes the place of `replaced`, that may be updated in place.
+  Values by_cases(std::span<const Value> operands, const Operation& use, Depth depth = Depth::top,
+                  const Value& replaced = {});
+  /// The value of one piece of code or another, which may differ in class and size.
+  Value either_way(const Array& condition, const std::function<Value()>& then,
+                   const std::function<Value()>& otherwise, const Value& replaced = {});
+
   /// Null unless MATLAB code is running.
   [[nodiscard]] const Frame* frame() const { return frame_; }
   /// A variable of the running function, which may be undefined.
@@ -86,6 +96,9 @@ class Interpreter {
     Values subscripts{};
     std::string field{};
     const Step* step = nullptr;
+
+    /// The same step with other subscripts. A computed field has its name as one, while that is a variant.
+    [[nodiscard]] Access with(std::span<const Value> others) const;
   };
   struct End {
     const std::function<Value()>* array = nullptr;
@@ -115,6 +128,12 @@ class Interpreter {
   [[nodiscard]] const Callee& resolve(const std::string& name);
   [[nodiscard]] Value make_handle(const Expr& expr);
 
+  // cases.cpp
+  /// Whether code is short, and harmless for the elements that do not need it. Leaves no trace of it.
+  [[nodiscard]] bool is_speculable(const std::function<void()>& code);
+  Values branch_by_cases(std::span<const Value> operands, const Operation& use, Depth depth,
+                         const Value& replaced);
+
   // call_cases.cpp
   Values call_table(const Builtin& builtin, std::span<const Value> args, int nargout);
   /// Gives the builtin data whose short extents are known. Each axis has two cases, from `first`.
@@ -132,6 +151,9 @@ class Interpreter {
   Values values_of(const Expr& expr, int nargout, std::uint64_t ignored = 0);
   [[nodiscard]] Values arguments(std::span<const Expr> exprs,
                                  const std::function<Value()>* indexed = nullptr);
+  [[nodiscard]] Value operated(BinaryOp op, const Value& a, const Value& b);
+  [[nodiscard]] Array truth_of(const Value& a);
+  [[nodiscard]] Value concatenated(const Values& parts, std::size_t axis);
   [[nodiscard]] Value brackets(const Expr& expr);
   [[nodiscard]] Array condition(const Expr& expr);
   [[nodiscard]] Array short_circuit(const Expr& expr, const Array& left, bool is_and,
@@ -144,6 +166,9 @@ class Interpreter {
   Values reference(const Expr& expr, int nargout, std::uint64_t ignored);
   Values follow(const Expr& expr, Values values, std::span<const Step> steps, std::string_view name,
                 int nargout, std::uint64_t ignored);
+  /// Takes the first of the steps, whose subscripts are evaluated, and then the others.
+  Values follow_from(const Expr& expr, const Value& base, const Access& access, std::span<const Step> rest,
+                     std::string_view name, int nargout, std::uint64_t ignored);
   [[nodiscard]] static Values apply(const Value& base, const Access& access, std::string_view name);
   /// Calls `use` with the item at a position that depends on the data.
   Values with_item(const void* key, const Values& items, const Extent& position,
@@ -161,6 +186,10 @@ class Interpreter {
   [[nodiscard]] Target target_of(const Expr& expr);
   [[nodiscard]] Value updated(const Value& base, std::span<const Access> path, std::span<const Value> values,
                               bool deleting);
+  /// As `updated`, where what the first step needs has one class.
+  [[nodiscard]] Value updated_case(const Value& base, std::span<const Access> path,
+                                   std::span<const Value> values, bool deleting);
+  [[nodiscard]] Value with_field_in_order(const Value& base, const std::string& field, const Value& value);
   /// What part of a variable holds before an assignment. Undefined if the assignment will make it.
   [[nodiscard]] Value existing_part(const Value& base, const Access& access);
   /// How many values it takes, as in `[c{1:3}] = f(x)`.
@@ -180,7 +209,7 @@ class Interpreter {
   [[nodiscard]] std::optional<bool> known_truth(const Array& condition) const;
   [[nodiscard]] Slots live_slots(const Analysis::Names* names) const;
   [[nodiscard]] Values gather(const Slots& live) const;
-  void scatter(const Slots& live, Values values);
+  void scatter(const Slots& live, const Values& values);
   [[nodiscard]] std::vector<Layout>& layouts_for(const void* key, const Slots& live);
   /// Runs one path of a traced region to its end.
   void run_path(Join& join, const Slots& live, const Code& code);
@@ -190,7 +219,7 @@ class Interpreter {
   Flow branch(const void* key, const Array& condition, const Slots& live, const Code& then,
               const Code& otherwise);
   Values select_values(const void* key, const Array& condition, const std::function<Values()>& then,
-                       const std::function<Values()>& otherwise);
+                       const std::function<Values()>& otherwise, const Value& replaced = {});
   /// Runs `alternative(k)` for the k that a traced position has, from `first` up to but not including `last`.
   Values select_among(const void* key, const Extent& position, std::size_t first, std::size_t last,
                       const std::function<Values(std::size_t)>& alternative);
@@ -200,6 +229,8 @@ class Interpreter {
 
   // loops.cpp
   Flow for_loop(const Statement& statement);
+  /// `parts` are the bounds of a range, or one array.
+  Flow for_loop(const Statement& statement, const Values& parts);
   Flow conditional_loop(const Statement& statement);
   Flow body_of(const Statement& statement);
   Flow run_loop(const Loop& loop);
@@ -213,6 +244,7 @@ class Interpreter {
   Slots borrowed_;
   Frame* frame_ = nullptr;
   std::uint64_t calls_ = 0;
+  std::uint64_t dispatches_ = 0;
   Exits exits_;
   End end_;
   /// The counters of the open loops that could be unrolled.
@@ -245,6 +277,9 @@ class Scoped {
   const std::uint64_t mixed = (context ^ step) * 0x9E3779B97F4A7C15ULL + 1;
   return mixed ^ mixed >> 29U;
 }
+
+/// As Interpreter::by_cases, for one operand.
+[[nodiscard]] Value by_case(const Value& a, const std::function<Value(const Value&)>& use);
 
 /// The value of a variable or field that may be unset on some paths. There the kernel raises `error`.
 [[nodiscard]] Value definite(const Value& value, const std::function<Error()>& error);

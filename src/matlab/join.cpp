@@ -4,31 +4,16 @@
 
 #include "array/trace.h"
 #include "matlab/checks.h"
-#include "matlab/classes.h"
-#include "matlab/doubts.h"
+#include "matlab/narrowing.h"
 #include "matlab/scalars.h"
 #include "matlab/subscripts.h"
+#include "matlab/variants.h"
 
 namespace weft::matlab {
-namespace {
-
 using detail::Region;
 using detail::Trace;
 using detail::Variable;
 using Form = Layout::Form;
-
-/// A value in the class that it shares with the other paths.
-Array in_shared_type(const Array& value, DType type) {
-  // Unlike single for double, an integer would round and saturate what is computed from it later.
-  if (is_integer(type) && value.dtype() != type) {
-    unsupported(fmt::format("a variable that is {} on one path and {} on another", class_name(type),
-                            class_name(value.dtype())),
-                fmt::format("give it one class, as with {}(0) or double(x)", class_name(type)));
-  }
-  return convert(value, type);
-}
-
-}  // namespace
 
 /// A scalar that a layout may or may not need.
 class Join::Register {
@@ -51,35 +36,33 @@ class Join::Carrier {
           std::vector<const Variable*>& taken)
       : session_(&session) {
     if (layout.maybe_unset && layout.form != Form::unseen) is_set_.declare(fixed_truth(false));
-    if (layout.form == Form::array) declare_array(layout, entry, arrives, taken);
-    if (layout.functions.size() > 1) chosen_.declare(constant(0, i64));
-    const bool parallel = layout.form == Form::container && entry.kind() == layout.model.kind() &&
-                          same(entry.shape(), layout.model.shape());
-    for (std::size_t k = 0; k < layout.parts.size(); ++k) {
-      parts_.emplace_back(session, layout.parts[k],
-                          parallel ? item_for(layout.model.container(), entry.container(), k) : Value(),
-                          arrives, taken);
-    }
+    if (layout.form == Form::array) declare_array(layout, layout.own_case(entry), arrives, taken);
+    if (layout.form == Form::variant) tag_.declare(constant(0, tag_type));
+    for (std::size_t k = 0; k < layout.parts.size(); ++k)
+      parts_.emplace_back(session, layout.parts[k], layout.part_of(entry, k), arrives, taken);
   }
 
-  void store(const Layout& layout, const Value& value) {
+  void store(const Layout& layout, const Value& value, Source source) {
     if (layout.form == Form::conflict) return;
     const Uncertain* uncertain = value.uncertain();
     is_set_.write(uncertain != nullptr ? Array(uncertain->is_set) : fixed_truth(value.is_defined()));
     const Value& content = uncertain != nullptr ? uncertain->value : value;
     if (!content.is_defined()) return;
-    if (layout.form == Form::array) store_array(layout, content);
-    if (layout.form == Form::handle) store_handle(layout, content);
-    if (layout.form != Form::container) return;
-    for (std::size_t k = 0; k < parts_.size(); ++k) {
-      parts_[k].store(layout.parts[k], item_for(layout.model.container(), content.container(), k));
-    }
+    if (layout.form == Form::variant) return store_cases(layout, content, source);
+    if (layout.form == Form::array) return store_array(layout, content);
+    for (std::size_t k = 0; k < parts_.size(); ++k)
+      parts_[k].store(layout.parts[k], layout.part_of(content, k), source);
   }
 
-  [[nodiscard]] Value read(const Layout& layout) {
-    Value value = read_content(layout);
+  [[nodiscard]] Value read(const Layout& layout, unsigned sources) {
+    Value value = read_content(layout, sources);
     if (!layout.maybe_unset || !value.is_defined() || layout.form == Form::conflict) return value;
     return Value(Uncertain{value, is_set_.read()});
+  }
+
+  [[nodiscard]] bool outgrows_entry() const {
+    return std::ranges::find(case_sources_, from_entry) != case_sources_.end() ||
+           std::ranges::any_of(parts_, &Carrier::outgrows_entry);
   }
 
  private:
@@ -87,14 +70,14 @@ class Join::Carrier {
                      std::vector<const Variable*>& taken) {
     if (layout.shape.empty()) return;
     if (layout.maybe_blank) is_blank_.declare(fixed_truth(false));
-    if (layout.maybe_logical && layout.type != boolean) is_logical_.declare(fixed_truth(false));
+    if (layout.may_stay_complex) stays_complex_.declare(fixed_truth(false));
     const bool solid = entry.is_array() && !is_blank(entry) && !entry.numeric().blank;
     if (layout.is_in_registers()) {
       const bool starts = solid && is_known(entry.shape()) && same(entry.shape(), layout.shape) &&
                           (arrives || (entry.type() == layout.type && is_listed(entry)));
       cells_.resize(static_cast<std::size_t>(count_of(layout.shape).known()));
       for (std::int64_t k = 0; Register & cell : cells_) {
-        cell.declare(starts ? in_shared_type(entry.element(k++), layout.type) : constant(0, layout.type));
+        cell.declare(starts ? convert(entry.element(k++), layout.type) : constant(0, layout.type));
       }
       if (starts) held_ = entry;
       return;
@@ -126,14 +109,21 @@ class Join::Carrier {
 
   static Array in_memory(const Layout& layout, const Array& value, Extents shape) {
     shape.resize(layout.shape.size(), Extent::fixed(1));
-    return in_shared_type(detail::with_shape(value, shape), layout.type);
+    return convert(detail::with_shape(value, shape), layout.type);
+  }
+
+  static void only_where(const Array& condition, const std::function<void()>& code) {
+    if (literal_truth(condition) == true) return code();
+    Trace& trace = Trace::active();
+    Region test(trace, Region::Kind::branch, trace.begin_if(trace.only_element(condition.node()).re));
+    code();
+    test.close();
   }
 
   void store_array(const Layout& layout, const Value& value) {
     const auto& blank = value.numeric().blank;
     is_blank_.write(blank ? Array(blank->when) : fixed_truth(is_blank(value)));
-    const NodePtr logical = logical_when(value);
-    is_logical_.write(logical ? Array(logical) : fixed_truth(value.type() == boolean));
+    stays_complex_.write(stays_complex(value));
     const Residence* home = session_->residence_of(value);
     if (value.is(held_) || (home != nullptr && home->variable == memory_)) return;
     const auto clear = [&] {
@@ -152,35 +142,48 @@ class Join::Carrier {
   void store_elements(const Layout& layout, const Extents& shape, const Value& value) {
     if (memory_) return memory_->write(in_memory(layout, value.array(), shape));
     for (std::int64_t k = 0; const Register& cell : cells_)
-      cell.write(in_shared_type(value.element(k++), layout.type));
+      cell.write(convert(value.element(k++), layout.type));
   }
 
-  void store_handle(const Layout& layout, const Value& value) {
-    NodePtr chosen;
-    for (int k = 0; const Value& choice : choices_of(value)) {
-      const std::size_t number = layout.function_number(choice.function());
-      parts_[number].store(layout.parts[number], captures_of(choice.function()));
-      const Array here = constant(static_cast<double>(number), i64);
-      chosen = (chosen ? choose(exact(Op::eq, Array(value.function().chosen), k), here, Array(chosen)) : here)
-                   .node();
-      ++k;
+  void store_cases(const Layout& layout, const Value& value, Source source) {
+    const std::vector<Case> cases = cases_of(value);
+    std::vector<int> numbers;
+    numbers.reserve(cases.size());
+    for (const Case& each : cases) numbers.push_back(static_cast<int>(layout.part_number(each.value)));
+    tag_.write(renumbered(value, numbers));
+    case_sources_.resize(layout.parts.size());
+    for (std::size_t k = 0; k < cases.size(); ++k) {
+      const auto part = static_cast<std::size_t>(numbers[k]);
+      case_sources_[part] |= source;
+      if (layout.parts[part].form == Form::constant) continue;
+      // Writing a scalar that is not wanted is quicker than testing for it.
+      const bool always = is_scalar_throughout(cases[k].value) && layout.parts[part].is_in_registers() &&
+                          std::ranges::count(numbers, numbers[k]) == 1;
+      only_where(always ? fixed_truth(true) : holds(value, cases[k]),
+                 [&] { parts_[part].store(layout.parts[part], cases[k].value, source); });
     }
-    chosen_.write(Array(chosen));
   }
 
-  Value read_content(const Layout& layout) {
+  Value read_content(const Layout& layout, unsigned sources) {
     if (layout.form == Form::array) return read_array(layout);
-    if (layout.form == Form::handle) return read_handle(layout);
+    if (layout.form == Form::variant) return read_cases(layout, sources);
+    if (layout.form == Form::handle) {
+      Handle handle = layout.model.function();
+      for (std::size_t k = 0; k < parts_.size(); ++k)
+        handle.captures[k].value = parts_[k].read(layout.parts[k], sources);
+      return Value::handle(std::move(handle));
+    }
     if (layout.form != Form::container) return layout.model;
     Container container = layout.model.container();
-    for (std::size_t k = 0; k < parts_.size(); ++k) container.items[k] = parts_[k].read(layout.parts[k]);
+    for (std::size_t k = 0; k < parts_.size(); ++k)
+      container.items[k] = parts_[k].read(layout.parts[k], sources);
     return Value(std::move(container));
   }
 
   Value read_array(const Layout& layout) {
     if (layout.shape.empty()) {
       const Value blank = Value::host(layout.type, {0, 0}, nullptr, Origin::fixed);
-      return layout.is_char ? blank.as_char() : blank;
+      return like(layout.model, blank);
     }
     std::vector<NodePtr> elements(cells_.size());
     std::ranges::transform(cells_, elements.begin(), &Register::read);
@@ -190,9 +193,7 @@ class Join::Carrier {
       Numeric numeric{.type = layout.type,
                       .shape = value.shape(),
                       .node = value.array().node(),
-                      .blank = Blank{is_blank_.read(), value.shape(),
-                                     layout.maybe_double_blank && !layout.is_char &&
-                                         kind_of(layout.type) <= Kind::integer},
+                      .blank = Blank{is_blank_.read(), value.shape()},
                       .residence = value.numeric().residence};
       if (layout.resizable == 0) {
         Extent& extent = numeric.shape[value.is_scalar() ? 1 : vector_axis(numeric.shape).value_or(0)];
@@ -201,48 +202,52 @@ class Join::Carrier {
       }
       value = Value(std::move(numeric));
     }
-    if (is_logical_.exists()) value = logical_where(is_logical_.read(), value);
-    if (layout.is_char) value = value.as_char();
+    if (stays_complex_.exists()) value = complex_where(Array(stays_complex_.read()), value);
+    value = like(layout.model, value);
     held_ = memory_ ? Value() : value;
     return value;
   }
 
-  Value read_handle(const Layout& layout) {
-    Values choices;
-    for (std::size_t k = 0; k < parts_.size(); ++k) {
-      Handle handle = layout.functions[k].function();
-      const Value captures = parts_[k].read(layout.parts[k]);
-      for (std::size_t c = 0; c < handle.captures.size(); ++c) {
-        handle.captures[c].value = captures.is_cell() ? captures.container().items[c] : Value();
-      }
-      choices.push_back(Value::handle(std::move(handle)));
+  Value read_cases(const Layout& layout, unsigned sources) {
+    case_sources_.resize(layout.parts.size());
+    std::vector<Case> cases;
+    for (std::size_t k = 0; k < layout.parts.size(); ++k) {
+      if (((case_sources_[k] | from_earlier_trace) & sources) == 0) continue;
+      const Layout& part = layout.parts[k];
+      cases.push_back(
+          {static_cast<int>(k), part.form == Form::constant ? part.model : parts_[k].read(part, sources)});
     }
-    return chosen_.exists()
-               ? Value::handle({.name = {}, .choices = std::move(choices), .chosen = chosen_.read()})
-               : choices.front();
+    return cases.empty() ? Value() : variant_of(Array(tag_.read()), std::move(cases));
   }
 
   Session* session_;
   Register is_set_;
   Register is_blank_;
-  Register is_logical_;
-  Register chosen_;
+  Register stays_complex_;
+  Register tag_;
   std::vector<Register> cells_;
   std::shared_ptr<Variable> memory_;
   std::uint32_t resizable_ = 0;
+  /// A variant's layout may gain constant cases during a trace, and those have none.
   std::vector<Carrier> parts_;
+  /// For each case of a variant, the sources that have had it.
+  std::vector<unsigned> case_sources_;
   /// A value that need not be stored, since the variables have it already.
   Value held_;
 };
 
 Join::Join(Session& session, std::vector<Layout>& layouts, const Values& entry, bool is_loop)
-    : session_(session), layouts_(layouts), outer_(detail::current_region()), mark_(session.writes.size()) {
+    : session_(session),
+      layouts_(layouts),
+      outer_(detail::current_region()),
+      mark_(session.writes.size()),
+      is_loop_(is_loop) {
   for (std::size_t k = 0; k < entry.size(); ++k) {
     if (is_loop) layouts_[k].absorb(entry[k], outer_);
     carriers_.emplace_back(session, layouts_[k], entry[k], is_loop, written_);
   }
   if (!is_loop) return;
-  for (std::size_t k = 0; k < entry.size(); ++k) carriers_[k].store(layouts_[k], entry[k]);
+  for (std::size_t k = 0; k < entry.size(); ++k) carriers_[k].store(layouts_[k], entry[k], from_entry);
 }
 
 Join::~Join() {
@@ -251,10 +256,14 @@ Join::~Join() {
 
 void Join::arrive(const Values& values) {
   reached_ = true;
-  for (std::size_t k = 0; k < values.size(); ++k)
-    settled_ = !layouts_[k].absorb(values[k], outer_) && settled_;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    // A loop's body must be traced with a new case, even if that needs no variables.
+    const std::size_t cases = is_loop_ ? layouts_[k].case_count() : 0;
+    if (layouts_[k].absorb(values[k], outer_) || (is_loop_ && layouts_[k].case_count() != cases))
+      settled_ = false;
+  }
   if (!settled_) return;
-  for (std::size_t k = 0; k < values.size(); ++k) carriers_[k].store(layouts_[k], values[k]);
+  for (std::size_t k = 0; k < values.size(); ++k) carriers_[k].store(layouts_[k], values[k], from_path);
   std::copy_if(session_.writes.begin() + static_cast<std::ptrdiff_t>(mark_), session_.writes.end(),
                std::back_inserter(written_), [](const Variable* variable) { return variable != nullptr; });
 }
@@ -263,20 +272,23 @@ void Join::rewind() { session_.writes.resize(mark_); }
 
 Values Join::enter_loop() {
   session_.writes.push_back(nullptr);
-  return read();
+  return read(from_entry | from_path | from_earlier_trace);
 }
 
-Values Join::finish() {
+bool Join::outgrows_entry() const { return std::ranges::any_of(carriers_, &Carrier::outgrows_entry); }
+
+Values Join::finish(bool has_run) {
   finished_ = true;
   rewind();
   std::ranges::sort(written_);
   std::ranges::unique_copy(written_, std::back_inserter(session_.writes));
-  return read();
+  return read(has_run ? from_path : from_path | from_entry);
 }
 
-Values Join::read() {
+Values Join::read(unsigned sources) {
   Values values;
-  for (std::size_t k = 0; k < carriers_.size(); ++k) values.push_back(carriers_[k].read(layouts_[k]));
+  for (std::size_t k = 0; k < carriers_.size(); ++k)
+    values.push_back(carriers_[k].read(layouts_[k], sources));
   return values;
 }
 

@@ -29,14 +29,18 @@ class Join {
 
   /// The values at the top of a loop's body.
   [[nodiscard]] Values enter_loop();
-  /// The values after the region has closed.
-  [[nodiscard]] Values finish();
+  /// Whether a loop's variable starts in a class that it never has at the end of an iteration.
+  [[nodiscard]] bool outgrows_entry() const;
+  /// The values after the region has closed. `has_run` says that a loop had at least one iteration.
+  [[nodiscard]] Values finish(bool has_run = false);
 
  private:
   class Carrier;
   class Register;
+  /// Where values come from, as bits.
+  enum Source : std::uint8_t { from_entry = 1, from_path = 2, from_earlier_trace = 4 };
 
-  [[nodiscard]] Values read();
+  [[nodiscard]] Values read(unsigned sources);
 
   Session& session_;
   std::vector<Layout>& layouts_;
@@ -45,6 +49,7 @@ class Join {
   /// The length of Session::writes before the region, and what the paths that arrived added to it.
   std::size_t mark_;
   std::vector<const detail::Variable*> written_;
+  bool is_loop_;
   bool settled_ = true;
   bool reached_ = false;
   bool finished_ = false;

@@ -3,56 +3,33 @@
 #include <algorithm>
 
 #include "array/trace.h"
-#include "matlab/arguments.h"
-#include "matlab/classes.h"
 #include "matlab/containers.h"
 #include "matlab/numeric.h"
+#include "matlab/variants.h"
 
 namespace weft::matlab {
 namespace {
 
 using Form = Layout::Form;
 
-/// Captured numbers never count as equal, or a coincidence would need another kernel.
-bool is_same_constant(const Value& a, const Value& b) {
-  if (a.is(b)) return true;
-  if (!a.is_array() || !b.is_array() || a.type() != b.type() || a.is_char() != b.is_char()) return false;
-  if (a.numeric().logical_when != b.numeric().logical_when) return false;
-  if (a.is_scalar() && b.is_scalar() && a.numeric().node == b.numeric().node) return true;
-  if (!is_fixed(a) || !is_fixed(b) || !same(a.shape(), b.shape())) return false;
-  if (a.is_char() || a.is_empty()) return known_text(a) == known_text(b);
-  return is_listed(a) &&
-         std::ranges::equal(elements_of(a), elements_of(b), [](const NodePtr& x, const NodePtr& y) {
-           return x->literal.re == y->literal.re && x->literal.im == y->literal.im;
-         });
-}
+/// A container that grows in a loop would otherwise gain a case in every trace.
+constexpr int max_container_cases = 8;
 
-std::string described(const Value& a) {
-  if (a.is_array() || a.is_handle()) return a.class_name();
-  return fmt::format("a {} {}", size_text(a.shape()), a.is_cell() ? "cell array" : "struct");
-}
+bool is_container(const Value& a) { return a.is_cell() || a.is_struct(); }
 
-std::string type_text(DType type, bool is_char) {
-  if (is_char) return "char";
-  return fmt::format("{}{}", is_complex(type) ? "complex " : "", class_name(type));
-}
-
-bool conflict(Layout& layout, const std::string& one, const std::string& other) {
-  layout = {
-      .form = Form::conflict,
-      .model = Value::foreign(fmt::format("variable that is {} on one path and {} on another", one, other))};
+bool conflict(Layout& layout, Value why) {
+  layout = {.form = Form::conflict, .model = std::move(why)};
   return true;
 }
 
-/// As in arithmetic, an integer wins and then single. Nothing holds two integer types.
-std::optional<DType> merged_type(DType a, DType b) {
-  if (a == b || b == boolean) return a;
-  if (a == boolean) return b;
-  if (is_integer(a) || is_integer(b)) {
-    return is_float(a) || is_float(b) ? std::optional(std::min(a, b)) : std::nullopt;
-  }
-  const DType part = std::min(part_type(a), part_type(b));
-  return is_complex(a) || is_complex(b) ? complex_type(part) : part;
+/// A single struct may lack fields and add others, as long as their order is kept.
+bool has_fields_of(const Container& model, const Container& value) {
+  if (!detail::is_single(value.shape)) return model.fields == value.fields;
+  std::vector<std::size_t> places;
+  places.reserve(value.fields.size());
+  for (const std::string& field : value.fields)
+    places.push_back(field_number(model, field).value_or(model.fields.size()));
+  return std::ranges::is_sorted(places);
 }
 
 bool absorb_shape(Layout& layout, const Extents& shape, std::uint64_t outer) {
@@ -72,75 +49,70 @@ bool absorb_shape(Layout& layout, const Extents& shape, std::uint64_t outer) {
 
 bool absorb_array(Layout& layout, const Value& value, std::uint64_t outer) {
   const Numeric& numeric = value.numeric();
-  bool changed = (is_blank(value) || numeric.blank) && !std::exchange(layout.maybe_blank, true);
-  if (is_blank(value) ? numeric.type == f64 : numeric.blank && numeric.blank->is_double)
-    changed = !std::exchange(layout.maybe_double_blank, true) || changed;
-  if (is_blank(value) && layout.shape.empty()) {
-    layout.type = layout.maybe_double_blank ? f64 : numeric.type;
-    layout.is_char = !layout.maybe_double_blank && value.is_char();
-  }
+  bool changed = false;
+  const auto note = [&](bool seen, bool& flag) { changed = (seen && !std::exchange(flag, true)) || changed; };
+  note(is_blank(value) || numeric.blank, layout.maybe_blank);
   if (is_blank(value)) return changed;
-  if (numeric.type == boolean || numeric.logical_when)
-    changed = !std::exchange(layout.maybe_logical, true) || changed;
-  if (layout.shape.empty()) {
-    layout.type = numeric.type;
-    layout.is_char = value.is_char();
-  } else if (layout.type != numeric.type || layout.is_char != value.is_char()) {
-    const auto type =
-        layout.is_char == value.is_char() ? merged_type(layout.type, numeric.type) : std::nullopt;
-    if (!type)
-      return conflict(layout, type_text(layout.type, layout.is_char),
-                      type_text(numeric.type, value.is_char()));
-    changed = std::exchange(layout.type, *type) != *type || changed;
-  }
-  if (numeric.residence && !layout.written_in_place) changed = layout.written_in_place = true;
+  note(numeric.stays_complex != nullptr, layout.may_stay_complex);
+  note(numeric.residence.has_value(), layout.written_in_place);
+  if (is_complex(numeric.type)) changed = std::exchange(layout.type, numeric.type) != numeric.type || changed;
   return absorb_shape(layout, numeric.blank ? numeric.blank->otherwise : numeric.shape, outer) || changed;
 }
 
-bool absorb_container(Layout& layout, const Value& value, std::uint64_t outer) {
-  const Container& next = value.container();
+bool absorb_parts(Layout& layout, const Value& value, std::uint64_t outer) {
   bool changed = false;
-  if (!same(next.shape, layout.model.shape()))
-    return conflict(layout, described(layout.model), described(value));
-  for (const std::string& field : next.fields) {
+  for (std::size_t k = 0; value.is_struct() && k < value.container().fields.size(); ++k) {
+    const std::string& field = value.container().fields[k];
     if (field_number(layout.model.container(), field)) continue;
-    if (!value.is_scalar()) return conflict(layout, "a struct array with the field " + field, "one without");
     layout.model = with_field(layout.model.container(), field, {});
     layout.parts.push_back({.maybe_unset = true});
     changed = true;
   }
-  for (std::size_t k = 0; k < layout.parts.size(); ++k) {
-    changed = layout.parts[k].absorb(item_for(layout.model.container(), next, k), outer) || changed;
-  }
+  for (std::size_t k = 0; k < layout.parts.size(); ++k)
+    changed = layout.parts[k].absorb(layout.part_of(value, k), outer) || changed;
   return changed;
 }
 
-bool absorb_handle(Layout& layout, const Value& value, std::uint64_t outer) {
+bool absorb_cases(Layout& layout, const Value& value, std::uint64_t outer) {
   bool changed = false;
-  for (const Value& choice : choices_of(value)) {
-    const std::size_t number = layout.function_number(choice.function());
-    if (number == layout.functions.size()) {
-      layout.functions.push_back(choice);
+  for (const Case& each : cases_of(value)) {
+    const std::size_t number = layout.part_number(each.value);
+    if (number == layout.parts.size()) {
+      if (is_container(each.value) &&
+          std::ranges::count_if(layout.parts, is_container, &Layout::model) == max_container_cases) {
+        return conflict(layout, Value::foreign("variable that is " +
+                                               disagreement(layout.parts.back().model, each.value)));
+      }
       layout.parts.emplace_back();
-      changed = true;
     }
-    changed = layout.parts[number].absorb(captures_of(choice.function()), outer) || changed;
+    changed = layout.parts[number].absorb(each.value, outer) || changed;
   }
   return changed;
-}
-
-Form form_for(const Value& value) {
-  if (value.is_array()) return Form::array;
-  if (value.is_handle()) return Form::handle;
-  return value.is_cell() || value.is_struct() ? Form::container : Form::conflict;
 }
 
 /// Starts to carry a variable, whose first value this is.
 void take_form(Layout& layout, const Value& value, std::uint64_t outer) {
-  layout.form = form_for(value);
   layout.model = value;
-  if (layout.form == Form::container) layout.parts.resize(value.container().items.size());
+  if (value.variant() != nullptr) {
+    layout.form = Form::variant;
+  } else if (value.is_array()) {
+    layout.form = Form::array;
+    layout.type = part_type(value.type());
+  } else if (value.is_handle()) {
+    layout.form = Form::handle;
+    layout.parts.resize(value.function().captures.size());
+  } else {
+    layout.form = Form::container;
+    layout.parts.resize(value.container().items.size());
+  }
   layout.absorb(value, outer);
+}
+
+/// Makes what it has carried so far the first case of a variant.
+void add_cases(Layout& layout) {
+  Layout first = std::move(layout);
+  layout = {.form = Form::variant, .maybe_unset = std::exchange(first.maybe_unset, false)};
+  layout.parts.push_back(std::move(first));
 }
 
 }  // namespace
@@ -162,79 +134,95 @@ bool Layout::absorb(const Value& value, std::uint64_t outer) {
     model = value;
     return maybe_unset;
   }
-  if (form == Form::constant) {
-    if (is_same_constant(model, value) ||
-        (model.is_array() && value.is_array() && is_blank(model) && is_blank(value)))
-      return false;
+  if (form == Form::constant &&
+      (is_same_constant(model, value) || (value.kind() == Value::Kind::colon && accepts(value))))
+    return false;
+  if (value.kind() == Value::Kind::foreign) return conflict(*this, value);
+  if (model.kind() == Value::Kind::foreign) return conflict(*this, model);
+  if (form == Form::variant) return absorb_cases(*this, value, outer);
+  if (form == Form::constant && (model.variant() != nullptr || accepts(value))) {
     take_form(*this, Value(model), outer);
-    absorb(value, outer);
-    return true;
+  } else if (!accepts(value)) {
+    add_cases(*this);
+  } else {
+    return form == Form::array ? absorb_array(*this, value, outer) : absorb_parts(*this, value, outer);
   }
-  if (value.kind() == Value::Kind::foreign) {
-    *this = {.form = Form::conflict, .model = value};
-    return true;
-  }
-  if (form_for(value) != form || (form == Form::container && value.kind() != model.kind())) {
-    return conflict(*this, form == Form::array ? "an array" : described(model), described(value));
-  }
-  if (form == Form::array) return absorb_array(*this, value, outer);
-  return form == Form::handle ? absorb_handle(*this, value, outer) : absorb_container(*this, value, outer);
+  absorb(value, outer);
+  return true;
 }
 
 void Layout::renew(const Value& entry) {
   if (form == Form::constant) *this = {.maybe_unset = maybe_unset};
   const detail::Trace& trace = *detail::Trace::current();
+  const Value own = form == Form::array ? own_case(entry) : Value();
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis].is_known() || trace.is_open(shape[axis].region())) continue;
-    shape[axis] = entry.is_array() ? extent_of(entry.shape(), axis) : Extent::fixed(0);
-    if (!entry.is_array()) resizable |= 1U << axis;
+    shape[axis] = own.is_array() ? extent_of(own.shape(), axis) : Extent::fixed(0);
+    if (!own.is_array()) resizable |= 1U << axis;
   }
-  const bool parallel =
-      form == Form::container && entry.kind() == model.kind() && same(entry.shape(), model.shape());
-  for (std::size_t k = 0; k < parts.size(); ++k) {
-    parts[k].renew(parallel ? item_for(model.container(), entry.container(), k) : Value());
+  for (std::size_t k = 0; k < parts.size(); ++k) parts[k].renew(part_of(entry, k));
+  if (form == Form::variant)
+    std::erase_if(parts, [](const Layout& part) { return part.form == Form::unseen; });
+}
+
+bool Layout::accepts(const Value& value) const {
+  if (value.kind() != model.kind()) return false;
+  if (value.is_array()) return is_same_class(model, value);
+  if (value.is_handle()) {
+    const Handle& known = model.function();
+    const Handle& handle = value.function();
+    return known.name == handle.name && known.code == handle.code &&
+           known.parent_call == handle.parent_call &&
+           std::ranges::equal(known.captures, handle.captures, {}, &Capture::name, &Capture::name);
   }
+  if (!is_container(value)) return value.kind() == Value::Kind::colon;
+  return same(value.shape(), model.shape()) && has_fields_of(model.container(), value.container());
+}
+
+std::size_t Layout::part_number(const Value& value) const {
+  const auto found = std::ranges::find_if(parts, [&](const Layout& part) { return part.accepts(value); });
+  return static_cast<std::size_t>(found - parts.begin());
+}
+
+Value Layout::own_case(const Value& value) const {
+  if (value.variant() == nullptr) return accepts(value) ? value : Value();
+  for (const Case& each : value.variant()->cases) {
+    if (accepts(each.value)) return each.value;
+  }
+  return {};
+}
+
+Value Layout::part_of(const Value& value, std::size_t part) const {
+  if (form == Form::variant) return parts[part].own_case(value);
+  const Value own = value.variant() != nullptr ? own_case(value) : value;
+  if (own.kind() != model.kind()) return {};
+  if (form == Form::handle) return accepts(own) ? own.function().captures[part].value : Value();
+  if (!same(own.shape(), model.shape())) return {};
+  const Container& items = own.container();
+  if (!items.is_struct) return items.items[part];
+  const std::vector<std::string>& fields = model.container().fields;
+  const auto number = field_number(items, fields[part % fields.size()]);
+  return number ? items.items[part / fields.size() * items.fields.size() + *number] : Value();
 }
 
 bool Layout::has_conflict() const {
   return form == Form::conflict || std::ranges::any_of(parts, &Layout::has_conflict);
 }
 
-int Layout::handle_depth() const {
+int Layout::nesting() const {
   int depth = 0;
-  for (const Layout& part : parts) depth = std::max(depth, part.handle_depth());
-  return depth + (form == Form::handle ? 1 : 0);
+  for (const Layout& part : parts) depth = std::max(depth, part.nesting());
+  return depth + (form == Form::container || form == Form::handle ? 1 : 0);
+}
+
+std::size_t Layout::case_count() const {
+  std::size_t count = form == Form::variant ? parts.size() : 0;
+  for (const Layout& part : parts) count += part.case_count();
+  return count;
 }
 
 bool Layout::is_in_registers() const {
   return resizable == 0 && (detail::is_single(shape) || (!written_in_place && is_listable(shape)));
-}
-
-std::size_t Layout::function_number(const Handle& handle) const {
-  const auto found = std::ranges::find_if(functions, [&](const Value& value) {
-    const Handle& known = value.function();
-    return known.name == handle.name && known.code == handle.code &&
-           known.parent_call == handle.parent_call &&
-           std::ranges::equal(known.captures, handle.captures, {}, &Capture::name, &Capture::name);
-  });
-  return static_cast<std::size_t>(found - functions.begin());
-}
-
-Value item_for(const Container& model, const Container& value, std::size_t part) {
-  if (!model.is_struct) return value.items[part];
-  const auto number = field_number(value, model.fields[part % model.fields.size()]);
-  return number ? value.items[part / model.fields.size() * value.fields.size() + *number] : Value();
-}
-
-Value captures_of(const Handle& handle) {
-  Values values;
-  for (const Capture& capture : handle.captures) values.push_back(capture.value);
-  const std::int64_t count = std::ssize(values);
-  return Value::cell({1, count}, std::move(values));
-}
-
-Values choices_of(const Value& handle) {
-  return handle.function().chosen ? handle.function().choices : Values{handle};
 }
 
 }  // namespace weft::matlab

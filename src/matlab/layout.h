@@ -14,11 +14,14 @@ struct Layout {
     unseen,
     /// Every path has `model`, so nothing needs carrying.
     constant,
+    /// Of the class of `model`.
     array,
     /// Like `model`, with one of `parts` for each item.
     container,
-    /// One of `functions`. Each has a part, which is for a cell array of its captures.
+    /// The function of `model`, with one of `parts` for each capture.
     handle,
+    /// One of `parts`, each of which has one of the four forms above.
+    variant,
     /// The paths cannot be merged. `model` is a foreign value that says why.
     conflict,
   };
@@ -29,35 +32,34 @@ struct Layout {
   /// Drops what was only true of an earlier trace of the same code. `entry` is the value before it now.
   void renew(const Value& entry);
 
+  /// Whether a value that is no variant has the class, or the function, or the size and fields of `model`.
+  [[nodiscard]] bool accepts(const Value& value) const;
+  /// The first of a variant's parts that accepts it, or their number.
+  [[nodiscard]] std::size_t part_number(const Value& value) const;
+  /// The case of `value` that it accepts, if any.
+  [[nodiscard]] Value own_case(const Value& value) const;
+  /// What `value`, which may be of any kind, has for one of the parts. Undefined if nothing.
+  [[nodiscard]] Value part_of(const Value& value, std::size_t part) const;
+
   [[nodiscard]] bool has_conflict() const;
-  /// How many handles deep its captures go.
-  [[nodiscard]] int handle_depth() const;
+  /// How many handles and containers deep it goes, and how many cases its variants have in all.
+  [[nodiscard]] int nesting() const;
+  [[nodiscard]] std::size_t case_count() const;
   /// Whether an array is held as one scalar for each element.
   [[nodiscard]] bool is_in_registers() const;
-  /// Which of `functions` a handle is, or their number.
-  [[nodiscard]] std::size_t function_number(const Handle& handle) const;
 
   Form form = Form::unseen;
   Value model{};
   bool maybe_unset = false;
   std::vector<Layout> parts{};
-  Values functions{};
 
   // For an array. `shape` is empty until a value other than `[]` has been seen.
   DType type = f64;
-  bool is_char = false;
   Extents shape{};
   std::uint32_t resizable = 0;
   bool maybe_blank = false;
-  bool maybe_double_blank = false;
-  bool maybe_logical = false;
+  bool may_stay_complex = false;
   bool written_in_place = false;
 };
-
-/// The item of a struct for one of a layout's parts, which is undefined if it lacks that field.
-[[nodiscard]] Value item_for(const Container& model, const Container& value, std::size_t part);
-[[nodiscard]] Value captures_of(const Handle& handle);
-/// The functions that a handle may be.
-[[nodiscard]] Values choices_of(const Value& handle);
 
 }  // namespace weft::matlab

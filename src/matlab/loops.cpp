@@ -16,7 +16,7 @@ namespace {
 using detail::Region;
 using detail::Trace;
 
-/// A handle that has gained a level in each of this many traces of a loop would never stop.
+/// A variable that has gained a level of nesting in each of this many traces of a loop would never stop.
 constexpr int max_wrappings = 4;
 
 /// Tells apart what is hoped of one loop.
@@ -25,10 +25,19 @@ enum Question : std::uint8_t { breaks = 1, continues, peels, keeps_kinds, unroll
 /// Thrown where a loop cannot be written out after all.
 struct Endless {};
 
-/// Whether a variable starts as `s = 0` and then turns into a vector, or into an integer.
+/// Whether a variable starts as `s = 0` and then turns into a vector, or is an array that changes its class.
 bool changes_kind(const Layout& layout, const Value& entry) {
-  if (layout.form != Layout::Form::array || !entry.is_array() || !entry.is_scalar()) return false;
-  return layout.resizable != 0 || (is_integer(layout.type) && is_float(entry.type()));
+  if (!entry.is_array() || entry.is_empty()) return false;
+  if (layout.form == Layout::Form::array) return entry.is_scalar() && layout.resizable != 0;
+  return layout.form == Layout::Form::variant && std::ranges::any_of(layout.parts, [](const Layout& part) {
+           return part.form == Layout::Form::array && !detail::is_single(part.shape);
+         });
+}
+
+int nesting_of(const std::vector<Layout>& layouts) {
+  int depth = 0;
+  for (const Layout& layout : layouts) depth = std::max(depth, layout.nesting());
+  return depth;
 }
 
 Value column_of(const Value& source, const Extent& position) {
@@ -59,12 +68,26 @@ Flow Interpreter::body_of(const Statement& statement) {
 }
 
 Flow Interpreter::for_loop(const Statement& statement) {
-  const Expr& variable = statement.expressions.front();
   const Expr& over = statement.expressions.back();
   Values parts;
   for (const Expr& part : over.kind == Expr::Kind::range ? std::span(over.operands) : std::span(&over, 1))
     parts.push_back(value_of(part));
-  locate(over);
+  return for_loop(statement, parts);
+}
+
+Flow Interpreter::for_loop(const Statement& statement, const Values& parts) {
+  const Expr& variable = statement.expressions.front();
+  locate(statement.expressions.back());
+  if (const std::optional<Halves> halves = halve(parts)) {
+    const auto side = [&](std::uint64_t which, const Values& half) {
+      return [&, which] {
+        const Scoped context(context_, deeper(context_, ~which));
+        return for_loop(statement, half);
+      };
+    };
+    return branch(&statement.body, halves->condition, live_slots(&frame_->analysis->at(statement).after),
+                  side(0, halves->first), side(1, halves->second));
+  }
   Value source = parts.size() == 1
                      ? parts[0]
                      : endless_colon(parts[0], parts.size() == 3 ? parts[1] : Value::number(1), parts.back());
@@ -167,14 +190,19 @@ Flow Interpreter::traced_loop(const Loop& loop, std::int64_t first) {
   std::vector<Layout>& layouts = layouts_for(loop.statement, live);
   const bool can_unroll = first == 0 && loop.can_unroll(session);
   Trace& trace = Trace::active();
+  int wrappings = 0;
+  int deepest = 0;
   for (int attempt = 0;; ++attempt) {
-    const auto keeps_wrapping = [](const Layout& layout) { return layout.handle_depth() > max_wrappings; };
-    if (attempt > max_wrappings && std::ranges::any_of(layouts, keeps_wrapping)) {
+    const int depth = nesting_of(layouts);
+    wrappings += attempt > 0 && depth > deepest ? 1 : 0;
+    deepest = depth;
+    if (wrappings > max_wrappings) {
       layouts.clear();
       locate(loop.statement->line);
       unsupported(
-          "a handle that wraps its earlier self, as in f = @(x) f(x) * k, in a loop whose count depends on "
-          "the data,",
+          "a handle that wraps its earlier self, as in f = @(x) f(x) * k, or a container that does, in a "
+          "loop "
+          "whose count depends on the data,",
           "apply the steps to a number instead");
     }
     Join join(session, layouts, gather(live), true);
@@ -205,7 +233,11 @@ Flow Interpreter::traced_loop(const Loop& loop, std::int64_t first) {
         });
     region.close();
     if (!ends) return Flow::left;
-    scatter(live, join.finish());
+    // After `s = 0` and a loop that adds singles, s need not remain a variant.
+    locate(loop.statement->expressions.back());
+    const bool has_run = join.is_reached() && join.outgrows_entry() &&
+                         (!loop.count || assume(exact(Op::lt, Extent::fixed(first), *loop.count)));
+    scatter(live, join.finish(has_run));
     return Flow::next;
   }
 }

@@ -152,6 +152,12 @@ std::vector<NodePtr> elements_of(const Value& a) {
 }
 
 Value ready_for_reuse(const Value& a) {
+  if (a.variant() != nullptr) {
+    Variant ready = *a.variant();
+    for (Case& each : ready.cases) each.value = ready_for_reuse(each.value);
+    const auto is_unchanged = [](const Case& x, const Case& y) { return x.value.is(y.value); };
+    return std::ranges::equal(ready.cases, a.variant()->cases, is_unchanged) ? a : Value(std::move(ready));
+  }
   if (!a.is_array() || a.is_scalar()) return a;
   const NodePtr& node = a.numeric().node;
   if (!node || node->region == 0 || !detail::worth_storing(*node)) return a;
@@ -173,7 +179,7 @@ std::uint64_t region_of(const Value& a) {
     const Numeric& numeric = a.numeric();
     region = latest(0, numeric.shape);
     note(numeric.node);
-    note(numeric.logical_when);
+    note(numeric.stays_complex);
     std::ranges::for_each(numeric.elements, note);
     if (const auto& range = numeric.range) {
       for (const NodePtr& node : {range->first, range->step, range->limit}) note(node);
@@ -186,8 +192,9 @@ std::uint64_t region_of(const Value& a) {
     note_all(a.container().items);
   } else if (a.is_handle()) {
     for (const Capture& capture : a.function().captures) region = std::max(region, region_of(capture.value));
-    note_all(a.function().choices);
-    note(a.function().chosen);
+  } else if (const Variant* variant = a.variant()) {
+    note(variant->tag);
+    for (const Case& each : variant->cases) region = std::max(region, region_of(each.value));
   }
   return region;
 }

@@ -18,8 +18,6 @@ struct Blank {
   NodePtr when;
   /// Its shape on the other paths.
   Extents otherwise;
-  /// The `[]` is double, although the variable is logical or an integer on the other paths.
-  bool is_double = false;
 };
 
 /// The local array that held a value when it was read. Until that changes, it can be updated in place.
@@ -53,8 +51,8 @@ struct Numeric {
   Origin origin = Origin::host;
   /// It is a gpuArray, which the host treats as unknown even if it is a range.
   bool on_device = false;
-  /// For a kernel's variable that is logical on some paths only: a logical scalar that holds on those.
-  NodePtr logical_when{};
+  /// Null, or a logical scalar: it is complex even if it has no imaginary part. See narrowing.h.
+  NodePtr stays_complex{};
   std::optional<Blank> blank{};
   std::optional<Residence> residence{};
   mutable std::optional<Facts> facts{};

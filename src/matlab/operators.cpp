@@ -10,6 +10,7 @@
 #include "matlab/doubts.h"
 #include "matlab/error.h"
 #include "matlab/integers.h"
+#include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/power.h"
 #include "matlab/scalars.h"
@@ -109,12 +110,7 @@ Value elementwise(const Value& a, const Value& b, std::string_view operation, co
   };
   const Array result = detail::expand(f(stretched(a), stretched(b)), shape);
   std::optional<Blank> blank = (a.is_scalar() ? b : a).numeric().blank;
-  if (blank) {
-    const Value& other = a.is_scalar() ? a : b;
-    blank->is_double =
-        blank->is_double && is_integer(result.dtype()) && !(other.is_scalar() && is_integer(other.type()));
-    if (!other.is_scalar() && !a.is(b)) blank->otherwise = shape;
-  }
+  if (blank && !a.is_scalar() && !b.is_scalar() && !a.is(b)) blank->otherwise = shape;
   return Value(Numeric{.type = result.dtype(), .shape = shape, .node = result.node(), .blank = blank});
 }
 
@@ -123,7 +119,6 @@ Value elementwise(const Value& a, const F& f) {
   return elementwise(a, a, "", [&](const Array& x, const Array&) { return f(x); });
 }
 
-/// Converts to the precision of `type`. A real operand stays real, so that Inf * 1i has no NaN.
 /// An integer may meet a complex value only if its imaginary parts are 0, when Octave would hold it as real.
 Value narrowed(BinaryOp op, const Value& a, const Value& other) {
   if (!is_complex(a.type()) || !is_integer(arithmetic_type(other))) return a;
@@ -137,15 +132,18 @@ Value arithmetic(BinaryOp op, Op scalar_op, const Value& left, const Value& righ
   const DType y_type = arithmetic_type(b);
   if (is_integer(x_type) && is_integer(y_type) && x_type != y_type) not_implemented(op, a, b);
   const DType type = arithmetic_type(a, b, spelling_of(op).symbol);
+  const Array real_base = scalar_op == Op::pow ? is_real(a) : fixed_truth(false);
   return elementwise(a, b, spelling_of(op).in_errors, [&](const Array& x, const Array& y) {
     if (is_integer(type)) {
       const Array p = x_type == type ? x : convert(x, f64);
       const Array q = y_type == type ? y : convert(y, f64);
       return scalar_op == Op::pow ? integer_power(p, q, type) : saturating(scalar_op, p, q, type);
     }
+    // A real operand stays real, so that Inf * 1i has no NaN.
     const Array p = detail::in_precision(x, type);
     const Array q = detail::in_precision(y, type);
-    return scalar_op == Op::pow ? float_power(p, q) : operate(scalar_op, {p, q});
+    return scalar_op == Op::pow ? float_power(p, q, real_base, a.is_scalar() && b.is_scalar())
+                                : narrowing_arithmetic(scalar_op, p, q);
   });
 }
 
@@ -176,8 +174,7 @@ Value comparison(BinaryOp op, Op scalar_op, const Value& a, const Value& b) {
   const bool complex = is_complex(a.type()) || is_complex(b.type());
   const DType type = part_type(a.type()) == f32 || part_type(b.type()) == f32 ? f32 : f64;
   const bool ordered = scalar_op == Op::lt || scalar_op == Op::le;
-  const Array real_valued =
-      complex && ordered ? both(is_real_valued(operand(a)), is_real_valued(operand(b))) : fixed_truth(true);
+  const Array real_valued = complex && ordered ? both(is_real(a), is_real(b)) : fixed_truth(true);
   return elementwise(a, b, spelling_of(op).in_errors, [&](const Array& left, const Array& right) {
     const Array& x = swap ? right : left;
     const Array& y = swap ? left : right;
@@ -233,7 +230,7 @@ Value transposed(const Value& a) {
   if (!blank) return result;
   Numeric numeric = result.numeric();
   numeric.residence.reset();
-  numeric.blank = Blank{blank->when, {blank->otherwise[1], blank->otherwise[0]}, blank->is_double};
+  numeric.blank = Blank{blank->when, {blank->otherwise[1], blank->otherwise[0]}};
   return like(a, Value(std::move(numeric)));
 }
 
@@ -241,9 +238,9 @@ Value transposed(const Value& a) {
 
 Value unary(UnaryOp op, const Value& a) {
   if (op == UnaryOp::transpose || op == UnaryOp::ctranspose) {
-    Value result = logical_where(logical_when(a), transposed(a));
+    Value result = as_result(transposed(a));
     if (op == UnaryOp::transpose || !a.is_array() || !is_complex(a.type())) return result;
-    return logical_where(logical_when(a), elementwise(result, [](const Array& z) { return conj(z); }));
+    return elementwise(result, [](const Array& z) { return conj(z); });
   }
   if (!a.is_array()) {
     raise("", "unary operator '{}' not implemented for '{}' operations",

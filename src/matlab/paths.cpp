@@ -43,8 +43,11 @@ Values Interpreter::gather(const Slots& live) const {
   return values;
 }
 
-void Interpreter::scatter(const Slots& live, Values values) {
-  for (std::size_t k = 0; k < live.size(); ++k) slots_[live[k]] = std::move(values[k]);
+void Interpreter::scatter(const Slots& live, const Values& values) {
+  for (std::size_t k = 0; k < live.size(); ++k) {
+    const bool is_own = frame_ != nullptr && live[k] - frame_->base < frame_->slots.size();
+    slots_[live[k]] = is_own ? values[k].named(frame_->analysis->names()[live[k] - frame_->base]) : values[k];
+  }
 }
 
 std::vector<Layout>& Interpreter::layouts_for(const void* key, const Slots& live) {
@@ -98,12 +101,12 @@ Flow Interpreter::branch(const void* key, const Array& condition, const Slots& l
 
 Values Interpreter::select_values(const void* key, const Array& condition,
                                   const std::function<Values()>& then,
-                                  const std::function<Values()>& otherwise) {
+                                  const std::function<Values()>& otherwise, const Value& replaced) {
   if (const auto known = known_truth(condition)) return *known ? then() : otherwise();
   Slots live = live_slots(nullptr);
   const std::size_t result = slots_.size();
   live.push_back(result);
-  slots_.emplace_back();
+  slots_.push_back(replaced.is_defined() ? Value::cell({1, 1}, {replaced}) : Value());
   const auto path = [&](const std::function<Values()>& code) {
     return [&] {
       Values values = code();
@@ -115,6 +118,8 @@ Values Interpreter::select_values(const void* key, const Array& condition,
   if (branch(key, condition, live, path(then), path(otherwise)) == Flow::left) throw Unreachable{};
   const Value values = slots_[result];
   slots_.resize(result);
+  if (values.variant() != nullptr)
+    unsupported("a list of values whose length depends on the data", "take one value at a time");
   return values.container().items;
 }
 

@@ -38,7 +38,13 @@ Value Interpreter::variable(std::string_view name) const {
 Interpreter::Access Interpreter::evaluate(const Step& step, const std::function<Value()>* indexed) {
   if (step.kind != Step::Kind::field) return {step.kind, arguments(step.arguments, indexed), {}, &step};
   if (step.arguments.empty()) return {step.kind, {}, step.field};
-  return {step.kind, {}, required_text(value_of(step.arguments.front()), "the name of a field")};
+  return Access{.kind = step.kind, .step = &step}.with(Values{value_of(step.arguments.front())});
+}
+
+Interpreter::Access Interpreter::Access::with(std::span<const Value> others) const {
+  if (kind != Step::Kind::field || others.empty() || others.front().variant() != nullptr)
+    return {kind, {others.begin(), others.end()}, field, step};
+  return {kind, {}, required_text(others.front(), "the name of a field"), step};
 }
 
 Values Interpreter::apply(const Value& base, const Access& access, std::string_view name) {
@@ -115,37 +121,47 @@ void Interpreter::unroll_for(const Extent& position) const {
 
 Values Interpreter::follow(const Expr& expr, Values values, std::span<const Step> steps,
                            std::string_view name, int nargout, std::uint64_t ignored) {
-  for (; !steps.empty(); steps = steps.subspan(1), name = {}) {
-    if (values.size() != 1) {
-      locate(expr);
-      raise("", "{}",
-            values.empty() ? "indexing produces no results" : "a cs-list cannot be further indexed");
-    }
-    Value base = values.front();
-    const std::function<Value()> indexed = [&] { return base; };
-    const Access access = evaluate(steps.front(), base.is_handle() ? nullptr : &indexed);
+  if (steps.empty()) return values;
+  if (values.size() != 1) {
     locate(expr);
-    base.require_usable();
-    if (base.is_handle() && access.kind == Step::Kind::paren) {
-      values = steps.size() == 1 ? call(base, access.subscripts, nargout, ignored)
-                                 : call(base, access.subscripts, 1);
-      continue;
-    }
-    const std::optional<Extent> position = traced_position(base, access, name);
-    if (!position) {
-      values = apply(base, access, name);
-      continue;
-    }
-    // For s(k).x only that field matters.
-    std::span<const Step> rest = steps.subspan(1);
-    const bool one_field = base.is_struct() && !rest.empty() && rest.front().kind == Step::Kind::field;
-    const Values items =
-        one_field ? apply(base, evaluate(rest.front(), nullptr), {}) : candidates(base, access);
-    if (one_field) rest = rest.subspan(1);
-    return with_item(&steps.front(), items, *position,
-                     [&](const Value& item) { return follow(expr, {item}, rest, {}, nargout, ignored); });
+    raise("", "{}", values.empty() ? "indexing produces no results" : "a cs-list cannot be further indexed");
   }
-  return values;
+  Value base = values.front();
+  const std::function<Value()> indexed = [&] { return base; };
+  const bool is_call = std::ranges::all_of(cases_of(base), &Value::is_handle, &Case::value);
+  const Access access = evaluate(steps.front(), is_call ? nullptr : &indexed);
+  locate(expr);
+  return follow_from(expr, base, access, steps.subspan(1), name, nargout, ignored);
+}
+
+Values Interpreter::follow_from(const Expr& expr, const Value& base, const Access& access,
+                                std::span<const Step> rest, std::string_view name, int nargout,
+                                std::uint64_t ignored) {
+  base.require_usable();
+  if (base.variant() != nullptr) {
+    return by_cases({&base, 1}, [&](std::span<const Value> x) {
+      return follow_from(expr, x[0], access, rest, name, nargout, ignored);
+    });
+  }
+  const auto then = [&](Values values) {
+    return follow(expr, std::move(values), rest, {}, nargout, ignored);
+  };
+  if (base.is_handle() && access.kind == Step::Kind::paren)
+    return rest.empty() ? call(base, access.subscripts, nargout, ignored)
+                        : then(call(base, access.subscripts, 1));
+  if (combinations(access.subscripts) > 1) {
+    return by_cases(access.subscripts, [&](std::span<const Value> x) {
+      return follow_from(expr, base, access.with(x), rest, name, nargout, ignored);
+    });
+  }
+  const std::optional<Extent> position = traced_position(base, access, name);
+  if (!position) return then(apply(base, access, name));
+  // For s(k).x only that field matters.
+  const bool one_field = base.is_struct() && !rest.empty() && !rest.front().field.empty();
+  const Values items =
+      one_field ? apply(base, evaluate(rest.front(), nullptr), {}) : candidates(base, access);
+  if (one_field) rest = rest.subspan(1);
+  return with_item(access.step, items, *position, [&](const Value& item) { return then({item}); });
 }
 
 Values Interpreter::error_arguments(const std::vector<Expr>& exprs) {

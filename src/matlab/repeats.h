@@ -10,10 +10,13 @@
 
 namespace weft::matlab {
 
-/// What a kernel gives for each output.
+/// What a kernel gives. An output is one array or, if its class differs between elements, an array of tags
+/// that count from 0 and then one for each class.
 struct Mapped {
   std::vector<Array> arrays;
   std::vector<bool> characters;
+  /// For each output, if any has more than one.
+  std::vector<std::size_t> classes{};
 };
 
 /// One call of arrayfun outside any kernel, on the current device.

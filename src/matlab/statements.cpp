@@ -63,7 +63,10 @@ Flow Interpreter::execute(const Statement& statement) {
       return clauses(statement, 0, [&](const Expr& test) { return condition(test); });
     case Statement::Kind::switch_: {
       const Value subject = value_of(statement.expressions.front());
-      return clauses(statement, 0, [&](const Expr& label) { return matches(subject, value_of(label)); });
+      const auto compare = [](std::span<const Value> x) { return Values{matches(x[0], x[1])}; };
+      return clauses(statement, 0, [&](const Expr& label) {
+        return operand(by_cases(Values{subject, value_of(label)}, compare, Depth::contents).front());
+      });
     }
     case Statement::Kind::for_: return for_loop(statement);
     case Statement::Kind::while_:

@@ -8,6 +8,7 @@
 #include "matlab/checks.h"
 #include "matlab/classes.h"
 #include "matlab/error.h"
+#include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
 #include "ops/fold.h"
@@ -217,14 +218,9 @@ Selection select(const Value& subscript, const Extent& extent, const Place& plac
   }
   if (is_complex(subscript.type())) {
     check(
-        is_real_valued(operand(subscript)), invalid_id,
+        is_real(subscript), invalid_id,
         written(place.name, place, "<complex>") + ": subscripts must be real (forgot to initialize i or j?)");
     return select(real(operand(subscript)), extent, place);
-  }
-  // A scalar is safe: true means the same as 1, and false is refused as 0.
-  if (subscript.numeric().logical_when && !subscript.is_scalar()) {
-    unsupported("a subscript that is logical on one path and numeric on another",
-                "say which it is, with logical(x) or double(x)");
   }
   const Checker checker(extent, place);
   const bool is_mask = subscript.type() == boolean;

@@ -8,6 +8,7 @@
 #include "matlab/error.h"
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
+#include "matlab/variants.h"
 
 namespace weft::matlab {
 namespace {
@@ -23,6 +24,12 @@ Extents extents_of(const Shape& shape, Origin origin) {
 
 NodePtr double_literal(double value, Origin origin) {
   return detail::make_literal(f64, {.re = ir::to_bits(value), .origin = origin}).node();
+}
+
+[[noreturn]] void refuse(const Variant& variant) {
+  unsupported(fmt::format("this use of a value that is {}",
+                          disagreement(variant.cases[0].value, variant.cases[1].value)),
+              "give it one class and size on every path");
 }
 
 [[noreturn]] void wrong_type(const Value& a, std::string_view wanted) {
@@ -46,6 +53,8 @@ Value::Value(Container container) : kind_(container.is_struct ? Kind::structure 
 
 Value::Value(Uncertain uncertain) : data_(std::make_shared<Uncertain>(std::move(uncertain))) {}
 
+Value::Value(Variant variant) : data_(std::make_shared<Variant>(std::move(variant))), kind_(Kind::variant) {}
+
 Value Value::number(double value, Origin origin) { return Array(double_literal(value, origin)); }
 
 Value Value::number(const Extent& value) { return convert(value.array(), f64); }
@@ -63,8 +72,13 @@ Value Value::text(std::string_view characters) {
 Value Value::empty() { return host(f64, {0, 0}, nullptr, Origin::fixed); }
 
 Value Value::host(DType type, const Shape& shape, std::shared_ptr<const void> data, Origin origin) {
-  return Value(
-      Numeric{.type = type, .shape = extents_of(shape, origin), .host = std::move(data), .origin = origin});
+  // The host has already made real whatever it would.
+  const NodePtr stays_complex = is_complex(type) && data ? fixed_truth(true).node() : nullptr;
+  return Value(Numeric{.type = type,
+                       .shape = extents_of(shape, origin),
+                       .host = std::move(data),
+                       .origin = origin,
+                       .stays_complex = stays_complex});
 }
 
 Value Value::list(DType type, Extents shape, std::vector<NodePtr> elements) {
@@ -121,6 +135,7 @@ std::string Value::class_name() const {
     case Kind::cell: return "cell";
     case Kind::structure: return "struct";
     case Kind::handle: return "function_handle";
+    case Kind::variant: refuse(*variant());
     case Kind::undefined:
     case Kind::foreign: break;
   }
@@ -131,6 +146,7 @@ std::string Value::class_name() const {
 const Extents& Value::shape() const {
   if (is_array()) return numeric().shape;
   if (is_cell() || is_struct()) return container().shape;
+  if (variant() != nullptr) refuse(*variant());
   require_usable();
   return scalar_shape();
 }
@@ -169,6 +185,18 @@ const Handle& Value::function() const {
 
 const Uncertain* Value::uncertain() const {
   return kind_ == Kind::undefined ? static_cast<const Uncertain*>(data_.get()) : nullptr;
+}
+
+const Variant* Value::variant() const {
+  return kind_ == Kind::variant ? static_cast<const Variant*>(data_.get()) : nullptr;
+}
+
+Value Value::named(std::string_view variable) const {
+  constexpr std::string_view nameless = "variable that ";
+  if (kind_ != Kind::foreign) return *this;
+  const std::string& description = *static_cast<const std::string*>(data_.get());
+  if (!description.starts_with(nameless)) return *this;
+  return foreign(fmt::format("variable, '{}', that {}", variable, description.substr(nameless.size())));
 }
 
 void Value::require_usable() const {

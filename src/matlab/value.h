@@ -26,6 +26,7 @@ struct Handle;
 struct Numeric;
 class Scope;
 struct Uncertain;
+struct Variant;
 
 /// The row first, first + step, ... The bounds are real scalars of the row's type.
 struct Progression {
@@ -50,6 +51,8 @@ class Value {
     handle,
     /// Something that cannot reach a device. It may be passed around; using it is an error.
     foreign,
+    /// In a kernel, one of several of the other kinds. Asking for its class, size or contents is a refusal.
+    variant,
   };
 
   Value() = default;
@@ -122,9 +125,13 @@ class Value {
   explicit Value(Container container);
   /// Its kind is `undefined`.
   explicit Value(Uncertain uncertain);
+  explicit Value(Variant variant);
   [[nodiscard]] const Numeric& numeric() const;
   /// Null unless it was made from one.
   [[nodiscard]] const Uncertain* uncertain() const;
+  [[nodiscard]] const Variant* variant() const;
+  /// A foreign value that stands for a variable, with its name in the description.
+  [[nodiscard]] Value named(std::string_view variable) const;
   /// Raises the error for using a value that is foreign or undefined.
   void require_usable() const;
   /// Whether one is a copy of the other.
@@ -167,9 +174,19 @@ struct Handle {
   const Scope* scope = nullptr;
   /// The call whose variables a nested function shares.
   std::uint64_t parent_call = 0;
-  /// Where the function depends on the data: the candidates, and as an i64 which of them it is.
-  Values choices{};
-  NodePtr chosen{};
+};
+
+/// What a Variant is where its tag equals `number`. Elsewhere its elements are arbitrary, but safe to read.
+struct Case {
+  int number = 0;
+  Value value;
+};
+
+/// A value whose class differs between the paths through a kernel. See variants.h.
+struct Variant {
+  NodePtr tag;
+  /// Two or more, in ascending order of their numbers. None is a variant, or undefined.
+  std::vector<Case> cases;
 };
 
 /// A variable or a field that only some paths through a kernel have set.

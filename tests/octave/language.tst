@@ -1,13 +1,5 @@
 % What kernels refuse, and what they report.
 
-%!function y = integer_or_double(k)
-%!  if k > 2, y = int32(7); else, y = 7; end
-%!  y = double(y / 2);
-%!endfunction
-%!function y = string_or_number(k)
-%!  if k > 2, x = 'a'; else, x = 1; end
-%!  y = ischar(x);
-%!endfunction
 %!function y = set_above(k, limit)
 %!  if k > limit, x = k; end
 %!  y = x;
@@ -16,15 +8,6 @@
 %!  if k > 3, error('test:large', ['too large: ' num2str(k)]); end
 %!  y = k;
 %!endfunction
-%!function y = collects_cells(n)
-%!  c = {};
-%!  for k = 1:n, c{end+1} = k; end
-%!  y = numel(c);
-%!endfunction
-
-%!error <int32 on one path and double on another> arrayfun(@integer_or_double, gpuArray(1:4))
-%!error <char on one path and double on another> arrayfun(@string_or_number, gpuArray(1:4))
-%!error id=weft:unsupported arrayfun(@collects_cells, gpuArray(1:4))
 
 %!assert(gather(arrayfun(@(k) set_above(k, 0), gpuArray(1:4))), 1:4)
 %!error <'x' undefined \(element 3> arrayfun(@(k) set_above(k, 2), gpuArray([4 3 2 1]))
@@ -53,43 +36,6 @@
 %! for f = {@(k) uint64(14695981039346656037) + k, @(k) int64(9007199254740993) + k, @(k) int64(-9007199254740993) + k}
 %!   assert(gather(arrayfun(f{1}, gpuArray(1:2))) == arrayfun(f{1}, 1:2));
 %! end
-
-%!function r = mask_or_positions(k, settle)
-%! m = ones(1, 4);
-%! for j = 1:k
-%!   m = [1 2 3 4] > 0;
-%! end
-%! if settle
-%!   m = logical(m);
-%! end
-%! b = 1:4;
-%! r = sum(b(m));
-%!endfunction
-%!error <logical on one path and numeric on another> arrayfun(@(k) mask_or_positions(k, false), gpuArray(0:1))
-%!assert(gather(arrayfun(@(k) mask_or_positions(k, true), gpuArray(0:1))), [10 10])
-
-%!function m = mask_above(k)
-%! m = ones(1, 4);
-%! if k > 0, m = [1 2 3 4] > k; end
-%!endfunction
-%!test  % moving its elements does not hide that an array is logical on some paths
-%! b = 1:4;
-%! for move = {@(m) m', @(m) m(1:3), @(m) m(:), @fliplr, @(m) [m(2:4), true], @(m) reshape(m, 2, 2), @sort}
-%!   problem = error_from(@() arrayfun(@(k) sum(b(move{1}(mask_above(k)))(:)), gpuArray(0:1)));
-%!   assert(~isempty(strfind(problem.message, 'logical on one path and numeric on another')), problem.message);
-%!   assert(gather(arrayfun(@(k) islogical(move{1}(mask_above(k))), gpuArray(0:1))), [false true]);
-%! end
-%! assert(gather(arrayfun(@(k) sum(b(1 + double(mask_above(k)))), gpuArray(0:1))), [8 7]);
-
-%!function y = appended(k, start)
-%! r = start;
-%! if k > 0, r = int8(100); end
-%! r = [r, 100.5];
-%! y = double(r(end) * 2);
-%!endfunction
-%!error <double \[\] on one path and int8 on another> arrayfun(@(k) appended(k, []), gpuArray(0:1))
-%!assert(gather(arrayfun(@(k) appended(k, []), gpuArray(1:2))), [127 127])
-%!assert(gather(arrayfun(@(k) appended(k, int8([])), gpuArray(0:1))), [127 127])
 
 %!function y = wraps(n)
 %! f = @(x) x;
@@ -128,3 +74,8 @@
 %! assert_on_device(arrayfun(@(x) x - lowest, gpuArray(k)), expected);
 %! assert_on_device(arrayfun(@(n) -2 - n, gpuArray([lowest, lowest + 1])), intmax('int64') - [1, 2]);
 %! assert(arrayfun(@(x) exact_minus(x, lowest), k), expected);
+
+%!test  % a scalar's cube is rounded once, and an array's twice, as in Octave
+%! x = [1 + (1:40) / 41, -0, 1e200, -Inf, NaN];
+%! assert_on_device(arrayfun(@(x) 1 / x ^ 3, gpuArray(x)), arrayfun(@(x) 1 / x ^ 3, x));
+%! assert_on_device(gpuArray(x) .^ 3, x .^ 3);

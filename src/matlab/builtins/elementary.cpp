@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "matlab/builtins/library.h"
+#include "matlab/narrowing.h"
 #include "ops/arithmetic.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"
@@ -19,23 +20,9 @@ struct Elementary {
   double high = infinity;
 };
 
-/// Octave would hold a kernel's complex scalar as real if it has no imaginary part, and so on the upper
-/// side of a branch cut.
-Array above_cut(const Array& z) {
-  if (!is_complex(z.dtype()) || !in_kernel() || !is_single(extents_of(z))) return z;
-  return make_complex(real(z), imag(z) + constant(0, part_type(z.dtype())));
-}
-
-Array evaluate(const Call& call, const Elementary& f, const Array& x) {
-  if (!is_complex(x.dtype())) {
-    const auto in_domain = [f](const Term& t) {
-      return !(f.high < infinity ? t < f.low || t > f.high : t < f.low);
-    };
-    if (f.low == -infinity || stays_real(test(in_domain, x), call.name)) return operate(f.op, {x});
-  }
-  const Array z = above_cut(convert(x, complex_type(x.dtype())));
-  Array result = operate(f.op, {z});
-  if (f.op != Op::asin && f.op != Op::acos) return result;
+Array complex_form(Op op, const Array& z) {
+  Array result = operate(op, {z});
+  if (op != Op::asin && op != Op::acos) return result;
   // Octave takes these two from below the cut that runs right from 1.
   return each(
       z.dtype(),
@@ -43,11 +30,31 @@ Array evaluate(const Call& call, const Elementary& f, const Array& x) {
       result);
 }
 
+Array evaluate(const Call& call, const Elementary& f, const Array& x) {
+  const auto in_domain = [f](const Term& t) {
+    return !(f.high < infinity ? t < f.low || t > f.high : t < f.low);
+  };
+  if (!is_complex(x.dtype()) && (f.low == -infinity || stays_real(test(in_domain, x), call.name)))
+    return operate(f.op, {x});
+  // The complex exponential already gives real arguments their real values.
+  if (f.op == Op::exp) return operate(f.op, {x});
+  const Array real_argument = is_real(call[0]);
+  const Array z = convert(with_plain_zeros(x, real_argument), complex_type(x.dtype()));
+  if (literal_truth(real_argument) == false) return complex_form(f.op, z);
+  return choose(both(real_argument, test(in_domain, real(x))), convert(operate(f.op, {real(x)}), z.dtype()),
+                complex_form(f.op, z));
+}
+
+/// The elements of a call's argument, for a function to which the sign of an imaginary zero matters.
+Array as_octave_holds(const Call& call, const Array& z) { return with_plain_zeros(z, is_real(call[0])); }
+
 Unary elementary(const Elementary& f) {
   return [f](const Call& call, const Array& x) { return evaluate(call, f, x); };
 }
 
-Array reciprocal(const Array& x) { return operate(Op::div, {constant(1, part_type(x.dtype())), x}); }
+Array reciprocal(const Array& x) {
+  return narrowing_arithmetic(Op::div, constant(1, part_type(x.dtype())), x);
+}
 
 Unary one_over(const Unary& f) {
   return [f](const Call& call, const Array& x) { return reciprocal(f(call, x)); };
@@ -228,9 +235,10 @@ void add_parts(const Family& family) {
   }
   family.add("abs", 1, 1, [](const Call& call) { return listwise(call, magnitude); });
   for (const auto& [name, f] : std::initializer_list<std::pair<std::string_view, Array (*)(const Operand&)>>{
-           {"real", weft::real}, {"imag", weft::imag}, {"conj", weft::conj}}) {
+           {"real", weft::real}, {"conj", weft::conj}}) {
     family.add(name, 1, 1, [f = f](const Call& call) { return f(numeric(call[0])); });
   }
+  family.add("imag", 1, 1, [](const Call& call) { return imag(as_octave_holds(call, numeric(call[0]))); });
   family.add("sign", 1, 1, [](const Call& call) {
     const Array result = sign(numeric(call[0]));
     // The sign of -0 is +0.
@@ -239,7 +247,7 @@ void add_parts(const Family& family) {
   for (const std::string_view name : {"angle", "arg"}) {
     family.add(name, 1, 1, [](const Call& call) {
       const Array x = floating(call[0]);
-      if (is_complex(x.dtype())) return arg(above_cut(x));
+      if (is_complex(x.dtype())) return arg(as_octave_holds(call, x));
       const auto half_turn = [](const Term& t) {
         return select(t <= 0 && copysign(1, t) < 0, t.like(pi), 0);
       };

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "matlab/builtins/library.h"
+#include "matlab/narrowing.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab::library {
@@ -111,11 +112,7 @@ Value is_a(const Call& call) {
                         (name == "integer" && is_integer_class(a)) || (name == "float" && is_float_class(a)));
 }
 
-/// A kernel's value may have a complex type only because another element needs one.
-Array is_complex_value(const Value& a) {
-  if (!a.is_array() || !is_complex(a.type())) return constant(0, boolean);
-  return in_kernel() ? !is_real_valued(a.array()) : constant(1, boolean);
-}
+Array is_complex_value(const Value& a) { return a.is_array() ? negation(is_real(a)) : fixed_truth(false); }
 
 void add_class_queries(std::vector<Builtin>& table) {
   const Family family(table, "Classes", Method::query);

@@ -1,6 +1,7 @@
 function random_functions(count)
 % Compares arrayfun on gpuArrays with Octave's interpreter, on seeded random functions: the bits and classes of
-% the results, and which element fails first. A mismatch is shrunk and printed. Refusals must be rare.
+% the results, and which element fails first. A mismatch is shrunk and printed. So is a refusal, unless
+% the manual lists it.
 %
 % COUNT functions run, or 30 times as many if WEFT_TEST_FULL=1. WEFT_SEEDS=17 or WEFT_SEEDS=100-199 picks others,
 % and shows the refusals too.
@@ -12,6 +13,8 @@ warning('error', 'weft:host-fallback');
 
 eval(["function code = size_code(a)\ncode = 1000 * rows(a) + columns(a);\nend\n", ...
       "function b = element_of(a, e)\nb = zeros(1, 'like', a);\nif ~isempty(a), b = a(min(end, e)); end\nend\n", ...
+      "function code = class_code(a)\ncode = sum(class(a));\nend\n", ...
+      "function z = if_real(z)\nif ~isreal(z), z = 1; end\nend\n", ...
       "function [a, v] = constant_pair(a, varargin)\nv = [varargin{1:2}];\nend\n"]);
 grammar = random_grammar();
 totals = struct('agreed', 0, 'failed_alike', 0, 'refused', 0, 'differed', 0);
@@ -65,8 +68,9 @@ start = @(used) sprintf('%s = %s;\n', [names(used); values(used)]{:});
 
 targets = strjoin(regexp(bodies{1}, '^(\[[^=]*|\w\>)', 'match', 'lineanchors'));
 outputs = names(among([targets, ' a'], '\w'));
-observations = regexprep(outputs, {'^[vwmruq]$', '^t$', '^d$', '^h$'}, ...
-                         {'size_code($0), element_of($0, e)', 't.one, element_of(t.many, e)', 'd{i}', 'h(2)'});
+observations = regexprep(outputs, {'^[vwmruq]$', '^t$', '^d$', '^h$', '^s$', '^l$'}, ...
+                         {'size_code($0), element_of($0, e)', 't.one, element_of(t.many, e)', 'd{i}', 'h(2)', ...
+                          'class_code(s), double(s), s + 0', 'class_code(l), size_code(l), double(element_of(l, e))'});
 source.observations = strsplit(regexprep(strjoin(observations, ', '), ', e\)', ',e)'), ', ');
 
 signature = '(x, y, i, e, V, M, N, C)';
@@ -126,8 +130,20 @@ try
         same_values(actual{k}(:), expected(:, k), source.observations{k}, inputs);
     end
 catch problem
-    [outcome, reason] = deal(merge(strcmp(problem.identifier, 'weft:unsupported'), 'refused', 'differed'), problem.message);
+    [outcome, reason] = deal(merge(is_documented(problem), 'refused', 'differed'), problem.message);
 end
+end
+
+% Each row has words of a refusal, and those with which the manual lists it.
+function yes = is_documented(problem)
+known = {'wraps its earlier self', 'wraps its earlier self'
+         'its dimension differs between elements', 'a default dimension that differs between elements'
+         'whose bounds are NaN', 'computed bound of NaN'
+         'for the first element, and of a class', 'A result whose first element is logical'};
+manual = regexprep(fileread(fullfile(fileparts(mfilename('fullpath')), '../../../docs/octave.md')), '\s+', ' ');
+listed = cellfun(@(said, written) any(strfind(problem.message, said)) && any(strfind(manual, written)), ...
+                 known(:, 1), known(:, 2));
+yes = strcmp(problem.identifier, 'weft:unsupported') && any(listed);
 end
 
 function f = closure(V, M, N, C)
@@ -155,9 +171,8 @@ error('no error, expected "%s" from element %d', expected.message, element);
 end
 
 function same_values(actual, expected, name, inputs)
-% Where logical and double meet, the result is double even if no element takes that path.
-expected = vertcat(expected{:});
-if ~strcmp(class(actual), class(expected)) && ~(islogical(expected) && any(name == 'q'))
+expected = cellfun(@(x) x, expected);
+if ~strcmp(class(actual), class(expected))
     error('%s is %s, expected %s', name, class(actual), class(expected));
 end
 same = actual == expected | (isnan(actual) & isnan(expected));
