@@ -19,6 +19,10 @@ namespace weft::detail::frontend {
 /// Runs `work`, whose errors begin with "weft: " and name no C++ function or line.
 void run_unnamed(const std::function<void()>& work);
 
+/// Has `set_seed` and each draw of the API call `hook` first, so that a language can seed them from its own
+/// generator.
+void before_random(void (*hook)());
+
 /// A number that reaches kernels as a constant, not as an argument.
 [[nodiscard]] Array fixed(double value, DType type);
 /// The bits of real elements, as another type of their width.

@@ -222,11 +222,11 @@ last_turn <- function(n) {
   k
 }
 like_mapply(last_turn, 1:4)
-expect_error(arrayfun(last_turn, 1:0), "'for' with no turns; copy it .*element 2")
-expect_error(arrayfun(function(n) {
+like_mapply(function(n) sum(last_turn(n)) + is.null(last_turn(n)), 0:4)
+like_mapply(function(n) {
   for (turn in seq_len(n)) next
   exists("turn")
-}, 0:1), "test the length")
+}, 0:1)
 
 # Arrays of one dimension.
 counts <- array(c(5, 6, 7), 3, list(kind = c("a", "b", "c")))
@@ -275,7 +275,7 @@ expect_error(arrayfun(function(v) {
   if (v > 0) y <- 1
   y
 }, c(1, -1)), "'y' is used before it is assigned \\(element 2\\)")
-expect_error(arrayfun(function(v) if (v > 0) "a" else "b", x), "strings, functions and NULL cannot vary")
+expect_error(arrayfun(function(v) if (v > 0) "a" else "b", x), "strings and functions cannot vary")
 expect_error(arrayfun(function(i) x[1:i], 1:3), "length may depend on the element")
 expect_error(arrayfun(function(v) besselJ(v, 0), x), "traced value \\(in besselJ\\).*\\?arrayfun")
 area <- function(v) if (v > 0) stats::integrate(dnorm, 0, v)$value else 0
@@ -302,5 +302,4 @@ expect_error(escaped$v + 1, "outlives")
 count <- function(e) e$calls <- 1
 expect_error(arrayfun(function(v) if (v > 0) count(escaped) else 0, x), "environment cannot be changed")
 expect_error(arrayfun(function(i) sum(m * x[1:i]), 1:3), "3 values cannot be recycled to 28 \\(element 3\\)")
-expect(identical(tryCatch(arrayfun(function(v) if (v > 0) warning("out"), x), warning = conditionMessage), "out"))
 like_mapply(function(v) v + 1, x)

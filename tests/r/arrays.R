@@ -281,7 +281,7 @@ for (scale in 2^c(-100, 0, 100)) {
   spread <- weft_array(c(1, 3, NA, 5) * scale, "single")
   expect(sd(spread, na.rm = TRUE) == 2 * scale && is.na(sd(spread)) && is.na(sd(spread[1])))
   within <- arrayfun(function(n) sd(spread[1:n], na.rm = TRUE), c(1L, 4L))
-  expect(identical(as.vector(within), c(NaN, 2 * scale)))
+  expect(identical(as.vector(within), c(NA, 2 * scale)))
 }
 long <- weft_array(matrix(1:100 / 4, 100), "single")
 relabelled <- long

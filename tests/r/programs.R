@@ -1,68 +1,84 @@
-# Seeded random functions, with nested control flow and assignments, give what R gives.
+# Seeded random programs give what R gives: its values, types and attributes, and its warning on integer overflow.
+# WEFT_SEEDS=17 or WEFT_SEEDS=1-2000 chooses the seeds. Each makes a function for arrayfun, an expression on whole
+# arrays, and another in a kernel.
 
-pick <- function(...) ...elt(sample.int(...length(), 1L))
-variable <- function() pick(quote(a), quote(b), quote(k))
-place <- function() bquote(floor(.(variable())) %% 4 + 1)
+source("generator.R", local = TRUE)
 
-number <- function(depth = 2L) {
-  if (depth == 0L) return(pick(variable(), variable(), sample(-3:5, 1L), 0.5, bquote(v[.(place())])))
-  x <- number(depth - 1L)
-  y <- number(depth - 1L)
-  pick(x, call("+", x, y), call("-", x, y), bquote((.(x) * .(y)) %% 7), call("max", x, y), bquote(.(x) %/% 2L),
-       call("if", condition(0L), x, y), quote(sum(v)), quote(length(w)), call("limited", x), quote(s$total),
-       call("if", pick(condition(0L), FALSE), x, call("if", condition(0L), y, 2L)),
-       bquote(sum(captured[1:.(place())])))
-}
+# The refusals that docs/r.md lists and these programs can meet. Any other is a failure.
+listed <- c("a logical subscript is NA", "may be NULL or just empty")
 
-condition <- function(depth = 1L) {
-  if (depth == 0L) return(call(pick("<", ">=", "!="), number(0L), number(0L)))
-  pick(condition(0L), call("&&", condition(0L), condition(0L)), call("||", condition(0L), condition(0L)))
-}
-
-block <- function(depth, in_loop) as.call(c(quote(`{`), lapply(1:pick(1, 2, 3), function(k) statement(depth, in_loop))))
-
-statement <- function(depth, in_loop) {
-  if (depth == 0L || runif(1L) < 0.4) {
-    return(pick(call("<-", variable(), number()), call("<-", variable(), number()),
-                bquote(v[.(place())] <- .(number(1L))), quote(v <- rev(v)), bquote(w <- c(w, .(number(0L)))),
-                bquote(s$total <- .(number(1L))), bquote(if (.(condition())) return(.(number(1L)))),
-                if (in_loop) call("if", condition(), pick(quote(break), quote(next))) else quote(w <- v),
-                quote(w <- 2)))
+# R adds in long double, and Weft in double. A program is drawn again unless its sums are exact in both.
+inexact <- FALSE
+watched <- lapply(setNames(nm = c("sum", "cumsum", "rowSums", "colSums", "crossprod", "%%", "%/%")), function(name) {
+  function(...) {
+    terms <- abs(as.numeric(unlist(list(...))))
+    terms <- terms[is.finite(terms)]
+    if (any(terms > if (name == "crossprod") 2^20 else 2^42) || any(terms * 64 != floor(terms * 64))) inexact <<- TRUE
+    baseenv()[[name]](...)
   }
-  inner <- depth - 1L
-  turns <- as.name(paste0("turns", depth))
-  pick(call("if", condition(), block(inner, in_loop)),
-       call("if", condition(), block(inner, in_loop), block(inner, in_loop)),
-       call("if", condition(), block(inner, in_loop),
-            call("if", pick(condition(0L), TRUE, FALSE), block(0L, in_loop),
-                 pick(call("if", condition(0L), block(0L, in_loop)), block(0L, in_loop)))),
-       call("for", quote(k), pick(quote(1:3), bquote(2:.(place())), quote(v), quote(list(1, 2L))), block(inner, TRUE)),
-       call("for", quote(unused), bquote(seq_len(.(place()) - 1)), block(inner, TRUE)),
-       bquote({
-         .(turns) <- 0L
-         while (.(turns) < 3L && .(condition())) {
-           .(turns) <- .(turns) + 1L
-           .(block(inner, TRUE))
-         }
-       }))
+})
+
+outcome <- function(code) {
+  overflows <- FALSE
+  value <- tryCatch(withCallingHandlers(plain(code), warning = function(w) {
+    overflows <<- overflows || grepl("integer overflow", conditionMessage(w))
+    invokeRestart("muffleWarning")
+  }), error = identity)
+  list(value = value, overflows = overflows)
 }
 
-captured <- c(2, -1, 0.5, 4)
-limited <- function(x) {
-  if (x > 3) return(3L)
-  x
-}
+tally <- c(agreed = 0L, both_failed = 0L, listed_refusal = 0L, mismatched = 0L)
 
-for (seed in seq_len(if (full_run) 300L else 20L)) {
+check <- function(seed, draw, by_r, by_weft) {
   set.seed(seed)
-  f <- eval(bquote(function(a) {
-    b <- 1L
-    k <- 0
-    v <- c(1L, 5L, -2L, 0L)
-    w <- numeric()
-    s <- list(total = 0, name = "s")
-    .(block(3L, FALSE))
-    a + 10 * b + 100 * k + sum(v * 1:4) + sum(w) + s$total
-  }))
-  compare(attempt(as.numeric(arrayfun(f, -4:7))), as.numeric(sapply(-4:7, f)), call("seed", seed), 1e-14)
+  repeat {
+    program <- draw()
+    inexact <<- FALSE
+    expected <- outcome(by_r(program))
+    if (!inexact) break
+  }
+  actual <- outcome(by_weft(program))
+  failed <- c(inherits(actual$value, "error"), inherits(expected$value, "error"))
+  verdict <- if (all(failed)) {
+    "both_failed"
+  } else if (failed[1L] && grepl(paste(listed, collapse = "|"), conditionMessage(actual$value))) {
+    "listed_refusal"
+  } else if (!any(failed) && agrees(actual$value, expected$value, 1e-12) && actual$overflows == expected$overflows) {
+    "agreed"
+  } else {
+    "mismatched"
+  }
+  tally[[verdict]] <<- tally[[verdict]] + 1L
+  shown <- function(x) substr(if (inherits(x$value, "error")) conditionMessage(x$value) else deparse1(x), 1L, 300L)
+  report(verdict != "mismatched", call("seed", seed),
+         c(deparse(program$code, 120L), shown(actual), "instead of", shown(expected)))
 }
+
+as_function <- function(program, more) eval(program$code, c(program$data, more), environment(check))
+
+# Its arrays depend on the argument, which is 1, and so are traced.
+in_function <- function(program, more) {
+  eval(bquote(function(one) {
+    x <- x[seq_along(x) * one]
+    y <- y[seq_along(y) * one]
+    m <- m[, 1:3 * one, drop = FALSE]
+    result <- .(program$code)
+    c(result, length(result) > 1L, use.names = FALSE)
+  }), c(program$data, program["host"], more))
+}
+
+seeds <- as.integer(strsplit(Sys.getenv("WEFT_SEEDS", if (full_run) "1-500" else "1-20"), "-")[[1L]])
+for (seed in seeds[1L]:seeds[length(seeds)]) {
+  check(seed, random_function, function(program) {
+    mapply(as_function(program, watched), program$arguments[[1L]], program$arguments[[2L]])
+  }, function(program) {
+    if (seed %% 2L == 0L) program$data[c("short", "long")] <- lapply(program$data[c("short", "long")], weft_array)
+    f <- as_function(program, list(single = weft_array(c(0.1, 3), "single")))
+    arrayfun(f, program$arguments[[1L]], program$arguments[[2L]])
+  })
+  check(seed, random_expression, function(program) eval(program$code, c(program$data, program["host"], watched)),
+        function(program) eval(program$code, c(lapply(program$data, weft_array), program["host"])))
+  check(-seed, random_expression, function(program) in_function(program, watched)(1L),
+        function(program) c(arrayfun(in_function(program, list()), 1L)))
+}
+cat(paste(tally, names(tally), collapse = ", "), "\n")

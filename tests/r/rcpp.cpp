@@ -17,3 +17,19 @@ weft::Array powers_of_two(int count) { return std::int64_t{1} << weft::iota(coun
 
 // [[Rcpp::export]]
 double element(const weft::Array& a, int position) { return a(position).item<double>(); }
+
+// [[Rcpp::export]]
+weft::Array noise() { return weft::randn({2}); }
+
+// [[Rcpp::export]]
+weft::Array seeded_noise(int seed) {
+  weft::set_seed(seed);
+  return weft::randn({2});
+}
+
+// [[Rcpp::export]]
+Rcpp::NumericVector interleaved() {
+  const double before = R::unif_rand();
+  const double own = weft::randu({}).item<double>();
+  return {before, own, R::unif_rand()};
+}

@@ -60,11 +60,9 @@ like_r <- function(data, code, tolerance = 0, on_device = TRUE) {
   }
 }
 
-# Compares arrayfun with mapply, whose results for logicals and integers may be of a narrower type.
 like_mapply <- function(f, ..., tolerance = 1e-14) {
   expected <- suppressWarnings(mapply(f, ...))
   actual <- attempt(plain(arrayfun(f, ...)))
-  if (is.double(actual) || is.integer(actual) && is.logical(expected)) storage.mode(expected) <- typeof(actual)
   compare(actual, expected, substitute(f), tolerance)
 }
 

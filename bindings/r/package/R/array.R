@@ -16,15 +16,21 @@ any_weft <- function(values) {
 }
 is_numbers <- function(x) is_weft(x) || (!is.object(x) && (is.numeric(x) || is.logical(x) || is.complex(x)))
 is_scalar <- function(x) !is_varying(x) && length(x) == 1L
+has_axes <- function(x) is.array(x) || is_varying(x) && length(extents_of(x)) > 1L
 is_one_dimensional <- function(x) is.array(x) && length(dim(x)) == 1L
 
 gather <- function(x) if (is_weft(x)) op("gather", x) else x
 coerce_to <- function(x, type) op("coerce", x, type)
-common_type <- function(values) op_on_list("common_type", values)
-is_discrete <- function(x) is.logical(x) || is.integer(x)
 
 # Calls a function of R's on copies of the arrays among its arguments.
 on_host <- function(.f, ...) do.call(.f, lapply(list(...), gather), quote = TRUE)
+
+# Outside kernels, an ordinary operand that has been rearranged on the device counts as a double array. So it takes
+# the precision of a single that it will meet beforehand.
+beside <- function(x, other) {
+  adopts <- !tracing() && !is_weft(x) && is.double(x) && is_weft(other) && weft_type(other) == "single"
+  if (adopts) weft_array(x, "single", weft_device(other)) else x
+}
 
 # A result of one number goes to the host, unless it is traced.
 single_result <- function(x) if (tracing()) x else gather(x)
@@ -34,9 +40,14 @@ labels_of <- function(x) {
   all[names(all) %in% c("dim", "dimnames", "names")]
 }
 
+attributes_of <- function(x) {
+  all <- attributes(x)
+  all[names(all) != "class"]
+}
+
 # The elements of `x` with these attributes and no others.
 relabel <- function(x, attributes) {
-  if (is_varying(x)) return(x)
+  if (is_varying(x)) return(doubting(x, "names", any(names(attributes) != "dim")))
   shape <- attributes[["dim"]]
   x <- if (length(shape) > 1L) op("recycle", x, as.list(shape)) else op("flatten", x)
   op("label", x, attributes)
@@ -52,8 +63,10 @@ extents_of <- function(x) {
 
 length.weft_varying <- function(x) Reduce(`*`, extents_of(x))
 
+`length<-.weft_varying` <- function(x, value) refuse("inside arrayfun, subscript a vector to change its length")
+
 dim.weft_varying <- function(x) {
-  extents <- extents_of(x)
+  extents <- extents_of(need_axes(x))
   if (length(extents) > 1L) join_vectors(extents)
 }
 
@@ -63,16 +76,17 @@ weft_array <- function(x, type = NULL, device = NULL) {
   type <- if (is.null(type)) weft_type(x) else match.arg(type, types)
   if (is_weft(x) || tracing()) {
     result <- coerce_to(x, type)
+    if (type == "double" && tracing()) result <- tagged(result, mode_bits[["real"]])
     if (!is.null(device)) result <- op("move", result, check_device(device))
   } else if (is.null(device)) {
     result <- op("make", x, type)
   } else {
     result <- with_device(device, op("make", x, type))
   }
-  relabel(result, labels_of(x))
+  relabel(result, attributes_of(x))
 }
 
-weft_type <- function(x) op("type", x)
+weft_type <- function(x) op("type", of_one_type(x, substitute(x)))
 
 # Outside arrayfun the conversions give ordinary vectors. Inside, they change only type and shape.
 
@@ -80,38 +94,48 @@ as.vector.weft_array <- function(x, mode = "any") {
   if (!tracing()) return(as.vector(gather(x), mode))
   if (mode == "list") return(as.list(x))
   if (mode == "numeric") mode <- "double"
-  op("flatten", if (mode == "any") x else coerce_to(x, mode))
+  if (!mode %in% c("any", mode_types)) gather(x)
+  trusting(op("flatten", if (mode == "any") x else coerce_to(x, mode)), "names")
 }
 as.double.weft_array <- function(x, ...) as.vector(x, "double")
 as.integer.weft_array <- function(x, ...) as.vector(x, "integer")
 as.logical.weft_array <- function(x, ...) as.vector(x, "logical")
 as.complex.weft_array <- function(x, ...) as.vector(x, "complex")
-as.array.weft_array <- function(x, ...) if (tracing()) x else as.array(gather(x), ...)
+
+as.array.weft_array <- function(x, ...) {
+  if (!tracing()) return(as.array(gather(x), ...))
+  if (!is_varying(x)) return(relabel(x, attributes(as.array(stand_in(x)))))
+  if (length(extents_of(need_axes(x))) > 1L) x else refuse("a one-dimensional array needs a fixed length")
+}
+
 as.matrix.weft_array <- function(x, ...) if (tracing()) as_columns(x) else as.matrix(gather(x), ...)
 
 as.list.weft_array <- function(x, ...) {
   if (!tracing() || is_varying(x)) return(as.list(gather(x), ...))
-  stats::setNames(lapply(seq_along(x), function(k) x[[k]]), names(x))
+  stats::setNames(lapply(seq_along(x), function(k) x[[k]]), names(need_names(x, quote(X))))
 }
 
 as_columns <- function(x) {
-  if (length(extents_of(x)) == 2L) return(x)
+  if (length(extents_of(need_axes(x))) == 2L) return(x)
   result <- op("recycle", x, list(length(x), 1L))
-  if (is.null(names(x))) result else op("label", result, list(dimnames = list(names(x), NULL)))
+  if (is.null(names(x))) result else op("label", result, list(dimnames = joined_dimnames(x, NULL)))
 }
 
 # R would copy an array to the host to change its attributes. A compact sequence of its length stands in for
 # it, so that R's own rules and messages apply.
 with_attribute <- function(x, set, value) {
   if (is_varying(x) || is_weft(value) && tracing()) {
-    if (!identical(set, `dim<-`)) return(x)
+    if (!identical(set, `dim<-`)) return(if (is.null(value)) trusting(x, "names") else doubting(x, "names"))
+    x <- trusting(x, c("names", "axes"))
     if (is.null(value)) return(op("flatten", x))
-    op("require", prod(value) == length(x), "dims [product ", prod(value), "] do not match the length ", length(x))
+    if (length(value) == 1L) refuse("a one-dimensional array needs a fixed length")
+    op("require", prod(trunc(value)) == length(x), "dims [product ", prod(value), "] do not match the length ",
+       length(x))
     return(op("recycle", x, as.list(value)))
   }
   model <- seq_along(x)
-  attributes(model) <- labels_of(x)
-  relabel(x, attributes(set(model, gather(value))))
+  attributes(model) <- attributes_of(x)
+  trusting(relabel(x, attributes(set(model, gather(value)))), "names")
 }
 `dim<-.weft_array` <- function(x, value) with_attribute(x, `dim<-`, value)
 `names<-.weft_array` <- function(x, value) with_attribute(x, `names<-`, value)
@@ -120,7 +144,7 @@ with_attribute <- function(x, set, value) {
 heading <- function(x) {
   extents <- vapply(extents_of(x), function(n) if (is_weft(n)) "?" else format(n, scientific = FALSE), "")
   where <- if (tracing()) "traced" else paste("on", weft_device(x))
-  sprintf("<weft_array: %s %s, %s>", paste(extents, collapse = " x "), weft_type(x), where)
+  sprintf("<weft_array: %s %s, %s>", paste(extents, collapse = " x "), op("type", x), where)
 }
 
 print.weft_array <- function(x, ...) {
@@ -147,8 +171,8 @@ quantile.weft_array <- function(x, ...) on_host(stats::quantile, x, ...)
 subset.weft_array <- function(x, ...) on_host(subset, x, ...)
 summary.weft_array <- function(object, ...) on_host(summary, object, ...)
 unique.weft_array <- function(x, ...) on_host(unique, x, ...)
-head.weft_array <- function(x, ...) if (is.array(x)) utils::head.matrix(x, ...) else NextMethod()
-tail.weft_array <- function(x, ...) if (is.array(x)) utils::tail.matrix(x, ...) else NextMethod()
+head.weft_array <- function(x, ...) if (has_axes(x)) utils::head.matrix(x, ...) else NextMethod()
+tail.weft_array <- function(x, ...) if (has_axes(x)) utils::tail.matrix(x, ...) else NextMethod()
 
 as.data.frame.weft_array <- function(x, row.names = NULL, optional = FALSE, ...) {
   if (is.array(x)) return(as.data.frame(gather(x), row.names, optional, ...))

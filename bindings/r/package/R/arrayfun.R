@@ -16,25 +16,61 @@ with_state <- function(changes, code) {
 run_path <- function(code) callCC(function(escape) with_state(list(end_path = escape), code))
 
 arrayfun <- function(f, ...) {
-  f <- match.fun(f)
-  arrayfun_prepared(prepare(f), list(...))
+  f <- prepare(match.fun(f))
+  inputs <- list(...)
+  if (tracing()) return(map_prepared(f, inputs))
+  state$generator <- list(seen = random_state())
+  with_assumptions(function() {
+    result <- callCC(function(escape) map_prepared(f, inputs, on_varying = function() escape(NULL)))
+    if (is.null(result)) map_prepared(with_measured_sizes(f, inputs), inputs) else result
+  })
 }
 
-arrayfun_prepared <- function(f, inputs) {
+refuse_varying <- function() {
+  refuse("the function returns a vector whose length may depend on the element; reduce it, or fill a vector of ",
+         "fixed length, such as numeric(n)")
+}
+
+# A result whose size is traced may still have the same size in every element. One kernel finds that out, and this
+# returns `f` with those sizes fixed.
+with_measured_sizes <- function(f, inputs) {
+  measure <- function(...) lapply(Filter(is_varying, leaves_of(f(...))), extents_of)
+  sizes <- rapply(map_prepared(measure, inputs), how = "list", function(extents) {
+    if (length(extents) == 0L || any(extents != extents[[1L]])) refuse_varying()
+    extents[[1L]]
+  })
+  function(...) {
+    k <- 0L
+    map_leaves(f(...), function(leaf) {
+      if (!is_varying(leaf)) return(leaf)
+      if ((k <<- k + 1L) > length(sizes)) refuse_varying()
+      op("recycle", need_not_null(need_axes(leaf), quote(result)), sizes[[k]])
+    })
+  }
+}
+
+map_prepared <- function(f, inputs, on_varying = refuse_varying) {
   force(f)
   model <- check_inputs(inputs)
   outermost <- !tracing()
-  if (outermost) state$generator <- list(seen = random_state(), seeded = FALSE)
 
   # The number of results is only known once `f` has been traced. If it is not 1, it is traced again.
   outputs <- 1L
   sample <- NULL
   memory <- if (outermost) new.env() else recall()
+  # A whole array has only one kind of double.
+  has_tags <- function(modes) needs_tag(modes) && !(outermost && modes == sum(mode_bits[c("ordinary", "real")]))
   repeat {
     results <- callCC(function(start_again) {
       element <- function(arguments) {
-        sample <<- trace_function(f, stats::setNames(arguments, names(inputs)), memory)
-        leaves <- leaves_of(sample)
+        value <- trace_function(f, stats::setNames(arguments, names(inputs)), memory)
+        leaves <- list()
+        sample <<- map_leaves(value, function(leaf) {
+          if (is_varying(leaf)) on_varying()
+          modes <- modes_of(leaf)
+          leaves <<- c(leaves, list(leaf), if (has_tags(modes)) list(tag_of(leaf)))
+          structure(list(value = leaf, modes = modes, doubts = doubts_of(leaf)), class = "weft_leaf")
+        })
         if (length(leaves) == outputs) return(leaves)
         outputs <<- length(leaves)
         start_again(NULL)
@@ -44,10 +80,17 @@ arrayfun_prepared <- function(f, inputs) {
     if (!is.null(results)) break
   }
   position <- 0L
+  next_result <- function() results[[position <<- position + 1L]]
   label <- function(leaf) {
-    if (is.list(leaf)) return(lapply(leaf, label))
-    position <<- position + 1L
-    label_result(results[[position]], leaf, model)
+    if (!inherits(leaf, "weft_leaf")) return(lapply(leaf, label))
+    result <- next_result()
+    if (has_tags(leaf$modes)) {
+      result <- with_widest_mode(result, leaf$modes, next_result())
+    } else if (!outermost) {
+      result <- tagged(result, leaf$modes)
+    }
+    is_unnamed <- bitwAnd(leaf$doubts, doubt_bits[["names"]]) != 0L || has_doubt(model, "names")
+    doubting(label_result(result, leaf$value, model), "names", is_unnamed)
   }
   label(sample)
 }
@@ -74,8 +117,12 @@ trace_function <- function(f, arguments, memory) {
   call <- as.call(c(quote(f), stats::setNames(symbols, names(arguments))))
   state$last_stop <- "the function given to arrayfun never returns"
   changes <- list(targets = list(), memory = open_memory(memory), joins = if (tracing()) state$joins + 1L else 0L)
-  result <- with_state(changes, run_path(list(eval(call, frame))))
-  if (is.null(result)) refuse(state$last_stop)
+  run <- function() with_state(changes, run_path(list(eval(call, frame))))
+  result <- if (tracing()) run() else with_deferred_conditions(run())
+  if (is.null(result)) {
+    if (!is.null(state$assumptions$last_unreached)) give_up_assumption(state$assumptions$last_unreached)
+    refuse(state$last_stop)
+  }
   if (!identical(random_state(), state$generator$seen)) {
     refuse("the function drew from R's random numbers, which would give every element the same; inside arrayfun, ",
            "use runif, rnorm or rexp, or draw beforehand")
@@ -83,23 +130,24 @@ trace_function <- function(f, arguments, memory) {
   result[[1L]]
 }
 
-random_state <- function() globalenv()[[".Random.seed"]]
-
-leaves_of <- function(value) {
-  if (is.list(value) && !is.object(value) && length(value) > 0L) return(do.call(c, lapply(unname(value), leaves_of)))
-  if (is_varying(value)) {
-    refuse("the function returns a vector whose length may depend on the element; reduce it, or fill a vector of ",
-           "fixed length, such as numeric(n)")
-  }
+# Applies `f` to each array of a result, which is numbers or a list of results.
+map_leaves <- function(value, f) {
+  if (is.list(value) && !is.object(value) && length(value) > 0L) return(lapply(value, map_leaves, f))
   if (!is_numbers(value)) {
     refuse("the function must return numbers, or a list of them, but returned a '", class(value)[1L], "'")
   }
-  list(value)
+  f(value)
+}
+
+leaves_of <- function(value) {
+  leaves <- list()
+  map_leaves(value, function(leaf) leaves <<- c(leaves, list(leaf)))
+  leaves
 }
 
 # As in vapply, the axes of each element's result come first.
 label_result <- function(result, leaf, model) {
-  if (is_varying(result)) return(result)
+  if (is_varying(result)) return(doubting(result, "names", is_named(leaf)))
   if (is_scalar(leaf)) return(relabel(result, labels_of(model)))
   relabel(result, list(dim = unlist(c(extents_of(leaf), extents_of(model))), dimnames = joined_dimnames(leaf, model)))
 }

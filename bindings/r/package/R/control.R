@@ -17,9 +17,9 @@ stop_unless_unrollable <- function(problem, turns) {
 checked_condition <- function(test) {
   if (!is_varying(test) && length(test) != 1L) refuse("the condition has length ", length(test), "; use any or all")
   if (is_varying(test)) op("require", length(test) == 1L, "the condition has length ", length(test))
-  test <- test[[1L]]
+  if (is_varying(test)) test <- test[[1L]]
   op("require", !is.na(test), "missing value where TRUE/FALSE needed")
-  test
+  if (is.array(test)) op("flatten", test) else test
 }
 
 trace_branch <- function(env, uses, test, yes, no) {
@@ -28,7 +28,7 @@ trace_branch <- function(env, uses, test, yes, no) {
     arm <- function(code) {
       function() {
         join$restart()
-        run_path(join$arrive(code()))
+        run_path(unless_failing(join$arrive(code())))
       }
     }
     op("when", test, arm(yes), arm(no))
@@ -76,13 +76,65 @@ traced_cases <- function(cases, uses, has_value) {
   settle(result, "the value of this 'if'")
 }
 
+# Traces `run()` once for each type that a variable has.
+trace_each_type <- function(name, env, uses, run) {
+  x <- get(name, env)
+  held <- held_by(name, env)
+  if (!name %in% c(uses$whole, uses$part)) {
+    # The regions around this one do not expect the variable to change.
+    if (is.null(held)) held <- peek(name, env)
+    on.exit(poke(name, env, held))
+  } else if (is_in_place(held)) {
+    of_one_type(x, as.name(name))
+  }
+  uses$whole <- union(uses$whole, name)
+  uses$early <- union(uses$early, name)
+  uses$part <- setdiff(uses$part, name)
+  from <- function(types) {
+    first <- function() {
+      poke(name, env, narrowed(x, types[1L]))
+      run()
+    }
+    if (length(types) == 1L) return(first())
+    trace_branch(env, uses, has_type(x, types[1L]), first, function() from(types[-1L]))
+  }
+  from(types_of(x))
+}
+
+# Code that asks for the class of the variable `name`.
+traced_types <- function(name, code, uses, has_value) {
+  env <- parent.frame()
+  if (!has_several_types(get(name, env), as.name(name))) return(code)
+  code <- substitute(code)
+  result <- trace_each_type(name, env, uses, function() {
+    value <- eval(code, env)
+    if (has_value) value
+  })
+  settle(result, paste0("what follows from the class of '", name, "'"))
+}
+
 # Whether evaluating `code` where R would not can neither fail nor change anything, so that it needs no branch.
 is_harmless <- function(code, env) {
   operators <- c("(", "+", "-", "*", "/", "^", "<", "<=", ">", ">=", "==", "!=", "!", "abs")
-  if (is.call(code)) return(head_of(code) %in% operators && all(vapply(as.list(code)[-1L], is_harmless, NA, env)))
-  if (!is.name(code)) return(TRUE)
+  if (is.call(code)) {
+    head <- head_of(code)
+    operands <- as.list(code)[-1L]
+    if (!head %in% operators || !identical(get(head, env, mode = "function"), baseenv()[[head]])) return(FALSE)
+    if (!all(vapply(operands, is_harmless, NA, env))) return(FALSE)
+    # Integers may overflow, which warns.
+    return(!head %in% c("+", "-", "*") || length(operands) == 1L || any(vapply(operands, is_floating, NA, env)))
+  }
+  if (!is.name(code)) return(is_numbers(code))
   value <- peek(as.character(code), env, inherit = TRUE)
-  is_numbers(value) && is_scalar(value)
+  is_numbers(value) && is_scalar(value) && !"complex" %in% types_of(value)
+}
+
+is_floating <- function(code, env) {
+  if (is.name(code)) return(identical(types_of(peek(as.character(code), env, inherit = TRUE)), "double"))
+  if (!is.call(code)) return(is.double(code))
+  head <- head_of(code)
+  if (head %in% c("(", "+", "-", "*", "abs")) return(any(vapply(as.list(code)[-1L], is_floating, NA, env)))
+  head %in% c("/", "^")
 }
 
 # R evaluates only the arm that a single test picks, and code relies on that to guard a subscript.
@@ -93,20 +145,43 @@ traced_ifelse <- function(test, yes, no, uses) {
   if (!is_traced(test) || !is_scalar(test) || !identical(usual, ifelse) || all(vapply(codes, is_harmless, NA, env))) {
     return(usual(test, yes, no))
   }
+  # A constant needs no branch, and so may adopt the other arm's single precision, as on whole arrays.
+  constant <- vapply(codes, is.numeric, NA)
+  if (sum(constant) == 1L) {
+    reached <- unary(if (constant[1L]) "isFALSE" else "isTRUE", test)
+    other <- value_if_reached(env, uses, reached, codes[!constant][[1L]])
+    return(if (constant[1L]) usual(test, yes, other) else usual(test, other, no))
+  }
   arm <- function(code) function() eval(code, env)[[1L]]
   known <- function() trace_branch(env, uses, test, arm(codes[[1L]]), arm(codes[[2L]]))
-  settle(trace_branch(env, uses, is.na(test), function() NA, known), "the value of this 'ifelse'")
+  is_known <- assume(!is.na(test), "ifelse picks a value")
+  result <- if (is_known) known() else trace_branch(env, uses, is.na(test), function() NA, known)
+  result <- settle(result, "the value of this 'ifelse'")
+  if (!is_numbers(result)) return(result)
+  doubting(relabel(result, attributes_of(test)), "names", has_doubt(test, "names"))
+}
+
+# The first element of `code`, for use only where `reached` holds.
+value_if_reached <- function(env, uses, reached, code) {
+  value <- trace_branch(env, uses, reached, function() eval(code, env)[[1L]], function() unset)
+  if (inherits(value, "weft_unset")) NA else if (is.null(value$present)) settle(value, "this arm") else value$value
 }
 
 traced_logic <- function(name, left, right, uses) {
   decisive <- name == "||"
   combined <- function(value) {
     if (!is_weft(left) && !is_weft(value)) return(if (decisive) left || value else left && value)
-    if (!is_scalar(left) || !is_scalar(value)) refuse("'", name, "' takes single values; use any or all")
-    op("binary", substr(name, 1L, 1L), left, value, NULL)
+    trusting(op("binary", substr(name, 1L, 1L), single(left), single(value), NULL), "names")
+  }
+  single <- function(x) {
+    if (is_scalar(x)) return(x)
+    complaint <- paste0("'", name, "' takes single values; use any or all")
+    if (is_varying(x)) op("require", length(x) == 1L, complaint) else refuse(complaint)
+    x[[1L]]
   }
   if (!is_traced(left)) return(if (identical(as.logical(left), decisive)) decisive else combined(right))
   env <- parent.frame()
+  left <- single(left)
   code <- substitute(right)
   if (is_harmless(code, env)) return(combined(right))
   decided <- unary(if (decisive) "isTRUE" else "isFALSE", left)
@@ -207,14 +282,6 @@ unroll_loop <- function(env, uses, another, code) {
   })
 }
 
-# R leaves the variable of a loop with no turns NULL. A kernel cannot hold that, so it is an error to read it.
-forget_loop_variable <- function(name, env) {
-  poke(name, env, unset)
-  attr(env, "weft_loop_variables") <- union(attr(env, "weft_loop_variables"), name)
-}
-
-is_loop_variable <- function(name, env) name %in% attr(env, "weft_loop_variables")
-
 traced_for <- function(name, over, body, uses) {
   env <- parent.frame()
   code <- substitute(body)
@@ -223,7 +290,8 @@ traced_for <- function(name, over, body, uses) {
     k <= length(over)
   }
   if (is.factor(over)) over <- as.character(over)
-  if (is_varying(over)) forget_loop_variable(name, env) else if (length(over) == 0L) poke(name, env, NULL)
+  # R leaves the variable of a loop with no turns NULL.
+  if (is_varying(over) || length(over) == 0L) poke(name, env, NULL)
   if (!is_numbers(over) || !is_varying(over) && length(over) <= 1L) {
     unroll_loop(env, uses, another, code)
     return(invisible())
@@ -279,6 +347,7 @@ traced_while <- function(test, body, uses) {
 keywords <- list(
   "traced if" = traced_if,
   "traced cases" = traced_cases,
+  "traced types" = traced_types,
   "traced ifelse" = traced_ifelse,
   "traced logic" = traced_logic,
   "traced for" = traced_for,
@@ -288,8 +357,14 @@ keywords <- list(
   "traced jump" = function(kind) jump(kind, parent.frame(), NULL),
   "traced return" = function(value) jump("return", parent.frame(), value),
   "traced callee" = function(f) if (is.function(f)) prepare(f) else f,
-  "traced receiver" = function() traced_receiver(sys.function(sys.parent()), parent.frame()),
+  "traced receiver" = function(generic, object) {
+    if (missing(object)) return(first_receiver(generic, sys.function(sys.parent()), parent.frame()))
+    receiver_model(generic, object, substitute(object), parent.frame())
+  },
+  "traced apart" = function(generic) needs_dispatch_apart(generic, sys.function(sys.parent()), parent.frame()),
+  "traced dispatch" = function() dispatch_apart(sys.function(sys.parent()), parent.frame()),
   "traced ::" = function(name) kernel_functions[[name]],
+  "traced default" = function(x) inherits(x, "weft_unset"),
   "traced <<-" = function() {
     refuse("'<<-' cannot be used inside arrayfun, whose elements run in parallel; return the value instead")
   }

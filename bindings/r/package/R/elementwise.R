@@ -1,10 +1,18 @@
 # Operators and element-wise functions: recycling and attributes. Types and NA are in src/arithmetic.cpp.
 
-unary <- function(name, x) op("unary", name, x, labels_of(x))
+# Arithmetic keeps every attribute, and a test only the names and dimensions.
+tests <- c("==", "!=", "<", "<=", ">", ">=", "&", "|", "is.na", "is.nan", "is.finite", "is.infinite")
+
+unary <- function(name, x) {
+  kept <- attributes_of(x)
+  if (length(kept) > 0L && (name %in% tests || name %in% c("!", "-", "+") && is.logical(x) != (name == "!"))) {
+    kept <- labels_of(x)
+  }
+  op("unary", name, x, kept)
+}
 
 # The attributes that an operator's result has, after R's checks that the operands go together.
-paired_labels <- function(a, b) {
-  if (is_varying(a) || is_varying(b)) return(NULL)
+paired_labels <- function(a, b, labels_of) {
   sizes <- c(length(a), length(b))
   if (sizes[2L] == 1L && is.null(attributes(b))) return(labels_of(a))
   if (sizes[1L] == 1L && is.null(attributes(a))) return(labels_of(b))
@@ -21,31 +29,38 @@ paired_labels <- function(a, b) {
     warning("longer object length is not a multiple of shorter object length", call. = FALSE)
   }
   found <- c(if (sizes[1L] == size) labels_of(a), if (sizes[2L] == size) labels_of(b))
-  found[!duplicated(names(found)) & (names(found) == "names") != any(shaped)]
+  found[!duplicated(names(found)) & !names(found) %in% if (any(shaped)) "names" else c("dim", "dimnames")]
 }
 
 binary <- function(name, a, b) {
   if (is.null(a)) a <- logical()
   if (is.null(b)) b <- logical()
-  op("binary", name, a, b, paired_labels(a, b))
+  if (is_varying(a) || is_varying(b)) {
+    is_labelled <- any(names(c(attributes_of(a), attributes_of(b))) != "dim")
+    return(doubting(op("binary", name, a, b, NULL), "names", is_labelled))
+  }
+  op("binary", name, a, b, paired_labels(a, b, if (any(name == tests)) labels_of else attributes_of))
 }
 
 has_other_class <- function(x) is.object(x) && !inherits(x, c("weft_array", "table"))
 
 Ops.weft_array <- function(e1, e2) {
   if (missing(e2)) return(unary(.Generic, e1))
-  if (has_other_class(e1) || has_other_class(e2)) on_host(.Generic, e1, e2) else binary(.Generic, e1, e2)
+  if (has_other_class(e1) || has_other_class(e2)) return(foreign_operator(.Generic, e1, e2, parent.frame()))
+  binary(.Generic, e1, e2)
 }
 
 Complex.weft_array <- function(z) unary(.Generic, z)
 
 Math.weft_array <- function(x, ...) {
   switch(.Generic,
-    log = logarithm(x, ...),
+    # R passes the arguments of log(base = 2, x) to a method in the order that they were written.
+    log = if (is_weft(x)) logarithm(x, ...) else logarithm(..1, x),
     round = round_to(x, ...),
     cumsum = , cumprod = , cummax = , cummin = running(.Generic, x),
     signif = , cospi = , sinpi = , tanpi = , digamma = , trigamma = {
-      weft_array(on_host(get(.Generic, baseenv()), x, ...), device = weft_device(x))
+      result <- on_host(get(.Generic, baseenv()), x, ...)
+      weft_array(result, if (weft_type(x) == "single") "single", weft_device(x))
     },
     unary(.Generic, x)
   )
@@ -53,26 +68,27 @@ Math.weft_array <- function(x, ...) {
 
 logarithm <- function(x, base) {
   if (missing(base)) return(unary("log", x))
-  # R passes the arguments of log(base = 2, x) to a method in the order that they were written.
-  if (!is_weft(x)) return(logarithm(base, x))
-  if (identical(base, 10)) return(unary("log10", x))
-  if (identical(base, 2)) return(unary("log2", x))
-  unary("log", x) / log(base)
+  if (!is_weft(base) && length(base) == 1L && base %in% c(2, 10)) return(unary(if (base == 2) "log2" else "log10", x))
+  result <- log(x) / log(base)
+  if (!is_weft(base) && !any(base %in% c(2, 10))) return(result)
+  keep_labels(choose_by(base == 10, log10(x), choose_by(base == 2, log2(x), result)), result)
 }
 
 # R's rule: of the two candidates that have so many digits, the nearer as a double, or else the even one.
 round_to <- function(x, digits = 0) {
   if (!is_weft(digits) && identical(as.numeric(digits), 0)) return(unary("round", x))
+  if ("complex" %in% types_of(x)) x <- of_one_type(x, substitute(x))
   if (is.complex(x)) return(round_to(Re(x), digits) + round_to(Im(x), digits) * 1i)
   scale <- 10^floor(digits + 0.5)
-  size <- abs(x)
+  size <- abs(x + 0)
   whole <- floor(size * scale)
   below <- whole / scale
   above <- ceiling(size * scale) / scale
   nearer <- size - below < above - size | (size - below == above - size & whole %% 2 == 0)
   exact <- !is.finite(size * scale) | size * scale >= 1e15
   rounded <- choose_by(scale == 0, 0, choose_by(nearer, below, above))
-  keep_labels(choose_by(exact & !is.na(scale), x, sign(x) * rounded), x)
+  result <- choose_by(exact & !is.na(scale), x, sign(x) * rounded)
+  keep_labels(result, if (is_scalar(x) && !is_scalar(digits)) digits else x)
 }
 
 is.na.weft_array <- function(x) unary("is.na", x)
@@ -87,14 +103,26 @@ ifelse <- function(test, yes, no) {
   if (!is_weft(test)) {
     traced <- tracing() && (any(test) %in% TRUE && is_weft(yes) || all(test) %in% FALSE && is_weft(no))
     if (!traced) return(base::ifelse(test, gather(yes), gather(no)))
-    if (is_scalar(test)) return(if (test) yes[[1L]] else no[[1L]])
+    if (is_scalar(test)) return(relabel((if (test) yes else no)[[1L]], attributes_of(test)))
+    if (isTRUE(all(test))) no <- NA else if (!any(test, na.rm = TRUE)) yes <- NA
   }
   if (!tracing() && !(is_numbers(yes) && is_numbers(no))) return(on_host(base::ifelse, test, yes, no))
-  fit <- function(x) if (is_scalar(x)) x else op("recycle", x, extents_of(test))
-  relabel(choose_by(test, fit(yes), fit(no)), labels_of(test))
+  fit <- function(x) {
+    if (is_numbers(x) && !is_varying(x) && length(x) == 0L) x <- combine(x, NA)
+    if (is_scalar(x)) return(trusting(x, "names"))
+    # An ordinary vector must stay one, to adopt the precision of a single.
+    if (!tracing() && !is_weft(x)) return(x[seq_len(min(length(x), length(test)))])
+    trusting(op("recycle", x, extents_of(test)), "names")
+  }
+  relabel(op("either", test, fit(yes), fit(no)), attributes_of(test))
 }
 
 parallel_extreme <- function(name, values, skip_missing) {
+  if (!tracing() && !all(vapply(values, is_numbers, NA))) {
+    return(do.call(baseenv()[[name]], c(lapply(values, gather), na.rm = skip_missing)))
+  }
+  sizes <- lengths(Filter(Negate(is_varying), values))
+  if (all(sizes > 0L) && any(max(sizes, 1L) %% sizes != 0L)) warn("an argument will be fractionally recycled")
   result <- Reduce(function(a, b) {
     if (skip_missing) {
       a <- choose_by(is.na(a), b, a)
@@ -106,16 +134,20 @@ parallel_extreme <- function(name, values, skip_missing) {
 }
 
 keep_labels <- function(result, model) {
-  if (is_varying(result) || is_varying(model) || length(result) != length(model)) return(op("flatten", result))
-  relabel(result, labels_of(model))
+  if (is_varying(result)) {
+    if (has_axes(model) != has_axes(result)) result <- op("flatten", result)
+    return(doubting(result, "names", is_named(model)))
+  }
+  if (is_varying(model) || length(result) != length(model)) return(op("flatten", result))
+  relabel(result, attributes_of(model))
 }
 
 pmin <- function(..., na.rm = FALSE) {
-  if (any_weft(list(...))) parallel_extreme("pmin", list(...), na.rm) else base::pmin(..., na.rm = na.rm)
+  if (any_weft(list(...))) parallel_extreme("pmin", list(...), flag(na.rm)) else base::pmin(..., na.rm = na.rm)
 }
 
 pmax <- function(..., na.rm = FALSE) {
-  if (any_weft(list(...))) parallel_extreme("pmax", list(...), na.rm) else base::pmax(..., na.rm = na.rm)
+  if (any_weft(list(...))) parallel_extreme("pmax", list(...), flag(na.rm)) else base::pmax(..., na.rm = na.rm)
 }
 
 # Defines a method for a weft_array as either of two arguments, or both.

@@ -1,16 +1,37 @@
 # What a traced function may ask of R itself: the classes of values, its variables, and handlers. R would answer
 # these about the trace, and not about the element.
 
-# An ordinary value that dispatches as the elements of `x` would.
-ordinary_model <- function(x) {
-  if (!is_weft(x)) return(x)
-  rank <- length(extents_of(x))
-  if (rank > 1L) array(vector(typeof(x), 1L), rep(1L, rank)) else vector(typeof(x), 1L)
+# An ordinary value of this type that dispatches as `x` would.
+ordinary_model <- function(x, type) {
+  rank <- if (has_axes(need_axes(x))) length(extents_of(x)) else 0L
+  if (rank > 0L) array(vector(type, 1L), rep(1L, rank)) else vector(type, 1L)
+}
+
+# `ask(x)`, where the answer depends only on the type and rank of `x`, whose source is `name`.
+asked_of_type <- function(x, name, ask) {
+  if (!is_weft(x)) return(ask(x))
+  types <- types_of(need_not_null(x, name))
+  answers <- lapply(types, function(type) ask(ordinary_model(x, type)))
+  if (all(vapply(answers, identical, NA, answers[[1L]]))) return(answers[[1L]])
+  if (all(vapply(answers, function(a) isTRUE(a) || isFALSE(a), NA))) return(has_type(x, types[unlist(answers)]))
+  answers[[match(typeof(of_one_type(x, name)), types)]]
 }
 
 asked_of_model <- function(f) {
   force(f)
-  function(x, ...) f(ordinary_model(x), ...)
+  function(x, ...) asked_of_type(x, substitute(x), function(model) f(model, ...))
+}
+
+asked_of_names <- function(f) {
+  force(f)
+  function(x, ...) f(need_names(x, substitute(x)), ...)
+}
+
+traced_is_null <- function(x) {
+  name <- substitute(x)
+  held <- if (is.name(name)) held_by(as.character(name), parent.frame())
+  if (is_doubtful(held) && held$otherwise == "null") return(!held$present)
+  if (has_doubt(x, "null")) length(x) == 0L else is.null(need_not_null(x, name))
 }
 
 # Traced control flow runs under eval, whose arguments R would count.
@@ -20,17 +41,46 @@ traced_nargs <- function() {
 }
 
 # What UseMethod dispatches on, in a call of `generic`.
-traced_receiver <- function(generic, frame) {
-  name <- names(formals(generic))[1L]
+receiver_model <- function(generic, x, name, frame) {
+  if (!is_weft(x)) return(x)
+  ordinary_model(x, typeof(if (has_one_method(generic, need_not_null(x, name), frame)) x else of_one_type(x, name)))
+}
+
+has_one_method <- function(generic, x, frame) {
+  methods <- lapply(types_of(x), function(type) {
+    Filter(function(method) exists(method, frame), paste0(generic, ".", .class2(ordinary_model(x, type))))
+  })
+  length(unique(methods)) == 1L
+}
+
+first_receiver <- function(generic, definition, frame) {
+  name <- names(formals(definition))[1L]
   first <- as.name(if (name == "...") "..1" else name)
-  if (!eval(call("missing", first), frame)) ordinary_model(eval(first, frame))
+  if (!eval(call("missing", first), frame)) receiver_model(generic, eval(first, frame), first, frame)
+}
+
+needs_dispatch_apart <- function(generic, definition, frame) {
+  name <- names(formals(definition))[1L]
+  if (name == "..." || eval(call("missing", as.name(name)), frame)) return(FALSE)
+  x <- get(name, frame)
+  is_weft(x) && !has_one_method(generic, x, frame) && has_several_types(x, as.name(name))
+}
+
+# Calls a generic again, once for each type that its first argument has.
+dispatch_apart <- function(definition, frame) {
+  is_given <- function(name) name == "..." || !eval(call("missing", as.name(name)), frame)
+  given <- Filter(is_given, names(formals(definition)))
+  again <- as.call(c(definition, stats::setNames(lapply(given, as.name), c("", sub("^\\.\\.\\.$", "", given[-1L])))))
+  settle(trace_each_type(given[1L], frame, uses_of(again), function() eval(again, frame)), "the method's result")
 }
 
 traced_exists <- function(x, where = parent.frame(), envir = as.environment(where), mode = "any", inherits = TRUE) {
   held <- held_by(x, envir)
   if (!is_doubtful(held)) return(exists(x, envir = envir, mode = mode, inherits = inherits))
-  if (is_loop_variable(x, envir)) refuse("whether '", x, "' exists cannot be told after its loop; test the length")
-  if (is.null(held$present) || mode != "any") refuse("whether '", x, "' exists cannot be told; assign it first")
+  if (held$otherwise == "null" && mode == "any") return(TRUE)
+  if (is.null(held$present) || held$otherwise != "unset" || mode != "any") {
+    refuse("whether '", x, "' exists cannot be told; assign it first")
+  }
   held$present | (inherits && exists(x, parent.env(envir)))
 }
 
@@ -45,10 +95,22 @@ traced_try_catch <- function(expr, ..., finally = NULL) {
   on.exit(finally)
   caught <- NULL
   handlers <- lapply(list(...), function(handler) function(condition) caught <<- condition)
-  value <- do.call(tryCatch, c(list(quote(expr)), handlers))
+  value <- with_handlers_for(names(handlers), do.call(tryCatch, c(list(quote(expr)), handlers)))
   if (is.null(caught)) return(value)
-  refuse(conditionMessage(caught), "\nInside arrayfun, try and tryCatch cannot handle this; test for it with 'if'",
-         class = intersect(class(caught), "weft_too_deep"))
+  refuse(conditionMessage(caught), "\n", unhandled, class = intersect(class(caught), "weft_too_deep"))
+}
+
+with_handlers_for <- function(classes, code) {
+  if (!any(classes %in% c("warning", "simpleWarning", "condition"))) return(code)
+  with_state(list(warnings = "handled"), code)
+}
+
+# Elements run in no order, and on a device that has no console.
+refused_output <- function(name) {
+  function(...) {
+    op("require", FALSE, paste(name, "cannot run for each element of arrayfun; return the value, or use message"))
+    invisible(if (...length() > 0L) ..1)
+  }
 }
 
 traced_rm <- function(..., list = character(), pos = parent.frame(), envir = as.environment(pos), inherits = FALSE) {
@@ -58,14 +120,15 @@ traced_rm <- function(..., list = character(), pos = parent.frame(), envir = as.
 
 traced_attributes <- function(x) {
   if (!is_weft(x)) return(attributes(x))
-  found <- attributes(x)
+  found <- attributes(need_names(x, substitute(x)))
   found$class <- NULL
   if (is_varying(x)) found$dim <- dim(x)
   if (length(found) > 0L) found
 }
 
 traced_attr <- function(x, which, exact = FALSE) {
-  if (is_weft(x)) traced_attributes(x)[[which, exact = exact]] else attr(x, which, exact)
+  if (!is_weft(x)) return(attr(x, which, exact))
+  if (which == "dim") dim(x) else traced_attributes(need_names(x, substitute(x)))[[which, exact = exact]]
 }
 
 set_traced_attributes <- function(x, value) {
@@ -73,7 +136,7 @@ set_traced_attributes <- function(x, value) {
   if (!all(names(value) %in% c("dim", "dimnames", "names"))) {
     refuse("a traced value has no attributes but names, dim and dimnames; keep others in a list beside it")
   }
-  x <- op("flatten", x)
+  x <- trusting(op("flatten", x), "names")
   for (name in intersect(c("dim", "dimnames", "names"), names(value))) {
     x <- with_attribute(x, get(paste0(name, "<-"), baseenv()), value[[name]])
   }
@@ -86,9 +149,13 @@ introspective_functions <- list(
     assign(x, value, envir)
   },
   attr = traced_attr,
+  "attr<-" = function(x, which, value) {
+    if (is_weft(x) && which %in% c("dim", "dimnames", "names")) return(baseenv()[[paste0(which, "<-")]](x, value))
+    if (is_varying(x)) refuse("a vector whose length depends on the element has no attributes")
+    `attr<-`(x, which, value)
+  },
   attributes = traced_attributes,
   "attributes<-" = set_traced_attributes,
-  class = asked_of_model(class),
   delayedAssign = function(x, value, eval.env = parent.frame(), assign.env = parent.frame()) {
     check_unconditional(assign.env)
     do.call(delayedAssign, list(x, substitute(value), eval.env, assign.env))
@@ -96,19 +163,43 @@ introspective_functions <- list(
   eval = traced_eval,
   eval.parent = function(expr, n = 1) traced_eval(expr, parent.frame(n + 1)),
   exists = traced_exists,
-  inherits = asked_of_model(inherits),
-  is = function(object, ...) methods::is(ordinary_model(object), ...),
-  is.object = asked_of_model(is.object),
-  isS4 = function(object) isS4(ordinary_model(object)),
+  is = function(object, ...) asked_of_type(object, substitute(object), function(model) methods::is(model, ...)),
+  is.null = traced_is_null,
+  is.vector = function(x, mode = "any") {
+    if (is_weft(x) && any(names(attributes_of(x)) != "names")) return(FALSE)
+    asked_of_type(x, substitute(x), function(model) is.vector(model, mode))
+  },
+  isS4 = function(object) !is_weft(object) && isS4(object),
   list2env = function(x, envir = NULL, parent = parent.frame(), ...) {
     check_unconditional(envir)
     list2env(x, envir, parent, ...)
   },
   nargs = traced_nargs,
-  oldClass = asked_of_model(oldClass),
+  rapply = function(object, f, classes = "ANY", ...) {
+    if (!identical(classes, "ANY") && holds_weft(object)) refuse("inside arrayfun, rapply cannot choose by class")
+    rapply(object, f, classes, ...)
+  },
   remove = traced_rm,
   rm = traced_rm,
+  suppressWarnings = function(expr, classes = "warning") {
+    ours <- any(classes %in% c("warning", "simpleWarning"))
+    suppressWarnings(if (ours) with_state(list(warnings = "suppressed"), expr) else expr, classes)
+  },
   try = function(expr, ...) traced_try_catch(expr, error = identity),
   tryCatch = traced_try_catch,
-  unclass = function(x) if (is_weft(x)) x else unclass(x)
+  unclass = function(x) if (is_weft(x)) x else unclass(x),
+  withCallingHandlers = function(expr, ...) {
+    with_handlers_for(...names(), withCallingHandlers(expr, ...))
+  }
+)
+
+by_name <- function(names, make) lapply(stats::setNames(nm = names), make)
+
+introspective_functions <- c(
+  introspective_functions,
+  by_name(c("class", "inherits", "is.array", "is.complex", "is.double", "is.integer", "is.logical", "is.matrix",
+            "is.numeric", "is.object", "mode", "oldClass", "storage.mode", "typeof"),
+          function(name) asked_of_model(baseenv()[[name]])),
+  by_name(c("colnames", "dimnames", "names", "rownames"), function(name) asked_of_names(baseenv()[[name]])),
+  by_name(c("cat", "print", "writeLines"), refused_output)
 )

@@ -42,9 +42,8 @@ poke <- function(name, env, held) {
   if (!is_doubtful(held) && !is_in_place(held)) return(assign(name, held, env))
   makeActiveBinding(name, env = env, function(value) {
     if (!missing(value)) return(poke(name, env, value))
-    if (is_in_place(held)) return(op("label", op("read", held$cell), held$labels))
-    hint <- if (is_loop_variable(name, env)) ", or after a 'for' with no turns; copy it to another variable in the loop"
-    settle(held, paste0("'", name, "'"), hint)
+    if (is_in_place(held)) return(read_tagged(held$cell, held$tag, held$modes, held$labels, held$doubts))
+    settle(held, paste0("'", name, "'"))
   })
 }
 
@@ -83,8 +82,8 @@ trace_join <- function(env, uses, trace, is_loop = FALSE) {
   in_place <- Filter(is_numbers, before[names(before) %in% uses$part])
   carried <- before[setdiff(names(before), names(in_place))]
   memory <- recall()
-  entry <- list(uses, if (is_loop) layouts_of(carried, NULL, TRUE), lapply(in_place, weft_type))
-  guess <- if (identical(memory$entry, entry)) memory$guess else list(layouts = entry[[2L]], types = entry[[3L]])
+  entry <- list(uses, if (is_loop) layouts_of(carried, NULL, TRUE), lapply(in_place, modes_of))
+  guess <- if (identical(memory$entry, entry)) memory$guess else list(layouts = entry[[2L]], modes = entry[[3L]])
 
   for (attempt in 1:32) {
     join <- new_join(env, carried, in_place, guess, is_loop)
@@ -111,7 +110,7 @@ layouts_of <- function(variables, value, is_loop) {
 
 new_join <- function(env, carried, in_place, guess, is_loop) {
   join <- new.env()
-  join$found <- list(layouts = if (is_loop) guess$layouts, types = guess$types)
+  join$found <- list(layouts = if (is_loop) guess$layouts, modes = guess$modes)
   stores <- lapply(guess$layouts, declare)
   for (name in names(in_place)) poke(name, env, keep_in_place(in_place[[name]], name, join))
 
@@ -134,11 +133,11 @@ new_join <- function(env, carried, in_place, guess, is_loop) {
 
 # An array that a region assigns only parts of stays in one variable of the kernel, and is never copied.
 keep_in_place <- function(x, name, join) {
-  type <- join$found$types[[name]]
-  labels <- labels_of(x)
-  widen <- function(wider) join$found$types[[name]] <- wider_type(wider, join$found$types[[name]])
-  cell <- op("cell", x, type, NULL)
-  structure(list(cell = cell, type = type, labels = labels, widen = widen), class = "weft_in_place")
+  modes <- join$found$modes[[name]]
+  widen <- function(wider) join$found$modes[[name]] <- bitwOr(wider, join$found$modes[[name]])
+  held <- list(cell = op("cell", x, modes, NULL), tag = if (needs_tag(modes)) new_cell(tag_of(x), "integer"),
+               modes = modes, labels = attributes_of(x), doubts = doubts_of(x), widen = widen)
+  structure(held, class = "weft_in_place")
 }
 
 # `name[...] <- value`.
@@ -148,13 +147,23 @@ assign_part <- function(.name, .value, ...) {
   held <- held_by(.name, env)
   x <- get(.name, env)
   if (!is_in_place(held)) {
-    assign(.name, replace_subset(x, ..., value = .value, .name = as.name(.name)), env)
+    replace <- get("[<-", env, mode = "function")
+    if (identical(replace, replace_subset)) {
+      assign(.name, replace_subset(x, ..., value = .value, .name = as.name(.name)), env)
+    } else {
+      assign(.name, replace(x, ..., value = .value), env)
+    }
     return(invisible(.value))
   }
   subscripts <- read_subscripts(...)
   text <- source_text(as.name(.name), subscripts$code)
-  plan <- plan_assignment(x, subscripts, .value, text)
-  type <- common_type(list(x, .value))
-  if (type == held$type) op("write", held$cell, plan$value, type, plan$positions, text) else held$widen(type)
+  plan <- plan_assignment(x, subscripts, if (is.null(.value)) logical() else .value, text)
+  value <- op("assignable", x, plan$value)
+  if (bitwOr(modes_of(value), held$modes) == held$modes) {
+    op("write", held$cell, value, held$modes, plan$positions, text)
+    if (!is.null(held$tag)) write_cell(held$tag, tag_of(value), "integer")
+  } else {
+    held$widen(modes_of(value))
+  }
   invisible(.value)
 }

@@ -19,72 +19,29 @@ check_unconditional <- function(x) {
 }
 
 replace_subset <- function(x, ..., value, .name = NULL) {
+  if (missing(value) && ...length() > 0L) return(with_value_named())
   subscripts <- read_subscripts(...)
   if (needs_kernel(x, subscripts, value)) return(with_subset(x, subscripts, value, .name))
   `[<-`(x, ..., value = if (is_weft(value)) as.list(value) else value)
 }
 
-traced_seq <- function(from = 1L, to, by, length.out) {
-  if (nargs() == 1L && !missing(from)) return(if (is_scalar(from)) op("sequence", 1L, from) else count_up(length(from)))
-  if (missing(by) && missing(length.out)) return(op("sequence", from, to))
-  counts_back <- missing(from) && !missing(to) && !missing(length.out)
-  if (!missing(length.out) && !is.integer(length.out)) length.out <- ceiling(length.out)
-  if (missing(length.out)) {
-    steps <- (to - from) / by
-    op("require", steps >= 0 & is.finite(steps), "wrong sign in 'by' argument")
-    length.out <- floor(steps + 1e-10) + 1
-  } else if (missing(by)) {
-    by <- if (missing(to) || missing(from)) 1L else (to - from) / pmax(length.out - 1, 1)
-  }
-  if (counts_back) from <- to - (length.out - 1) * by
-  from + (op("seq_len", length.out) - 1L) * by
-}
-
 traced_complex <- function(length.out = 0L, real = 0, imaginary = 0, modulus = 1, argument = 0) {
-  z <- if (missing(modulus) && missing(argument)) binary("complex", real, imaginary) else modulus * exp(1i * argument)
-  if (missing(length.out)) op("flatten", z) else op("recycle", z, list(pmax(length.out, length(z))))
+  is_polar <- !missing(modulus) || !missing(argument)
+  parts <- if (is_polar) list(modulus, argument) else list(real, imaginary)
+  given <- if (is_polar) parts else parts[c(!missing(real), !missing(imaginary))]
+  count <- Reduce(pmax, lapply(given, length), length.out)
+  parts <- lapply(parts, function(x) op("recycle", if (!is_varying(x) && length(x) == 0L) 0 else x, list(count)))
+  z <- if (is_polar) parts[[1L]] * exp(1i * parts[[2L]]) else binary("complex", parts[[1L]], parts[[2L]])
+  trusting(op("flatten", z), "names")
 }
 
 filled_with <- function(zero) {
   force(zero)
-  function(length = 0L) if (is_weft(length)) op("recycle", zero, list(length)) else rep(zero, length)
-}
-
-traced_sapply <- function(x, f, ...) {
-  each <- prepare(f)
-  unrolled <- function() simplify_traced(lapply(x, each, ...))
-  if (!is_numbers(x) || !is_varying(x) && length(x) == 0L) return(unrolled())
-  list(...)
-  numbers <- function(element) {
-    value <- each(element, ...)
-    if (is.list(value)) refuse("inside arrayfun, sapply gives a list only over a short, fixed length")
-    value
-  }
-  tryCatch(arrayfun_prepared(numbers, list(c(x))), error = function(problem) {
-    stop_unless_unrollable(problem, length(x))
-    unrolled()
-  })
-}
-
-traced_replicate <- function(n, expr) {
-  code <- substitute(expr)
-  env <- parent.frame()
-  traced_sapply(count_up(n), function(k) eval(code, new.env(parent = env)))
-}
-
-simplify_traced <- function(results) {
-  if (!any_weft(results)) return(simplify2array(results, higher = FALSE))
-  if (all(vapply(results, is_scalar, NA))) traced_unlist(results) else bind(2L, results, results)
-}
-
-traced_unlist <- function(x, ...) {
-  if (!is.list(x)) return(x)
-  parts <- lapply(x, traced_unlist)
-  if (any_weft(parts)) do.call(combine, parts) else unlist(x, ...)
+  function(length = 0L) if (is_weft(length)) op("recycle", zero, list(length)) else vector(typeof(zero), length)
 }
 
 # Under a condition that depends on the element, an error is raised by the elements that reach it.
-traced_stop <- function(..., call. = TRUE) {
+traced_stop <- function(..., call. = TRUE, domain = NULL) {
   pieces <- list(...)
   if (state$joins == 0L && !any_weft(pieces)) stop(..., call. = FALSE)
   shown <- vapply(pieces, function(x) is_weft(x) && is_scalar(x) && !is.complex(x), NA)
@@ -98,68 +55,102 @@ traced_stop <- function(..., call. = TRUE) {
   state$end_path(NULL)
 }
 
-traced_stopifnot <- function(...) {
+traced_stopifnot <- function(..., exprs, exprObject, local = TRUE) {
+  if (!missing(exprs) || !missing(exprObject)) refuse("inside arrayfun, give stopifnot its conditions as arguments")
   code <- code_of(...)
   for (k in seq_along(code)) {
     message <- if (isTRUE(nzchar(names(code)[k]))) names(code)[k] else paste(deparse1(code[[k]]), "is not TRUE")
-    op("require", all(...elt(k)), message)
+    holds <- ...elt(k)
+    op("require", if (is_numbers(holds)) has_type(holds, "logical") & all(holds != 0) else FALSE, message)
   }
 }
 
-# The kernel's stream is seeded from R's, so that set.seed repeats it.
-draw <- function(distribution, count) {
-  if (!state$generator$seeded) {
-    untouched <- identical(random_state(), state$generator$seen)
-    op("seed", sum(floor(stats::runif(2L) * 2^26) * c(1, 2^26)))
-    state$generator <- list(seen = if (untouched) random_state(), seeded = TRUE)
+traced_order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
+  keys <- lapply(list(...), function(x) op("flatten", if (is_numbers(x)) x else as.vector(xtfrm(x))))
+  if (identical(method, "radix") && any(vapply(list(...), is.character, NA))) {
+    refuse("inside arrayfun, order cannot compare strings by method = \"radix\"")
   }
-  op("random", distribution, if (is_scalar(count)) count else length(count))
+  match.arg(method, c("auto", "shell", "radix"))
+  if (!length(decreasing) %in% c(1L, length(keys))) refuse("'decreasing' must have one value, or one for each key")
+  decreasing <- rep_len(vapply(gather(decreasing), function(decreasing) flag(decreasing), NA), length(keys))
+  na.last <- flag_or_na(na.last)
+  for (key in keys) op("require", length(key) == length(keys[[1L]]), "argument lengths differ")
+
+  # Each sort is stable, so the first key goes last.
+  positions <- NULL
+  by <- function(key, decreasing) {
+    if (is.null(positions)) op("order", key, decreasing) else positions[op("order", key[positions], decreasing)]
+  }
+  for (k in rev(seq_along(keys))) {
+    positions <- by(keys[[k]], decreasing[k])
+    if (isFALSE(na.last)) positions <- by(!is.na(keys[[k]]), FALSE)
+  }
+  if (!is.na(na.last)) return(positions)
+  complete <- !Reduce(`|`, lapply(keys, is.na))
+  if (assume(complete, "order meets no NA")) positions else op("compress", positions, complete[positions])
 }
+
+is_usual_spread <- function(sd) !is_weft(sd) && all(is.finite(sd) & sd > 0)
 
 # A negative `sd` gives NaN. With 0, all the mass is at the mean, which counts as below `x`.
 standardised <- function(x, mean, sd) {
-  z <- (x - mean) / sd
-  if (!is_weft(sd) && isTRUE(all(sd > 0))) return(z)
-  keep_labels(choose_by(sd < 0, NaN, choose_by(sd == 0 & x == mean, Inf, z)), z)
+  gap <- x - (mean + 0)
+  z <- gap / sd
+  if (is_usual_spread(sd)) return(z)
+  warn_where(sd < 0 & !is.na(gap), "NaNs produced")
+  keep_labels(choose_by(sd < 0, NaN, choose_by(sd == 0 & gap == 0, Inf, choose_by(is.infinite(gap), gap, z))), z)
 }
 
-normal_distribution <- function(q, mean = 0, sd = 1, lower.tail = TRUE) {
-  unary("erfc", standardised(q, mean, sd) * (if (lower.tail) -1 else 1) / sqrt(2)) / 2
+normal_distribution <- function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
+  if (flag(log.p)) refuse("inside arrayfun, pnorm does not take log.p = TRUE")
+  unary("erfc", standardised(q, mean, sd) * (if (flag(lower.tail)) -1 else 1) / sqrt(2)) / 2
 }
 
 normal_density <- function(x, mean = 0, sd = 1, log = FALSE) {
+  log <- flag(log)
   exponent <- -standardised(x, mean, sd)^2 / 2
   width <- abs(sd) * sqrt(2 * pi)
   density <- if (log) exponent - base::log(width) else exp(exponent) / width
-  if (!is_weft(sd) && isTRUE(all(sd > 0))) return(density)
-  keep_labels(choose_by(sd == 0, choose_by(x == mean, Inf, if (log) -Inf else 0), density), density)
+  if (is_usual_spread(sd)) return(density)
+  nothing <- if (log) -Inf else 0
+  result <- choose_by(sd == 0, choose_by(x - (mean + 0) == 0, Inf, nothing), density)
+  keep_labels(choose_by(sd == Inf & !is.na(x) & !is.na(mean), nothing, result), density)
 }
 
 truth_test <- function(name) {
-  when_traced(match.fun(name), function(x) if (is.logical(x) && is_scalar(x)) op("unary", name, x, NULL) else FALSE)
+  when_traced(match.fun(name), function(x) {
+    if (!"logical" %in% types_of(x) || !is_varying(x) && !is_scalar(x)) return(FALSE)
+    has_type(x, "logical") & length(x) == 1L & reduce("any", unary(name, x))
+  })
 }
 
 summary_function <- function(name) {
   when_traced(match.fun(name), function(..., na.rm = FALSE) summarise(name, list(...), na.rm))
 }
 
-bitwise_function <- function(name) when_traced(match.fun(name), function(a, b) op("binary", name, a, b, NULL))
-
-by_name <- function(names, make) lapply(stats::setNames(nm = names), make)
+bitwise_function <- function(name) {
+  when_traced(match.fun(name), function(a, b) trusting(op("flatten", op("binary", name, a, b, NULL)), "names"))
+}
 
 kernel_functions <- c(
   list(
     "[" = function(x, ...) {
+      if (is.null(x)) return(NULL)
       subscripts <- read_subscripts(...)
       if (!needs_kernel(x, subscripts)) return(x[...])
-      if (is.null(subscripts$code[["drop"]])) subset_of(x, subscripts, TRUE, substitute(x)) else `[.weft_array`(x, ...)
+      if (any(c("drop", "exact") %in% ...names())) return(`[.weft_array`(x, ...))
+      subset_of(x, subscripts, TRUE, substitute(x))
     },
     "[[" = function(x, ...) {
       subscripts <- read_subscripts(...)
-      if (needs_kernel(x, subscripts)) element_of(x, subscripts, substitute(x)) else x[[...]]
+      if (!needs_kernel(x, subscripts)) return(x[[...]])
+      if (is.list(x) && ...length() == 1L) return(list_element(x, ..1, substitute(x)))
+      if (any(c("drop", "exact") %in% ...names())) return(`[[.weft_array`(x, ...))
+      element_of(x, subscripts, substitute(x))
     },
     "[<-" = replace_subset,
     "[[<-" = function(x, ..., value) {
+      if (missing(value) && ...length() > 0L) return(with_value_named())
       subscripts <- read_subscripts(...)
       check_unconditional(x)
       assign_to <- if (needs_kernel(x, subscripts, value)) `[[<-.weft_array` else `[[<-`
@@ -167,37 +158,38 @@ kernel_functions <- c(
     },
     "$<-" = function(x, name, value) {
       check_unconditional(x)
-      x[[as.character(substitute(name))]] <- value
-      x
+      if (is_weft(x)) refuse("$<- takes a list, not a traced vector")
+      assignment <- as.call(list(`$<-`, quote(x), as.character(substitute(name)), quote(value)))
+      eval(assignment, list(x = x, value = value), parent.frame())
     },
     ":" = when_traced(`:`, function(from, to) op("sequence", from, to)),
     "%in%" = when_traced(`%in%`, function(x, table) {
-      rowSums(outer_product(op("flatten", x), op("flatten", table), function(a, b) {
+      if (is.null(x)) return(logical())
+      if (is.null(table)) table <- logical()
+      matches <- outer_product(op("flatten", x), op("flatten", table), function(a, b) {
         unary("isTRUE", a == b) | (is.na(a) & is.na(b) & is.nan(a) == is.nan(b))
-      })) > 0
+      })
+      trusting(rowSums(matches) > 0, "names")
     }),
     c = when_traced(c, combine),
     complex = when_traced(complex, traced_complex),
     dnorm = when_traced(stats::dnorm, normal_density),
     double = filled_with(0),
+    drop = traced_drop,
     identical = when_traced(identical, function(x, y, ...) {
       is_numbers(x) && is_numbers(y) && refuse("inside arrayfun, compare numbers with == and all, not identical")
     }),
     integer = filled_with(0L),
-    is.array = when_traced(is.array, function(x) is.array(x) || length(extents_of(x)) > 1L),
-    is.matrix = when_traced(is.matrix, function(x) length(extents_of(x)) == 2L),
-    is.vector = when_traced(is.vector, function(x, ...) is.null(dim(x)) && is.vector(vector(typeof(x)), ...)),
+    log = when_traced(log, logarithm),
     logical = filled_with(FALSE),
     matrix = when_traced(matrix, make_matrix),
     numeric = filled_with(0),
-    order = when_traced(order, function(x, decreasing = FALSE) op("order", x, decreasing)),
+    order = when_traced(order, traced_order),
     pnorm = when_traced(stats::pnorm, normal_distribution),
     rep = when_traced(rep, rep.weft_array),
     replicate = traced_replicate,
-    rexp = function(n, rate = 1) -log(draw("uniform", n)) / rate,
-    rnorm = function(n, mean = 0, sd = 1) mean + sd * draw("normal", n),
-    runif = function(n, min = 0, max = 1) min + (max - min) * draw("uniform", n),
-    sapply = function(X, FUN, ..., USE.NAMES = TRUE) traced_sapply(X, match.fun(FUN), ...),
+    round = when_traced(round, round_to),
+    sapply = traced_sapply,
     seq = when_traced(seq, traced_seq),
     seq_along = function(along.with) count_up(length(along.with)),
     seq_len = function(length.out) count_up(length.out),
@@ -205,11 +197,13 @@ kernel_functions <- c(
     stop = traced_stop,
     stopifnot = traced_stopifnot,
     unlist = traced_unlist,
-    vapply = function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) traced_sapply(X, match.fun(FUN), ...)
+    unname = traced_unname,
+    vapply = traced_vapply
   ),
+  random_functions,
   introspective_functions,
   by_name(c("isTRUE", "isFALSE"), truth_test),
-  by_name(c("all", "any", "max", "min", "prod", "range", "sum"), summary_function),
+  by_name(summary_names, summary_function),
   by_name(c("bitwAnd", "bitwOr", "bitwXor"), bitwise_function),
   # The package's own, for code that has not attached it.
   by_name(c("atan2", "colMeans", "colSums", "crossprod", "det", "diag", "ifelse", "outer", "pmax", "pmin", "rowMeans",

@@ -9,31 +9,51 @@ with_dimnames <- function(x, rows, columns) {
   op("label", x, list(dimnames = if (any(lengths(labels) > 0L)) labels))
 }
 
+# Whether a vector's length is the extent that it must meet. If that depends on the element it has to be, unless
+# the extent is 1, which any vector meets the other way round.
+conforms <- function(size, extent) if (is_weft(size) && !is_weft(extent)) extent != 1L else !differ(size, extent)
+
+# `x` as a matrix. A vector is one row or one column.
+as_operand <- function(x, as_row) {
+  if (length(extents_of(need_axes(x))) == 2L) return(x)
+  if (!is_weft(x)) return(`dim<-`(x, if (as_row) c(1L, length(x)) else c(length(x), 1L)))
+  trusting(op("recycle", x, if (as_row) list(1L, length(x)) else list(length(x), 1L)), "names")
+}
+
+is_flat <- function(x) length(extents_of(x)) != 2L
+rows_of <- function(x) if (is_flat(x)) length(x) else extents_of(x)[[1L]]
+columns_of <- function(x) extents_of(x)[[2L]]
+
+multiply <- function(x, y) {
+  op("require", columns_of(x) == rows_of(y), "non-conformable arguments: the first has ", columns_of(x),
+     " columns, and the second ", rows_of(y), " rows")
+  result <- with_dimnames(matrix_op("product", x, y), dimnames(x)[1L], dimnames(y)[2L])
+  doubting(result, "names", is_varying(result) && (is_named(x) || is_named(y)))
+}
+
 # A vector is a row or a column, whichever conforms; two of one length give their inner product.
 product <- function(x, y) {
-  is_vector <- c(length(extents_of(x)), length(extents_of(y))) != 2L
-  if (is_vector[1L]) {
-    as_row <- !differ(length(x), if (is_vector[2L]) length(y) else extents_of(y)[[1L]])
-    x <- op("recycle", x, if (as_row) list(1L, length(x)) else list(length(x), 1L))
-  }
-  inner <- extents_of(x)[[2L]]
-  if (is_vector[2L]) y <- op("recycle", y, if (differ(inner, length(y))) list(1L, length(y)) else list(length(y), 1L))
-  if (differ(inner, extents_of(y)[[1L]])) {
-    refuse("non-conformable arguments: the first has ", inner, " columns, and the second ", nrow(y), " rows")
-  }
-  with_dimnames(matrix_op("product", x, y), dimnames(x)[1L], dimnames(y)[2L])
+  x <- as_operand(x, is_flat(y) || is_flat(x) && conforms(length(x), rows_of(y)))
+  multiply(x, as_operand(y, is_flat(y) && !conforms(length(y), columns_of(x))))
 }
 
 set_pair_method("%*%", function(x, y) product(x, y))
 
+no_more_arguments <- function(name, ...) if (...length() > 0L) refuse("unused argument in ", name)
+
 setGeneric("crossprod")
-set_pair_method("crossprod", function(x, y = NULL, ...) product(t(x), if (is.null(y)) x else y))
+set_pair_method("crossprod", function(x, y = NULL, ...) {
+  no_more_arguments("crossprod", ...)
+  if (is.null(y)) y <- x
+  product(t(as_operand(x, FALSE)), y)
+})
 
 setGeneric("tcrossprod")
 set_pair_method("tcrossprod", function(x, y = NULL, ...) {
+  no_more_arguments("tcrossprod", ...)
   if (is.null(y)) y <- x
-  if (length(extents_of(x)) != 2L && length(extents_of(y)) != 2L) x <- as_columns(x)
-  product(x, t(y))
+  y_is_row <- !is_flat(x) && !is_weft(rows_of(x)) && rows_of(x) == 1L
+  multiply(as_operand(x, is_flat(x) && !is_flat(y) && conforms(length(x), columns_of(y))), t(as_operand(y, y_is_row)))
 })
 
 check_square <- function(x, name) {
@@ -41,7 +61,8 @@ check_square <- function(x, name) {
   if (length(extents) != 2L || differ(extents[[1L]], extents[[2L]])) refuse("'", name, "' must be a square matrix")
 }
 
-solve.weft_array <- function(a, b, ...) {
+solve.weft_array <- function(a, b, tol, ...) {
+  if (!missing(tol)) return(solve_with_tolerance(a, b, tol))
   a <- as_columns(a)
   check_square(a, "a")
   if (missing(b)) return(with_dimnames(matrix_op("solve", a), dimnames(a)[2L], dimnames(a)[1L]))
@@ -49,16 +70,27 @@ solve.weft_array <- function(a, b, ...) {
   if (differ(extents[[1L]], extents_of(a)[[1L]])) {
     refuse("'b' has ", extents[[1L]], " rows, but 'a' has ", nrow(a))
   }
-  result <- matrix_op("solve", a, as_columns(b))
+  result <- matrix_op("solve", a, if (length(extents) == 2L) b else as_operand(b, FALSE))
   if (length(extents) == 2L) return(with_dimnames(result, dimnames(a)[2L], dimnames(b)[2L]))
   op("label", op("flatten", result), list(names = dimnames(a)[[2L]]))
 }
 
+# The library has one test for a singular matrix, so any other is R's own.
+solve_with_tolerance <- function(a, b, tol) {
+  if (tracing()) refuse("inside arrayfun, solve does not take 'tol'; rescale the matrix instead")
+  sides <- if (missing(b)) list(a) else list(a, b)
+  arrays <- Filter(is_weft, sides)
+  result <- do.call(solve, c(lapply(sides, gather), tol = gather(tol)))
+  types <- vapply(arrays, weft_type, "")
+  weft_array(result, if ("single" %in% types && !"double" %in% types && is.double(result)) "single",
+             weft_device(arrays[[1L]]))
+}
+
 chol.weft_array <- function(x, pivot = FALSE, ...) {
-  if (pivot || is.complex(x)) return(on_host(chol, x, pivot = pivot, ...))
+  if (flag(pivot) || "complex" %in% types_of(x)) return(on_host(chol, x, pivot = pivot, ...))
   x <- as_columns(x)
   check_square(x, "x")
-  op("label", t(matrix_op("cholesky", t(x))), list(dimnames = dimnames(x)))
+  relabel(t(matrix_op("cholesky", t(x))), attributes_of(x))
 }
 
 setGeneric("det")
@@ -67,8 +99,10 @@ setMethod("det", "weft_array", function(x, ...) {
   single_result(matrix_op("det", x))
 })
 
-singular_values <- function(x, nu = min(dim(x)), nv = min(dim(x)), ...) {
+singular_values <- function(x, nu = min(dim(x)), nv = min(dim(x)), LINPACK = FALSE) {
   if (any(dim(x) == 0L)) refuse("a dimension is zero")
+  nu <- as.integer(nu)
+  nv <- as.integer(nv)
   if (nu < 0L || nu > nrow(x) || nv < 0L || nv > ncol(x)) refuse("'nu' and 'nv' must be within the dimensions of 'x'")
   if (nu == 0L && nv == 0L) return(list(d = matrix_op("svdvals", x)))
   parts <- matrix_op(if (max(nu, nv) <= min(dim(x))) "svd" else "complete svd", x)
@@ -85,8 +119,8 @@ setMethod("eigen", "weft_array", function(x, symmetric, only.values = FALSE, EIS
   x <- as_columns(x)
   check_square(x, "x")
   if (missing(symmetric)) symmetric <- isTRUE(all(x == Conj(t(x)))) || isSymmetric(x)
-  if (!symmetric) return(on_host(base::eigen, x, FALSE, only.values))
-  if (only.values) return(list(values = rev(matrix_op("eigvalsh", x)), vectors = NULL))
+  if (!flag(symmetric)) return(on_host(base::eigen, x, FALSE, only.values))
+  if (flag(only.values)) return(list(values = rev(matrix_op("eigvalsh", x)), vectors = NULL))
   parts <- matrix_op("eigh", x)
   structure(list(values = rev(parts[[1L]]), vectors = parts[[2L]][, rev(seq_len(ncol(x))), drop = FALSE]),
             class = "eigen")
@@ -95,7 +129,7 @@ setMethod("eigen", "weft_array", function(x, symmetric, only.values = FALSE, EIS
 # R's inverse does not divide by the number of points.
 fourier <- function(z, inverse, axes) {
   if (length(z) <= 1L) return(weft_array(z, "complex"))
-  relabel(if (inverse) Conj(op("fft", Conj(z), axes)) else op("fft", z, axes), labels_of(z))
+  relabel(if (flag(inverse)) Conj(op("fft", Conj(z), axes)) else op("fft", z, axes), attributes_of(z))
 }
 
 setGeneric("fft")

@@ -1,95 +1,115 @@
 # Reductions, running totals and sorting.
 
-reduce <- function(name, x) op("reduce", name, x)
+reduce <- function(name, x, skip_missing = FALSE) op("reduce", name, x, skip_missing)
 
-replace_missing <- function(x, by) choose_by(is.na(x), by, x)
 without_missing <- function(x) op("compress", x, !is.na(x))
 
 Summary.weft_array <- function(..., na.rm = FALSE) summarise(.Generic, list(...), na.rm)
 
-summarise <- function(name, values, skip_missing) {
-  if (name == "range") return(range_of(values, skip_missing))
-  parts <- lapply(unname(values), function(x) {
-    if (is_weft(x)) summarise_one(name, x, skip_missing) else if (skip_missing) x[!is.na(x)] else x
-  })
-  if (!any_weft(parts)) return(do.call(name, parts))
-  parts <- lapply(Filter(function(x) is_weft(x) || length(x) > 0L, parts), function(x) {
-    if (is_weft(x)) x else do.call(name, list(x))
-  })
-  Reduce(switch(name, sum = `+`, prod = `*`, min = pmin, max = pmax, any = `|`, all = `&`), parts)
-}
-
-# One number, or none for the extreme of nothing.
-summarise_one <- function(name, x, skip_missing) {
-  if (name %in% c("min", "max")) return(extreme(name, x, skip_missing))
-  if (skip_missing) x <- replace_missing(x, name %in% c("prod", "all"))
-  result <- single_result(reduce(name, x))
-  if (name != "sum" || !is_discrete(x)) return(result)
-  # R gives an integer if the sum fits, which a kernel can only know of logicals.
-  fits <- if (tracing()) is.logical(x) else is.na(result) || abs(result) <= .Machine$integer.max
-  if (fits) as.integer(result) else result
-}
-
-extreme <- function(name, x, skip_missing) {
-  if (!is_varying(x) && length(x) == 0L) return(vector(typeof(x)))
-  if (!tracing()) {
-    if (!skip_missing) return(gather(reduce(name, x)))
-    x <- without_missing(x)
-    return(extreme(name, x, FALSE))
+summarise <- function(name, values, na.rm) {
+  if (!tracing() && !all(vapply(values, function(x) is_numbers(x) || is.null(x), NA))) {
+    return(do.call(name, c(lapply(values, gather), na.rm = na.rm)))
   }
-  neutral <- if (name == "min") Inf else -Inf
-  if (skip_missing) x <- replace_missing(x, neutral)
-  reduce(name, if (is_varying(x)) combine(x, neutral) else x)
+  skip_missing <- flag(na.rm)
+  if (name == "range") return(range_of(values, skip_missing))
+  values <- unname(values[!vapply(values, is.null, NA)])
+  if (name %in% c("min", "max")) return(extreme(name, values, skip_missing))
+  parts <- lapply(values, summarise_one, name, skip_missing)
+  if (!any_weft(parts)) return(do.call(name, parts))
+  Reduce(switch(name, sum = add_totals, prod = `*`, any = `|`, all = `&`), parts)
+}
+
+summarise_one <- function(x, name, skip_missing) {
+  if (!is_weft(x)) return(do.call(name, list(x, na.rm = skip_missing)))
+  result <- single_result(reduce(name, x, skip_missing))
+  if (tracing() || name != "sum" || !is_discrete(x)) return(result)
+  if (is.na(result) || abs(result) <= .Machine$integer.max) as.integer(result) else result
+}
+
+# Integers that are too large for one become a double, where `+` would give NA.
+add_totals <- function(a, b) {
+  if ("integer" %in% types_of(a) && "integer" %in% types_of(b)) reduce("sum", combine(a, b)) else a + b
+}
+
+extreme <- function(name, values, skip_missing) {
+  infinity <- if (name == "min") Inf else -Inf
+  neutral <- function(x) if (is_discrete(x)) as.integer(sign(infinity)) * .Machine$integer.max else infinity
+  parts <- lapply(values, function(x) {
+    if (is_weft(x)) return(single_result(reduce(name, x, skip_missing)))
+    do.call(name, list(x, neutral(x), na.rm = skip_missing))
+  })
+  result <- if (any_weft(parts)) Reduce(function(a, b) op("binary", name, a, b, NULL), parts) else do.call(name, parts)
+  if (!is_weft(result) && !identical(result, neutral(result))) return(result)
+  empty <- lapply(values, function(x) if (skip_missing) all(is.na(x)) else length(x) == 0L)
+  if (any(vapply(empty, is_false, NA))) return(result)
+  empty <- Reduce(`&`, empty)
+  warn_where(empty, paste0("no non-missing arguments to ", name, "; returning ", infinity))
+  if (is_weft(empty) && (identical(types_of(result), "double") || assume(!empty, "an extreme has values"))) {
+    return(result)
+  }
+  either(empty, infinity, result)
 }
 
 range_of <- function(values, skip_missing) {
-  finite <- isTRUE(values[["finite"]])
+  finite <- if (is.null(values[["finite"]])) FALSE else values[["finite"]]
   values[["finite"]] <- NULL
-  if (finite) values <- lapply(values, function(x) if (is_weft(x)) x[is.finite(x)] else c(x)[is.finite(x)])
+  if (flag(finite)) {
+    values <- lapply(values, function(x) if (is_weft(x)) op("compress", x, is.finite(x)) else x[is.finite(x)])
+  }
   combine(summarise("min", values, skip_missing), summarise("max", values, skip_missing))
 }
 
 mean.weft_array <- function(x, trim = 0, na.rm = FALSE, ...) {
-  if (trim > 0) return(on_host(mean, x, trim = trim, na.rm = na.rm))
-  if (!na.rm) return(single_result(reduce("sum", x)) / length(x))
-  single_result(reduce("sum", replace_missing(x, FALSE))) / sum(!is.na(x))
+  if (!is.numeric(trim) || length(trim) != 1L || gather(trim) > 0) return(on_host(mean, x, trim = trim, na.rm = na.rm))
+  single_result(reduce("mean", if (isTRUE(gather(na.rm))) without_missing(x) else x))
 }
 
-variance <- function(x, skip_missing) {
-  count <- if (skip_missing) sum(!is.na(x)) else length(x)
-  squares <- (x - mean(x, na.rm = skip_missing))^2
-  if (skip_missing) squares <- choose_by(is.na(x), FALSE, squares)
-  ifelse(count < 2L | (!skip_missing & anyNA(x)), NA_real_, sum(squares) / (count - 1))
+# `name` is "var" or "sd".
+spread <- function(name, x, skip_missing) {
+  if (skip_missing) x <- without_missing(x)
+  if (!is_varying(x) && length(x) < 2L) return(NA_real_)
+  result <- single_result(reduce(name, x))
+  if (tracing()) return(choose_by(length(x) < 2L | anyNA(x), NA, result))
+  if (is.na(result) && anyNA(x)) NA_real_ else result
 }
 
 setGeneric("var")
 setMethod("var", "weft_array", function(x, y = NULL, na.rm = FALSE, use) {
   if (!missing(use)) return(on_host(stats::var, x, y, na.rm, use))
-  if (is.null(y) && length(extents_of(x)) == 1L) variance(x, na.rm) else on_host(stats::var, x, y, na.rm)
+  is_vector <- is.null(y) && length(extents_of(x)) == 1L && !identical(types_of(x), "complex")
+  if (is_vector) spread("var", x, flag(na.rm)) else on_host(stats::var, x, y, na.rm)
 })
 
 setGeneric("sd")
 setMethod("sd", "weft_array", function(x, na.rm = FALSE) {
-  if (weft_type(x) != "single") return(sqrt(variance(x, na.rm)))
-  # The squares of singles leave their range long before R's own would, and the library scales them.
-  if (na.rm) x <- without_missing(x)
-  ifelse(length(x) < 2L, NA_real_, single_result(reduce("sd", x)))
+  if (identical(types_of(x), "complex")) on_host(stats::sd, x, na.rm) else spread("sd", x, flag(na.rm))
 })
 
 median.weft_array <- function(x, na.rm = FALSE, ...) {
-  if (na.rm) x <- without_missing(x)
+  if (identical(types_of(x), "complex")) return(on_host(stats::median, x, na.rm))
+  if (flag(na.rm)) x <- without_missing(x)
   count <- length(x)
   if (!tracing() && (count == 0L || anyNA(x))) return(vector(typeof(x))[NA_integer_])
   sorted <- op("sort", x, FALSE)
-  middle <- sorted[[(count + 1L) %/% 2L]]
-  if (is_weft(count) || count %% 2L == 0L) middle <- middle / 2 + sorted[[count %/% 2L + 1L]] / 2
-  if (tracing()) choose_by(anyNA(x), NA, middle) else middle
+  if (is_weft(count) || count == 0L) sorted <- combine(sorted, NA)
+  lower <- sorted[[pmax((count + 1L) %/% 2L, 1L)]]
+  is_pair <- count %% 2L == 0L & count > 0L
+  if (!tracing()) return(if (is_pair) mean(c(lower, sorted[[count %/% 2L + 1L]])) else lower)
+  lower <- choose_by(anyNA(x), NA, lower)
+  if (is_false(is_pair)) return(lower)
+  either(is_pair & !anyNA(x), reduce("mean", combine(lower, sorted[[count %/% 2L + 1L]])), lower)
 }
 
 position_of_extreme <- function(name, x) {
   if (tracing()) {
-    if (!is_discrete(x)) op("require", !all(is.na(x)), name, " finds nothing, since every value is NA")
-    return(reduce(name, x))
+    if (!is_varying(x) && length(x) == 0L) return(integer())
+    is_found <- !all(is.na(x))
+    result <- if (assume(is_found, paste(name, "finds a value"))) {
+      reduce(name, x)
+    } else {
+      op("recycle", reduce(name, combine(x, NA)), list(is_found))
+    }
+    return(doubting(result, "names", !is.null(names(x)) || has_doubt(x, "names")))
   }
   position <- if (length(x) > 0L) gather(reduce(name, x))
   if (is.null(position) || is.na(x[[position]])) return(integer())
@@ -103,20 +123,20 @@ setMethod("which.min", "weft_array", function(x) position_of_extreme("which.min"
 
 setGeneric("which")
 setMethod("which", "weft_array", function(x, arr.ind = FALSE, useNames = TRUE) {
-  if (!is.logical(x)) refuse("argument to 'which' is not logical")
-  if (arr.ind || useNames && !is.null(names(x)) && !tracing()) return(on_host(base::which, x, arr.ind, useNames))
-  op("which", x)
+  op("require", has_type(x, "logical"), "argument to 'which' is not logical")
+  if (flag(arr.ind) && has_axes(x) || !is.null(names(x)) && !tracing()) {
+    return(on_host(base::which, x, arr.ind, useNames))
+  }
+  doubting(op("which", x), "names", !is.null(names(x)))
 })
 
 # Sums over the first `dims` axes if `columns`, and otherwise over the rest.
 margin_sums <- function(x, skip_missing, dims, columns, average) {
   extents <- extents_of(x)
   if (length(extents) < 2L) refuse("'x' must be an array of at least two dimensions")
-  if (dims < 1L || dims >= length(extents)) refuse("invalid 'dims'")
+  if (length(dims) != 1L || !gather(dims) %in% seq_len(length(extents) - 1L)) refuse("invalid 'dims'")
   kept <- (seq_along(extents) > dims) == columns
-  total <- function(y) op("sum_axes", y, base::which(!kept))
-  result <- total(if (skip_missing) replace_missing(x, FALSE) else x)
-  if (average) result <- result / if (skip_missing) total(!is.na(x)) else Reduce(`*`, extents[!kept], 1)
+  result <- op(if (average) "mean_axes" else "sum_axes", x, base::which(!kept), skip_missing)
   labels <- dimnames(x)[kept]
   if (sum(kept) == 1L) return(op("label", op("flatten", result), list(names = labels[[1L]])))
   op("label", op("recycle", result, extents[kept]), list(dimnames = labels))
@@ -125,7 +145,8 @@ margin_sums <- function(x, skip_missing, dims, columns, average) {
 set_margin_method <- function(generic, columns, average) {
   setGeneric(generic, where = topenv())
   setMethod(generic, "weft_array", where = topenv(), function(x, na.rm = FALSE, dims = 1, ...) {
-    margin_sums(x, na.rm, dims, columns, average)
+    no_more_arguments(generic, ...)
+    margin_sums(x, flag(na.rm), dims, columns, average)
   })
 }
 set_margin_method("rowSums", columns = FALSE, average = FALSE)
@@ -133,28 +154,26 @@ set_margin_method("colSums", columns = TRUE, average = FALSE)
 set_margin_method("rowMeans", columns = FALSE, average = TRUE)
 set_margin_method("colMeans", columns = TRUE, average = TRUE)
 
-running <- function(name, x) {
-  result <- op("running", name, x)
-  if (is_discrete(x) && name != "cumprod") result <- coerce_to(result, "integer")
-  # From the first NA on, or from an overflow, everything is missing.
-  if (name %in% c("cummax", "cummin") || is.integer(result)) {
-    lost <- op("flatten", if (name == "cumsum") result else x)
-    gaps <- op("running", "cumsum", choose_by(is.na(lost), lost, FALSE))
-    result <- choose_by(is.na(gaps), if (is.integer(result)) NA else gaps, result)
-  }
-  op("label", result, list(names = names(x)))
-}
+running <- function(name, x) op("label", op("running", name, x), list(names = names(x)))
 
 sort.weft_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
-  if (is.complex(x) || ...length() > 0L) return(on_host(sort, x, decreasing, na.last = na.last, ...))
+  if (identical(types_of(x), "complex") || ...length() > 0L) {
+    return(on_host(sort, x, decreasing, na.last = na.last, ...))
+  }
+  decreasing <- flag(decreasing)
+  na.last <- flag_or_na(na.last)
   if (is_one_dimensional(x)) {
     sorted <- sort(combine(x), decreasing, na.last = na.last)
     return(label_subset(op("flatten", sorted), x, names(sorted), TRUE))
   }
   if (tracing()) {
-    # Dropping NA would make the length depend on the element.
-    if (!isTRUE(na.last)) op("require", !anyNA(x), "sort met NA; inside arrayfun, give it na.last = TRUE")
-    return(if (isTRUE(na.last)) op("flatten", x)[op("order", x, decreasing)] else op("sort", x, decreasing))
+    sorted <- if (is.na(na.last)) {
+      # Dropping NA makes the length depend on the element.
+      op("sort", if (assume(!anyNA(x), "sort meets no NA")) x else without_missing(x), decreasing)
+    } else {
+      op("flatten", x)[traced_order(x, na.last = na.last, decreasing = decreasing)]
+    }
+    return(doubting(sorted, "names", !is.null(names(x))))
   }
   if (is.null(names(x)) && !anyNA(x)) return(op("sort", x, decreasing))
   x <- c(x)
@@ -163,14 +182,18 @@ sort.weft_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
   if (is.na(na.last)) sorted else if (na.last) c(sorted, x[is.na(x)]) else c(x[is.na(x)], sorted)
 }
 
+flag_or_na <- function(na.last) if (identical(is.na(gather(na.last)), TRUE)) NA else flag(na.last)
+
 diff.weft_array <- function(x, lag = 1L, differences = 1L, ...) {
-  if (length(lag) != 1L || length(differences) != 1L || lag < 1L || differences < 1L) {
+  counts <- c(gather(lag), gather(differences))
+  if (length(counts) != 2L || any(counts < 1L | counts %% 1 != 0)) {
     refuse("'lag' and 'differences' must be integers >= 1")
   }
   for (turn in seq_len(differences)) {
-    extents <- extents_of(x)
+    extents <- extents_of(need_axes(x))
     count <- if (length(extents) == 2L) extents[[1L]] else length(x)
     if (!is_weft(count) && count <= lag) return(x[integer()])
+    if (is_weft(count) && length(extents) == 2L) op("require", count > lag, "diff of so few rows would be no matrix")
     earlier <- count_up(pmax(count - lag, 0L))
     later <- if (is_weft(earlier)) earlier + lag else (lag + 1L):count
     x <- if (length(extents) == 2L) x[later, , drop = FALSE] - x[earlier, , drop = FALSE] else x[later] - x[earlier]

@@ -1,14 +1,6 @@
 # Preparing a closure for tracing. R's own control flow would ask for the value of a traced condition, so it
 # is rewritten as calls to the functions in control.R, which act as R does wherever the host knows enough.
 
-standard_packages <- c("base", "stats", "utils", "methods", "weft")
-
-is_standard <- function(f) {
-  if (is.primitive(f) || isS4(f)) return(TRUE)
-  home <- topenv(environment(f))
-  isNamespace(home) && getNamespaceName(home) %in% standard_packages
-}
-
 is_prepared <- function(env) exists("traced if", env)
 
 # Names the innermost calls that the user's code is making. Their arguments may be traced, and cannot be shown.
@@ -21,10 +13,7 @@ place_in_trace <- function() {
 }
 
 prepare <- function(f) {
-  if (is_standard(f)) {
-    same <- Filter(function(name) identical(f, get0(name, topenv(environment()))), names(kernel_functions))
-    return(if (length(same) > 0L) kernel_functions[[same[1L]]] else f)
-  }
+  if (is_standard(f)) return(if (is.null(replacement <- replacement_of(f))) f else replacement)
   outside <- environment(f)
   if (is_prepared(outside)) return(f)
 
@@ -32,15 +21,49 @@ prepare <- function(f) {
   # variable that has the name of one stays visible in front of it.
   functions <- list2env(keywords, parent = outside)
   variables <- new.env(parent = functions)
-  used <- c(all.names(body(f)), unlist(lapply(formals(f), all.names)), "[<-", "[[<-", "$<-", "attributes<-")
-  for (name in unique(used)) {
-    callee <- tryCatch(get0(name, outside, mode = "function"), error = function(e) NULL)
-    if (is.null(callee) || is_standard(callee) && is.null(kernel_functions[[name]])) next
-    if (is_standard(callee)) functions[[name]] <- kernel_functions[[name]] else prepare_later(name, callee, functions)
+  used <- c(all.names(body(f)), unlist(lapply(formals(f), all.names)))
+  if (any(calls_by_name %in% used)) used <- c(used, strings_in(body(f)))
+  used <- unique(used)
+  # `f(x) <- value` calls a function that the code does not name.
+  if (any(c("<-", "=") %in% used)) used <- c(used, paste0(used[used != "<"], "<-"))
+  methods <- methods_among(dotted_names(outside), c(used, "Math", "Summary"))
+  callees <- functions_named(unique(c(used, "[<-", "[[<-", "$<-", "attributes<-", methods)), outside)
+  for (name in names(callees)) {
+    callee <- callees[[name]]
+    if (is_standard(callee)) {
+      replacement <- replacement_of(callee, name)
+      if (length(methods) > 0L && needs_user_methods(name, callee, replacement, methods)) {
+        replacement <- with_user_methods(name, callee, if (is.null(replacement)) callee else replacement, functions)
+      }
+      if (is.null(replacement)) next
+      functions[[name]] <- replacement
+    } else if ("NextMethod" %in% all.names(body(callee))) {
+      # NextMethod needs its method's own frame, which traced control flow would hide.
+      next
+    } else {
+      prepare_later(name, callee, functions)
+    }
     variable <- get(name, outside)
     if (!is.function(variable)) assign(name, variable, variables)
   }
   eval(rewrite_function(formals(f), body(f)), variables)
+}
+
+functions_named <- function(names, env) {
+  find <- function(names) mget(names, env, "function", list(NULL), inherits = TRUE)
+  # A name may be that of a missing argument, or of one that fails.
+  found <- tryCatch(find(names), error = function(e) {
+    do.call(c, lapply(names, function(name) tryCatch(find(name), error = function(e) NULL)))
+  })
+  found[lengths(found) > 0L]
+}
+
+# These take a function's name as a string.
+calls_by_name <- c("do.call", "Filter", "get", "lapply", "Map", "mapply", "match.fun", "Negate", "Reduce")
+
+strings_in <- function(code) {
+  if (is.call(code)) return(unlist(lapply(as.list(code), strings_in)))
+  if (is.character(code)) code[nchar(code, "bytes") %in% 1:256]
 }
 
 # Not at once, since a function may call itself.
@@ -53,7 +76,45 @@ head_of <- function(code) if (is.call(code) && is.name(code[[1L]])) as.character
 
 quoting_functions <- c("quote", "bquote", "substitute", "expression", "~")
 
+# A traced region evaluates its arguments beforehand. That would be too early for a default that reads a variable
+# which the function assigns, so such a default becomes code that runs when the argument is first used.
+with_late_defaults <- function(arguments, code) {
+  uses <- if (any(vapply(arguments, function(x) is.language(x) && !identical(x, substitute()), NA))) uses_of(code)
+  assigned <- c(uses$whole, uses$part)
+  is_late <- function(name) any(all.names(arguments[[name]]) %in% assigned) && !name %in% assigned
+  if (length(assigned) == 0L || any(c("missing", "substitute", "match.arg", "function") %in% uses$all)) {
+    return(list(arguments = arguments, code = code))
+  }
+  for (name in Filter(is_late, names(arguments))) {
+    if (name %in% unlist(lapply(arguments, all.names))) next
+    held <- lapply(c(value = "value of", pending = "pending"), function(word) as.name(paste(word, name)))
+    use <- bquote(if (`traced default`(.(as.name(name)))) {
+      if (.(held$pending)) {
+        .(held$value) <- .(arguments[[name]])
+        .(held$pending) <- FALSE
+      }
+      .(held$value)
+    } else {
+      .(as.name(name))
+    })
+    code <- call("{", call("<-", held$pending, TRUE), replace_reads(code, name, use))
+    arguments[[name]] <- unset
+  }
+  list(arguments = arguments, code = code)
+}
+
+replace_reads <- function(code, name, by) {
+  if (is.name(code)) return(if (identical(as.character(code), name)) by else code)
+  if (!is.call(code) || head_of(code) %in% quoting_functions) return(code)
+  operands <- if (head_of(code) %in% c("$", "@")) 2L else seq_along(code)[-1L]
+  for (k in operands) if (name %in% all.names(code[[k]])) code[k] <- list(replace_reads(code[[k]], name, by))
+  code
+}
+
 rewrite_function <- function(arguments, code) {
+  late <- with_late_defaults(arguments, code)
+  arguments <- late$arguments
+  code <- late$code
   rewritten <- rewrite(code, "result")
   if ("traced return" %in% all.names(rewritten)) rewritten <- call("traced function", rewritten, uses_of(code))
   call("function", as.pairlist(rewrite_parts(as.list(arguments))), rewritten)
@@ -63,6 +124,11 @@ rewrite_function <- function(arguments, code) {
 rewrite <- function(code, role = "value") {
   head <- head_of(code)
   if (!is.call(code) || head %in% quoting_functions) return(code)
+  asked <- if (head %in% c("switch", "==", "!=", "%in%", "identical")) class_asked_in(code, head)
+  if (!is.null(asked)) {
+    inner <- rewrite_parts(code, c("value", "value", rep(if (head == "switch") role else "value", length(code))))
+    return(call("traced types", asked, inner, uses_of(code), role != "statement"))
+  }
   part <- function(k, role = "value") if (k <= length(code)) rewrite(code[[k]], role)
   switch(head,
     "{" = rewrite_parts(code, c("value", rep("statement", max(length(code) - 2L, 0L)), role)),
@@ -78,10 +144,25 @@ rewrite <- function(code, role = "value") {
     "function" = rewrite_function(code[[2L]], code[[3L]]),
     "<-" = , "=" = rewrite_assignment(code),
     "<<-" = call("traced <<-"),
-    "UseMethod" = if (length(code) == 2L) call(head, code[[2L]], call("traced receiver")) else code,
+    "UseMethod" = rewrite_dispatch(code),
     "::" = if (deparse(code[[2L]]) %in% standard_packages) replacement_for(code) else code,
     rewrite_call(code)
   )
+}
+
+# The variable whose class a comparison or a switch asks for, as in `class(k)[1] == "integer"`.
+class_asked_in <- function(code, head) {
+  for (operand in as.list(code)[-1L][seq_len(min(length(code) - 1L, if (head == "switch") 1L else 2L))]) {
+    if (head_of(operand) %in% c("[", "[[")) operand <- operand[[2L]]
+    is_asked <- head_of(operand) %in% c("class", "mode", "storage.mode", "typeof") && length(operand) == 2L
+    if (is_asked && is.name(operand[[2L]])) return(as.character(operand[[2L]]))
+  }
+}
+
+rewrite_dispatch <- function(code) {
+  dispatch <- call("UseMethod", code[[2L]], `[[<-`(code, 1L, as.name("traced receiver")))
+  if (length(code) > 2L) return(dispatch)
+  call("if", call("traced apart", code[[2L]]), call("return", call("traced dispatch")), dispatch)
 }
 
 # A function that has no name, as in `methods$step(x)`, is prepared when it is called.

@@ -27,6 +27,13 @@ weft_wait <- function(x) {
 
 refuse <- function(..., class = NULL) stop(errorCondition(paste0(...), class = c(class, "weft_error")))
 
+# An argument that is TRUE or FALSE.
+flag <- function(x) {
+  value <- if (!is.list(x) && length(x) == 1L) as.logical(gather(x)) else NA
+  if (is.na(value)) refuse("'", deparse1(substitute(x)), "' must be TRUE or FALSE")
+  value
+}
+
 # The compiled code calls this with a weft::Code, once its own frames are gone.
 raise <- function(code, message) {
   if (code == 5L) {
@@ -35,6 +42,7 @@ raise <- function(code, message) {
            "compute this before arrayfun")
   }
   message <- sub("^weft: ", "", message)
+  give_up_assumption(message)
   message <- sub("a.to(device)", "weft_array(x, device = )", message, fixed = TRUE)
   message <- sub("numel(a)", "length(x)", message, fixed = TRUE)
   message <- sub(", or use lstsq or pinv", ", or use svd", message, fixed = TRUE)

@@ -8,20 +8,27 @@ join_vectors <- function(parts) {
 
 combine <- function(..., recursive = FALSE, use.names = TRUE) {
   parts <- list(...)
-  parts <- parts[!vapply(parts, is.null, NA)]
   if (!any_weft(parts)) return(c(..., recursive = recursive, use.names = use.names))
-  if (!all(vapply(parts, is_numbers, NA))) {
-    if (!tracing()) return(on_host(c, ..., recursive = recursive, use.names = use.names))
-    return(unlist(lapply(parts, function(x) if (is_weft(x)) as.list(x) else x), recursive = FALSE))
+  if (!tracing() && !all(vapply(parts, function(x) is_numbers(x) || is.null(x), NA))) {
+    return(on_host(c, ..., recursive = recursive, use.names = use.names))
+  }
+  if (flag(recursive)) traced_unlist(parts, TRUE, flag(use.names)) else combine_parts(parts, flag(use.names))
+}
+
+combine_parts <- function(parts, use_names = TRUE) {
+  parts <- parts[!vapply(parts, is.null, NA)]
+  if (any(vapply(parts, is.list, NA))) {
+    return(unlist(lapply(parts, function(x) if (is_weft(x)) as.list(x) else x), FALSE, use_names))
   }
   result <- join_vectors(parts)
-  named <- !is.null(names(parts)) || any(vapply(parts, function(x) !is.null(names(x)), NA))
-  if (!named || !use.names || is_varying(result)) return(result)
+  if (!use_names) return(trusting(result, "names"))
+  if (is.null(names(parts)) && !any(vapply(parts, function(x) !is.null(names(x)), NA))) return(result)
+  if (is_varying(result)) return(doubting(result, "names"))
   op("label", result, list(names = names(unlist(lapply(parts, stand_in)))))
 }
 
 # An ordinary vector with the attributes of `x`, to learn from R what a result's attributes are.
-stand_in <- function(x) `attributes<-`(raw(length(x)), labels_of(x))
+stand_in <- function(x) if (!is.null(x)) `attributes<-`(raw(length(x)), attributes_of(x))
 
 c.weft_array <- function(...) combine(...)
 
@@ -38,11 +45,14 @@ bind <- function(axis, parts, code, level = 1) {
   empty <- vapply(parts, function(x) !is_varying(x) && length(x) == 0L, NA)
   if (any(empty) || !all(vapply(parts, is_numbers, NA))) {
     parts <- parts[!vapply(parts, is.null, NA)]
-    if (!all(vapply(parts, function(x) is_numbers(x) && length(x) > 0L, NA))) {
+    if (!all(vapply(parts, function(x) is_numbers(x) && (is_varying(x) || length(x) > 0L), NA))) {
       return(do.call(c("rbind", "cbind")[axis], lapply(parts, gather)))
     }
   }
-  shapes <- lapply(parts, extents_of)
+  shapes <- lapply(lapply(parts, need_axes), extents_of)
+  for (x in parts[lengths(shapes) != 2L]) {
+    if (is_varying(x)) op("require", length(x) > 0L, "inside arrayfun, cbind and rbind cannot skip an empty vector")
+  }
   is_matrix <- lengths(shapes) == 2L
   widths <- if (any(is_matrix)) lapply(shapes[is_matrix], `[[`, across) else lapply(parts, length)
   width <- Reduce(pmax, widths)
@@ -53,7 +63,9 @@ bind <- function(axis, parts, code, level = 1) {
     if (is_matrix[k]) parts[[k]] else op("recycle", parts[[k]], list(1L, width)[c(axis, across)])
   })
   result <- op_on_list("join", c(axis - 1L, pieces))
-  if (is_varying(result)) return(result)
+  if (is_varying(result) || any(vapply(parts, is_varying, NA))) {
+    return(doubting(result, "names", any(nzchar(given)) || any(vapply(parts, is_named, NA))))
+  }
   model <- do.call(c("rbind", "cbind")[axis], lapply(parts, stand_in))
   op("label", result, list(dimnames = dimnames(model)))
 }
@@ -71,12 +83,26 @@ cbind.weft_array <- bind_method(2L, cbind)
 code_of <- function(...) as.list(substitute(list(...)))[-1L]
 
 rep.weft_array <- function(x, times = 1L, length.out = NA, each = 1L, ...) {
+  if (is.null(x)) return(NULL)
   if (is_one_dimensional(x)) x <- combine(x)
-  if (!is_scalar(times) || !is.null(names(x)) && !tracing()) {
-    return(x[on_host(rep, seq_along(x), times = times, length.out = length.out, each = each)])
+  is_count <- function(n) is_scalar(n) && (is_traced(n) || is.numeric(n) && isTRUE(gather(n) >= 0))
+  has_length <- is_traced(length.out) || !identical(is.na(length.out), TRUE)
+  counts <- c(list(times, each), if (has_length) list(length.out))
+  is_known <- !is_varying(x) && !(tracing() && any_weft(counts))
+  if (!all(vapply(counts, is_count, NA)) || is_known && (!is.null(names(x)) || length(x) == 0L || each == 0L)) {
+    positions <- on_host(rep, seq_along(x), times = times, length.out = length.out, each = each)
+    return(combine(x, if (length(x) == 0L) NA)[positions])
   }
-  if (is_weft(each) || each != 1L) x <- t(op("recycle", x, list(length(x), each)))
-  op("recycle", x, list(if (is_weft(length.out) || !is.na(length.out)) length.out else length(x) * trunc(times)))
+  result <- if (is_weft(each) || each != 1L) aperm(op("recycle", x, list(length(x), each))) else x
+  if (!has_length) op("require", times > -1, "invalid 'times' argument")
+  result <- op("recycle", result, list(if (has_length) length.out else length(result) * trunc(times)))
+  doubting(result, "names", !is.null(names(x)))
+}
+
+traced_drop <- function(x) {
+  if (!is_varying(x)) return(drop(x))
+  extents <- Filter(function(n) is_weft(n) || n != 1L, extents_of(x))
+  doubting(op("recycle", x, extents), "axes")
 }
 
 rev.weft_array <- function(x) {
@@ -86,52 +112,75 @@ rev.weft_array <- function(x) {
 
 t.weft_array <- function(x) {
   if (length(extents_of(x)) > 2L) refuse("argument is not a matrix")
-  aperm(as_columns(x))
+  others <- attributes_of(x)
+  result <- aperm(as_columns(x))
+  others <- others[!names(others) %in% c("dim", "dimnames", "names")]
+  if (length(others) == 0L) result else relabel(result, c(labels_of(result), others))
 }
 
 aperm.weft_array <- function(a, perm = NULL, resize = TRUE, ...) {
-  rank <- length(extents_of(a))
+  rank <- length(extents_of(need_axes(a)))
+  perm <- gather(perm)
   if (is.null(perm)) perm <- rank:1L
   if (is.character(perm)) perm <- match(perm, names(dimnames(a)))
   if (length(perm) != rank || !setequal(perm, seq_len(rank))) refuse("invalid 'perm' argument")
   if (rank == 1L) return(a)
   result <- op("permute", a, as.integer(perm))
-  if (resize) op("label", result, list(dimnames = dimnames(a)[perm])) else relabel(result, list(dim = dim(a)))
+  if (flag(resize)) op("label", result, list(dimnames = dimnames(a)[perm])) else op("recycle", result, extents_of(a))
 }
 
 make_matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
-  if (missing(nrow)) nrow <- if (missing(ncol)) length(data) else ceiling(length(data) / ncol)
-  if (missing(ncol)) ncol <- ceiling(length(data) / nrow)
-  if (!any_weft(list(data, nrow, ncol))) return(matrix(data, nrow, ncol, byrow, dimnames))
-  result <- if (byrow) t(op("recycle", data, list(ncol, nrow))) else op("recycle", data, list(nrow, ncol))
-  op("label", result, list(dimnames = dimnames))
+  count <- length(data)
+  if (!is_weft(count) && (missing(nrow) || !is_weft(nrow)) && (missing(ncol) || !is_weft(ncol))) {
+    given <- c(if (!missing(nrow)) list(nrow = nrow), if (!missing(ncol)) list(ncol = ncol))
+    model <- do.call(matrix, c(list(raw(count), dimnames = dimnames), given))
+    nrow <- base::nrow(model)
+    ncol <- base::ncol(model)
+  } else {
+    if (missing(nrow)) nrow <- if (missing(ncol)) count else ceiling(count / trunc(ncol))
+    if (missing(ncol)) ncol <- ceiling(count / trunc(nrow))
+    warn_where(count > 1L & (trunc(nrow) * trunc(ncol)) %% count != 0, "data length differs from size of matrix")
+  }
+  if (!is_weft(count) && count == 0L) data <- combine(data, NA)
+  data <- trusting(data, c("names", "axes"))
+  result <- if (flag(byrow)) t(op("recycle", data, list(ncol, nrow))) else op("recycle", data, list(nrow, ncol))
+  doubting(op("label", result, list(dimnames = dimnames)), "names", is_varying(result) && !is.null(dimnames))
 }
 
-diagonal <- function(x) {
-  extents <- extents_of(x)
+diagonal <- function(x, keep_names) {
+  extents <- extents_of(need_axes(x))
+  if (length(extents) > 2L) refuse("'x' is an array, but not one-dimensional")
   if (length(extents) == 2L) {
-    result <- x[(count_up(Reduce(pmin, extents)) - 1) * (extents[[1L]] + 1) + 1]
+    result <- op("flatten", x)[(count_up(Reduce(pmin, extents)) - 1) * (extents[[1L]] + 1) + 1]
     labels <- lapply(dimnames(x), `[`, seq_along(result))
-    same <- length(labels) == 2L && identical(labels[[1L]], labels[[2L]])
+    same <- keep_names && length(labels) == 2L && identical(labels[[1L]], labels[[2L]])
     return(op("label", result, list(names = if (same) labels[[1L]])))
   }
+  if (is_varying(x)) op("require", length(x) != 1L, "diag of one number would be an identity matrix of that size")
   positions <- op("seq_len", length(x))
-  choose_by(outer(positions, positions, "=="), op("flatten", x), FALSE)
+  result <- choose_by(outer(positions, positions, "=="), op("recycle", x, list(length(x), length(x))), FALSE)
+  if (keep_names && !is.null(names(x))) op("label", result, list(dimnames = dimnames(diag(stand_in(x))))) else result
 }
 
 setGeneric("diag")
 setMethod("diag", "weft_array", function(x = 1, nrow, ncol, names = TRUE) {
-  if (nargs() == 1L && (is.matrix(x) || !is_scalar(x))) return(diagonal(x))
+  if (missing(nrow) && missing(ncol) && (is.matrix(x) || !is_scalar(x))) return(diagonal(x, flag(names)))
   x <- gather(x)
   callNextMethod()
 })
 
-outer_product <- function(a, b, f, ...) {
+outer_product <- function(a, b, f) {
+  a <- beside(a, b)
+  b <- beside(b, a)
   sizes <- list(length(a), length(b))
   left <- op("recycle", a, sizes)
   right <- t(op("recycle", b, rev(sizes)))
-  result <- match.fun(f)(op("flatten", left), op("flatten", right), ...)
-  op("label", op("recycle", result, c(extents_of(a), extents_of(b))), list(dimnames = joined_dimnames(a, b)))
+  result <- f(op("flatten", left), op("flatten", right))
+  op("require", length(result) == length(left), "dims [product ", length(left), "] do not match the length of object [",
+     length(result), "]")
+  result <- op("recycle", result, c(extents_of(need_axes(a)), extents_of(need_axes(b))))
+  if (is_varying(result)) return(doubting(result, "names", is_named(a) || is_named(b)))
+  op("label", result, list(dimnames = joined_dimnames(a, b)))
 }
 
 # For an array that has the axes of `a` and then those of `b`.
@@ -143,4 +192,13 @@ joined_dimnames <- function(a, b) {
 }
 
 setGeneric("outer")
-set_pair_method("outer", function(X, Y, FUN = "*", ...) outer_product(X, Y, FUN, ...))
+set_pair_method("outer", function(X, Y, FUN = "*", ...) {
+  if (identical(FUN, "*")) {
+    if (...length() > 0L) refuse("using ... with FUN = \"*\" is an error")
+    # R takes this for a matrix product, which is never integer.
+    return(outer_product(X, Y, function(a, b) if (identical(types_of(b), "double")) a * b else a / 1L * b))
+  }
+  f <- match.fun(FUN)
+  if (tracing()) f <- prepare(f)
+  outer_product(X, Y, function(a, b) f(a, b, ...))
+})

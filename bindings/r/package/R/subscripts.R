@@ -31,13 +31,26 @@ host_positions <- function(index, extent, labels) {
   seq_len(extent)[index]
 }
 
+mask_positions <- function(index, extent) {
+  op("require", !anyNA(index), "a logical subscript is NA; inside arrayfun, use which()")
+  if (assume(length(index) == extent, "a logical subscript is not recycled")) return(op("which", index))
+  op("require", length(index) <= extent, "the logical subscript has length ", length(index), ", but selects among ",
+     extent)
+  op("which", op("recycle", index, list(extent * (length(index) > 0L))))
+}
+
 traced_positions <- function(index, extent, code) {
-  if (is.logical(index)) {
-    op("require", length(index) == extent, "the logical subscript has length ", length(index), ", but selects among ",
-       extent)
-    op("require", !anyNA(index), "a logical subscript is NA; inside arrayfun, use which()")
-    return(op("which", index))
+  is_mask <- has_type(index, "logical")
+  if (is_weft(is_mask)) {
+    as_mask <- function() mask_positions(narrowed(index, "logical"), extent)
+    as_positions <- function() {
+      as.integer(traced_positions(narrowed(index, setdiff(mode_types, "logical")), extent, code))
+    }
+    if (assume(!is_mask, paste(deparse1(code), "holds positions"))) return(as_positions())
+    if (assume(is_mask, paste(deparse1(code), "is a mask"))) return(as_mask())
+    return(trace_branch(keyword_frame(), uses_of(NULL), is_mask, as_mask, as_positions))
   }
+  if (is_mask) return(mask_positions(index, extent))
   negated <- is.call(code) && length(code) == 2L && identical(code[[1L]], quote(`-`))
   if (!negated || !is_scalar(index)) return(index)
   omitted <- op("take", op("seq_len", extent), list(-index), " in a negative subscript")
@@ -60,7 +73,11 @@ positions_for <- function(index, extent, labels, code) {
 # Whether the only subscript has a row for each element that it selects.
 is_coordinates <- function(index, x) {
   rank <- length(extents_of(x))
-  rank > 1L && (is.numeric(index) || is.character(index)) && is.matrix(index) && ncol(index) == rank
+  if (rank == 1L || !has_axes(index) || length(extents_of(index)) != 2L) return(FALSE)
+  columns <- extents_of(need_axes(index))[[2L]]
+  if (!is_weft(columns) && columns != rank || is.logical(of_one_type(index, quote(subscript)))) return(FALSE)
+  if (is_weft(columns)) op("require", columns == rank, "a matrix subscript must have a column for each dimension")
+  TRUE
 }
 
 coordinate_positions <- function(index, x, text) {
@@ -83,6 +100,7 @@ coordinate_positions <- function(index, x, text) {
 
 all_positions <- function(x, subscripts, text) {
   values <- subscripts$values
+  if (any(vapply(values, is.character, NA))) need_names(x, as.name(paste0("the array", text)))
   if (length(values) == 1L) {
     index <- values[[1L]]
     if (is_coordinates(index, x)) return(list(coordinate_positions(index, x, text)))
@@ -142,7 +160,9 @@ subset_of <- function(x, subscripts, drop, name) {
   positions <- all_positions(x, subscripts, text)
   result <- take(x, positions, text)
   if (length(positions) > 1L) return(shape_subset(result, x, positions, drop))
-  label_subset(result, x, labels_at(names(x), positions[[1L]]), drop)
+  labels <- labels_at(names(x), positions[[1L]])
+  result <- label_subset(result, x, labels, drop)
+  doubting(result, "names", is.null(labels) && !is.null(names(x)))
 }
 
 # For a single subscript. An array of one dimension stays one, unless fewer than two elements are left to drop.
@@ -163,27 +183,52 @@ shape_subset <- function(result, x, positions, drop) {
   counts <- counts_of(x, positions)
   kept <- !drop | vapply(counts, function(n) is_weft(n) || n != 1L, NA)
   if (length(extents_of(result)) != sum(kept) || !drop) result <- op("recycle", result, counts[kept])
+  if (is_varying(result)) result <- if (drop) doubting(result, "axes") else trusting(result, "axes")
   if (is.null(dimnames(x))) return(result)
+  # With drop, only the names of the axes that stay matter, unless none does.
+  lost <- lengths(dimnames(x)) > 0L & vapply(positions, is_traced, NA) & (kept | !any(kept))
+  if (!any(kept) && sum(lengths(dimnames(x)) > 0L) > 1L) lost <- FALSE
+  result <- doubting(result, "names", any(lost) || is_varying(result))
   labels <- Map(labels_at, dimnames(x), positions)
   if (sum(kept) > 1L) return(op("label", result, list(dimnames = if (any(lengths(labels[kept]) > 0L)) labels[kept])))
   labels <- if (any(kept)) labels[kept] else Filter(Negate(is.null), labels)
   op("label", result, list(names = if (length(labels) == 1L) labels[[1L]]))
 }
 
-`[.weft_array` <- function(x, ..., drop = TRUE) subset_of(x, read_subscripts(...), drop, substitute(x))
+`[.weft_array` <- function(x, ..., drop = TRUE) {
+  if ("exact" %in% ...names()) refuse("'exact' is an argument of [[, not of [")
+  subset_of(x, read_subscripts(...), flag(drop), substitute(x))
+}
 
 check_one_element <- function(subscripts) {
-  if (!all(vapply(subscripts$values, is_scalar, NA))) refuse("[[ takes exactly one element")
+  subscripts$values <- lapply(subscripts$values, function(index) {
+    if (is_varying(index)) {
+      op("require", length(index) == 1L, "[[ takes exactly one element")
+      index <- op("take", index, list(1L), "")
+    }
+    if (!is_scalar(index)) refuse("[[ takes exactly one element")
+    # Here TRUE is a position.
+    if ("logical" %in% types_of(index)) index + 0L else index
+  })
   subscripts
 }
 
 element_of <- function(x, subscripts, name) {
   result <- subset_of(x, check_one_element(subscripts), TRUE, name)
   if (!is_scalar(result)) refuse("[[ takes exactly one element")
-  single_result(op("flatten", result))
+  single_result(trusting(op("flatten", result), "names"))
 }
 
-`[[.weft_array` <- function(x, ...) element_of(x, read_subscripts(...), substitute(x))
+`[[.weft_array` <- function(x, ..., exact = TRUE, drop = TRUE) {
+  subscripts <- read_subscripts(...)
+  if (!isTRUE(exact)) {
+    labels <- if (...length() == 1L) list(names(x)) else dimnames(x)
+    for (k in base::which(vapply(subscripts$values, is.character, NA))) {
+      subscripts$values[[k]] <- labels[[k]][pmatch(subscripts$values[[k]], labels[[k]])]
+    }
+  }
+  element_of(x, subscripts, substitute(x))
+}
 
 # Outside kernels, a vector grows to hold positions and names that it lacks.
 grown_for <- function(x, index) {
@@ -209,7 +254,7 @@ plan_assignment <- function(x, subscripts, value, text) {
     complain <- if (length(positions) == 1L) function(text) warning(text, call. = FALSE) else refuse
     complain("number of items to replace is not a multiple of replacement length")
   }
-  list(positions = positions, value = op("recycle", value, list(count)))
+  list(positions = positions, value = op("recycle", beside(value, x), list(count)))
 }
 
 with_subset <- function(x, subscripts, value, name) {
@@ -217,16 +262,25 @@ with_subset <- function(x, subscripts, value, name) {
   if (length(subscripts$values) == 1L) {
     index <- subscripts$values[[1L]]
     if (is_mask(index, x) && is_scalar(value)) {
-      return(relabel(choose_by(op("flatten", unary("isTRUE", index)), value, op("flatten", x)), labels_of(x)))
+      return(relabel(choose_by(op("flatten", unary("isTRUE", index)), value, op("flatten", x)), attributes_of(x)))
     }
     if (!tracing() || !is_varying(x) && is.character(index)) x <- grown_for(x, index)
   }
   text <- source_text(name, subscripts$code)
   plan <- plan_assignment(x, subscripts, value, text)
-  relabel(op("put", x, plan$positions, text, plan$value), labels_of(x))
+  relabel(op("put", x, plan$positions, text, plan$value), attributes_of(x))
+}
+
+# In `[<-`(x, i, v) the last argument is the value, though it has no name. This calls the caller again, with one.
+with_value_named <- function() {
+  call <- match.call(function(...) NULL, sys.call(sys.parent()), envir = parent.frame(2L))
+  call[[1L]] <- sys.function(sys.parent())
+  names(call) <- c(if (is.null(names(call))) character(length(call) - 1L) else names(call)[-length(call)], "value")
+  eval(call, parent.frame(2L))
 }
 
 `[<-.weft_array` <- function(x, ..., value) {
+  if (missing(value) && ...length() > 0L) return(with_value_named())
   if (!is.character(value) && !is.list(value)) return(with_subset(x, read_subscripts(...), value, NULL))
   x <- gather(x)
   x[...] <- value
@@ -234,6 +288,7 @@ with_subset <- function(x, subscripts, value, name) {
 }
 
 `[[<-.weft_array` <- function(x, ..., value) {
+  if (missing(value) && ...length() > 0L) return(with_value_named())
   if (!is_varying(value) && length(value) != 1L) refuse("[[<- takes exactly one value, not ", length(value))
   with_subset(x, check_one_element(read_subscripts(...)), value, NULL)
 }

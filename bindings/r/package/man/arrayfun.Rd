@@ -27,8 +27,9 @@ arrayfun(f, ...)
   Subscripts are checked. One that is out of bounds, 0 or \code{NA} is an error of the call to \code{arrayfun},
   which names the first element that failed.
 
-  Side effects, such as \code{print} and \code{warning}, happen while tracing and not for each element. \code{<<-} is
-  an error, and so is anything that would reach a handler of \code{try} or \code{tryCatch}.
+  Each element gets the value and type that R gives it alone, and results of several types are joined as by
+  \code{sapply}. A warning or a message is signalled once, if an element gets there. \code{print}, \code{cat} and
+  \code{<<-} are errors, and so is anything that would reach a handler of \code{try} or \code{tryCatch}.
 }
 \value{
   A \code{weft_array} with the shape and names of the arguments, or a list of them. If \code{f} returns an array, its

@@ -69,9 +69,9 @@ pmin(..., na.rm = FALSE)
 \section{Differences from R}{
   \itemize{
     \item Reading beyond the end of a vector, or by a name that it lacks, is an error and not \code{NA}.
-    \item Integer overflow gives \code{NA}, and \code{sqrt(-1)} gives \code{NaN}, with no warning.
+    \item The warning for \code{sqrt(-1)} and its like comes when the \code{NaN} is first copied back.
     \item Sums are in the array's own precision, not in long double.
-    \item \code{ifelse} has the wider type of \code{yes} and \code{no}, and on arrays evaluates both.
+    \item \code{ifelse} on arrays evaluates both \code{yes} and \code{no}.
     \item \code{solve}, \code{det} and the factorisations refuse a matrix that holds \code{NA} or \code{Inf}.
   }
 }

@@ -26,8 +26,8 @@ weft_type(x)
   \link{weft-methods} lists the functions that run on the device. Any other function sees an ordinary vector, and
   so copies the values to the host.
 
-  \code{NA} is kept in every type. So are \code{names}, \code{dim} and \code{dimnames}, but no other attribute.
-  Single precision stays single beside ordinary R numbers, and turns \code{NA} into \code{NaN}.
+  \code{NA} is kept in every type. So are attributes, apart from a class. Single precision stays single beside
+  ordinary R numbers.
 
   \code{\link{saveRDS}} stores the values, which go to the current device when they are next used. With
   \code{version = 2}, R saves a single array as double; \code{weft_array(x, "single")} restores it exactly.

@@ -2,7 +2,9 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <set>
 
+#include "assumptions.h"
 #include "value.h"
 #include "weft/elementwise.h"
 
@@ -36,6 +38,9 @@ const std::map<std::string_view, Unary> functions{
     {"tanh", tanh},    {"asinh", asinh},   {"acosh", acosh}, {"atanh", atanh}, {"erfc", erfc},
     {"gamma", tgamma}, {"lgamma", lgamma}, {"Arg", arg},
 };
+/// These give NaN for some numbers.
+const std::set<std::string_view> partial_functions{"sqrt", "log",  "log2", "log10", "log1p", "sin",  "cos",
+                                                   "tan",  "asin", "acos", "acosh", "atanh", "gamma"};
 
 Array like(double number, const Array& a) { return fixed(number, a.dtype()); }
 
@@ -103,6 +108,8 @@ Value integer_arithmetic(std::string_view name, const Value& left, const Value& 
   }
   const Array wide = exact->second(cast(a, i64), cast(b, i64));
   const Array overflows = wide <= fixed(-0x1p31, i64) || wide >= fixed(0x1p31, i64);
+  const int logicals = int{left.type() == Type::logical} + int{right.type() == Type::logical};
+  if (logicals < (name == "*" ? 1 : 2)) warn_where(overflows && !missing, "NAs produced by integer overflow");
   Value result = select(missing || overflows, na_of(i32), cast(wide, i32));
   if (frontend::is_symbolic(wide) && wide.rank() == 0) {
     result.formula = exact->second(as_formula(left), as_formula(right));
@@ -155,8 +162,11 @@ Value apply_binary(std::string_view name, const Value& left, const Value& right)
   if (const auto found = bitwise_operators.find(name); found != bitwise_operators.end()) {
     return select(missing, na_of(i32), found->second(a, b));
   }
-  const Array extreme = name == "pmin" ? minimum(a, b) : maximum(a, b);
-  return whole_if(whole, select(is_na(b), b, select(is_na(a), a, extreme)));
+  const Array extreme = select(name == "pmin" || name == "min" ? b < a : b > a, b, a);
+  // Of two missing values pmin and pmax take the second, while in min and max NA wins over NaN.
+  const bool na_wins = (name == "min" || name == "max") && type > Type::integer;
+  const Array takes_b = na_wins ? is_na(b) && !is_na_proper(a) : is_na(b);
+  return whole_if(whole, select(takes_b, b, select(is_na(a), a, extreme)));
 }
 
 Value apply_unary(std::string_view name, const Value& value) {
@@ -183,10 +193,14 @@ Value apply_unary(std::string_view name, const Value& value) {
     return make_complex(rint(real(x)), rint(imag(x)));
   }
   if (type == Type::complex && (name == "gamma" || name == "lgamma")) refuse_complex(name);
-  const Array y = functions.at(name)(x);
+  const auto function = functions.find(name);
+  if (function == functions.end())
+    throw Error(Code::unsupported, "'" + std::string(name) + "' is not supported");
+  const Array y = function->second(name == "Arg" && type != Type::complex ? x + like(0, x) : x);
   if (type == Type::complex) return y;
   // A device's routine need not pass NA through as it is.
-  return select(isnan(x), x, name == "gamma" ? select(x == like(0, x), nan_like(x), y) : y);
+  if (!partial_functions.contains(name)) return select(isnan(x), x, y);
+  return with_marked_nans(x, name == "gamma" ? select(x == like(0, x), nan_like(x), y) : y);
 }
 
 }  // namespace weft::r

@@ -1,5 +1,6 @@
 // Scopes, tracing and traced control flow, which call back into R.
 #include "weft/control.h"
+#include "modes.h"
 #include "operations.h"
 #include "weft/arrayfun.h"
 #include "weft/counters.h"
@@ -21,7 +22,9 @@ SEXP map_function(const Arguments& x) {
   watch(Device::current());
   const UploadCache cache;
   const auto element = [&](std::span<const Array> given) {
-    const Preserved list = preserve(x.call(0, [&] { return to_r(Values(given.begin(), given.end())); }));
+    Values arguments;
+    for (std::size_t k = 0; k < given.size(); ++k) arguments.push_back(with_elements(values[k], given[k]));
+    const Preserved list = preserve(x.call(0, [&] { return to_r(arguments); }));
     std::vector<Array> results;
     for (const Value& result : Arguments(list.get()).values()) results.push_back(result.array);
     return results;
@@ -41,7 +44,7 @@ SEXP trace_loop(const Arguments& x) {
   loop(frontend::fixed(0, i64), numel(over.array), [&](const Array& k) {
     const bool is_counted = over.span && over.type() == Type::integer;
     const Array element = is_counted ? cast(over.span->first + k * over.span->step, i32) : over.array(k);
-    x.call(0, [&] { return to_r(element); });
+    x.call(0, [&] { return to_r(with_elements(over, element)); });
   });
   return R_NilValue;
 }
@@ -54,7 +57,7 @@ SEXP require_that(const Arguments& x) {
     if (TYPEOF(x[k]) == STRSXP) {
       texts.back() += x.text(k);
     } else {
-      values.push_back(coerce(x.array(k), Type::real));
+      values.push_back(coerce(narrowed(x.value(k), Mode::real).array, Type::real));
       texts.emplace_back();
     }
   }
@@ -68,17 +71,17 @@ SEXP require_that(const Arguments& x) {
   return R_NilValue;
 }
 
-/// Takes the first value, its type, and for each axis whether it may be resized.
+/// Takes the first value, its modes, and for each axis whether it may be resized.
 SEXP make_cell(const Arguments& x) {
   std::uint32_t resizable = 0;
   for (int axis = 0; axis < Rf_length(x[2]); ++axis)
     resizable |= LOGICAL_ELT(x[2], axis) != 0 ? 1U << axis : 0;
-  return own(Cell(stored_as(x.array(0), type_named(x.text(1))), resizable), "weft_cell");
+  return own(Cell(stored_as(x.array(0), storage_for(x.integer(1))), resizable), "weft_cell");
 }
 
 SEXP write_cell(const Arguments& x) {
   const Cell& cell = owned<Cell>(x[0]);
-  const Array value = stored_as(x.array(1), type_named(x.text(2)));
+  const Array value = stored_as(x.array(1), storage_for(x.integer(2)));
   if (x.size() > 3) {
     cell.write(choices_from(x[3], x.text(4)), value);
   } else {
@@ -130,8 +133,8 @@ const Operations& control_operations() {
        }},
       {"random",
        [](X x) {
-         const Array count = cast(x.array(1), i64);
-         return to_r(x.text(0) == "uniform" ? randu({count}) : randn({count}));
+         const Array count = as_count(x.value(1));
+         return to_r(tagged(x.text(0) == "uniform" ? randu({count}) : randn({count}), only(Mode::ordinary)));
        }},
 
       {"arrayfun", map_function},

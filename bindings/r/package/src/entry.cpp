@@ -9,15 +9,35 @@ namespace weft::r {
 namespace {
 
 /// Ordinary operands go where the arrays among the arguments are. One element can meet any device.
-std::optional<Device> device_among(const Arguments& arguments) {
+std::optional<Device> device_among(const Arguments& arguments, int depth = 0) {
   std::optional<Device> found;
   for (int k = 0; k < arguments.size(); ++k) {
     SEXP x = arguments[k];
-    const std::optional<Device> device = TYPEOF(x) == VECSXP ? device_among(Arguments(x)) : device_of(x);
+    const std::optional<Device> device =
+        TYPEOF(x) == VECSXP && depth == 0 ? device_among(Arguments(x), 1) : device_of(x);
     if (device && Rf_xlength(x) != 1) return device;
     if (!found) found = device;
   }
   return found;
+}
+
+/// A result has the doubts of its operands, unless it keeps neither their names nor their shape.
+void inherit_doubts(std::string_view name, const Arguments& arguments, SEXP result) {
+  if (name == "reduce" || name == "order" || name == "tag" || name == "doubt") return;
+  if (ALTREP(result) == 0) return;
+  const bool is_pairing = name == "binary" || name == "select" || name == "either";
+  bool names_settled = false;
+  unsigned doubts = 0;
+  for (int k = 0; k < (name == "put" ? 1 : arguments.size()); ++k) {
+    SEXP x = arguments[k];
+    const unsigned own = doubts_of(x);
+    // Names come from the first operand that has them and is as long as the result.
+    const bool is_recycled = is_pairing && Rf_xlength(x) < Rf_xlength(result);
+    doubts |= is_recycled || names_settled ? own & ~unsigned{doubt_names} : own;
+    names_settled |= name == "binary" && !is_recycled && Rf_getAttrib(x, R_NamesSymbol) != R_NilValue;
+  }
+  if ((doubts & doubt_null) != 0) doubts = (doubts & ~unsigned{doubt_null}) | doubt_maybe_null;
+  set_doubts(result, doubts);
 }
 
 SEXP apply(SEXP name, SEXP list) {
@@ -28,7 +48,9 @@ SEXP apply(SEXP name, SEXP list) {
         const Arguments arguments(list);
         std::optional<DeviceScope> scope;
         if (const std::optional<Device> device = device_among(arguments)) scope.emplace(*device);
-        return (repeatable ? array_operations() : control_operations()).at(wanted)(arguments);
+        SEXP result = (repeatable ? array_operations() : control_operations()).at(wanted)(arguments);
+        if (repeatable && UploadCache::is_open()) inherit_doubts(wanted, arguments, result);
+        return result;
       },
       repeatable);
 }

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "assumptions.h"
+#include "modes.h"
+#include "reductions.h"
 #include "weft/weft.h"
 
 namespace weft::r {
@@ -11,67 +14,16 @@ namespace {
 
 using frontend::fixed;
 
-Array floating(const Value& value) {
-  return value.type() <= Type::integer ? coerce(value.array, Type::real) : value.array;
-}
-
 std::vector<Array> extents_from(SEXP list) {
   std::vector<Array> extents;
-  for (const Value& extent : Arguments(list).values()) extents.push_back(cast(flatten(extent.array), i64));
+  for (const Value& extent : Arguments(list).values()) extents.push_back(as_count(extent));
   return extents;
-}
-
-/// From positions in `among` that count from 0.
-Value position_value(const Array& positions, const Array& among) {
-  const bool is_long = known_length(among).value_or(0) > std::numeric_limits<int>::max();
-  Value value = cast(positions + fixed(1, i64), is_long ? f64 : i32);
-  value.whole = true;
-  return value;
-}
-
-/// R's NA wins over NaN, and both over any number.
-Array extreme(bool largest, const Array& a) {
-  const Array level = max(cast(isnan(a), i32) + cast(is_na_proper(a), i32));
-  const Array missing = select(level == fixed(2, i32), na_of(a.dtype()), fixed(std::nan(""), a.dtype()));
-  return select(level == fixed(0, i32), largest ? max(a) : min(a), missing);
-}
-
-Array reduction(const std::string& name, const Value& value) {
-  const Array& a = value.array;
-  if (name == "any" || name == "all") {
-    const Array decided = any_of(name == "any" ? is_true(a) : is_false(a));
-    const Array truth = name == "any" ? decided : !decided;
-    return a.dtype() == boolean ? truth : unless_missing(!decided && any_of(is_na(a)), truth);
-  }
-  if (name == "sum") return sum(floating(value));
-  if (name == "sd") return stdev(a);
-  if (name == "prod") return prod(floating(value));
-  if (value.type() == Type::complex) throw Error(Code::type_mismatch, "complex numbers have no order");
-  if (name == "which.max") return position_value(argmax(floating(value)), a).array;
-  if (name == "which.min") return position_value(argmin(floating(value)), a).array;
-  if (value.type() > Type::integer) return extreme(name == "max", a);
-  // NA is the lowest integer, so it is also the minimum. Negation keeps it, and reverses the rest.
-  const Array integers = coerce(a, Type::integer);
-  return name == "max" ? -min(-integers) : min(integers);
-}
-
-Array running(const std::string& name, const Array& a) {
-  if (name == "cumsum") return cumsum(a);
-  if (name == "cumprod") return cumprod(a);
-  return name == "cummax" ? cummax(a) : cummin(a);
-}
-
-/// Sorting doubles puts NA last, but R does so in both directions.
-Array order_of(const Value& value, bool decreasing) {
-  if (value.type() == Type::complex) throw Error(Code::type_mismatch, "complex numbers have no order");
-  const Array keys = flatten(floating(value));
-  return argsort(reshape(decreasing ? -keys : keys, {numel(keys)}));
 }
 
 /// `from:to`, in a kernel.
 Value sequence(const Value& from, const Value& to) {
   const auto bound = [](const Value& value) {
-    const Array number = reshape(coerce(value.array, Type::real), {});
+    const Array number = reshape(as_real(value), {});
     frontend::require(abs(number) < fixed(0x1p31, f64), {number}, Code::invalid_argument, [](auto given) {
       return "a bound of ':' is " + spell(given[0]) + ", but must be within the range of integers";
     });
@@ -79,6 +31,9 @@ Value sequence(const Value& from, const Value& to) {
   };
   const Array first = bound(from);
   const Array last = bound(to);
+  const Array starts_whole = first == floor(first);
+  const bool is_whole =
+      from.is_whole() || (!from.number && assume(starts_whole, "':' starts at a whole number"));
   const std::optional<std::int64_t> known = frontend::known_distance(last, first);
   const Array distance = known ? Array(*known) : last - first;
   const Array reach = known || (from.is_whole() && to.is_whole()) ? abs(distance) : abs(distance) + 1e-10;
@@ -86,7 +41,11 @@ Value sequence(const Value& from, const Value& to) {
       cast(first, i64), cast(reach, i64) + fixed(1, i64),
       known ? fixed(*known < 0 ? -1 : 1, i64) : select(last < first, fixed(-1, i64), fixed(1, i64))};
   const Array offsets = iota(span.count) * span.step;
-  Value value = from.is_whole() ? cast(span.first + offsets, i32) : first + offsets;
+  if (!is_whole) {
+    return tagged(first + offsets, only(Mode::ordinary) | (from.number ? 0 : only(Mode::integer)),
+                  select(starts_whole, tag_for(Mode::integer), tag_for(Mode::ordinary)));
+  }
+  Value value = cast(span.first + offsets, i32);
   value.span.emplace(span);
   return value;
 }
@@ -98,34 +57,70 @@ SEXP extents_to_r(const Array& a) {
 }
 
 SEXP concatenation(const Arguments& x) {
-  const Values parts = x.values(1);
-  const Type type = common_type(parts);
+  const Values parts = joinable(x.values(1));
   std::vector<Operand> arrays;
-  for (const Value& part : parts) arrays.emplace_back(stored_as(part.array, type));
-  return to_r(concatenate(arrays, x.integer(0)));
+  for (const Value& part : parts) arrays.emplace_back(part.array);
+  return to_r(with_elements(parts[0], concatenate(arrays, x.integer(0))));
 }
 
-/// One array, or a list of them.
-SEXP matrix_operation(const Arguments& x) {
-  const std::string name = x.text(0);
-  const Values values = x.values(1);
+Array as_type(const Value& value, Type type) {
+  if (type == Type::integer && value.type() > type && value.type() != Type::complex) {
+    const Array& a = value.array;
+    warn_where(abs(a) >= fixed(0x1p31, a.dtype()), "NAs introduced by coercion to integer range");
+  }
+  return coerce(value.array, type);
+}
+
+SEXP conversion(const Arguments& x) {
+  const Type type = type_named(x.text(1));
+  return to_r(by_mode({x.value(0)}, [type](const Values& v) { return as_type(v[0], type); }));
+}
+
+/// In the wider mode of its two choices.
+SEXP selection(const Arguments& x) {
+  const Values operands = conform(x.values());
+  const Array& test = operands[0].array;
+  return to_r(by_mode({operands[1], operands[2]}, [&](const Values& arms) {
+    const Type type = common_type(arms);
+    const Array taken = select(test, stored_as(arms[0].array, type), stored_as(arms[1].array, type));
+    return test.dtype() == boolean ? taken : select(is_na(test), na_of(taken.dtype()), taken);
+  }));
+}
+
+/// Applies an operation that computes on one argument.
+template <class F>
+Value computed(const Arguments& x, int argument, F operation) {
+  return by_mode({x.value(argument)}, [&](const Values& v) -> Value { return operation(v[0]); });
+}
+
+/// Elements of the first argument, in another order or shape.
+SEXP moved(const Arguments& x, const Array& a) { return to_r(with_elements(x.value(0), a)); }
+
+Array matrix_result(const std::string& name, const Values& values) {
   const Type type = common_type(values);
   const auto operand = [&](std::size_t k) {
     return coerce(values[k].array, type <= Type::integer ? Type::real : type);
   };
   const Array a = operand(0);
-  if (name == "product") return to_r(matmul(a, operand(1)));
-  if (name == "solve") return to_r(values.size() == 1 ? inv(a) : solve(a, operand(1)));
-  if (name == "det") return to_r(det(a));
-  if (name == "cholesky") return to_r(cholesky(a));
-  if (name == "svdvals") return to_r(svdvals(a));
-  if (name == "eigvalsh") return to_r(eigvalsh(a));
+  if (name == "product") return matmul(a, operand(1));
+  if (name == "solve") return values.size() == 1 ? inv(a) : solve(a, operand(1));
+  if (name == "det") return det(a);
+  if (name == "cholesky") return cholesky(a);
+  return name == "svdvals" ? svdvals(a) : eigvalsh(a);
+}
+
+/// One array, or a list of them.
+SEXP matrix_operation(const Arguments& x) {
+  const std::string name = x.text(0);
   if (name == "eigh") {
-    const EigResult result = eigh(a);
+    const EigResult result = eigh(floating(x.value(1)));
     return to_r(Values{result.values, result.vectors});
   }
-  const SvdResult result = svd(a, name == "svd" ? Factors::reduced : Factors::complete);
-  return to_r(Values{result.s, result.u, conj(transpose(result.vh))});
+  if (name == "svd" || name == "complete svd") {
+    const SvdResult result = svd(floating(x.value(1)), name == "svd" ? Factors::reduced : Factors::complete);
+    return to_r(Values{result.s, result.u, conj(transpose(result.vh))});
+  }
+  return to_r(by_mode(x.values(1), [&](const Values& v) { return matrix_result(name, v); }, Mode::ordinary));
 }
 
 Axes axes_from(SEXP numbers) {
@@ -135,6 +130,11 @@ Axes axes_from(SEXP numbers) {
     return numbers;
   });
   return axes;
+}
+
+SEXP margin(const Arguments& x, Array (*operation)(const Value&, const Axes&, bool)) {
+  return to_r(
+      computed(x, 0, [&](const Value& v) { return operation(v, axes_from(x[1]), x.integer(2) != 0); }));
 }
 
 frontend::Wording bounds_wording(const std::string& text, const std::string& limit) {
@@ -147,6 +147,10 @@ frontend::Wording bounds_wording(const std::string& text, const std::string& lim
 
 /// For C++, which knows no NA.
 Array exported(const Value& value) {
+  if (value.tag && storage_for(value.tag->modes & -value.tag->modes) != value.type()) {
+    throw Error(Code::type_mismatch,
+                "C++ cannot take a value whose type depends on the element; convert it first");
+  }
   if (value.type() <= Type::integer) {
     frontend::require(!is_na(value.array), {}, Code::invalid_argument, [](auto) {
       return "C++ would take this NA for a number; remove it, or convert the array to double";
@@ -175,6 +179,18 @@ Array imported(const Array& a) {
 
 }  // namespace
 
+Array as_count(const Value& value) {
+  if (known_length(value.array) != 1)
+    throw Error(Code::invalid_argument, "a length or a count must be one number");
+  const Array count = flatten(value.tag || value.type() != Type::integer ? as_real(value) : value.array);
+  frontend::require(count > fixed(-1, count.dtype()), {count}, Code::invalid_argument, [](auto given) {
+    return "a length or a count is " +
+           spell(given[0] == std::numeric_limits<int>::min() ? std::nan("") : given[0]) +
+           ", but must be 0 or more";
+  });
+  return cast(count, i64);
+}
+
 std::vector<frontend::Choice> choices_from(SEXP subscripts, const std::string& text) {
   const Arguments list(subscripts);
   std::vector<frontend::Choice> choices(static_cast<std::size_t>(list.size()));
@@ -186,7 +202,7 @@ std::vector<frontend::Choice> choices_from(SEXP subscripts, const std::string& t
     if (const auto& span = positions.span; span && known_length(positions.array) != 1) {
       choice.span.emplace(span->first - one, span->count, span->step);
     } else {
-      choice.list.emplace(cast(flatten(positions.array), i64) - one);
+      choice.list.emplace(cast(flatten(positions.tag ? as_real(positions) : positions.array), i64) - one);
     }
     choice.outside =
         bounds_wording(text, list.size() == 1 ? "the length" : "dimension " + std::to_string(axis + 1));
@@ -212,47 +228,70 @@ const Operations& array_operations() {
       {"gather", [](X x) { return gather(x[0]); }},
       {"label", [](X x) { return to_r(x.value(0), x[1]); }},
       {"type", [](X x) { return to_r_text({name_of(type_of(x[0]))}); }},
-      {"common_type", [](X x) { return to_r_text({name_of(common_type(x.values()))}); }},
       {"device", [](X x) { return to_r_text({x.array(0).device().id()}); }},
       {"is_symbolic", [](X x) { return to_r_number(frontend::is_symbolic(x.array(0))); }},
       {"extents", [](X x) { return extents_to_r(x.array(0)); }},
-      {"coerce", [](X x) { return to_r(coerce(x.array(0), type_named(x.text(1)))); }},
-      {"flatten", [](X x) { return to_r(flatten(x.array(0))); }},
-      {"recycle", [](X x) { return to_r(recycle(x.array(0), extents_from(x[1]))); }},
-      {"permute", [](X x) { return to_r(permute(x.array(0), axes_from(x[1]))); }},
+      {"coerce", conversion},
+      {"flatten", [](X x) { return moved(x, flatten(x.array(0))); }},
+      {"recycle", [](X x) { return moved(x, recycle(x.array(0), extents_from(x[1]))); }},
+      {"permute", [](X x) { return moved(x, permute(x.array(0), axes_from(x[1]))); }},
       {"join", concatenation},
 
-      {"unary", [](X x) { return to_r(apply_unary(x.text(0), x.value(1)), x[2]); }},
-      {"binary",
+      {"modes", [](X x) { return to_r_number(modes_of(x.value(0))); }},
+      {"tag", [](X x) { return to_r(tag_of(x.value(0))); }},
+      {"tagged",
        [](X x) {
-         const Values operands = conform({x.value(1), x.value(2)});
-         return to_r(apply_binary(x.text(0), operands[0], operands[1]), x[3]);
+         const auto modes = static_cast<Modes>(x.integer(1));
+         const Array a = x.array(0);
+         const Type type = storage_for(modes);
+         const Array stored = coerce(a.dtype() == c128 && type != Type::complex ? real(a) : a, type);
+         return to_r(tagged(stored, modes, x[2] == R_NilValue ? std::nullopt : std::optional(x.array(2))),
+                     x[3]);
        }},
-      {"select",
+      {"assignable", [](X x) { return to_r(assignable(x.value(0), x.value(1))); }},
+      {"doubts", [](X x) { return to_r_number(doubts_of(x[0])); }},
+      {"doubt",
        [](X x) {
-         const Values operands = conform(x.values());
-         const Type type = common_type({operands[1], operands[2]});
-         const Array& test = operands[0].array;
-         const Array taken =
-             select(test, stored_as(operands[1].array, type), stored_as(operands[2].array, type));
-         return to_r(test.dtype() == boolean ? taken : select(is_na(test), na_of(taken.dtype()), taken));
+         SEXP result = to_r(x.value(0), x[2]);
+         set_doubts(result, static_cast<unsigned>(x.integer(1)));
+         return result;
        }},
 
-      {"reduce", [](X x) { return to_r(reduction(x.text(0), x.value(1))); }},
-      {"sum_axes", [](X x) { return to_r(sum(floating(x.value(0)), axes_from(x[1]))); }},
-      {"running",
+      {"unary",
        [](X x) {
-         const Array a = floating(x.value(1));
-         return to_r(running(x.text(0), reshape(a, {numel(a)})));
+         return to_r(computed(x, 1, [&](const Value& v) { return apply_unary(x.text(0), v); }), x[2]);
        }},
+      {"binary",
+       [](X x) {
+         const auto apply = [&](const Values& v) { return apply_binary(x.text(0), v[0], v[1]); };
+         return to_r(by_mode(conform({x.value(1), x.value(2)}), apply), x[3]);
+       }},
+      {"select", selection},
+      {"either",
+       [](X x) {
+         const Values operands = conform(x.values());
+         return to_r(either(operands[0].array, operands[1], operands[2]));
+       }},
+
+      {"reduce",
+       [](X x) {
+         return to_r(
+             computed(x, 1, [&](const Value& v) { return reduction(x.text(0), v, x.integer(2) != 0); }));
+       }},
+      {"sum_axes", [](X x) { return margin(x, margin_sum); }},
+      {"mean_axes", [](X x) { return margin(x, margin_mean); }},
+      {"running",
+       [](X x) { return to_r(computed(x, 1, [&](const Value& v) { return running(x.text(0), v); })); }},
       {"sort",
        [](X x) {
-         const Array a = x.array(0);
-         return to_r(
-             sort(reshape(a, {numel(a)}), 0, x.integer(1) != 0 ? Order::descending : Order::ascending));
+         const Order order = x.integer(1) != 0 ? Order::descending : Order::ascending;
+         return to_r(computed(
+             x, 0, [&](const Value& v) { return sort(reshape(v.array, {numel(v.array)}), 0, order); }));
        }},
       {"order",
-       [](X x) { return to_r(position_value(order_of(x.value(0), x.integer(1) != 0), x.array(0))); }},
+       [](X x) {
+         return to_r(computed(x, 0, [&](const Value& v) { return order_of(v, x.integer(1) != 0); }));
+       }},
       {"which", [](X x) { return to_r(position_value(find(is_true(x.array(0))), x.array(0))); }},
       {"matrix", matrix_operation},
       {"fft", [](X x) { return to_r(fft(coerce(x.array(0), Type::complex), axes_from(x[1]))); }},
@@ -260,24 +299,24 @@ const Operations& array_operations() {
       {"sequence", [](X x) { return to_r(sequence(x.value(0), x.value(1))); }},
       {"seq_len",
        [](X x) {
-         const Array count = cast(reshape(x.array(0), {}), i64);
+         const Array count = as_count(x.value(0));
          Value value = position_value(iota(count), count);
          value.span.emplace(fixed(1, i64), count, fixed(1, i64));
          return to_r(value);
        }},
-      {"take", [](X x) { return to_r(frontend::chosen(x.array(0), choices_from(x[1], x.text(2)))); }},
+      {"take", [](X x) { return moved(x, frontend::chosen(x.array(0), choices_from(x[1], x.text(2)))); }},
       {"compress",
        [](X x) {
          const Array a = x.array(0);
          const Array mask = x.array(1);
-         return to_r(reshape(a, {numel(a)})(reshape(is_true(mask), {numel(mask)})));
+         return moved(x, reshape(a, {numel(a)})(reshape(is_true(mask), {numel(mask)})));
        }},
       {"put",
        [](X x) {
-         const Values values{x.value(0), x.value(3)};
-         const Type type = common_type(values);
-         return to_r(frontend::replaced(stored_as(values[0].array, type), choices_from(x[1], x.text(2)),
-                                        stored_as(values[1].array, type)));
+         const Value value = assignable(x.value(0), x.value(3));
+         const Array target = stored_as(x.array(0), value.type());
+         return to_r(
+             with_elements(value, frontend::replaced(target, choices_from(x[1], x.text(2)), value.array)));
        }},
 
       {"export", [](X x) { return own(exported(x.value(0)), "weft::Array"); }},

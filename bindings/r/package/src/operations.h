@@ -34,6 +34,9 @@ using Operations = std::map<std::string_view, SEXP (*)(const Arguments&)>;
 /// These call R, or add to the kernel that is being traced.
 [[nodiscard]] const Operations& control_operations();
 
+/// A length or an extent, as i64. It is truncated, and must be neither negative nor NA.
+[[nodiscard]] Array as_count(const Value& value);
+
 /// From a list that holds, for each axis, NULL or positions from 1. `text` is the subscripts' source.
 [[nodiscard]] std::vector<frontend::Choice> choices_from(SEXP subscripts, const std::string& text);
 

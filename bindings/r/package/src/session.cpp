@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <R_ext/Random.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -23,6 +24,8 @@ namespace {
 /// Where R was jumping to. One is enough, since no R code runs while an Unwinding is in flight.
 SEXP continuation = nullptr;
 struct Unwinding {};
+
+std::thread::id r_thread;
 
 /// R's signal handler only sets a flag, which no kernel reads, so a thread reads it for them.
 struct Watcher {
@@ -98,9 +101,31 @@ SEXP run_with_memory(SEXP (*work)(void*), void* data, bool repeatable) {
   return result;
 }
 
+SEXP package_namespace() {
+  SEXP package = R_FindNamespace(PROTECT(Rf_mkString("weft")));
+  UNPROTECT(1);
+  return package;
+}
+
+/// Runs before C++ code, as under Rcpp, uses Weft's generator.
+void follow_r_seed() {
+  static bool following = false;
+  if (std::this_thread::get_id() != r_thread || following) return;
+  following = true;
+  // Rcpp keeps R's generator loaded, so .Random.seed may be behind it.
+  R_ToplevelExec(
+      [](void* /*none*/) {
+        PutRNGstate();
+        Rf_eval(PROTECT(Rf_lang1(Rf_install("follow_r_seed"))), package_namespace());
+        UNPROTECT(1);
+      },
+      nullptr);
+  following = false;
+}
+
 [[noreturn]] void raise(Code code, const char* message) {
   if (code == Code::cancelled) R_CheckUserInterrupt();
-  SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("weft"))));
+  SEXP package = PROTECT(package_namespace());
   SEXP text = PROTECT(Rf_mkString(message));
   SEXP number = PROTECT(Rf_ScalarInteger(static_cast<int>(code)));
   Rf_eval(PROTECT(Rf_lang3(Rf_install("raise"), number, text)), package);
@@ -152,6 +177,15 @@ Preserved preserve(SEXP x) {
   return {x, R_ReleaseObject};
 }
 
+SEXP call_package(const char* function, const char* text) {
+  return call_r([=] {
+    SEXP call = PROTECT(Rf_lang2(Rf_install(function), PROTECT(Rf_mkString(text))));
+    SEXP result = Rf_eval(call, package_namespace());
+    UNPROTECT(2);
+    return result;
+  });
+}
+
 void watch(Device device) {
   if (!watcher.running) watcher.start();
   for (std::atomic<runtime::Context*>& slot : watcher.devices) {
@@ -163,6 +197,8 @@ void watch(Device device) {
 void start_session() {
   continuation = R_MakeUnwindCont();
   R_PreserveObject(continuation);
+  r_thread = std::this_thread::get_id();
+  detail::frontend::before_random(follow_r_seed);
   pthread_atfork(nullptr, nullptr, [] { watcher.running = false; });
 }
 

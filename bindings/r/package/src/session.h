@@ -29,6 +29,9 @@ SEXP enter(Work work, bool repeatable = true) {
 using Preserved = std::unique_ptr<SEXPREC, void (*)(SEXP)>;
 [[nodiscard]] Preserved preserve(SEXP x);
 
+/// Calls a function of the package with one string. The result is not protected.
+SEXP call_package(const char* function, const char* text);
+
 /// From now on, Ctrl-C cancels the kernels of this device too.
 void watch(Device device);
 

@@ -24,6 +24,8 @@ constexpr std::array dtypes{i8, i32, f32, f64, c128};
 /// R tells NA from other NaNs by the lower half of its bits.
 constexpr std::uint64_t na_payload = 1954;
 constexpr std::uint64_t quiet_nan = 0x7FF8'0000'0000'0000;
+constexpr std::uint32_t single_na = 0x7FC0'0000 | na_payload;
+constexpr std::uint32_t single_payload = 0x003F'FFFF;
 
 Array to_integer(const Array& a) {
   const Array fits = abs(a) < fixed(0x1p31, a.dtype());
@@ -64,11 +66,24 @@ std::string spell(double number) {
   return {text.data(), std::to_chars(text.begin(), text.end(), number, std::chars_format::general, 15).ptr};
 }
 
+float to_single(double number) {
+  const bool is_na =
+      std::isnan(number) && static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(number)) == na_payload;
+  return is_na ? std::bit_cast<float>(single_na) : static_cast<float>(number);
+}
+
+double from_single(float number) {
+  const bool is_na =
+      std::isnan(number) && (std::bit_cast<std::uint32_t>(number) & single_payload) == na_payload;
+  return is_na ? std::bit_cast<double>(quiet_nan | na_payload) : number;
+}
+
 Array na_of(DType type) {
+  if (type == f32) return fixed(std::bit_cast<float>(single_na), f32);
   if (type == i8) return fixed(std::numeric_limits<std::int8_t>::min(), i8);
   if (type == i32) return fixed(std::numeric_limits<std::int32_t>::min(), i32);
   const Array na = fixed(std::bit_cast<double>(quiet_nan | na_payload), f64);
-  return type == c128 ? make_complex(na, na) : cast(na, type);
+  return type == c128 ? make_complex(na, na) : na;
 }
 
 Array is_na(const Array& a) {
@@ -78,7 +93,10 @@ Array is_na(const Array& a) {
 
 Array is_na_proper(const Array& a) {
   if (a.dtype() == c128) return is_na_proper(real(a)) || is_na_proper(imag(a));
-  const Array low_half = frontend::reinterpret(cast(a, f64), u64) & fixed(0xFFFF'FFFF, u64);
+  if (a.dtype() == f32) {
+    return isnan(a) && (frontend::reinterpret(a, u32) & fixed(single_payload, u32)) == fixed(na_payload, u32);
+  }
+  const Array low_half = frontend::reinterpret(a, u64) & fixed(0xFFFF'FFFF, u64);
   return isnan(a) && low_half == fixed(na_payload, u64);
 }
 
@@ -92,7 +110,10 @@ Array coerce(const Array& a, Type type) {
   if (from == Type::complex) {
     throw Error(Code::type_mismatch, "this would discard the imaginary parts; use Re, Im or Mod");
   }
-  return type == Type::integer ? to_integer(a) : cast(a, target);
+  if (type == Type::integer) return to_integer(a);
+  if (from == Type::real && type == Type::complex) return cast(a, target);
+  const DType part = type == Type::single ? f32 : f64;
+  return cast(select(is_na_proper(a), na_of(part), cast(a, part)), target);
 }
 
 Array stored_as(const Array& a, Type type) { return cast(coerce(a, type), dtype_for(type)); }
@@ -165,6 +186,7 @@ Values conform(const Values& values) {
     }
     result.emplace_back(known_length(a) == 1 ? flatten(a) : recycle(a, extents_of(model)));
     result.back().plain = value.plain;
+    result.back().tag = value.tag;
     result.back().whole = value.whole;
   }
   return result;

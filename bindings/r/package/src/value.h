@@ -1,7 +1,8 @@
 // R's types and missing values, in terms of Weft's.
 //
-// NA is kept in the data, as R does. In a double it is R's own NaN, and in an integer the lowest i32. A
-// logical is a bool array if it can hold no NA, and otherwise an i8 array in which NA is -128.
+// NA is kept in the data, as R does. In a double it is R's own NaN, in a single a NaN with the same payload,
+// and in an integer the lowest i32. A logical is a bool array if it can hold no NA, and otherwise an i8 array
+// in which NA is -128.
 #pragma once
 #include <optional>
 #include <string_view>
@@ -16,12 +17,30 @@ namespace frontend = detail::frontend;
 /// In the order in which they widen.
 enum class Type : std::uint8_t { logical, integer, single, real, complex };
 
+/// A type, with doubles told apart: an ordinary one, which came from R's own numbers, adopts the precision of
+/// a single that it meets. Operands run in the widest of their modes. R/modes.R has the same order.
+enum class Mode : std::uint8_t { logical, integer, ordinary, single, real, complex };
+/// A bit for each mode.
+using Modes = unsigned;
+
+/// See modes.h.
+struct Tag {
+  Modes modes;
+  Array mode;
+};
+
+/// What R would know of a traced value and Weft does not. R/modes.R explains them.
+enum Doubt : std::uint8_t { doubt_names = 1, doubt_axes = 2, doubt_null = 4, doubt_maybe_null = 8 };
+
 struct Value {
   Value(Array values) : array(std::move(values)) {}
 
   Array array;
-  /// It came from an ordinary R vector, so it adopts the precision of a single that it meets.
+  /// It is an ordinary R vector, or in a kernel was computed from such.
   bool plain = false;
+  /// If its mode depends on the element.
+  std::optional<Tag> tag;
+  unsigned doubts = 0;
   /// Every element that is finite is a whole number.
   bool whole = false;
   /// The number, if it is one that the host knows.
@@ -43,6 +62,10 @@ using Values = std::vector<Value>;
 
 /// A number in a message.
 [[nodiscard]] std::string spell(double number);
+
+/// For the host, which holds singles as doubles.
+[[nodiscard]] float to_single(double number);
+[[nodiscard]] double from_single(float number);
 
 [[nodiscard]] Array na_of(DType type);
 /// As is.na, which is true of NaN too. It gives bools.

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "assumptions.h"
 #include "weft/create.h"
 #include "weft/elementwise.h"
 #include "weft/shape.h"
@@ -98,7 +99,9 @@ Array upload(SEXP x, R_xlen_t length, bool as_single = false) {
   });
   if (as_single) {
     const std::span doubles(static_cast<const double*>(data), static_cast<std::size_t>(length));
-    return from_memory<float>(std::vector<float>(doubles.begin(), doubles.end()).data(), length);
+    std::vector<float> singles(doubles.size());
+    std::ranges::transform(doubles, singles.begin(), to_single);
+    return from_memory<float>(singles.data(), length);
   }
   if (TYPEOF(x) == REALSXP) return from_memory<double>(data, length);
   if (TYPEOF(x) == CPLXSXP) return from_memory<std::complex<double>>(data, length);
@@ -161,7 +164,7 @@ void widen(SEXP host) {
   for (R_xlen_t k = XLENGTH(host); k-- > 0;) {
     float value = 0;
     std::memcpy(&value, reinterpret_cast<const char*>(values) + k * sizeof value, sizeof value);
-    values[k] = value;
+    values[k] = from_single(value);
   }
 }
 
@@ -265,7 +268,7 @@ Value from_r(SEXP x) {
   }
   static_cast<void>(type_of(x));
   Value value = with_r_shape(handle != nullptr ? from_handle(x, *handle) : from_plain(x), x);
-  value.plain = handle == nullptr;
+  value.plain = handle == nullptr || (value.plain && UploadCache::is_open());
   return value;
 }
 
@@ -280,6 +283,18 @@ std::optional<Device> device_of(SEXP x) {
   return handle != nullptr && handle->value ? std::optional(handle->value->array.device()) : std::nullopt;
 }
 
+unsigned doubts_of(SEXP x) {
+  const Handle* handle = handle_of(x);
+  return handle != nullptr && handle->value ? handle->value->doubts : 0;
+}
+
+void set_doubts(SEXP x, unsigned doubts) {
+  Handle* handle = handle_of(x);
+  if (handle == nullptr || !handle->value) return;
+  Value& value = *handle->value;
+  value.doubts = value.array.rank() > 1 ? doubts : doubts & ~unsigned{doubt_axes};
+}
+
 SEXP to_r(const Value& value, SEXP attributes) {
   const std::optional<std::int64_t> length = known_length(value.array);
   const Shape shape = length ? value.array.shape() : Shape{};
@@ -287,7 +302,8 @@ SEXP to_r(const Value& value, SEXP attributes) {
     throw Error(Code::unsupported, "R allows no dimension to exceed .Machine$integer.max");
   }
   // R asks for lengths where it cannot take an error, so one that is traced is given through a method.
-  const Handle handle{.type = value.type(), .length = length.value_or(1), .value = value};
+  Handle handle{.type = value.type(), .length = length.value_or(1), .value = value};
+  handle.value->plain = value.plain && UploadCache::is_open();
   return make_vector(handle, R_NilValue, [&](SEXP x) {
     if (shape.size() > 1) {
       SEXP dim = PROTECT(Rf_allocVector(INTSXP, static_cast<R_xlen_t>(shape.size())));
@@ -313,6 +329,10 @@ SEXP to_r(const Values& values) {
 SEXP gather(SEXP x) {
   const Handle* handle = handle_of(x);
   SEXP fresh = handle != nullptr && !handle->exposed ? download(*handle) : nullptr;
+  if (fresh != nullptr && TYPEOF(fresh) == REALSXP) {
+    const Preserved kept = preserve(fresh);
+    warn_of_marked_nans({REAL(fresh), static_cast<std::size_t>(XLENGTH(fresh))});
+  }
   SEXP stored = handle != nullptr ? R_altrep_data2(unwrapped(x)) : x;
   return call_r([&] {
     SEXP host = PROTECT(fresh != nullptr ? fresh : Rf_duplicate(stored));

@@ -1,0 +1,97 @@
+# Which function a name in a traced closure stands for. R's own are replaced by forms that take traced values, and the
+# user's functions and methods win over those, as they would over R's.
+
+standard_packages <- c("base", "stats", "utils", "methods", "weft")
+
+is_standard <- function(f) {
+  if (is.primitive(f) || isS4(f)) return(TRUE)
+  home <- topenv(environment(f))
+  isNamespace(home) && getNamespaceName(home) %in% standard_packages
+}
+
+# Whether `f` is what R, or this package, defines under that name.
+is_called <- function(f, name) {
+  if (identical(f, baseenv()[[name]])) return(TRUE)
+  for (package in standard_packages) if (identical(f, asNamespace(package)[[name]])) return(TRUE)
+  FALSE
+}
+
+# The traced form of one of R's functions, whatever name the user has given it, or NULL.
+replacement_of <- function(f, name = NULL) {
+  if (!is.null(name) && is_called(f, name)) return(kernel_functions[[name]])
+  for (known in names(kernel_functions)) {
+    if (identical(f, baseenv()[[known]]) || is.null(baseenv()[[known]]) && is_called(f, known)) {
+      return(kernel_functions[[known]])
+    }
+  }
+}
+
+# The names with a dot that the user's code can see from `env`, any of which may be a method.
+dotted_names <- function(env) {
+  top <- topenv(env)
+  found <- character()
+  while (!identical(env, emptyenv())) {
+    found <- c(found, names(env))
+    if (identical(env, top)) break
+    env <- parent.env(env)
+  }
+  found[regexpr(".", found, fixed = TRUE) > 1L]
+}
+
+generics_for <- function(name) c(name, if (name %in% summary_names) "Summary", if (name %in% c("log", "round")) "Math")
+
+summary_names <- c("all", "any", "max", "min", "prod", "range", "sum")
+
+methods_among <- function(names, generics) {
+  if (length(names) == 0L) return(NULL)
+  unlist(lapply(paste0(generics, "."), function(prefix) names[startsWith(names, prefix)]))
+}
+
+# The method that R would call, if it is not one of R's own.
+user_method <- function(generics, classes, env) {
+  for (name in outer(generics, classes, paste, sep = ".")) {
+    method <- get0(name, env, mode = "function")
+    if (!is.null(method)) return(if (!is_standard(method)) method)
+  }
+}
+
+# R finds the user's methods by itself, unless the generic is replaced or would dispatch on a traced value.
+needs_user_methods <- function(name, generic, replacement, methods) {
+  if (name == "$<-" || length(methods_among(methods, generics_for(name))) == 0L) return(FALSE)
+  !is.null(replacement) || takes_numbers(generic) && any(paste0(name, ".", implicit_classes) %in% methods)
+}
+
+implicit_classes <- c("matrix", "array", "logical", "integer", "double", "numeric", "complex", "default")
+
+# R's primitives dispatch on objects only.
+takes_numbers <- function(generic) !is.primitive(generic) && "UseMethod" %in% all.names(body(generic))
+
+# `usual`, but for the user's methods of R's `generic`, which `env` sees.
+with_user_methods <- function(name, generic, usual, env) {
+  force(usual)
+  generics <- generics_for(name)
+  dispatch <- eval(call("function", formals(function(...) NULL), as.call(list(generic, quote(...)))), env)
+  is_implicit <- takes_numbers(generic)
+  function(...) {
+    if (...length() == 0L) return(usual())
+    if (!is_weft(..1)) {
+      is_theirs <- !is.null(user_method(generics, c(.class2(..1), "default"), env))
+      return(if (is_theirs && (is_implicit || is.object(..1))) dispatch(...) else usual(...))
+    }
+    method <- if (is_implicit) method_for_traced(name, ..1, code_of(...)[[1L]], env)
+    if (is.null(method)) usual(...) else method(...)
+  }
+}
+
+method_for_traced <- function(generic, x, name, env) {
+  asked_of_type(x, name, function(model) user_method(generic, c(.class2(model), "default"), env))
+}
+
+# An operator with an operand of another class is that class's. In a kernel, only the user's own can take traced values.
+foreign_operator <- function(name, a, b, env) {
+  method <- if (tracing()) user_method(c(name, "Ops"), class(if (has_other_class(a)) a else b), env)
+  if (is.null(method)) return(do.call(name, list(gather(a), gather(b)), quote = TRUE, envir = env))
+  method <- prepare(method)
+  environment(method) <- list2env(list(.Generic = name), parent = environment(method))
+  method(a, b)
+}
