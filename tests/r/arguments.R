@@ -280,3 +280,9 @@ local({
   pmin <- function(a, b) a - b
   expect(identical(plain(outer(weft_array(1:2), 1:2, "pmin")), outer(1:2, 1:2, "pmin")))
 })
+
+invisible(capture.output(setGeneric("weight", function(x, by) standardGeneric("weight"))))
+setMethod("weight", c("ANY", "ANY"), function(x, by) 0)
+setMethod("weight", c("numeric", "missing"), function(x, by) if (x > 0) x else 1)
+setMethod("weight", c("matrix", "logical"), function(x, by) sum(x))
+like_mapply(function(v) c(weight(v), weight(v > 0), weight(by = v > 0, m * v), weight(1, 2)), c(-1, 4))

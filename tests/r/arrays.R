@@ -341,9 +341,10 @@ for (code in expression(day + n, n + day, day - n, day > n, as.POSIXct(day) + n,
 expect_error(day * weft_array(1:2), "not defined for \"Date\"")
 expect_error(arrayfun(function(n) as.numeric(day + n), 1:2), "cannot read a traced value")
 
-# R's format 2 has no place for the type, but loses no digit.
-widened <- unserialize(serialize(half, NULL, version = 2))
-expect(weft_type(widened) == "double" && identical(as.vector(weft_array(widened, "single")), as.vector(half)))
+# R's format 2 saves no more than numbers and attributes.
+restored <- lapply(list(half, weft_array(c(1, 2, 3))), function(x) unserialize(serialize(x, NULL, version = 2)))
+expect(weft_type(restored[[1]] * 2) == "single" && identical(as.vector(restored[[1]] * 3), as.vector(half * 3)))
+expect(weft_type(restored[[2]] * half) == "double" && weft_type(pnorm(half) * 2) == "double")
 
 printed <- capture.output(weft_array(m))
 expect(identical(printed, c(sprintf("<weft_array: 2 x 3 double, on %s>", weft_device()), capture.output(m))))

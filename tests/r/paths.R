@@ -117,6 +117,7 @@ for (f in list(function(i) single[i] * doubles[i], function(i) c(single[i], 0.1)
                function(i) if (i > 1) 0.1 else single[i], function(i) `[<-`(w, 1, single[i])[1])) {
   report(identical(attempt(weft_type(arrayfun(f, 1:2))), "double"), f)
 }
+expect(identical(as.vector(arrayfun(function(i) if (i > 1) single[2] else 16777217L, 1:2)), c(16777217, 3)))
 
 # Warnings and messages come once, and only if an element gets there.
 signalled <- function(code) {
@@ -184,6 +185,19 @@ late <- function(v, twice = v * 2) {
   twice
 }
 like_mapply(function(v) late(v) + late(v, 3), c(-1, 1))
+later <- function(v, total = v * 2) {
+  for (k in seq_len(v)) {
+    v <- v + 1
+    total <- total + missing(total)
+  }
+  total
+}
+like_mapply(function(v) later(v) + 100 * later(v, 3), 0:2)
+hidden <- function(v, twice = v * 2) {
+  if (v > 0) v <- (function() twice)()
+  v
+}
+expect_error(arrayfun(hidden, 1:2), "default of 'twice'.*force\\(twice\\)")
 
 # Long and deep code gives a result or an error.
 for (text in c(paste("function(v)", strrep("v + ", 6000L), "v"), paste("function(v)", strrep("v + ", 150L), "v"),

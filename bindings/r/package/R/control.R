@@ -168,6 +168,8 @@ value_if_reached <- function(env, uses, reached, code) {
 }
 
 traced_logic <- function(name, left, right, uses) {
+  usual <- get(name, parent.frame(), mode = "function")
+  if (!is.primitive(usual)) return(usual(left, right))
   decisive <- name == "||"
   combined <- function(value) {
     if (!is_weft(left) && !is_weft(value)) return(if (decisive) left || value else left && value)
@@ -365,6 +367,7 @@ keywords <- list(
   "traced dispatch" = function() dispatch_apart(sys.function(sys.parent()), parent.frame()),
   "traced ::" = function(name) kernel_functions[[name]],
   "traced default" = function(x) inherits(x, "weft_unset"),
+  "traced early" = traced_early,
   "traced <<-" = function() {
     refuse("'<<-' cannot be used inside arrayfun, whose elements run in parallel; return the value instead")
   }

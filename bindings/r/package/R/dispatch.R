@@ -19,10 +19,29 @@ is_called <- function(f, name) {
 # The traced form of one of R's functions, whatever name the user has given it, or NULL.
 replacement_of <- function(f, name = NULL) {
   if (!is.null(name) && is_called(f, name)) return(kernel_functions[[name]])
+  if (isS4(f) && is(f, "genericFunction") && !is_called(f, f@generic)) return(with_s4_methods(f))
   for (known in names(kernel_functions)) {
     if (identical(f, baseenv()[[known]]) || is.null(baseenv()[[known]]) && is_called(f, known)) {
       return(kernel_functions[[known]])
     }
+  }
+}
+
+# The user's S4 generic, dispatching on the classes that the element has.
+with_s4_methods <- function(generic) {
+  function(...) {
+    if (!any_weft(list(...))) return(generic(...))
+    given <- as.list(match.call(generic, as.call(c(quote(generic), list(...)))))
+    select <- function(class_of) {
+      classes <- vapply(generic@signature, function(name) {
+        if (name %in% names(given)) class_of(given[[name]], as.name(name))[1L] else "missing"
+      }, "")
+      selectMethod(generic@generic, classes, optional = TRUE, fdef = generic)
+    }
+    own <- select(function(x, name) class(x))
+    if (is(own, "MethodDefinition") && "weft_array" %in% own@defined) return(generic(...))
+    method <- select(function(x, name) asked_of_type(x, name, class))
+    if (is.null(method)) generic(...) else prepare(if (isS4(method)) method@.Data else method)(...)
   }
 }
 

@@ -57,7 +57,9 @@ variables_of <- function(uses, env) {
 
 # An argument that R first evaluated inside a region would be of no use after it.
 force_arguments <- function(uses, env) {
+  on.exit(state$forcing <- NULL)
   while (!exists("traced if", env, inherits = FALSE)) {
+    state$forcing <- env
     for (name in intersect(uses$all, names(env))) if (!bindingIsActive(name, env)) mget(name, env)
     if ("..." %in% uses$all && exists("...", env, inherits = FALSE)) eval(quote(list(...)), env)
     env <- parent.env(env)

@@ -8,6 +8,7 @@ mode_tag <- function(name) match(name, names(mode_bits)) - 1L
 
 modes_of <- function(x) if (is_weft(x)) as.integer(op("modes", x)) else mode_bits[[match(typeof(x), mode_types)]]
 holds_mode <- function(modes) bitwAnd(modes, mode_bits) != 0L
+has_mode <- function(modes, names) bitwAnd(modes, sum(mode_bits[names])) != 0L
 needs_tag <- function(modes) !any(modes == mode_bits)
 types_of <- function(x) {
   if (is_traced(x) && needs_tag(modes <- modes_of(x))) unique(mode_types[holds_mode(modes)]) else typeof(x)
@@ -62,8 +63,10 @@ integer_where <- function(condition, x) {
 # The results of many elements have the type that unlist would give them.
 with_widest_mode <- function(x, modes, tags) {
   top <- max(tags, base::which(holds_mode(modes))[1L] - 1L)
-  if (all(holds_mode(modes)[mode_tag(c("ordinary", "single")) + 1L])) {
-    top <- either(top == mode_tag("single") & any(tags == mode_tag("ordinary")), mode_tag("real"), top)
+  if (has_mode(modes, "single") && has_mode(modes, c("integer", "ordinary"))) {
+    # One element's single must not round another's number.
+    is_wider <- any(tags == mode_tag("ordinary") | tags == mode_tag("integer"))
+    top <- either(top == mode_tag("single") & is_wider, mode_tag("real"), top)
     modes <- bitwOr(modes, mode_bits[["real"]])
   }
   if (is_weft(top)) tagged(x, modes, top) else tagged(x, mode_bits[[top + 1L]])

@@ -76,41 +76,6 @@ head_of <- function(code) if (is.call(code) && is.name(code[[1L]])) as.character
 
 quoting_functions <- c("quote", "bquote", "substitute", "expression", "~")
 
-# A traced region evaluates its arguments beforehand. That would be too early for a default that reads a variable
-# which the function assigns, so such a default becomes code that runs when the argument is first used.
-with_late_defaults <- function(arguments, code) {
-  uses <- if (any(vapply(arguments, function(x) is.language(x) && !identical(x, substitute()), NA))) uses_of(code)
-  assigned <- c(uses$whole, uses$part)
-  is_late <- function(name) any(all.names(arguments[[name]]) %in% assigned) && !name %in% assigned
-  if (length(assigned) == 0L || any(c("missing", "substitute", "match.arg", "function") %in% uses$all)) {
-    return(list(arguments = arguments, code = code))
-  }
-  for (name in Filter(is_late, names(arguments))) {
-    if (name %in% unlist(lapply(arguments, all.names))) next
-    held <- lapply(c(value = "value of", pending = "pending"), function(word) as.name(paste(word, name)))
-    use <- bquote(if (`traced default`(.(as.name(name)))) {
-      if (.(held$pending)) {
-        .(held$value) <- .(arguments[[name]])
-        .(held$pending) <- FALSE
-      }
-      .(held$value)
-    } else {
-      .(as.name(name))
-    })
-    code <- call("{", call("<-", held$pending, TRUE), replace_reads(code, name, use))
-    arguments[[name]] <- unset
-  }
-  list(arguments = arguments, code = code)
-}
-
-replace_reads <- function(code, name, by) {
-  if (is.name(code)) return(if (identical(as.character(code), name)) by else code)
-  if (!is.call(code) || head_of(code) %in% quoting_functions) return(code)
-  operands <- if (head_of(code) %in% c("$", "@")) 2L else seq_along(code)[-1L]
-  for (k in operands) if (name %in% all.names(code[[k]])) code[k] <- list(replace_reads(code[[k]], name, by))
-  code
-}
-
 rewrite_function <- function(arguments, code) {
   late <- with_late_defaults(arguments, code)
   arguments <- late$arguments

@@ -29,8 +29,7 @@ weft_type(x)
   \code{NA} is kept in every type. So are attributes, apart from a class. Single precision stays single beside
   ordinary R numbers.
 
-  \code{\link{saveRDS}} stores the values, which go to the current device when they are next used. With
-  \code{version = 2}, R saves a single array as double; \code{weft_array(x, "single")} restores it exactly.
+  \code{\link{saveRDS}} stores the values, which go to the current device when they are next used.
 }
 \value{
   \code{weft_array} returns a \code{weft_array}, and \code{weft_type} the name of its type.

@@ -31,6 +31,9 @@ constexpr std::array<SEXPTYPE, 5> r_types{LGLSXP, INTSXP, REALSXP, REALSXP, CPLX
 std::map<SEXPTYPE, R_altrep_class_t> classes;
 std::set<SEXP> wrapper_classes;
 
+/// An attribute of a single's class. R's format 2 saves attributes and numbers without asking the package.
+SEXP single_mark = nullptr;
+
 int open_caches = 0;
 std::map<SEXP, std::pair<Array, Preserved>> uploads;
 
@@ -235,20 +238,29 @@ SEXP unserialise(SEXP /*class*/, SEXP state) {
 }
 
 /// An S4 instance, since `%*%` dispatches on nothing else before R 4.3.
-void set_class(SEXP x, const char* name) {
+void set_class(SEXP x, const char* name, Type type) {
   SEXP value = PROTECT(Rf_mkString(name));
   SEXP package = Rf_install("package");
   Rf_setAttrib(value, package, PROTECT(Rf_mkString("weft")));
+  if (type == Type::single) Rf_setAttrib(value, single_mark, Rf_ScalarLogical(TRUE));
   Rf_setAttrib(x, R_ClassSymbol, value);
   SET_S4_OBJECT(x);
   UNPROTECT(2);
+}
+
+/// R's own functions also copy the class to their results, which are single only if nothing would be lost.
+bool is_saved_single(SEXP x) {
+  if (Rf_isObject(x) == FALSE) return false;
+  if (Rf_getAttrib(Rf_getAttrib(x, R_ClassSymbol), single_mark) == R_NilValue) return false;
+  return std::ranges::all_of(std::span(REAL_RO(x), static_cast<std::size_t>(XLENGTH(x))),
+                             [](double number) { return std::isnan(number) || to_single(number) == number; });
 }
 
 }  // namespace
 
 Type type_of(SEXP x) {
   if (const Handle* handle = handle_of(x)) return handle->type;
-  if (TYPEOF(x) == REALSXP) return Type::real;
+  if (TYPEOF(x) == REALSXP) return is_saved_single(x) ? Type::single : Type::real;
   const auto* found = std::ranges::find(r_types, static_cast<SEXPTYPE>(TYPEOF(x)));
   if (found == r_types.end()) {
     throw Error(
@@ -266,9 +278,10 @@ Value from_r(SEXP x) {
       throw Error(Code::type_mismatch, "a weft_array cannot keep the class '" + name + "'; convert it first");
     }
   }
-  static_cast<void>(type_of(x));
+  if (type_of(x) == Type::single && handle == nullptr) return with_r_shape(upload(x, XLENGTH(x), true), x);
   Value value = with_r_shape(handle != nullptr ? from_handle(x, *handle) : from_plain(x), x);
-  value.plain = handle == nullptr || (value.plain && UploadCache::is_open());
+  value.plain =
+      handle != nullptr ? value.plain && UploadCache::is_open() : Rf_inherits(x, "weft_array") == FALSE;
   return value;
 }
 
@@ -315,7 +328,7 @@ SEXP to_r(const Value& value, SEXP attributes) {
     for (int k = 0; length && k < Rf_length(attributes); ++k) {
       Rf_setAttrib(x, Rf_installChar(STRING_ELT(names, k)), VECTOR_ELT(attributes, k));
     }
-    set_class(x, length ? "weft_array" : "weft_varying");
+    set_class(x, length ? "weft_array" : "weft_varying", handle.type);
   });
 }
 
@@ -354,6 +367,7 @@ bool UploadCache::is_open() { return open_caches > 0; }
 
 void register_vectors(DllInfo* library) {
   // Saved files refer to these names.
+  single_mark = Rf_install("single");
   classes = {{LGLSXP, R_make_altlogical_class("weft_logical", "weft", library)},
              {INTSXP, R_make_altinteger_class("weft_integer", "weft", library)},
              {REALSXP, R_make_altreal_class("weft_real", "weft", library)},
