@@ -54,8 +54,10 @@ Array unless_real(const Array& product, const Array& base, const Array& real_bas
 Array real_power(const Array& a, const Array& b) {
   const auto x = literal_number(a);
   const auto y = literal_number(b);
-  if (x && y) {
-    // Sizes such as 2^n must stay known.
+  // Sizes such as 2^n must stay known. Only in such exact cases is the host's routine sure to be the
+  // device's.
+  const auto is_count = [](double v) { return v == std::floor(v) && std::abs(v) <= 0x1p32; };
+  if (x && y && ((is_count(*x) && is_count(*y)) || is_count(std::pow(*x, *y)))) {
     const ir::Bits power = ir::convert(ir::to_bits(std::pow(*x, *y)), f64, a.dtype());
     const Origin origin = std::max(a.node()->literal.origin, b.node()->literal.origin);
     return detail::make_literal(a.dtype(), {.re = power, .origin = origin});

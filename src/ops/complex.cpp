@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "ops/arithmetic.h"
+#include "ops/reorder.h"
 
 namespace weft::detail {
 namespace {
@@ -61,7 +62,7 @@ Complex unless_lost(const Complex& plain, const Complex& a, const Complex& b,
     return select(lost, recovered(), plain);
   const Mutable x(plain.x);
   const Mutable y(plain.y);
-  only_if(lost, [&] {
+  rarely_if(lost, [&] {
     const Complex z = recovered();
     x.set(z.x);
     y.set(z.y);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <optional>
 
 #include "array/evaluate.h"
@@ -60,8 +59,8 @@ Scalar emit_product(Lowering& out, Op combine, DType type, Value count, const Su
   const Mutable product(Term(out, emit_fold(out, combine, type, count, term)));
   const Term shrinkage =
       fold_terms(combine, n, [&](const Term& k) { return shrinking_part({out, term(k.value())}); });
-  only_if(n > ir::sequential_terms && !is_sound_product(product.get(), shrinkage),
-          [&] { product.set({out, emit_fold_in_order(out, combine, type, count, term)}); });
+  rarely_if(n > ir::sequential_terms && !is_sound_product(product.get(), shrinkage),
+            [&] { product.set({out, emit_fold_in_order(out, combine, type, count, term)}); });
   return product.get().scalar();
 }
 
@@ -196,17 +195,6 @@ Array fold_spread(Op combine, const Array& a, const Folding& folding) {
   Partials partials = fold_blocks(combine, a.node(), folding);
   while (partials.count > 1) partials = fold_pairs(combine, a.dtype(), partials);
   return make_stored(a.dtype(), folding.result, partials.buffer);
-}
-
-/// Results are few beside their terms, so the host looks at them, and the usual case needs no further kernel.
-bool all_finite(const Array& results) {
-  const runtime::BufferPtr buffer = evaluate(results.node());
-  const auto test = [&]<class T>(T) {
-    std::vector<T> parts(buffer->bytes() / sizeof(T));
-    buffer->peek(parts.data(), 0, buffer->bytes());
-    return std::ranges::all_of(parts, [](T x) { return std::isfinite(x); });
-  };
-  return part_type(results.dtype()) == f32 ? test(float{}) : test(double{});
 }
 
 /// `results`, with those that are `doubtful` folded from left to right.

@@ -18,16 +18,17 @@ using ir::Op;
 /// Terms divided by this cannot overflow a sum, however many there are.
 constexpr double headroom = 2.0 * ir::max_elements;
 
-/// Whether the quotient overflowed, or misses the first term by no more than a sum of equal terms can.
-Term is_doubtful(const Term& quotient, const Term& first) {
-  const double reach = ir::sequential_terms * epsilon_of(first.type());
-  return !is_finite(quotient) || (quotient != first && abs(quotient - first) <= abs(first) * reach);
+/// Whether the quotient overflowed, or misses one of the terms by no more than a sum of equal terms can.
+Term is_doubtful(const Term& quotient, const Term& sample) {
+  const double reach = ir::sequential_terms * epsilon_of(sample.type());
+  return !is_finite(quotient) || (quotient != sample && abs(quotient - sample) <= abs(sample) * reach);
 }
 
-/// The mean, from that of the terms divided by `headroom`.
-Term restored(const Term& scaled) {
+/// A doubtful mean, given also that of the terms divided by `headroom`.
+Term settled(const Term& quotient, const Term& scaled, const Term& sample, const Term& all_equal) {
   const Term size = minimum(abs(scaled) * headroom, greatest_of(scaled.type()));
-  return select(is_finite(scaled), copysign(size, scaled), scaled);
+  const Term restored = select(is_finite(scaled), copysign(size, scaled), scaled);
+  return select(all_equal, sample, select(is_finite(quotient), quotient, restored));
 }
 
 /// Term `k` of a result. The sum has computed it before, which is no reason to store all the terms.
@@ -43,21 +44,18 @@ Term term_again(Lowering& out, const NodePtr& node, const Folding& folding, cons
 Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& folding) {
   const DeviceScope scope(a.device());
   const DType type = a.dtype();
-  const auto first_term = [node = a.node(), folding](Lowering& out, Index& index) {
+  const auto any_term = [node = a.node(), folding](Lowering& out, Index& index) {
     return term_again(out, node, folding, index.axes(out), 0).scalar();
   };
-  const Array first = derive(type, folding.result, {.inputs = {a.node()}, .formula = first_term});
-  const Array doubtful = map_terms(boolean, arithmetic_work, is_doubtful, quotient, first);
+  const Array sample = derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
+  const Array doubtful = map_terms(boolean, arithmetic_work, is_doubtful, quotient, sample);
   if (peek(fold(Op::bit_or, doubtful, Folding(folding.result)).node(), 0).re == 0) return quotient;
 
   const Array scaled =
       fold(Op::add, a * constant(1 / headroom, type), folding) / convert(folding.count.array(), type);
-  const auto settle = [](const Term& plain, const Term& small, const Term& x, const Term& all_equal) {
-    return select(all_equal, x, select(is_finite(plain), plain, restored(small)));
-  };
-  const Array settled = map_terms(type, arithmetic_work, settle, quotient, scaled, first,
-                                  fold(Op::bit_and, a == first, folding));
-  return Array(stage(select(doubtful, settled, quotient).node()));
+  const Array careful = map_terms(type, arithmetic_work, settled, quotient, scaled, sample,
+                                  fold(Op::bit_and, a == sample, folding));
+  return Array(stage(select(doubtful, careful, quotient).node()));
 }
 
 Array amended_in_place(const Array& quotient, const Array& a, const Folding& folding) {
@@ -68,16 +66,14 @@ Array amended_in_place(const Array& quotient, const Array& a, const Folding& fol
     const Term usual(out, out.element(plain, index));
     const Mutable mean(usual);
     const auto amend = [&] {
-      const Term first = term(0);
-      only_if(is_doubtful(usual, first), [&] {
-        only_if(!is_finite(usual), [&] {
-          const Term total =
-              fold_terms(Op::add, count, [&](const Term& k) { return term(k) * (1 / headroom); });
-          mean.set(restored(total / count.to(node->type)));
-        });
+      // The last, which holds a register for the shortest time.
+      const Term sample = term(count - 1);
+      rarely_if(is_doubtful(usual, sample), [&] {
+        const Term total =
+            fold_terms(Op::add, count, [&](const Term& k) { return term(k) * (1 / headroom); });
         const Term all_equal =
-            fold_terms(Op::bit_and, count, [&](const Term& k) { return term(k) == first; });
-        mean.set(select(all_equal, first, mean.get()));
+            fold_terms(Op::bit_and, count, [&](const Term& k) { return term(k) == sample; });
+        mean.set(settled(usual, total / count.to(node->type), sample, all_equal));
       });
     };
     folding.count.is_known() ? amend() : only_if(count > 0, amend);

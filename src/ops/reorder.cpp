@@ -1,8 +1,14 @@
 #include "ops/reorder.h"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
+#include "array/evaluate.h"
+#include "ir/rare.h"
 #include "ops/complex.h"
+#include "ops/fold.h"
+#include "ops/generate.h"
 
 namespace weft::detail {
 namespace {
@@ -43,11 +49,32 @@ Term Arithmetic::has_room(const Term& carry, const Term& least, const Term& most
   return least > floor && most < ceiling && size * least > floor && size * most < ceiling;
 }
 
+void rarely_if(const Term& condition, const std::function<void()>& body) {
+  condition.out().begin_if(condition.value());
+  body();
+  ir::end_rare(condition.out());
+}
+
 Term bulk(const Term& x) { return is_complex(x.type()) ? maximum(abs(x.real()), abs(x.imag())) : abs(x); }
 
 Term is_finite(const Term& x) {
   if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
   return abs(x) < std::numeric_limits<double>::infinity();
+}
+
+bool all_finite(const Array& a) {
+  constexpr std::size_t few_bytes = 1 << 16;
+  const runtime::BufferPtr buffer = evaluate(a.node());
+  if (buffer->bytes() > few_bytes) {
+    const Array finite = map_terms(boolean, arithmetic_work, is_finite, a);
+    return peek(fold(Op::bit_and, finite, Folding(extents_of(a))).node(), 0).re != 0;
+  }
+  const auto test = [&]<class T>(T) {
+    std::vector<T> parts(buffer->bytes() / sizeof(T));
+    buffer->peek(parts.data(), 0, buffer->bytes());
+    return std::ranges::all_of(parts, [](T x) { return std::isfinite(x); });
+  };
+  return part_type(a.dtype()) == f32 ? test(float{}) : test(double{});
 }
 
 double least_of(DType type) {

@@ -23,10 +23,15 @@ struct Arithmetic {
   [[nodiscard]] Term has_room(const Term& carry, const Term& least, const Term& most) const;
 };
 
+/// As `only_if`, for a repair that is seldom needed. See ir/rare.h.
+void rarely_if(const Term& condition, const std::function<void()>& body);
+
 /// The magnitude, within a factor of 2.
 [[nodiscard]] Term bulk(const Term& x);
 /// Of both parts.
 [[nodiscard]] Term is_finite(const Term& x);
+/// Of a whole floating array, which is computed now. A few elements need no kernel.
+[[nodiscard]] bool all_finite(const Array& a);
 /// The least normal number, and the greatest number, of a floating type.
 [[nodiscard]] double least_of(DType type);
 [[nodiscard]] double greatest_of(DType type);

@@ -2,6 +2,7 @@
 #include <bit>
 #include <limits>
 
+#include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/passes.h"
 #include "passes/ranges.h"
@@ -115,7 +116,7 @@ class ReduceLowerer final : public Rewriter {
     again.result = out.var(identity(reduction));
     fold_in_sequence(again);
     out.write(reduction.result, out.read(again.result));
-    out.end();
+    checks_[reduction.opener] == no_value ? ir::end_rare(out) : out.end();
   }
 
   /// One block with one partial is a sequence.

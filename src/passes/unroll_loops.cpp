@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -21,7 +22,11 @@ constexpr std::int64_t max_added_instructions = 40000;
 class UnrollPlanner {
  public:
   explicit UnrollPlanner(const Kernel& kernel)
-      : kernel_(kernel), counters_(kernel.size()), is_address_(kernel.size()), gains_(kernel.size()) {
+      : kernel_(kernel),
+        counters_(kernel.size()),
+        is_address_(kernel.size()),
+        gains_(kernel.size()),
+        rare_(ir::find_rare(kernel)) {
     find_counters();
     find_gains();
   }
@@ -41,6 +46,7 @@ class UnrollPlanner {
       const Inst& inst = kernel_[at];
       open.back().work += work_of(at);
       ++open.back().instructions;
+      if (rare_[at]) continue;
       if (is_loop(inst.op)) open.emplace_back();
       if (!closes_region(inst.op) || !is_loop(kernel_[inst.args[0]].op)) continue;
       const Value loop = inst.args[0];
@@ -81,7 +87,7 @@ class UnrollPlanner {
 
   [[nodiscard]] std::int64_t work_of(Value at) const {
     const Op op = kernel_[at].op;
-    if (is_leaf(op) || is_address_[at] || counters_[at].has_value()) return 0;
+    if (rare_[at] || is_leaf(op) || is_address_[at] || counters_[at].has_value()) return 0;
     if (op == Op::var || op == Op::read || op == Op::write || op == Op::for_ || op == Op::end) return 0;
     if (op == Op::select && counters_[kernel_[at].args[0]]) return 0;
     return is_math(op) ? 12 : 1;
@@ -147,6 +153,7 @@ class UnrollPlanner {
   std::vector<bool> is_address_;
   /// Whether unrolling a loop would settle a division, a choice, an inner loop's count or a local's index.
   std::vector<bool> gains_;
+  std::vector<bool> rare_;
 };
 
 class Unroller final : public Rewriter {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
@@ -103,8 +104,22 @@ void find_guard(const Kernel& kernel, const std::vector<passes::Range>& ranges, 
   grid.guard_sides = ir::HostValues(on_host, std::span(test.args).first(2));
 }
 
+/// Whether a thread can take a rare branch for each element in which its condition may differ.
+bool can_take_apart(const Kernel& kernel, const Grid& grid, Value branch) {
+  const unsigned axes = grid.varies[branch] | with_data;
+  for (Value at = branch; at < kernel.closer(branch); ++at) {
+    const bool writes_outside = kernel[at].op == Op::write && kernel[at].args[0] < branch;
+    if (writes_outside ? (grid.varies[at] | with_data) != axes : (grid.varies[at] & ~axes) != 0) return false;
+  }
+  return true;
+}
+
 bool has_uniform_control(const Kernel& kernel, const Grid& grid) {
   for (Value at = 0; at < kernel.size(); ++at) {
+    if (ir::opens_rare(kernel, at)) {
+      if (!can_take_apart(kernel, grid, at)) return false;
+      at = kernel.closer(at);
+    }
     const bool branches = opens_region(kernel[at].op) || kernel[at].op == Op::exit;
     if (branches && at != grid.guard && grid.varies[at] != 0) return false;
   }
@@ -118,6 +133,7 @@ std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vec
   std::vector<bool> foreseen(kernel.size());
   std::fill_n(foreseen.begin(), loop + 1, true);
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
+    if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const Inst& inst = kernel[at];
     if (opens_region(inst.op) || inst.op == Op::exit || inst.op == Op::check) return {};
     foreseen[at] = is_scalar_op(inst.op) || is_leaf(inst.op);
@@ -197,6 +213,7 @@ std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits)
   std::vector<Value> counts;
   bool repeats = false;
   for (Value at = 0; at < kernel.size(); ++at) {
+    if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const Inst& inst = kernel[at];
     if (inst.op == Op::reduce && parents[at] == no_value &&
         ranges[inst.args[0]].high > ir::sequential_terms && std::ssize(grid.reduces) < most) {
@@ -230,6 +247,7 @@ std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) 
   find_guard(kernel, ranges, grid);
   if (!has_uniform_control(kernel, grid)) return std::nullopt;
   for (Value at = 0; at < kernel.size(); ++at) {
+    if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const Inst& inst = kernel[at];
     if ((inst.op == Op::for_ || inst.op == Op::reduce) && ranges[inst.args[0]].high >= fewest_steps) {
       assign_slots(kernel, find_staged(kernel, at, grid.varies), grid);
@@ -238,7 +256,8 @@ std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) 
   if (grid.staged.empty()) return std::nullopt;
   std::int64_t bytes = 0;
   for (const DType type : grid.shared) bytes += static_cast<std::int64_t>(size_of(type));
-  for (grid.width = kernel.size() <= longest_at_full_width ? 4 : 2; grid.width > 1; grid.width /= 2) {
+  const auto usual = std::ranges::count(ir::find_rare(kernel), false);
+  for (grid.width = usual <= longest_at_full_width ? 4 : 2; grid.width > 1; grid.width /= 2) {
     if (bytes * tile_side * (tile_side * grid.width + 1) < limits.shared_bytes) return grid;
   }
   return std::nullopt;

@@ -115,5 +115,22 @@ TEST(Moments, OfEqualOrHugeTermsAreRight) {
   EXPECT_EQ(vector_norm(vector_of({0x3p1020, 0x4p1020})).item<double>(), 0x5p1020);
 }
 
+TEST(Moments, OfWindowsAndOfAllPairsAreRight) {
+  // Neighbouring windows share work on the CPU, and pairs share loads on a GPU.
+  const Array rows = iota(70);
+  const Array image = eval(select(rows < 20, 0.1, select(rows < 40, 1e308, rows * 1.0)) + zeros({1, 70}));
+  const auto window = [&](const Array& r, const Array& c) {
+    return mean(image(range(r, r + 7), range(c, c + 7)));
+  };
+  const Array means = arrayfun(window, iota(64), transpose(iota(64)));
+  EXPECT_THAT(values(means(range(0, 14), all)), Each(0.1));
+  EXPECT_THAT(values(means(range(20, 34), all)), Each(1e308));
+  EXPECT_THAT(values(means(50, all)), Each(53));
+
+  const Array weights = eval(ones({1, 70}) + zeros({64}));
+  const auto pair = [&](const Array& i, const Array& j) { return mean(image(i, all) * weights(j, all)); };
+  EXPECT_EQ(values(arrayfun(pair, iota(64), transpose(iota(64)))), values(image(range(0, 64), range(0, 64))));
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -21,8 +21,7 @@ class Doubts {
 
   /// Whether `y`, the vector routine's result for `x`, may have missed an exact case.
   Node about(Op op, const Nodes& x, Node y) {
-    const std::int64_t tail = (std::int64_t{1} << (single_ ? 16 : 20)) - 1;
-    Node offset = masked(out_.add(bits(y), out_.integer_like(bits(y), slack)), tail);
+    Node offset = offset_from_short(y);
     Node near = out_.compare(LLVMIntULE, offset, 2 * slack);
     switch (op) {
       // A logarithm must not reach a whole number too early either, or its floor miscounts the digits.
@@ -33,7 +32,19 @@ class Doubts {
     }
   }
 
+  /// A quicker test, which holds wherever `about` does.
+  Node screen(Op op, const Nodes& x, Node y) {
+    if (op != Op::pow) return about(op, x, y);
+    return out_.either(out_.compare(LLVMIntULE, offset_from_short(y), 2 * slack), is_whole(x[1]));
+  }
+
  private:
+  /// The units in the last place from the nearest short number below, after adding the slack.
+  Node offset_from_short(Node y) {
+    const std::int64_t tail = (std::int64_t{1} << (single_ ? 16 : 20)) - 1;
+    return masked(out_.add(bits(y), out_.integer_like(bits(y), slack)), tail);
+  }
+
   /// A whole power of a short base, such as 10^22, may be exact although it fills every bit.
   Node about_power(Node base, Node exponent, Node y, Node near) {
     const std::int64_t tail = (std::int64_t{1} << (single_ ? 15 : 40)) - 1;
@@ -77,23 +88,30 @@ Pack with_exact_cases(Group& group, Op op, const std::vector<Pack>& operands, co
     return {.type = result.type, .scalar = y[0]};
   }
 
-  const Nodes doubtful = group.active_where(group.each_part([&](unsigned p) {
-    Nodes x;
-    for (const Pack& pack : operands) x.push_back(group.part(pack, p));
-    return group.to_mask(doubts.about(op, x, result.parts[p]));
-  }));
-  const auto again = [&] {
-    const Nodes outer = std::exchange(
-        group.mask_slots, group.each_part([&](unsigned) { return out.slot(group.part_type(boolean)); }));
-    group.store_parts(doubtful, group.mask_slots);
+  const auto lanes_where = [&](Node (Doubts::*test)(Op, const Nodes&, Node)) {
+    return group.active_where(group.each_part([&](unsigned p) {
+      Nodes x;
+      for (const Pack& pack : operands) x.push_back(group.part(pack, p));
+      return group.to_mask((doubts.*test)(op, x, result.parts[p]));
+    }));
+  };
+  const auto again = [&](const Nodes& doubtful) {
+    const Nodes slots = group.each_part([&](unsigned) { return out.slot(group.part_type(boolean)); });
+    const Nodes outer = std::exchange(group.mask_slots, slots);
+    group.store_parts(doubtful, slots);
     const Nodes rounded =
         group.map_lanes(result.type, operands, [&](const Nodes& x) { return out.call(routine, x); });
     Nodes parts = group.blend(rounded, result.parts);
     group.mask_slots = outer;
     return parts;
   };
-  return {.type = result.type,
-          .parts = out.choose(group.any(doubtful), Odds::unlikely, again, [&] { return result.parts; })};
+  const auto if_any = [&](const Nodes& lanes, const std::function<Nodes()>& then) {
+    return out.choose(group.any(lanes), Odds::unlikely, then, [&] { return result.parts; });
+  };
+  return {.type = result.type, .parts = if_any(lanes_where(&Doubts::screen), [&] {
+                                 const Nodes doubtful = lanes_where(&Doubts::about);
+                                 return if_any(doubtful, [&] { return again(doubtful); });
+                               })};
 }
 
 }  // namespace weft::cpu

@@ -6,6 +6,7 @@
 #include "backends/cpu/plan.h"
 #include "ir/builder.h"
 #include "ir/invariant.h"
+#include "ir/rare.h"
 #include "passes/passes.h"
 
 namespace weft::cpu {
@@ -35,7 +36,13 @@ std::optional<ir::Kernel> join_rows(const ir::Kernel& kernel, unsigned rows) {
   if (kernel.domain.size() < 2 || !may_repeat(kernel)) return std::nullopt;
   if (known_value(kernel, kernel.domain[1]).value_or(ir::max_elements) < 4 * rows) return std::nullopt;
   const schedule::Lanes across = schedule::classify_lanes(kernel, 1);
-  if (std::ranges::count(across.divergent, true) > 0) return std::nullopt;
+  // Each row gets its own copy of a rare branch, so there they may part.
+  std::vector<bool> apart(kernel.size());
+  for (Value v = 0; v < kernel.size(); ++v) {
+    if (apart[v] || !across.divergent[v]) continue;
+    if (!ir::opens_rare(kernel, v)) return std::nullopt;
+    std::fill(apart.begin() + v, apart.begin() + kernel.closer(v) + 1, true);
+  }
 
   ir::Builder b;
   b.kernel.params = kernel.params;
@@ -46,7 +53,7 @@ std::optional<ir::Kernel> join_rows(const ir::Kernel& kernel, unsigned rows) {
     ir::Inst inst = kernel[v];
     if (inst.op == Op::index && inst.imm == 1) {
       copies[row][v] = b.add(first_row, b.integer(row));
-    } else if (row > 0 && !differs_by_row(kernel, across, v)) {
+    } else if (row > 0 && !apart[v] && !differs_by_row(kernel, across, v)) {
       copies[row][v] = copies[0][v];
     } else {
       for (Value& arg : std::span(inst.args).first(inst.arity())) arg = copies[row][arg];
@@ -63,11 +70,19 @@ std::optional<ir::Kernel> join_rows(const ir::Kernel& kernel, unsigned rows) {
   // Straight-line code goes a row at a time. Ordering for registers then lets later rows use each shared
   // value while it is at hand.
   for (Value first = 0, last = 0; first < kernel.size(); first = last) {
-    last = first + 1;
+    last = (apart[first] ? kernel.closer(first) : first) + 1;
     while (last < kernel.size() && is_movable(kernel, first) && is_movable(kernel, last)) ++last;
+    if (apart[first]) {
+      // With a test for each row, LLVM would put off the later rows' work, and spill what they share.
+      const Value condition = kernel[first].args[0];
+      Value any = copies[0][condition];
+      for (unsigned row = 1; row < rows; ++row) any = b.op(Op::bit_or, any, copies[row][condition]);
+      b.begin_if(any);
+    }
     for (unsigned row = 0; row < rows; ++row) {
       for (Value v = first; v < last; ++v) copy(v, row);
     }
+    if (apart[first]) ir::end_rare(b);
   }
   for (const Value axis : kernel.domain) b.kernel.domain.push_back(copies[0][axis]);
   b.kernel.domain[1] = steps;

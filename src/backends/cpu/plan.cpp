@@ -11,6 +11,7 @@
 #include "backends/cpu/order.h"
 #include "backends/cpu/split_counters.h"
 #include "backends/cpu/unroll_walks.h"
+#include "ir/rare.h"
 #include "passes/local_sizes.h"
 #include "passes/rewriter.h"
 
@@ -80,10 +81,11 @@ double size_per_part(const ir::Kernel& kernel, const Plan& plan, const Target& t
   return plan.lanes.spread[v].varying() || plan.width == 1 ? 1 : 0.25;
 }
 
-/// The loops that have no other inside them.
+/// The loops that have no other inside them, but for rare ones.
 std::vector<Value> innermost_loops(const ir::Kernel& kernel) {
   std::vector<Value> loops;
   for (Value v = 0; v < kernel.size(); ++v) {
+    if (ir::opens_rare(kernel, v)) v = kernel.closer(v);
     if (!is_loop(kernel[v])) continue;
     if (!loops.empty() && v < kernel.closer(loops.back())) loops.pop_back();
     loops.push_back(v);
@@ -107,6 +109,7 @@ unsigned ideal_parts(const ir::Kernel& kernel, const Plan& plan) {
   bool divergent = false;
   bool plain = true;
   for (Value v = 0; v < kernel.size(); ++v) {
+    if (ir::opens_rare(kernel, v)) v = kernel.closer(v);
     divergent |= is_loop(kernel[v]) && plan.lanes.divergent[v];
     plain &= !is_scattered(kernel[v], plan) && !is_math(kernel[v].op);
   }
@@ -122,8 +125,12 @@ unsigned ideal_parts(const ir::Kernel& kernel, const Plan& plan) {
 }
 
 void choose_parts(const ir::Kernel& kernel, const Target& target, Plan& plan) {
+  // Rare branches take time to compile too, but should seldom cost the usual case its parts.
+  constexpr double rare_weight = 0.125;
+  const std::vector<bool> rare = ir::find_rare(kernel);
   double size = 0;
-  for (Value v = 0; v < kernel.size(); ++v) size += size_per_part(kernel, plan, target, v);
+  for (Value v = 0; v < kernel.size(); ++v)
+    size += size_per_part(kernel, plan, target, v) * (rare[v] ? rare_weight : 1);
   plan.compact = size > instruction_budget;
   plan.parts = ideal_parts(kernel, plan);
   if (plan.parts > 4 && size * plan.parts > instruction_budget / 2) plan.parts = 4;
@@ -180,6 +187,7 @@ void measure_work(const ir::Kernel& kernel, const Target& target, Plan& plan,
         plan.polls[v] = walks_through_memory(kernel, plan, v) ? Poll::at_end : Poll::each_step;
       plan.open_ended |= !steps;
     }
+    if (ir::opens_rare(kernel, v)) work = size_per_part(kernel, plan, target, v) * plan.parts;
     const Value parent = plan.lanes.parent[v];
     (parent == ir::no_value ? plan.group_work : inside[parent]) += work;
   }

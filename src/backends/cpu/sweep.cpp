@@ -6,6 +6,7 @@
 #include <set>
 
 #include "backends/cpu/plan.h"
+#include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
@@ -19,10 +20,12 @@ using ir::no_value;
 using ir::Op;
 using ir::Value;
 
+/// The plain loops of rare branches are not cut, and can only follow the others.
 std::vector<Value> find_loops(const Kernel& kernel) {
+  const std::vector<bool> rare = ir::find_rare(kernel);
   std::vector<Value> loops;
   for (Value at = 0; at < kernel.size(); ++at) {
-    if (passes::is_loop(kernel[at].op)) loops.push_back(at);
+    if (passes::is_loop(kernel[at].op) && (!rare[at] || kernel[at].op == Op::reduce)) loops.push_back(at);
   }
   return loops;
 }
@@ -152,7 +155,7 @@ class Cutter final : public passes::Rewriter {
   }
 
   Value visit(Value at) override {
-    if (!passes::is_loop(in[at].op)) return copy(at);
+    if (at > last_loop_ || !passes::is_loop(in[at].op)) return copy(at);
     in[at].op == Op::reduce ? cut_reduce(at) : cut_for(at);
     if (at != last_loop_) return in.closer(at) + 1;
 
@@ -271,7 +274,7 @@ class Cutter final : public passes::Rewriter {
     const Value again = out.var(out.number(type, 0));
     end_piece(reduce, again, out.begin_for(map[in[reduce].args[0]]));
     out.write(total, out.read(again));
-    out.end();
+    ir::end_rare(out);
   }
 
   /// Partials are joined as a binary counter carries: pending[level] holds the result of 2^level of them.

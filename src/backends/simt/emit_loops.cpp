@@ -94,7 +94,7 @@ void Emitter::write_attempts(Value opener, bool shared) {
   const auto is_finite = [&](const std::string& x) {
     return fmt::format("fabs({}) < {}", x, literal(infinity, type));
   };
-  if (!is(schedule::Mapping::tiles)) {
+  if (!is(schedule::Mapping::tiles) || one_copy_) {
     line("for (;; brief{} = true) {{", opener);
     write_tree(opener, shared);
     line("if (brief{} || {}) break;", opener, is_finite(name(yield)));

@@ -6,6 +6,7 @@
 
 #include "backends/simt/atomics.h"
 #include "backends/simt/expression.h"
+#include "ir/rare.h"
 #include "passes/rewriter.h"
 #include "support/error.h"
 
@@ -45,6 +46,7 @@ unsigned Emitter::axes_of(Value value) const {
 }
 
 void Emitter::for_copies(unsigned axes, const Action& action) {
+  if (one_copy_) return action();
   for (copy_[1] = 0; copy_[1] < ((axes & schedule::along_others) != 0 ? grid_.width : 1); ++copy_[1]) {
     for (copy_[0] = 0; copy_[0] < ((axes & schedule::along_first) != 0 ? grid_.width : 1); ++copy_[0])
       action();
@@ -79,6 +81,14 @@ Emitter::Value Emitter::write_instruction(Value at) {
   }
 
   const Value closer = kernel_.closer(at);
+  if (is(Mapping::tiles) && !one_copy_ && ir::opens_rare(kernel_, at)) {
+    for_copies_of(at, [&] {
+      one_copy_ = true;
+      write_instruction(at);
+      one_copy_ = false;
+    });
+    return closer + 1;
+  }
   switch (inst.op) {
     case Op::reduce: write_reduce(at); return closer + 1;
     case Op::for_: write_loop(at, {name(inst.args[0])}, [] {}); break;

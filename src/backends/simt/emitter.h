@@ -86,6 +86,8 @@ class Emitter {
   /// clears the flag `ok`, and touches no buffer after that.
   bool guarded_ = false;
   std::array<std::int64_t, 2> copy_{};
+  /// Within a rare branch, which a thread of a tile takes for one element at a time and without the others.
+  bool one_copy_ = false;
   std::size_t scratch_bytes_ = 0;
   std::set<Value> exited_;
   std::set<Slot> used_;
