@@ -7,6 +7,7 @@
 #include "array/map.h"
 #include "array/trace.h"
 #include "call.h"
+#include "runtime/fork.h"
 #include "weft/create.h"
 
 using namespace weft;
@@ -31,6 +32,12 @@ weft_array number_handle(const Operand& number) {
   entry->array = number.array();
   entry->number = number;
   return make_handle(std::move(entry));
+}
+
+/// Once it is assigned to, a handle is no longer a host number.
+void forget_number(Entry& entry) {
+  const auto lock = runtime::lock_state();
+  entry.number.reset();
 }
 
 std::vector<Subscript> subscripts_of(weft_list list) {
@@ -209,7 +216,7 @@ weft_status weft_assign(weft_array target, weft_array value) {
     } else {
       entry->array = source.array();
     }
-    entry->number.reset();
+    forget_number(*entry);
   });
 }
 
@@ -218,6 +225,6 @@ weft_status weft_assign_index(weft_array target, weft_list subscripts, weft_arra
     const EntryPtr entry = array_entry(target, {nullptr, 0});
     const std::vector<Subscript> places = subscripts_of(subscripts);
     entry->value()(std::span(places)) = from_c(value, {nullptr, 2});
-    entry->number.reset();
+    forget_number(*entry);
   });
 }

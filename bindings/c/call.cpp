@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include "array/extent.h"
+#include "runtime/fork.h"
 
 namespace weft::c {
 
@@ -60,7 +61,9 @@ std::span<const weft_array> items_of(weft_list list) { return required(list.item
 
 Operand from_c(weft_array handle, Place place) {
   const EntryPtr entry = array_entry(handle, place);
-  return entry->number ? *entry->number : Operand(entry->value(), {});
+  // Another thread may be assigning to the handle.
+  if (const auto lock = runtime::lock_state(); entry->number) return *entry->number;
+  return {entry->value(), {}};
 }
 
 Device from_c(weft_device device, Place place) {

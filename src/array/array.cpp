@@ -7,6 +7,7 @@
 #include "array/lent.h"
 #include "array/map.h"
 #include "array/promote.h"
+#include "array/slot.h"
 #include "array/trace.h"
 #include "array/variable.h"
 #include "runtime/context.h"
@@ -17,10 +18,15 @@ using namespace detail;
 
 namespace {
 
+NodePtr node_in(Contents contents) {
+  NodePtr node = std::move(contents).read();
+  return node ? node : expand(constant(0, f64), {0}).node();
+}
+
 /// A node with the array's type, shape and device. Unlike reading it, this copies no borrowed elements.
-NodePtr layout_of(const Array& a, const std::shared_ptr<Source>& source) {
-  const auto* lent = dynamic_cast<const Lent*>(source.get());
-  return lent != nullptr ? lent->layout() : a.node();
+NodePtr layout_of(Contents contents) {
+  const auto* lent = dynamic_cast<const Lent*>(contents.source.get());
+  return lent != nullptr ? lent->layout() : node_in(std::move(contents));
 }
 
 }  // namespace
@@ -28,26 +34,31 @@ NodePtr layout_of(const Array& a, const std::shared_ptr<Source>& source) {
 Array::Array() : region_(current_region()) {}
 Array::Array(NodePtr node) : node_(std::move(node)), region_(current_region()) {}
 Array::Array(std::shared_ptr<Source> source) : source_(std::move(source)), region_(current_region()) {}
-Array::Array(const Array& other) : Array(other.source_ ? other.source_->read() : other.node_) {}
+Array::Array(const Array& other) : Array(load(other.node_, other.source_).read()) {}
 Array::Array(Array&& other) noexcept(false)
-    : Array(other.source_ ? other.source_->read() : std::move(other.node_)) {}
-Array::~Array() = default;
+    : Array(other.source_ ? other.source_->read() : std::move(other.node_)) {
+  forget(other.node_);
+}
+Array::~Array() { forget(node_); }
 
 Array& Array::operator=(const Array& other) & { return *this = Array(other); }
 
 Array& Array::operator=(Array&& other) & noexcept(false) {
-  if (dynamic_cast<Variable*>(source_.get()) != nullptr) {
+  if (dynamic_cast<Variable*>(load(node_, source_).source.get()) != nullptr) {
     assign(Operand(other, {}));
     return *this;
   }
   check_assignable();
-  node_ = Array(std::move(other)).node_;
+  NodePtr value = Array(std::move(other)).node_;
+  Claim claim(node_);
+  claim.replace(std::move(value));
   source_.reset();
   return *this;
 }
 
 void Array::check_assignable() const {
-  if (const auto* lent = dynamic_cast<const Lent*>(source_.get()); lent != nullptr && lent->is_out()) {
+  const std::shared_ptr<Source> source = load(node_, source_).source;
+  if (const auto* lent = dynamic_cast<const Lent*>(source.get()); lent != nullptr && lent->is_out()) {
     const Operation operation("assignment", {});
     reject(Code::invalid_argument, "the array is borrowed for writing; let that Borrow end first");
   }
@@ -73,18 +84,14 @@ void Array::assign(const Operand& value) {
   variable.write(fit_to(promoted(value, type), variable.shape()));
 }
 
-NodePtr Array::node() const {
-  if (source_) return source_->read();
-  if (node_) return node_;
-  return expand(constant(0, f64), {0}).node();
-}
+NodePtr Array::node() const { return node_in(load(node_, source_)); }
 
-DType Array::dtype() const { return layout_of(*this, source_)->type; }
-int Array::rank() const { return static_cast<int>(layout_of(*this, source_)->shape.size()); }
+DType Array::dtype() const { return layout_of(load(node_, source_))->type; }
+int Array::rank() const { return static_cast<int>(layout_of(load(node_, source_))->shape.size()); }
 
 Shape Array::shape() const {
   const Operation operation("shape", {});
-  const NodePtr self = layout_of(*this, source_);
+  const NodePtr self = layout_of(load(node_, source_));
   Shape shape(self->shape.size());
   std::ranges::transform(self->shape, shape.begin(), &Extent::known);
   return shape;
@@ -92,16 +99,16 @@ Shape Array::shape() const {
 
 std::int64_t Array::numel() const {
   const Operation operation("numel", {});
-  return count_of(layout_of(*this, source_)->shape).known();
+  return count_of(layout_of(load(node_, source_))->shape).known();
 }
 
 std::int64_t Array::extent(int axis) const {
   const Operation operation("extent", {});
-  return extent_of(layout_of(*this, source_)->shape, checked_axis(axis)).known();
+  return extent_of(layout_of(load(node_, source_))->shape, checked_axis(axis)).known();
 }
 
 Device Array::device() const {
-  runtime::Context* device = layout_of(*this, source_)->device;
+  runtime::Context* device = layout_of(load(node_, source_))->device;
   return Device(device != nullptr ? *device : default_device());
 }
 

@@ -4,10 +4,12 @@
 #include <limits>
 
 #include "array/fusion.h"
+#include "array/pins.h"
 #include "array/trace.h"
 #include "passes/signs.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
+#include "runtime/pool.h"
 
 namespace weft {
 namespace detail {
@@ -179,6 +181,11 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
 Array eval(const Operand& a) {
   const detail::Operation operation("eval", a.where());
   return Array(detail::stage(a.node()));
+}
+
+std::int64_t Device::available_memory() const {
+  detail::release_all_pins();
+  return std::min(context_->backend().memory().available + context_->pool().idle_bytes(), total_memory());
 }
 
 void Device::wait() const {

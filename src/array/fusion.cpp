@@ -5,6 +5,7 @@
 
 #include "array/evaluate.h"
 #include "array/experiment.h"
+#include "array/pins.h"
 #include "array/trace.h"
 #include "runtime/context.h"
 
@@ -141,7 +142,9 @@ Array derive(DType type, Extents shape, Recipe recipe) {
   auto node = std::make_shared<Node>(Node::Form::array, type, std::move(shape));
   node->device = &device;
   node->region = recipe.traced ? current_region() : 0;
-  node->set_state({std::make_shared<const Recipe>(std::move(recipe)), nullptr});
+  const auto kept = std::make_shared<const Recipe>(std::move(recipe));
+  node->set_state({kept, nullptr});
+  if (node->region == 0) watch_for_pinning(node, *kept);
   return Array(oversized && node->region != 0 ? stage(node) : std::move(node));
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "array/pins.h"
 #include "array/trace.h"
 #include "runtime/fork.h"
 
@@ -100,8 +101,9 @@ Array make_stored(DType type, Extents shape, runtime::BufferPtr buffer) {
 
 runtime::BufferPtr allocate(runtime::Context& device, DType type, const Extents& shape) {
   check_limits(shape);
-  return std::make_shared<runtime::Buffer>(device,
-                                           static_cast<std::size_t>(count_of(shape).known()) * size_of(type));
+  const std::int64_t bytes = count_of(shape).known() * static_cast<std::int64_t>(size_of(type));
+  release_pins(bytes);
+  return std::make_shared<runtime::Buffer>(device, static_cast<std::size_t>(bytes));
 }
 
 }  // namespace weft::detail

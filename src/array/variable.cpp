@@ -4,6 +4,7 @@
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
+#include "array/slot.h"
 #include "array/trace.h"
 
 namespace weft::detail {
@@ -14,6 +15,7 @@ Variable::Variable(const Array& initial, std::uint32_t resizable) : region_(curr
   type_ = node->type;
   shape_ = node->shape;
   if (!is_traced()) {
+    forget(value_);
     value_ = node;
     return;
   }
@@ -30,7 +32,7 @@ Variable::Variable(const Array& initial, std::uint32_t resizable) : region_(curr
 }
 
 Extents Variable::shape() {
-  if (!is_traced()) return value_->shape;
+  if (!is_traced()) return load(value_).node->shape;
   check_in_scope(region_);
   Extents shape = shape_;
   for (std::size_t axis = 0; axis < extents_.size(); ++axis) {
@@ -40,7 +42,7 @@ Extents Variable::shape() {
 }
 
 NodePtr Variable::read() {
-  if (!is_traced()) return value_;
+  if (!is_traced()) return load(value_).node;
   check_in_scope(region_);
   Trace& trace = Trace::active();
   if (epoch_ == trace.epoch()) return value_;
@@ -68,7 +70,7 @@ void Variable::write(const Array& value) {
   check_writable();
   check_in_scope(node->region);
   if (!is_traced()) {
-    value_ = node;
+    Claim(value_).replace(node);
     return;
   }
   if (is_register()) {

@@ -7,6 +7,7 @@
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/map.h"
+#include "array/slot.h"
 #include "array/trace.h"
 #include "ops/pick.h"
 
@@ -137,7 +138,8 @@ void put(NodePtr& target, const Picks& picks, const Array& value) {
 void put(Variable& target, const Picks& picks, const Array& value) {
   target.check_writable();
   if (!target.is_traced()) {
-    put(target.slot(), picks, value);
+    Claim claim(target.slot());
+    put(claim.node, picks, value);
     return;
   }
   Picks settled = picks;

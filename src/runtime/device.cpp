@@ -27,10 +27,6 @@ std::string Device::name() const { return context_->backend().name(); }
 
 std::int64_t Device::total_memory() const { return context_->pool().total_bytes(); }
 
-std::int64_t Device::available_memory() const {
-  return std::min(context_->backend().memory().available + context_->pool().idle_bytes(), total_memory());
-}
-
 void Device::cancel() const noexcept { ++context_->cancellations(); }
 
 std::vector<Device> devices() {

@@ -1,5 +1,5 @@
-weft_add_test(hazard-test SOURCES hazard_test.cpp limit_test.cpp thread_test.cpp ../gpu/watched_device.cpp
-  LIBRARIES weft-simt SIMULATED_EXCEPT Huge.* Nesting.* Threads.*)
+weft_add_test(hazard-test SOURCES hazard_test.cpp limit_test.cpp loss_test.cpp thread_test.cpp ../gpu/watched_device.cpp
+  LIBRARIES weft-simt SIMULATED_EXCEPT Huge.* Nesting.* Threads.* SmallResults.DoNot*)
 if(TEST hazard-test.cpu)
   # In a full run it takes most of the memory that is free when it starts.
   set_property(TEST hazard-test.cpu PROPERTY RUN_SERIAL ON)

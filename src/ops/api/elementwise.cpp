@@ -8,6 +8,7 @@
 #include "array/lowering.h"
 #include "array/map.h"
 #include "array/promote.h"
+#include "array/slot.h"
 #include "ops/api/arguments.h"
 #include "ops/arithmetic.h"
 
@@ -37,13 +38,15 @@ DType number_type(Operands operands) {
 }
 
 Array arithmetic(const char* name, Op op, Operands operands) {
+  const Update update(operands.begin()->node());
   const Operation operation(name, site_of(operands));
-  return operate_as(number_type(operands), op, operands);
+  return update.giving(operate_as(number_type(operands), op, operands));
 }
 
 Array bitwise(const char* name, Op op, Operands operands) {
+  const Update update(operands.begin()->node());
   const Operation operation(name, site_of(operands));
-  return operate_as(common_type(operands), op, operands);
+  return update.giving(operate_as(common_type(operands), op, operands));
 }
 
 Array logical(const char* name, Op op, Operands operands) {

@@ -8,11 +8,13 @@
 #include "array/limits.h"
 #include "array/map.h"
 #include "array/promote.h"
+#include "array/slot.h"
 #include "array/trace.h"
 #include "ops/api/arguments.h"
 #include "ops/pick.h"
 #include "ops/rearrange.h"
 #include "weft/elementwise.h"
+#include "weft/reduce.h"
 
 namespace weft {
 
@@ -104,7 +106,7 @@ Site site_of(std::span<const Subscript> subscripts) {
 class Selection final : public Deferred {
  public:
   Selection(NodePtr base, std::span<const Subscript> subscripts)
-      : Deferred(std::move(base)), shape_(base_->shape), site_(site_of(subscripts)) {
+      : Deferred(std::move(base)), origin_(base_), shape_(base_->shape), site_(site_of(subscripts)) {
     const Operation operation("indexing", site_);
     const Extents& shape = shape_;
     const bool linear = subscripts.size() == 1;
@@ -137,6 +139,13 @@ class Selection final : public Deferred {
   [[nodiscard]] Site site() const { return site_; }
   [[nodiscard]] const NodePtr& mask() const { return mask_; }
 
+  /// Refuses `a(k) += x` if another thread has changed those elements of `now` since they were read.
+  void check_unchanged_in(const NodePtr& now) {
+    if (!result_ || Trace::current() != nullptr || origin_.lock() == now) return;
+    const Array old(result_);
+    if (!all_of(take(Array(now), picks()) == old || old != old).item<bool>()) reject_lost_update();
+  }
+
   /// Lets go of the array, so that it can be written in place.
   const Picks& release() {
     base_ = result_ = nullptr;
@@ -157,6 +166,7 @@ class Selection final : public Deferred {
     base_ = nullptr;
   }
 
+  std::weak_ptr<Node> origin_;
   Extents shape_;
   Site site_;
   /// The only subscript, if that is a mask.
@@ -177,23 +187,29 @@ void Array::Ref::operator=(const Operand& value) && {
   if (selection == nullptr)
     reject(Code::invalid_argument, "only the direct result of indexing can be assigned through");
   Array& target = *std::exchange(target_, nullptr);
-  auto* variable = dynamic_cast<Variable*>(target.source_.get());
+  auto* variable = dynamic_cast<Variable*>(load(target.node_, target.source_).source.get());
   variable != nullptr ? variable->check_writable() : target.check_assignable();
-  if (variable == nullptr && !same(selection->shape(), target.node()->shape)) {
-    reject(Code::size_mismatch, "the array had shape {} when it was indexed, and now has {}; index it again",
-           describe(selection->shape()), describe(target.node()->shape));
-  }
   const Array source = value_for(target.dtype(), value);
+  // This needs no list of positions, and fuses with what follows.
+  const bool blends = selection->mask() && is_single(source.node()->shape);
+  const auto blended = [&](const NodePtr& old) {
+    return select(with_shape(Array(selection->mask()), old->shape), with_shape(source, {}), Array(old));
+  };
 
-  if (selection->mask() && is_single(source.node()->shape)) {
-    // Needs no list of positions, and fuses with what follows.
-    const Array mask = with_shape(Array(selection->mask()), target.node()->shape);
-    target = select(mask, with_shape(source, {}), target);
-  } else if (variable != nullptr) {
-    put(*variable, selection->release(), source);
+  if (variable != nullptr && variable->is_traced()) {
+    blends ? void(target = blended(target.node())) : put(*variable, selection->release(), source);
   } else {
-    target = Array(target.node());  // A named Ref becomes a plain array.
-    put(target.node_, selection->release(), source);
+    Claim claim(variable != nullptr ? variable->slot() : target.node_);
+    // A named Ref becomes a plain array.
+    if (variable == nullptr && target.source_) claim.node = std::exchange(target.source_, nullptr)->read();
+    if (!claim.node) claim.node = Array().node();
+    if (!same(selection->shape(), claim.node->shape)) {
+      reject(Code::size_mismatch,
+             "the array had shape {} when it was indexed, and now has {}; index it again",
+             describe(selection->shape()), describe(claim.node->shape));
+    }
+    selection->check_unchanged_in(claim.node);
+    blends ? void(claim.node = blended(claim.node).node()) : put(claim.node, selection->release(), source);
   }
   source_ = nullptr;
   node_ = source.node();

@@ -1,0 +1,123 @@
+#include "array/slot.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace weft::detail {
+namespace {
+
+/// Guards the slots whose addresses hash to it.
+struct alignas(64) Stripe {
+  std::atomic<bool> locked = false;
+};
+
+constexpr unsigned stripe_bits = 8;
+std::array<Stripe, 1U << stripe_bits> stripes;
+
+/// A forked child has none of the threads that may have held these.
+[[maybe_unused]] const int unlocks_in_child = pthread_atfork(nullptr, nullptr, [] {
+  for (Stripe& stripe : stripes) stripe.locked = false;
+});
+
+/// Stands in a slot that is claimed. It owns nothing, and is never followed.
+Node* marker() { return reinterpret_cast<Node*>(stripes.data()); }
+
+/// This thread's latest read of a slot, and its latest operator whose left operand was such a read.
+struct History {
+  const NodePtr* read_slot = nullptr;
+  const Node* read_node = nullptr;
+  const NodePtr* updated_slot = nullptr;
+  /// Exit handlers may use arrays after `operands` has been destroyed.
+  bool has_ended = false;
+};
+constinit thread_local History history;
+
+/// That operator's left operand and result. Weak pointers keep other nodes from taking their addresses.
+struct Operands {
+  std::weak_ptr<Node> before;
+  std::weak_ptr<Node> after;
+
+  ~Operands() { history = {.has_ended = true}; }
+};
+thread_local Operands operands;
+
+class Lock {
+ public:
+  enum class Until : std::uint8_t { locked, unclaimed };
+
+  Lock(const NodePtr& slot, Until until)
+      : stripe(stripes[std::bit_cast<std::uintptr_t>(&slot) * 0x9e3779b97f4a7c15U >> (64 - stripe_bits)]) {
+    constexpr int patience = 64;
+    for (int attempt = 0;; attempt = std::min(attempt + 1, patience)) {
+      if (!stripe.locked.exchange(true, std::memory_order_acquire)) {
+        if (until == Until::locked || slot.get() != marker()) return;
+        stripe.locked.store(false, std::memory_order_release);
+      }
+      attempt < patience ? std::this_thread::yield()
+                         : std::this_thread::sleep_for(std::chrono::microseconds(50));
+    }
+  }
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+  ~Lock() { stripe.locked.store(false, std::memory_order_release); }
+
+  Stripe& stripe;
+};
+
+}  // namespace
+
+Contents load(const NodePtr& slot, const std::shared_ptr<Source>& source) {
+  const Lock lock(slot, Lock::Until::unclaimed);
+  history.read_slot = &slot;
+  history.read_node = slot.get();
+  return {slot, source};
+}
+
+Claim::Claim(NodePtr& slot) : slot_(&slot) {
+  const Lock lock(slot, Lock::Until::unclaimed);
+  node = std::exchange(slot, NodePtr(NodePtr(), marker()));
+  is_updated_ = history.updated_slot == &slot;
+  if (is_updated_) history.updated_slot = nullptr;
+}
+
+Claim::~Claim() {
+  const Lock lock(*slot_, Lock::Until::locked);
+  *slot_ = std::move(node);
+}
+
+void Claim::replace(NodePtr value) {
+  if (is_updated_ && operands.after.lock() == value && operands.before.lock() != node) reject_lost_update();
+  node = std::move(value);
+}
+
+void forget(const NodePtr& slot) {
+  if (history.read_slot == &slot) history.read_node = nullptr;
+  if (history.updated_slot == &slot) history.updated_slot = nullptr;
+}
+
+Update::Update(const NodePtr& left)
+    : slot_(history.read_node == left.get() && !history.has_ended ? history.read_slot : nullptr),
+      left_(&left) {}
+
+Array Update::giving(Array result) const {
+  history.updated_slot = slot_;
+  if (slot_ == nullptr) return result;
+  operands.before = *left_;
+  operands.after = result.node();
+  return result;
+}
+
+void reject_lost_update() {
+  const Operation operation("assignment", {});
+  reject(Code::invalid_argument,
+         "another thread changed these elements between this thread's reading and writing them; give each "
+         "thread elements of its own, or hold a mutex around the update");
+}
+
+}  // namespace weft::detail
