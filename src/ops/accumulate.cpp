@@ -1,7 +1,10 @@
 #include "ops/accumulate.h"
 
 #include "array/experiment.h"
+#include "array/trace.h"
+#include "ops/fold.h"
 #include "ops/generate.h"
+#include "ops/reorder.h"
 
 namespace weft::detail {
 namespace {
@@ -19,19 +22,41 @@ Array scattered_summands(const Array& positions, const Array& values, const Exte
   return experiment->disturb(Experiment::Role::scattered, laid_along(values, 0), crowd);
 }
 
+enum class Order : std::uint8_t { any, given };
+
+Array scatter(ir::Op combine, const Array& positions, const Array& terms, const Extent& count,
+              const Array& initial, Order order) {
+  const bool one_value = is_single(extents_of(terms));
+  const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+    const auto update = [&](const Term& k) {
+      const Term position = in[0][k];
+      const Term value = one_value ? in[1].only() : in[1][k];
+      only_if(in_range(position, in[2].only()), [&] { out[0].update(combine, position, value); });
+    };
+    order == Order::any ? update(task) : repeat(in[0].count(), update);
+  };
+  return run_tasks(order == Order::any ? count_of(positions) : Extent::fixed(1),
+                   {positions, terms, count.array()}, {{terms.dtype(), {count}, initial}}, body)[0];
+}
+
+/// Whether threads that add in no fixed order may have overflowed where a plain loop would not.
+bool may_have_overflowed(const Array& totals, const Array& terms) {
+  const Untraced whole;
+  if (all_finite(totals)) return false;
+  const auto finite_size = [](const Term& x) { return select(is_finite(x), abs(x) * 2, 0); };
+  const Array sizes = map_terms(terms.dtype(), arithmetic_work, finite_size, terms);
+  return !all_finite(fold(ir::Op::add, sizes, Folding(extents_of(sizes))));
+}
+
 }  // namespace
 
 Array accumulate(ir::Op combine, const Array& positions, const Array& values, const Extent& count,
                  const Array& initial) {
   const Array terms = combine == ir::Op::add ? scattered_summands(positions, values, count) : values;
-  const bool one_value = is_single(extents_of(terms));
-  return run_tasks(
-      count_of(positions), {positions, terms, count.array()}, {{terms.dtype(), {count}, initial}},
-      [&](const Term& k, const Inputs& in, const Outputs& out) {
-        const Term position = in[0][k];
-        const Term value = one_value ? in[1].only() : in[1][k];
-        only_if(in_range(position, in[2].only()), [&] { out[0].update(combine, position, value); });
-      })[0];
+  Array totals = scatter(combine, positions, terms, count, initial, Order::any);
+  const bool reordered = combine == ir::Op::add && is_float(terms.dtype()) && !is_traced(totals);
+  if (!reordered || !may_have_overflowed(totals, terms)) return totals;
+  return scatter(combine, positions, terms, count, initial, Order::given);
 }
 
 }  // namespace weft::detail

@@ -52,12 +52,17 @@ class Sorter {
       const Term k = one_line ? task : task % n;
       const Term first = one_run ? k.like(0) : k - (k & (run_length - 1));
       const Term value = line[k];
-      const Term rank = fold_terms(ir::Op::add, minimum(n - first, run_length), [&](const Term& j) {
-        const Term other = line[first + j];
-        return select(first + j < k, !before(value, other), before(other, value)).to(i64);
+      // A loop, since a reduce could not hold the checks of a comparison that indexes an array.
+      const Mutable place_in_line(first);
+      repeat(minimum(n - first, run_length), [&](const Term& step) {
+        const Term j = first + step;
+        const Term other = line[j];
+        place_in_line.set(place_in_line.get() +
+                          select(j < k, !before(value, other), before(other, value)).to(i64));
       });
-      out[0].set(line.position(first + rank), value);
-      if (out.size() > 1) out[1].set(line.position(first + rank), k);
+      const Term position = line.position(place_in_line.get());
+      out[0].set(position, value);
+      if (out.size() > 1) out[1].set(position, k);
     };
     return run_tasks(count_of(shape_), {Array(stage(a.node()))}, results_, place);
   }

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 weft_add_test(array-test SOURCES ${sources} SINGLE_THREAD SIMULATED_EXCEPT
   Threads.* Sum.* Fusion.AllPairs* Fusion.ReachesInto* Loops.ThatNever* UserOperators.NeedNot* ByKey.* Sort.IsStable*
-  Assignment.TheLast* Bounds.TheError* RandomArrays.* *Past32Bits Reordering.LeavesLarge*)
+  Assignment.TheLast* Bounds.TheError* RandomArrays.* *Past32Bits Reordering.LeavesLarge* Moments.OfWindows* ScatteredSums.*)
 
 # Each width of vector has math routines of its own.
 if(TARGET weft-cpu AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

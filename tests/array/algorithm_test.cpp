@@ -91,7 +91,7 @@ TEST(UserOperators, KeepTheirTypeAndMayNotWriteOutside) {
   EXPECT_EQ(reduce(a, 0.5).item<float>(), 6.5F);
   EXPECT_REFUSED(transform_reduce(
                      a, [](const Array& x) { return x; }, 0),
-                 type_mismatch, "returns f32 where i32 is needed");
+                 type_mismatch, "returns f32 where i64 is needed");
   Array outside = 0.0F;
   EXPECT_REFUSED(reduce(a, 0, [&](const Array& x, const Array&) { return outside = x; }), tracing,
                  "declared outside");

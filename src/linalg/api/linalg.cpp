@@ -112,9 +112,12 @@ Array matmul(const Operand& a, const Operand& b) {
   const std::size_t right_rank = b.node()->shape.size();
   if (left_rank == 0 || right_rank == 0) reject(Code::size_mismatch, "an operand is a scalar; use * instead");
   DType type = common_type(std::array{a, b});
-  if (kind_of(type) < Kind::real) type = is_unsigned(type) ? u64 : i64;
-  const Array left = convert(left_rank == 1 ? laid_along(a.array(), 1) : a.array(), type);
-  const Array right = convert(b.array(), type);
+  if (kind_of(type) < Kind::real) {
+    const bool has_sign = is_signed(a.node()->type) || is_signed(b.node()->type);
+    type = type != u64 && has_sign ? i64 : sum_type(type);
+  }
+  const Array left = promoted(left_rank == 1 ? laid_along(a.array(), 1) : a.array(), type);
+  const Array right = promoted(b, type);
   require_equal(length_of(left, 1), length_of(right, 0),
                 "the left operand has {} columns, but the right one has {} rows");
   const Array product = linalg::multiply(left, right);
@@ -159,8 +162,8 @@ Array cholesky(const Operand& a) {
 
 Array lstsq(const Operand& a, const Operand& b) {
   const Operation operation("lstsq", a.where());
+  const linalg::Whole whole({a.array(), b.array()});
   const Sides sides(a, b);
-  const linalg::Whole whole({sides.a, sides.b});
   return sides.shaped(linalg::shortest_solution(sides.a, sides.b, linalg::default_cutoff(sides.a)));
 }
 

@@ -8,6 +8,7 @@
 #include "ops/rearrange.h"
 #include "ops/sizes.h"
 #include "ops/sort.h"
+#include "weft/control.h"
 #include "weft/create.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
@@ -17,6 +18,14 @@ namespace weft {
 using namespace detail;
 
 namespace {
+
+/// An initial value counts with its own type, as in std::reduce, even if it is a host number. Integers that
+/// are added accumulate in 64 bits, with a sign unless that would narrow one of them.
+DType accumulator_type(DType values, DType initial, const BinaryFunction& combine) {
+  const DType type = promote(values, initial);
+  if (combine || kind_of(type) >= Kind::real) return type;
+  return type != u64 && (is_signed(values) || is_signed(initial)) ? i64 : sum_type(type);
+}
 
 Array as_initial(const Operand& initial, DType type) {
   if (!is_single(initial.node()->shape)) {
@@ -34,13 +43,16 @@ Array run_edges(const Operand& keys, const Operand& values, int step) {
 
 Array scan_sequence(const ApiCall& call, const Array& a, const BinaryFunction& combine,
                     const std::optional<Array>& heads) {
-  const Array values = combine || heads ? sequence(a) : running_summands(sequence(a), 0);
-  return with_shape(scan(call.traced(combine, a.dtype()), here(values), 0, heads), extents_of(a));
+  const DType type = accumulator_type(a.dtype(), a.dtype(), combine);
+  const Array terms = sequence(convert(a, type));
+  const Array values = combine || heads ? terms : running_summands(terms, 0);
+  return with_shape(scan(call.traced(combine, type), here(values), 0, heads), extents_of(a));
 }
 
 /// Each element moved one place on, with `initial` at the start and at each head.
-Array delayed(const Operand& a, const Operand& initial, const std::optional<Array>& heads) {
-  const DType type = common_type(std::array{a, initial});
+Array delayed(const Operand& a, const Operand& initial, const BinaryFunction& combine,
+              const std::optional<Array>& heads) {
+  const DType type = accumulator_type(a.node()->type, initial.node()->type, combine);
   const Array moved = roll(sequence(promoted(a, type)), 0, constant(1, i64));
   const Array starts = heads ? *heads : positions(count_of(moved)) == constant(0, i64);
   return with_shape(select(starts, as_initial(initial, type), moved), a.node()->shape);
@@ -115,18 +127,28 @@ std::vector<Array> detail::transform_inputs(std::span<const Operand> inputs) {
 
 Array reduce(const Operand& a, const Operand& initial, const BinaryFunction& combine) {
   const ApiCall call("reduce", {a, initial});
-  const DType type = common_type(std::array{a, initial});
+  const DType type = accumulator_type(a.node()->type, initial.node()->type, combine);
   const Array values = sequence(promoted(a, type));
-  if (!combine && type != boolean)
-    return as_initial(initial, type) + fold(ir::Op::add, values, Folding(extents_of(values)));
-  return combine_all(call.traced(combine, type), as_initial(initial, type), here(values),
-                     [](const Term& x) { return x; });
+  const Array start = as_initial(initial, type);
+  const auto in_order = [&] {
+    return combine_all(call.traced(combine, type), start, here(values), [](const Term& x) { return x; });
+  };
+  if (combine) return in_order();
+  const Array total = start + fold(ir::Op::add, values, Folding(extents_of(values)));
+  const NodePtr first = start.node();
+  if (is_integer(type) ||
+      (first->form == Node::Form::literal && first->literal.re == 0 && first->literal.im == 0))
+    return total;
+  // The initial value may be what keeps the sum in range.
+  Var result = eval(total);
+  when(!isfinite(result), [&] { result = in_order(); });
+  return result;
 }
 
 Array transform_reduce(const Operand& a, const UnaryFunction& f, const Operand& initial,
                        const BinaryFunction& combine) {
   const ApiCall call("transform_reduce", {a, initial});
-  const DType type = initial.node()->type;
+  const DType type = accumulator_type(initial.node()->type, initial.node()->type, combine);
   return combine_all(call.traced(combine, type), as_initial(initial, type), here(sequence(a.array())),
                      call.traced(f, type));
 }
@@ -138,7 +160,7 @@ Array inclusive_scan(const Operand& a, const BinaryFunction& combine) {
 
 Array exclusive_scan(const Operand& a, const Operand& initial, const BinaryFunction& combine) {
   const ApiCall call("exclusive_scan", {a, initial});
-  return scan_sequence(call, delayed(a, initial, std::nullopt), combine, std::nullopt);
+  return scan_sequence(call, delayed(a, initial, combine, std::nullopt), combine, std::nullopt);
 }
 
 Array inclusive_scan_by_key(const Operand& keys, const Operand& values, const BinaryFunction& combine) {
@@ -150,7 +172,7 @@ Array exclusive_scan_by_key(const Operand& keys, const Operand& values, const Op
                             const BinaryFunction& combine) {
   const ApiCall call("exclusive_scan_by_key", {keys, values, initial});
   const Array heads = run_edges(keys, values, -1);
-  return scan_sequence(call, delayed(values, initial, heads), combine, heads);
+  return scan_sequence(call, delayed(values, initial, combine, heads), combine, heads);
 }
 
 std::pair<Array, Array> reduce_by_key(const Operand& keys, const Operand& values,

@@ -6,8 +6,11 @@
 #include "array/fusion.h"
 #include "array/promote.h"
 #include "array/trace.h"
+#include "ops/arithmetic.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
+#include "ops/reorder.h"
+#include "runtime/context.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
@@ -15,6 +18,12 @@ namespace weft::detail {
 namespace {
 
 Array as_array(const Term& x) { return make_value(x.type(), x.scalar()); }
+
+bool same_code(const std::vector<ir::Inst>& a, const std::vector<ir::Inst>& b) {
+  return std::ranges::equal(a, b, [](const ir::Inst& x, const ir::Inst& y) {
+    return x.op == y.op && x.type == y.type && x.args == y.args && x.imm == y.imm;
+  });
+}
 
 }  // namespace
 
@@ -49,9 +58,23 @@ Term ApiCall::call(const std::function<Array()>& f, DType type) const {
 }
 
 Combine ApiCall::traced(const BinaryFunction& f, DType type) const {
-  if (!f && type == boolean)
-    reject(Code::type_mismatch, "bools cannot hold a sum; cast them to an integer type");
-  if (!f) return [](const Term& a, const Term& b) { return a + b; };
+  if (!f) return Arithmetic{ir::Op::add};
+  // Within a kernel, results are found in order anyway.
+  if (kind_of(type) >= Kind::real && Trace::current() == nullptr) {
+    const auto code_of = [&](const BinaryFunction& g) {
+      Trace trace(runtime::current_context());
+      const Term a = Term(0).in(trace, type);
+      const Term b = Term(1).in(trace, type);
+      (void)call([&] { return g(as_array(a), as_array(b)); }, type);
+      return std::move(trace.kernel.insts);
+    };
+    const std::vector<ir::Inst> given = code_of(f);
+    for (const ir::Op op : {ir::Op::add, ir::Op::mul}) {
+      const auto forwards = [op](const Array& a, const Array& b) { return operate(op, {a, b}); };
+      const auto backwards = [op](const Array& a, const Array& b) { return operate(op, {b, a}); };
+      if (same_code(given, code_of(forwards)) || same_code(given, code_of(backwards))) return Arithmetic{op};
+    }
+  }
   return [this, &f, type](const Term& a, const Term& b) {
     return call([&] { return f(as_array(a), as_array(b)); }, type);
   };
@@ -73,16 +96,19 @@ Array here(const Array& a) {
 }
 
 void check_same_count(const Array& a, const Array& b) {
-  const Array first = count_of(a).array();
-  const Array second = count_of(b).array();
-  require(
-      first == second, {first, second},
-      complaint(Code::size_mismatch, "the inputs have {} and {} elements; slice the longer one to match"));
+  require_equal(count_of(a), count_of(b),
+                "the inputs have {} and {} elements; slice the longer one to match");
+}
+
+void require_of_sizes(const Array& condition, const std::vector<Array>& values, const Report& report) {
+  std::optional<Untraced> now;
+  if (condition.node()->form == Node::Form::literal) now.emplace();
+  require(condition, values, report);
 }
 
 void require_equal(const Extent& a, const Extent& b, const char* format) {
   if (same(a, b)) return;
-  require(a.array() == b.array(), {a.array(), b.array()}, complaint(Code::size_mismatch, format));
+  require_of_sizes(a.array() == b.array(), {a.array(), b.array()}, complaint(Code::size_mismatch, format));
 }
 
 void check_real(const Array& a) {
@@ -97,13 +123,14 @@ void check_not_empty(const Folding& folding) {
 }
 
 void check_rising(const Array& vector, const char* what) {
+  const Report report = [what, request = Operation::current()](const Fault& fault) {
+    reject_request(request, Code::invalid_argument,
+                   fmt::format("there must be two or more {}, each above the one before", what),
+                   fault.element);
+  };
+  require_of_sizes(numel(vector) >= 2, {}, report);
   const auto [later, earlier] = neighbours(vector, 0);
-  require(numel(vector) >= 2 && all_of(later > earlier), {},
-          [what, request = Operation::current()](const Fault& fault) {
-            reject_request(request, Code::invalid_argument,
-                           fmt::format("there must be two or more {}, each above the one before", what),
-                           fault.element);
-          });
+  require(all_of(later > earlier), {}, report);
 }
 
 DType lossless_type(const Operand& a, const Operand& b) {

@@ -31,6 +31,9 @@ class ApiCall : public Operation {
 /// The same values. In a trace they count as traced, so tasks on them run in that kernel, where a user's
 /// operator can see what it captures.
 [[nodiscard]] Array here(const Array& a);
+/// As `require`, but a condition that the host knows fails at once in a trace too. Left to the kernel, it
+/// would come after the work on captured arrays that relies on it.
+void require_of_sizes(const Array& condition, const std::vector<Array>& values, const Report& report);
 void check_same_count(const Array& a, const Array& b);
 /// `format` takes the two extents.
 void require_equal(const Extent& a, const Extent& b, const char* format);

@@ -38,8 +38,8 @@ Array padded_along(const Array& a, std::size_t axis, const Extent& before, const
     };
     return join({margin(before), a, margin(after)}, axis);
   }
-  require(n.array() > 0 || (before + after).array() == 0, {},
-          complaint(Code::invalid_argument, "an empty axis can only be padded with zeros"));
+  require_of_sizes(n.array() > 0 || (before + after).array() == 0, {},
+                   complaint(Code::invalid_argument, "an empty axis can only be padded with zeros"));
   return generate(a.dtype(), resized(shape, axis, before + n + after), {a, before.array()}, arithmetic_work,
                   [=](const Place& at, const Inputs& in) {
                     std::vector<Term> axes = at.axes();

@@ -22,8 +22,7 @@ namespace {
 Array knots_for(const Operand& x, DType type, const Extent& count) {
   const Array knots = sequence(promoted_parts(x, type));
   check_real(knots);
-  require(numel(knots) == count.array(), {numel(knots), count.array()},
-          complaint(Code::size_mismatch, "there are {} knots for {} values"));
+  require_equal(count_of(knots), count, "there are {} knots for {} values");
   check_rising(knots, "knots");
   return knots;
 }
@@ -88,15 +87,15 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
 Array convolve(const Operand& a, const Operand& kernel, Convolution part) {
   const ApiCall call("convolve", {a, kernel});
   const DType type = float_type({a, kernel});
-  require(numel(kernel) > 0, {}, complaint(Code::invalid_argument, "the kernel is empty"));
+  require_of_sizes(numel(kernel) > 0, {}, complaint(Code::invalid_argument, "the kernel is empty"));
   return convolution(promoted_parts(a, type), promoted_parts(kernel, type), part);
 }
 
 Array filter(const Operand& b, const Operand& a, const Operand& x, int axis) {
   const ApiCall call("filter", {x, b, a});
   const DType type = float_type({b, a, x});
-  require(numel(a) > 0 && numel(b) > 0, {},
-          complaint(Code::invalid_argument, "both sets of coefficients need an element"));
+  require_of_sizes(numel(a) > 0 && numel(b) > 0, {},
+                   complaint(Code::invalid_argument, "both sets of coefficients need an element"));
   const Array leading = sequence(promoted(a, type))(0);
   require(leading != 0, {},
           complaint(Code::invalid_argument, "the denominator's first coefficient cannot be 0"));

@@ -75,8 +75,8 @@ std::pair<Array, Array> top_k(const Operand& a, const Operand& k, Order order) {
   const Array values = sequence(a.array());
   check_real(values);
   const Extent count(k.array());
-  require(count.array() >= 0 && count.array() <= numel(a), {count.array(), numel(a)},
-          complaint(Code::invalid_argument, "cannot take {} of {} elements"));
+  require_of_sizes(count.array() >= 0 && count.array() <= numel(a), {count.array(), numel(a)},
+                   complaint(Code::invalid_argument, "cannot take {} of {} elements"));
   // Negating leaves NaN last.
   const bool negates = order == Order::descending && is_float(values.dtype());
   const Array all_positions =
