@@ -89,7 +89,8 @@ number <- function(depth = 2L) {
 
 condition <- function(depth = 1L) {
   if (depth > 0L) return(pick(condition(0L), call(pick("&&", "||"), condition(0L), condition(0L))))
-  call(pick("isTRUE", "isTRUE", "isTRUE", "isFALSE", "isFALSE", "("), call(pick("<", ">=", "!="), number(0L), number(0L)))
+  call(pick("isTRUE", "isTRUE", "isTRUE", "isFALSE", "isFALSE", "("),
+       call(pick("<", ">=", "!="), number(0L), number(0L)))
 }
 
 # No element takes this path.

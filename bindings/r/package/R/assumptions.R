@@ -46,11 +46,18 @@ assume <- function(holds, what) {
   !is.null(text)
 }
 
-# An error that tracing a branch meets matters only if an element takes the branch, so at first none is taken to.
-unless_failing <- function(code) {
+# As run_path, for one arm of a branch, which ends with `arrive(arm())`. An error that tracing it meets matters only if
+# an element takes it, so at first none is taken to. Each call in here costs stack, and so depth of nesting.
+run_arm <- function(arm, arrive) {
   text <- NULL
+  outer_path <- state$end_path
+  on.exit(state$end_path <- outer_path)
   callCC(function(escape) {
-    withCallingHandlers(code, error = function(problem) {
+    state$end_path <- escape
+    withCallingHandlers({
+      value <- arm()
+      arrive(value)
+    }, error = function(problem) {
       if (!inherits(problem, "weft_too_deep")) text <<- assumption_text(paste("unreached", conditionMessage(problem)))
       if (!is.null(text)) escape(NULL)
     })

@@ -28,7 +28,7 @@ trace_branch <- function(env, uses, test, yes, no) {
     arm <- function(code) {
       function() {
         join$restart()
-        run_path(unless_failing(join$arrive(code())))
+        run_arm(code, join$arrive)
       }
     }
     op("when", test, arm(yes), arm(no))

@@ -20,7 +20,7 @@ bool may_have_marked = false;
 bool check(const char* asked, const char* what, const std::function<Array()>& holds) {
   SEXP text = call_package(asked, what);
   if (text == R_NilValue) return false;
-  const std::string message = CHAR(STRING_ELT(text, 0));
+  std::string message = CHAR(STRING_ELT(text, 0));
   const std::optional<Array> taken = mode_is_taken();
   frontend::require(taken ? holds() || !*taken : holds(), {}, Code::invalid_argument,
                     [message](auto) { return message; });

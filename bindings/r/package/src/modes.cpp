@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <ranges>
 #include <utility>
 
 #include "assumptions.h"
@@ -160,15 +161,15 @@ Value by_mode(const Values& operands, const std::function<Value(const Values&)>&
   if (std::has_single_bit(modes)) return *run_in(widest(modes), std::nullopt, operands, operation);
   const Array tag = widest_tag(operands, modes);
   std::vector<Variant> variants;
-  for (auto mode = all_modes.rbegin(); mode != all_modes.rend(); ++mode) {
-    if (!has(modes, *mode)) continue;
+  for (const Mode mode : std::views::reverse(all_modes)) {
+    if (!has(modes, mode)) continue;
     const Array where =
-        *mode == Mode::real ? is_mode(tag, *mode) || is_mode(tag, Mode::ordinary) : is_mode(tag, *mode);
-    if (*mode == Mode::ordinary && !variants.empty() && variants.back().mode == Mode::real) {
-      variants.push_back({*mode, variants.back().result});
+        mode == Mode::real ? is_mode(tag, mode) || is_mode(tag, Mode::ordinary) : is_mode(tag, mode);
+    if (mode == Mode::ordinary && !variants.empty() && variants.back().mode == Mode::real) {
+      variants.push_back({mode, variants.back().result});
       variants.back().result.plain = true;
-    } else if (std::optional<Value> result = run_in(*mode, where, operands, operation)) {
-      variants.push_back({*mode, *result});
+    } else if (std::optional<Value> result = run_in(mode, where, operands, operation)) {
+      variants.push_back({mode, *result});
     }
   }
   return merged(variants, tag);
