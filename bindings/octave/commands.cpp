@@ -9,6 +9,7 @@
 #include <map>
 
 #include "audit.h"
+#include "authors.h"
 #include "dispatch.h"
 #include "explain.h"
 #include "gpu_array.h"
@@ -23,6 +24,7 @@
 #include "runtime/pool.h"
 #include "source_lines.h"
 #include "support/log.h"
+#include "takeovers.h"
 #include "values.h"
 #include "weft/counters.h"
 
@@ -52,7 +54,7 @@ Results load(Args /*args*/, int /*nargout*/) {
     static auto& lines = *new std::optional<SourceLines>;  // lasts as long as the interpreter's thread
     if (logging("kernels")) lines.emplace();
   }
-  install_forwarders();
+  take_over_functions();
   matlab::set_warning_handler([](const char* identifier, const std::string& message) {
     warning_with_id(identifier, "%s", message.c_str());
   });
@@ -60,12 +62,12 @@ Results load(Args /*args*/, int /*nargout*/) {
 }
 
 Results unload(Args /*args*/, int /*nargout*/) {
-  remove_forwarders();
+  restore_functions();
   octave::interpreter::the_interpreter()->munlock();
   return {};
 }
 
-/// call(NAME, ARGS...) and output(NAME, ARGS...).
+/// call(NAME, ARGS...), and likewise stock and output.
 template <auto Call>
 Results by_name(Args args, int nargout) {
   if (args.empty()) error_with_id("Octave:invalid-fun-call", "__weft__: the function's name is missing");
@@ -168,6 +170,7 @@ const std::map<std::string, Results (*)(Args, int)> commands{
     {"load", load},
     {"unload", unload},
     {"call", by_name<call_method>},
+    {"stock", by_name<call_stock>},
     {"output", by_name<call_for_output>},
     {"upload", upload},
     {"gather", [](Args args, int) { return gather(args); }},

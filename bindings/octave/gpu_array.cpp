@@ -7,6 +7,8 @@
 #include <octave/ls-oct-text.h>
 #include <octave/ov-typeinfo.h>
 
+#include "authors.h"
+#include "brackets.h"
 #include "dispatch.h"
 #include "guard.h"
 #include "matlab/arrayfun.h"
@@ -28,7 +30,6 @@ constexpr std::int32_t file_version = 1;
 constexpr int exact_digits = 17;
 
 bool in_use = false;
-std::int64_t binary_saves = 0;
 
 void note_use() {
   if (!in_use) watch_device(Device::current());
@@ -57,8 +58,6 @@ class GpuArray final : public octave_base_value {
 
   static inline int id = -1;
   int type_id() const override { return id; }
-  std::string type_name() const override { return "gpuArray"; }
-  std::string class_name() const override { return "gpuArray"; }
 
   const Value& value() const {
     if (read_) value_ = read_();
@@ -83,13 +82,38 @@ class GpuArray final : public octave_base_value {
     return empty;
   }
 
-  // Queries. builtin_type stays unknown, which is what makes Octave look for methods.
+  // What it is. An unknown builtin_type makes Octave look for methods, and only for an object does it look
+  // for them in `1:n` and in brackets. Compiled code that will find none is shown a host array.
+
+  std::string type_name() const override { return wants_host_arrays() ? host().type_name() : "gpuArray"; }
+  std::string class_name() const override {
+    return wants_host_arrays() ? empty_host_array(type_).class_name() : "gpuArray";
+  }
+  builtin_type_t builtin_type() const override {
+    if (!wants_host_arrays()) return btyp_unknown;
+    return type_ == c64    ? btyp_float_complex
+           : type_ == c128 ? btyp_complex
+                           : empty_host_array(type_).builtin_type();
+  }
+  bool isobject() const override { return !wants_host_arrays(); }
+  bool is_scalar_type() const override { return dims_.numel() == 1 && wants_host_arrays(); }
+  bool is_matrix_type() const override { return !is_scalar_type(); }
+  bool is_real_scalar() const override { return isreal() && is_scalar_type(); }
+  bool is_complex_scalar() const override { return iscomplex() && is_scalar_type(); }
+  bool is_bool_scalar() const override { return islogical() && is_scalar_type(); }
+  bool is_real_matrix() const override { return isreal() && is_host_matrix(); }
+  bool is_complex_matrix() const override { return iscomplex() && is_host_matrix(); }
+  bool is_bool_matrix() const override { return islogical() && is_host_matrix(); }
+
+  // Queries.
 
   dim_vector dims() const override { return dims_; }
   std::size_t byte_size() const override { return dims_.numel() * size_of(type_); }
-  bool is_defined() const override { return true; }
+  bool is_defined() const override {
+    forget_bracket_rows();
+    return true;
+  }
   bool is_constant() const override { return true; }
-  bool is_matrix_type() const override { return true; }
   bool isnumeric() const override { return type_ != boolean; }
   bool islogical() const override { return type_ == boolean; }
   bool isinteger() const override { return is_integer(type_); }
@@ -98,10 +122,6 @@ class GpuArray final : public octave_base_value {
   bool iscomplex() const override { return is_complex(type_); }
   bool is_double_type() const override { return part_type(type_) == f64; }
   bool is_single_type() const override { return part_type(type_) == f32; }
-
-  /// Only for an object does Octave look for a method in `1:n`, and get brackets right with empty or N-D
-  /// parts. Other matrices are not objects, because Octave hides the message of an error in joining those.
-  bool isobject() const override { return dims_.numel() <= 1 || dims_.ndims() > 2; }
 
   // Indexing.
 
@@ -142,7 +162,7 @@ class GpuArray final : public octave_base_value {
     return guarded([&] { return to_octave(value().element(position), Place::host); });
   }
 
-  // What Octave's own loops and brackets need.
+  // What Octave's own loops need.
 
   bool is_true() const override {
     return guarded([&] { return matlab::truth(value()).item<bool>(); });
@@ -252,7 +272,6 @@ class GpuArray final : public octave_base_value {
   }
 
   bool save_binary(std::ostream& stream, bool as_floats) override {
-    ++binary_saves;
     stream.write(reinterpret_cast<const char*>(&file_version), sizeof file_version);
     return save_binary_data(stream, host(), "values", "", false, as_floats);
   }
@@ -267,8 +286,14 @@ class GpuArray final : public octave_base_value {
     });
   }
 
+  /// Only `save` calls this, which has named the host's type in the file.
+  bool save_hdf5(octave_hdf5_id location, const char* name, bool as_floats) override {
+    return host().save_hdf5(location, name, as_floats);
+  }
+
  private:
   octave_value self() const { return {clone()}; }
+  bool is_host_matrix() const { return dims_.numel() != 1 && wants_host_arrays(); }
 
   octave_value host() const {
     return guarded([&] { return to_octave(value(), Place::host); });
@@ -277,7 +302,7 @@ class GpuArray final : public octave_base_value {
   /// The values for whoever asks, which counts as a fallback if that is a compiled function.
   octave_value taken() const {
     const std::string taker = running_compiled_function();
-    if (!taker.empty() && taker != "save") note_host_fallback(taker, "has no device form");
+    if (!taker.empty() && !HostView::is_open()) note_host_fallback(taker, "has no device form");
     return host();
   }
 
@@ -343,7 +368,5 @@ void set_device_value(octave_base_value& gpu_array, Value value) {
 }
 
 bool gpu_arrays_in_use() { return in_use; }
-
-std::int64_t gpu_arrays_saved() { return binary_saves; }
 
 }  // namespace weft::binding

@@ -23,7 +23,5 @@ void set_device_value(octave_base_value& gpu_array, matlab::Value value);
 
 /// False until the first gpuArray is made.
 [[nodiscard]] bool gpu_arrays_in_use();
-/// How many have been written in the binary format.
-[[nodiscard]] std::int64_t gpu_arrays_saved();
 
 }  // namespace weft::binding

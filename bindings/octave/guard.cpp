@@ -44,6 +44,8 @@ void rethrow_for_octave() {
   } catch (const Error& problem) {
     if (problem.code() == Code::cancelled) octave_quit();
     error_with_id(identifier_of(problem.code()), "%s", problem.what());
+  } catch (const std::length_error&) {
+    throw std::bad_alloc();
   } catch (const std::logic_error& problem) {
     // Octave would abort on these.
     error_with_id(identifier_of(Code::internal), "internal error in Weft: %s", problem.what());

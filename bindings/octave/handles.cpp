@@ -2,6 +2,7 @@
 #include "for_clang_tidy.h"
 
 #include <octave/interpreter.h>
+#include <octave/load-path.h>
 #include <octave/oct-map.h>
 #include <octave/ov-fcn-handle.h>
 #include <octave/ov-usr-fcn.h>
@@ -10,7 +11,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "dispatch.h"
+#include "authors.h"
+#include "forwarder.h"
 #include "matlab/builtin.h"
 #include "syntax.h"
 #include "values.h"
@@ -22,13 +24,11 @@ using matlab::FunctionPtr;
 
 constexpr std::size_t max_cached_functions = 1024;
 
-octave::symbol_table& symbols() { return octave::interpreter::the_interpreter()->get_symbol_table(); }
-
 octave_user_function* user_code_of(const octave_value& function) {
   return function.is_user_function() ? function.user_function_value() : nullptr;
 }
 
-matlab::Callee callee_of(const octave_value& function);
+matlab::Callee callee_of(const std::string& name, const octave_value& found);
 
 /// Asks Octave anew for each name, so that a kernel calls what the interpreter would call now.
 class OctaveScope final : public matlab::Scope {
@@ -36,7 +36,7 @@ class OctaveScope final : public matlab::Scope {
   explicit OctaveScope(octave_value function) : function_(std::move(function)) {}
 
   matlab::Callee resolve(const std::string& name) const override {
-    return callee_of(symbols().find_function(name, user_code_of(function_)->scope()));
+    return callee_of(name, symbols().find_function(name, user_code_of(function_)->scope()));
   }
 
  private:
@@ -60,14 +60,53 @@ FunctionPtr code_of(const octave_value& function) {
   return cache.emplace(key, convert(function)).first->second;
 }
 
-matlab::Callee callee_of(const octave_value& function) {
+/// Stands for a function of the user's that has no syntax tree, so that no builtin of its name is used
+/// instead.
+FunctionPtr refusing(const std::string& name) {
+  using matlab::Statement;
+  return std::make_shared<const matlab::Function>(
+      matlab::Function{.name = name,
+                       .varargin = true,
+                       .varargout = true,
+                       .body = {{.kind = Statement::Kind::unsupported, .text = name}}});
+}
+
+bool is_local(const octave_value& function) {
   const octave_user_function* code = user_code_of(function);
-  if (code == nullptr) return {.exists = function.is_defined() && !function.is_package()};
-  const bool local = code->is_subfunction() || code->is_private_function() || code->is_anonymous_function();
-  if (!local && !is_users_own(function) && matlab::find_builtin(code->canonical_name()) != nullptr) {
-    return {.exists = true};
+  return code != nullptr &&
+         (code->is_subfunction() || code->is_private_function() || code->is_anonymous_function());
+}
+
+matlab::Callee plain_callee(const octave_value& function) {
+  const bool own = is_users_own(function);
+  const octave_user_function* code = user_code_of(function);
+  if (code == nullptr) {
+    const std::string name = own ? function.function_value()->name() : "";
+    return {.code = matlab::find_builtin(name) != nullptr ? refusing(name) : nullptr,
+            .exists = function.is_defined() && !function.is_package()};
   }
+  if (!own && !is_local(function) && matlab::find_builtin(code->canonical_name()) != nullptr)
+    return {.exists = true};
   return {.code = code_of(function), .exists = true};
+}
+
+/// `found` is what the name means without arguments. Methods in folders such as @double outrank all but local
+/// functions.
+matlab::Callee callee_of(const std::string& name, const octave_value& found) {
+  matlab::Callee callee = plain_callee(Forwarder::look_through(found));
+  if (is_local(found)) return callee;
+  std::map<std::string, FunctionPtr> methods;
+  for (const std::string& type : interpreter().get_load_path().overloads(name)) {
+    if (std::count(btyp_class_name, btyp_class_name + btyp_num_types, type) == 0) continue;
+    const octave_value method = symbols().find_method(name, type);
+    if (method.is_defined())
+      methods[type] = user_code_of(method) != nullptr ? code_of(method) : refusing(name);
+  }
+  if (methods.empty()) return callee;
+  matlab::Function overloaded{.name = name, .varargin = true, .varargout = true};
+  overloaded.overloads =
+      std::make_shared<const matlab::Overloads>(matlab::Overloads{std::move(methods), callee});
+  return {.code = std::make_shared<const matlab::Function>(std::move(overloaded)), .exists = true};
 }
 
 octave_value target_of(octave_fcn_handle& handle) {
@@ -132,19 +171,13 @@ matlab::Value handle_value(const octave_value& handle) {
 
   octave_fcn_handle& function = *handle.fcn_handle_value();
   const std::string function_name = function.is_anonymous() ? "" : function.fcn_name();
-  const matlab::Callee callee = callee_of(target_of(function));
+  const matlab::Callee callee = callee_of(function_name, target_of(function));
   if (!callee.exists && matlab::find_builtin(function_name) == nullptr) {
     return matlab::Value::foreign("handle to the undefined function '" + function_name + "'");
   }
   matlab::Handle converted{.name = function_name, .code = callee.code};
   for (const auto& [name, value] : captures_of(handle)) converted.captures.push_back({name, to_value(value)});
   return matlab::Value::handle(std::move(converted));
-}
-
-bool is_users_own(const octave_value& function) {
-  const octave_user_function* code = user_code_of(function);
-  return code != nullptr && !code->is_system_fcn_file() && code->dir_name() != package_folder() &&
-         code->dir_name() != package_folder() + "/+weft";
 }
 
 }  // namespace weft::binding

@@ -14,7 +14,4 @@ namespace weft::binding {
 /// The present values of the outside variables that a call of the handle can read.
 [[nodiscard]] std::map<std::string, octave_value> captures_of(const octave_value& handle);
 
-/// Whether a function is written by the user, rather than compiled or part of Octave or of this package.
-[[nodiscard]] bool is_users_own(const octave_value& function);
-
 }  // namespace weft::binding

@@ -9,7 +9,6 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/arrayfun.h"
-#include "matlab/indexing.h"
 #include "values.h"
 
 namespace weft::binding {
@@ -18,7 +17,6 @@ namespace {
 using matlab::BinaryOp;
 using matlab::UnaryOp;
 using matlab::Value;
-using matlab::Values;
 
 constexpr std::array unary_operators{
     std::pair{octave_value::op_not, UnaryOp::not_},
@@ -96,75 +94,6 @@ void install_binary(octave::type_info& types, int left, int right, std::index_se
    ...);
 }
 
-/// Brackets in progress. Octave makes room for the result and inserts one part at a time; this collects
-/// the parts instead, and joins them when the last arrives.
-class Brackets final : public octave_base_value {
- public:
-  static inline int id = -1;
-  int type_id() const override { return id; }
-  std::string type_name() const override { return "gpuArray brackets"; }
-  bool is_defined() const override { return true; }
-  dim_vector dims() const override { return dims_; }
-
-  /// Takes over from the room, keeping what host parts have filled before a part of `height` rows.
-  void begin(const octave_value& room, octave_idx_type row, octave_idx_type column, octave_idx_type height) {
-    dims_ = room.dims();
-    filled_rows_ = height == dims_(0) && column == 0 && !is_gpu_array(room) ? 0 : row;
-    filled_columns_ = column;
-    require_in_place(filled_rows_ + height <= dims_(0));
-    if (is_gpu_array(room)) return;
-    const Value filled = to_value(room.full_value());
-    Values corner(dims_.ndims(), Value::colon());
-    corner[0] = span(0, filled_rows_);
-    if (filled_rows_ > 0) rows_.push_back(matlab::index(filled, corner));
-    corner[0] = span(filled_rows_, height);
-    corner[1] = span(0, column);
-    parts_.push_back(matlab::index(filled, corner));
-  }
-
-  octave_value add(const octave_value& part) {
-    parts_.push_back(to_value(part.full_value()));
-    filled_columns_ += part.columns();
-    if (filled_columns_ < dims_(1)) return {this, true};
-    rows_.push_back(matlab::concatenate(std::exchange(parts_, {}), 1));
-    filled_columns_ = 0;
-    filled_rows_ += part.rows();
-    require_in_place(filled_rows_ <= dims_(0));
-    return filled_rows_ < dims_(0) ? octave_value(this, true)
-                                   : to_octave(matlab::concatenate(rows_, 0), Place::device);
-  }
-
- private:
-  /// Octave leaves a 1x0 row out of the size but not out of the offsets, so later parts overrun the room.
-  static void require_in_place(bool fits) {
-    if (fits) return;
-    matlab::raise(matlab::unsupported_id,
-                  "Octave cannot put a 1x0 host row above gpuArrays in brackets; use vertcat");
-  }
-
-  static Value span(octave_idx_type skipped, octave_idx_type count) {
-    return matlab::colon(Value::number(matlab::Extent(skipped + 1)),
-                         Value::number(matlab::Extent(skipped + count)));
-  }
-
-  dim_vector dims_;
-  octave_idx_type filled_rows_ = 0;
-  octave_idx_type filled_columns_ = 0;
-  Values rows_;
-  Values parts_;
-};
-
-octave_value insert_part(const octave_base_value& room, const octave_base_value& part,
-                         const ::Array<octave_idx_type>& at) {
-  return guarded([&] {
-    const bool begun = room.type_id() == Brackets::id;
-    const octave_value holder = begun ? borrow(room) : octave_value(new Brackets);
-    auto& brackets = static_cast<Brackets&>(*holder.internal_rep());
-    if (!begun) brackets.begin(borrow(room), at(0), at(1), part.rows());
-    return brackets.add(borrow(part));
-  });
-}
-
 }  // namespace
 
 std::optional<UnaryOp> to_unary(octave_value::unary_op op) { return look_up(unary_operators, op); }
@@ -174,18 +103,15 @@ void install_operators(octave::type_info& types) {
   const int gpu = gpu_array_type_id();
   const auto install_pair = [&](int left, int right) {
     install_binary(types, left, right, std::make_index_sequence<binary_operators.size()>());
-    types.install_cat_op(left, right, insert_part);
   };
 
   const auto type_count = types.installed_type_names().numel();
-  Brackets::id = types.register_type("gpuArray brackets", "gpuArray", octave_value(new Brackets));
   install_unary(types, std::make_index_sequence<unary_operators.size()>());
   types.install_non_const_unary_op(octave_value::op_incr, gpu, step<BinaryOp::plus>);
   types.install_non_const_unary_op(octave_value::op_decr, gpu, step<BinaryOp::minus>);
   for (int other = 0; other < type_count; ++other) {
     install_pair(gpu, other);
     if (other != gpu) install_pair(other, gpu);
-    types.install_cat_op(Brackets::id, other, insert_part);
   }
 }
 

@@ -1,4 +1,4 @@
-// Octave's operators and brackets on gpuArrays.
+// Octave's operators on gpuArrays.
 #pragma once
 #include <octave/ov.h>
 

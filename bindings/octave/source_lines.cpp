@@ -7,7 +7,7 @@
 
 #include <set>
 
-#include "dispatch.h"
+#include "authors.h"
 
 namespace weft::binding {
 namespace {

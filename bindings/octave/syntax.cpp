@@ -3,7 +3,10 @@
 
 #include <octave/ov-usr-fcn.h>
 #include <octave/pt-all.h>
+#include <octave/unwind-prot.h>
 
+#include "long_chains.h"
+#include "matlab/stack.h"
 #include "operators.h"
 #include "values.h"
 
@@ -15,6 +18,9 @@ using matlab::Expr;
 using matlab::Function;
 using matlab::Statement;
 using matlab::Step;
+
+/// Each term of a sum is a level. The tree's destructor recurses this deep.
+constexpr int max_expression_depth = 50000;
 
 template <class Node, class Tree>
 Node* as(Tree& tree) {
@@ -37,6 +43,7 @@ class Converter {
   }
 
   Block block(octave::tree_statement_list* list) {
+    if (matlab::is_stack_low()) return matlab::on_new_stack([&] { return block(list); });
     Block converted;
     if (list == nullptr) return converted;
     for (octave::tree_statement* item : *list) {
@@ -44,7 +51,7 @@ class Converter {
         converted.push_back(evaluation(*item->expression()));
         converted.back().prints = !function_.name.empty() && item->print_result();
       } else if (item->is_command() && as<octave::tree_no_op_command>(*item->command()) == nullptr) {
-        converted.push_back(command(*item->command()));
+        append_in_groups(converted, command(*item->command()));
       }
     }
     return converted;
@@ -128,7 +135,13 @@ class Converter {
 
   Expr expression(octave::tree_expression& node) {
     using enum Expr::Kind;
+    if (matlab::is_stack_low()) return matlab::on_new_stack([&] { return expression(node); });
     Expr expr{.kind = unsupported, .line = line_of(node)};
+    if (depth_ == max_expression_depth) {
+      expr.text = "an expression more than " + std::to_string(depth_) + " operations deep";
+      return expr;
+    }
+    const octave::unwind_protect_var<int> deeper(depth_, depth_ + 1);
     if (auto* identifier = as<octave::tree_identifier>(node)) {
       expr.text = identifier->name();
       expr.kind = identifier->is_black_hole() ? ignored : expr.text == "end" ? end : name;
@@ -244,11 +257,13 @@ class Converter {
 
   Function& function_;
   std::uint32_t line_;
+  int depth_ = 0;
 };
 
 void collect_names(const Block& block, std::set<std::string>& names);
 
 void collect_names(const Expr& expr, std::set<std::string>& names) {
+  if (matlab::is_stack_low()) return matlab::run_on_new_stack([&] { collect_names(expr, names); });
   if (expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::handle) names.insert(expr.text);
   if (expr.function) collect_names(expr.function->body, names);
   for (const Expr& operand : expr.operands) collect_names(operand, names);

@@ -6,6 +6,7 @@
 #include <octave/ov-cx-mat.h>
 #include <octave/ov-flt-complex.h>
 #include <octave/ov-flt-cx-mat.h>
+#include <octave/unwind-prot.h>
 
 #include "array/evaluate.h"
 #include "gpu_array.h"
@@ -22,6 +23,9 @@ namespace {
 using matlab::Origin;
 using matlab::Value;
 using matlab::Values;
+
+/// Whatever walks over a value recurses this deep.
+constexpr int max_container_depth = 1000;
 
 /// Calls `f` with an empty Octave array, and an element, of the given type.
 template <class F>
@@ -149,6 +153,12 @@ Value to_value(const octave_value& value, Origin origin) {
   if (value.is_undefined()) return {};
   if (value.is_magic_colon()) return Value::colon();
   if (value.is_string()) return share(u8, value.char_array_value(), origin).as_char();
+
+  static int depth = 0;
+  if (depth == max_container_depth) {
+    return Value::foreign(fmt::format("value inside more than {} cells, structs and handles", depth));
+  }
+  const octave::unwind_protect_var<int> deeper(depth, depth + 1);
   if (value.iscell()) return cell_value(value.cell_value(), origin);
   if (value.isstruct()) return struct_value(value.map_value(), origin);
   if (value.is_function_handle()) return handle_value(value);
@@ -193,6 +203,10 @@ octave_value_list gather(octave_value_list values) {
 
 octave_value upload_if_possible(const octave_value& value) {
   return fits_device(value) ? to_octave(to_value(value), Place::device) : value;
+}
+
+octave_value empty_host_array(DType type) {
+  return with_array_type(type, [](const auto& empty, auto /*element*/) { return octave_value(empty); });
 }
 
 dim_vector dims_of(const Value& value) {

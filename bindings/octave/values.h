@@ -30,6 +30,9 @@ enum class Place : std::uint8_t {
 /// A gpuArray with these values, or the value itself if none can hold it.
 [[nodiscard]] octave_value upload_if_possible(const octave_value& value);
 
+/// A 0x0 array of the class that has such elements.
+[[nodiscard]] octave_value empty_host_array(DType type);
+
 [[nodiscard]] dim_vector dims_of(const matlab::Value& value);
 [[nodiscard]] Shape shape_of(const dim_vector& dims);
 

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "matlab/stack.h"
+
 namespace weft::matlab {
 namespace {
 
@@ -27,7 +29,10 @@ Analysis::Analysis(const Function& function)
     : file_(lasting(!function.file.empty()  ? function.file
                     : function.name.empty() ? "@<anonymous>"
                                             : function.name)) {
-  for (const Parameter& parameter : function.parameters) names_.push_back(parameter.name);
+  for (const Parameter& parameter : function.parameters) {
+    numbers_.emplace(parameter.name, names_.size());
+    names_.push_back(parameter.name);
+  }
   reads_.resize(names_.size());
   if (function.varargin) number_of("varargin");
   for (const std::string& output : function.outputs) results_.add(number_of(output));
@@ -39,19 +44,21 @@ Analysis::Analysis(const Function& function)
 }
 
 std::optional<std::size_t> Analysis::find(std::string_view name) const {
-  const auto found = std::ranges::find(names_, name);
-  if (found == names_.end()) return {};
-  return found - names_.begin();
+  const auto found = numbers_.find(name);
+  if (found == numbers_.end()) return {};
+  return found->second;
 }
 
 std::size_t Analysis::number_of(const std::string& name) {
   if (const auto number = find(name)) return *number;
+  numbers_.emplace(name, names_.size());
   names_.push_back(name);
   reads_.push_back(0);
   return names_.size() - 1;
 }
 
 void Analysis::read(const Expr& expr, Names& live) {
+  if (is_stack_low()) return run_on_new_stack([&] { read(expr, live); });
   if (expr.kind == Expr::Kind::name) {
     const std::size_t number = number_of(expr.text);
     live.add(number);
@@ -76,6 +83,7 @@ void Analysis::write(const Expr& target, Names& live) {
 }
 
 Analysis::Names Analysis::before(const Block& block, Names live, const Targets& targets) {
+  if (is_stack_low()) return on_new_stack([&] { return before(block, live, targets); });
   for (const Statement& statement : block | std::views::reverse) live = before(statement, live, targets);
   return live;
 }
@@ -113,18 +121,24 @@ Analysis::Names Analysis::before(const Statement& statement, const Names& after,
 
 Analysis::Names Analysis::before_loop(const Statement& loop, const Names& after) {
   const bool is_for = loop.kind == Statement::Kind::for_;
-  const bool was_counting = counting_;
-  Names head = after;
   Names continued;
-  // The first pass finds what an iteration reads, and the second tells the statements inside.
-  for (int pass = 0; pass < 2; ++pass) {
-    counting_ = was_counting && pass == 0;
+  const auto iterate = [&](Names head, const Names& broken) {
     if (!is_for) read(loop.expressions.front(), head);
     continued = head;
-    Names entering = before(loop.body, continued, {after, continued});
+    Names entering = before(loop.body, continued, {broken, continued});
     if (is_for) write(loop.expressions.front(), entering);
-    head |= entering;
+    return head |= entering;
+  };
+  // A first pass finds what an iteration reads. It is kept, or nested loops would take exponential time.
+  if (!loop_inputs_.contains(&loop)) {
+    const Names inputs = iterate({}, {});
+    loop_inputs_.emplace(&loop, inputs);
   }
+  // The second tells the statements inside.
+  Names head = after;
+  head |= loop_inputs_.at(&loop);
+  const bool was_counting = std::exchange(counting_, false);
+  head = iterate(head, after);
   counting_ = was_counting;
   statements_[&loop] = {after, head, continued};
   if (!is_for) return head;

@@ -1,6 +1,7 @@
 // Which names a function has, and where their values are still needed.
 #pragma once
 #include <bitset>
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -66,7 +67,10 @@ class Analysis {
   [[nodiscard]] Names before_loop(const Statement& loop, const Names& after);
 
   std::vector<std::string> names_;
+  std::map<std::string, std::size_t, std::less<>> numbers_;
   std::vector<int> reads_;
+  /// What an iteration of each loop reads before it writes it.
+  std::unordered_map<const Statement*, Names> loop_inputs_;
   std::unordered_map<const Statement*, Liveness> statements_;
   Names results_;
   const char* file_;

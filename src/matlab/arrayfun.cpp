@@ -44,6 +44,11 @@ struct Mapping {
 
   /// Requires a value for each output, which is a scalar if they are to form an array.
   [[nodiscard]] Values checked(Values results) const {
+    if (nargout == 0 && !results.empty() && results.front().uncertain() != nullptr) {
+      results.front() = definite(results.front(), [name = name] {
+        return Error(std::string(call_id), fmt::format("{}: function returned no value", name));
+      });
+    }
     if (results.size() < outputs() || !std::ranges::all_of(results, &Value::is_defined)) {
       if (nargout == 0)
         unsupported("a function without a result", "a kernel has no other effects, so return a value");

@@ -5,6 +5,7 @@
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
 #include "matlab/interpreter.h"
+#include "matlab/overloads.h"
 #include "matlab/scalars.h"
 #include "matlab/subscripts.h"
 
@@ -150,7 +151,9 @@ Values Interpreter::results_of(const Frame& frame) const {
     const auto undefined = [&] {
       return Error("Octave:undefined-function", fmt::format("'{}' undefined", function.outputs[k]));
     };
-    results.push_back(needed ? definite(value, undefined) : value.is_defined() ? value : Value());
+    results.push_back(needed                                     ? definite(value, undefined)
+                      : value.is_defined() || frame.nargout == 0 ? value
+                                                                 : Value());
   }
   if (results.size() < wanted && function.varargout) {
     const Value& extra = slots_[slot_of("varargout")];
@@ -193,6 +196,16 @@ Values Interpreter::run_function(const Frame& frame) {
 
 Values Interpreter::call_function(const Function& function, const Handle* handle, std::span<const Value> args,
                                   int nargout, std::uint64_t ignored) {
+  if (function.overloads) {
+    // As a builtin, it sees each class that an argument may have in turn.
+    const auto dispatch = [&](const Call& given) {
+      const FunctionPtr code = select_overload(function, given.args);
+      return call(Value::handle({.name = function.name, .code = code}), given.args, nargout, ignored);
+    };
+    return call_table(
+        {"a method", 0, unlimited, unlimited, dispatch, Builtin::Method::device, "Calling functions"}, args,
+        nargout);
+  }
   if (args.size() > function.parameters.size() && !function.varargin) {
     raise(call_id, "{}: function called with too many inputs", shown_name(function));
   }

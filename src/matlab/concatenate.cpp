@@ -1,5 +1,6 @@
 // Brackets and cat.
 #include <algorithm>
+#include <cstring>
 
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
@@ -16,6 +17,9 @@
 
 namespace weft::matlab {
 namespace {
+
+/// More known parts than this are joined on the host, so that a literal table is data and not code.
+constexpr std::ptrdiff_t max_known_parts = 16;
 
 /// Where parts are joined, and by whose rules.
 struct Seam {
@@ -193,6 +197,43 @@ Array join_traced(std::span<const Value> parts, const Seam& seam) {
   return detail::join(arrays, seam.axis);
 }
 
+bool has_known_bytes(const Value& part) { return is_known(part) && (part.numeric().host || is_listed(part)); }
+
+/// Joins parts of one type that all have_known_bytes.
+Value join_on_host(std::span<const Value> parts, const Seam& seam) {
+  const DType type = parts.front().type();
+  const auto bytes_of = [&](const Value& part) {
+    const std::int64_t count = part.count().known();
+    std::vector<std::byte> bytes(static_cast<std::size_t>(count) * size_of(type));
+    if (const auto& host = part.numeric().host) {
+      std::memcpy(bytes.data(), host.get(), bytes.size());
+      return bytes;
+    }
+    for (std::int64_t position = 0; const NodePtr& element : elements_of(part)) {
+      ir::write_bits(bytes.data(), position++, part_type(type), element->literal.re);
+      if (is_complex(type)) ir::write_bits(bytes.data(), position++, part_type(type), element->literal.im);
+    }
+    return bytes;
+  };
+  const Extents shape = known_result(parts, seam);
+  const auto bytes =
+      std::make_shared<std::vector<std::byte>>(interleaved<std::byte>(parts, shape, seam.axis, bytes_of));
+  return Value(Numeric{.type = type, .shape = shape, .host = {bytes, bytes->data()}});
+}
+
+/// Joins parts of one type, which have elements and fit.
+Value join_pieces(std::span<const Value> parts, const Seam& seam) {
+  std::vector<Array> arrays;
+  for (auto first = parts.begin(); first != parts.end();) {
+    const std::span known(first, std::find_if_not(first, parts.end(), has_known_bytes));
+    const bool table = std::ssize(known) > max_known_parts;
+    if (table && known.size() == parts.size()) return join_on_host(parts, seam);
+    arrays.push_back(table ? join_on_host(known, seam).array() : first->array());
+    first += table ? std::ssize(known) : 1;
+  }
+  return detail::join(arrays, seam.axis);
+}
+
 }  // namespace
 
 Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
@@ -223,11 +264,8 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
       (is_listable(shape) && (known || in_kernel()) && every(is_listed))) {
     return finish(collect(type, shape, interleaved<NodePtr>(converted, shape, axis, elements_of)));
   }
-  std::vector<Array> arrays;
-  for (const Value& part : converted) {
-    if (!part.is_empty()) arrays.push_back(part.array());
-  }
-  return finish(detail::join(arrays, axis));
+  std::erase_if(converted, [](const Value& part) { return part.is_empty(); });
+  return finish(join_pieces(converted, seam));
 }
 
 }  // namespace weft::matlab

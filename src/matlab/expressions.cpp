@@ -1,10 +1,12 @@
 #include <algorithm>
 
 #include "matlab/arguments.h"
+#include "matlab/brackets.h"
 #include "matlab/checks.h"
 #include "matlab/indexing.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
+#include "matlab/stack.h"
 
 namespace weft::matlab {
 namespace {
@@ -23,6 +25,7 @@ bool converts_once(const Values& parts) {
 }
 
 bool has_assignment(const Expr& expr) {
+  if (is_stack_low()) return on_new_stack([&] { return has_assignment(expr); });
   const auto in_step = [](const Step& step) { return std::ranges::any_of(step.arguments, has_assignment); };
   return expr.kind == Expr::Kind::assign || expr.kind == Expr::Kind::update ||
          std::ranges::any_of(expr.operands, has_assignment) || std::ranges::any_of(expr.steps, in_step);
@@ -48,6 +51,7 @@ void Interpreter::locate(const Expr& expr) const {
 }
 
 Value Interpreter::value_of(const Expr& expr) {
+  if (is_stack_low()) return on_new_stack([&] { return value_of(expr); });
   const std::vector<Expr>& operands = expr.operands;
   switch (expr.kind) {
     case Expr::Kind::constant:
@@ -116,6 +120,7 @@ Values Interpreter::values_of(const Expr& expr, int nargout, std::uint64_t ignor
 }
 
 Values Interpreter::arguments(std::span<const Expr> exprs, const std::function<Value()>* indexed) {
+  if (is_stack_low()) return on_new_stack([&] { return arguments(exprs, indexed); });
   Values values;
   values.reserve(exprs.size());
   for (std::size_t k = 0; k < exprs.size(); ++k) {
@@ -152,14 +157,22 @@ Value Interpreter::concatenated(const Values& parts, std::size_t axis) {
 }
 
 Value Interpreter::brackets(const Expr& expr) {
-  Values rows;
+  std::vector<Values> rows;
+  Values parts;
   for (const Expr& row : expr.operands) {
     const Values items = arguments(row.operands);
-    locate(expr);
-    rows.push_back(expr.kind == Expr::Kind::cell ? cell_row(items) : concatenated(items, 1));
+    rows.push_back(expr.kind == Expr::Kind::cell ? Values{cell_row(items)} : items);
+    parts.insert(parts.end(), rows.back().begin(), rows.back().end());
   }
+  locate(expr);
   if (expr.kind == Expr::Kind::cell && rows.empty()) return cell_row({});
-  return concatenated(rows, 0);
+  if (rows.size() > 1 && parts.size() > rows.size() && needs_common_class(parts)) {
+    return by_cases(parts, [&](std::span<const Value> x) { return Values{concatenate_rows(x, rows)}; })
+        .front();
+  }
+  Values joined;
+  for (const Values& row : rows) joined.push_back(concatenated(row, 1));
+  return concatenated(joined, 0);
 }
 
 Array Interpreter::condition(const Expr& expr) {
@@ -173,6 +186,7 @@ Array Interpreter::condition(const Expr& expr) {
   // In a condition, | and & short-circuit too if their left side is a scalar.
   const std::function<Value(const Expr&)> lazily = [&](const Expr& e) -> Value {
     if (!is_logic(e)) return value_of(e);
+    if (is_stack_low()) return on_new_stack([&] { return lazily(e); });
     const Value left = lazily(e.operands.front());
     if (is_scalar_throughout(left)) {
       return short_circuit(e, truth_here(left), e.binary == BinaryOp::and_,

@@ -113,7 +113,7 @@ void Fingerprint::add(const FunctionPtr& function) {
   if (!function) return;
   functions.push_back(function);
   const auto& [name, file, line, parameters, outputs, varargin, varargout, body, depth, shared, encloses,
-               stock, scope, analysis] = *function;
+               stock, scope, overloads, analysis] = *function;
   add(name);
   // A host keeps its named functions, but makes an anonymous one anew whenever its expression runs.
   if (!name.empty()) return add_address(function);

@@ -5,6 +5,7 @@
 #include "matlab/checks.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
+#include "matlab/stack.h"
 
 namespace weft::matlab {
 namespace {
@@ -41,6 +42,7 @@ std::string_view remedy_for(std::string_view construct) {
 }  // namespace
 
 Flow Interpreter::execute(const Block& block) {
+  if (is_stack_low()) return on_new_stack([&] { return execute(block); });
   for (const Statement& statement : block) {
     if (const Flow flow = execute(statement); flow != Flow::next) return flow;
   }

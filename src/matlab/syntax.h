@@ -1,6 +1,7 @@
 // The syntax tree of a MATLAB function. A binding converts its host's parse tree into this.
 #pragma once
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -102,6 +103,13 @@ struct Callee {
   bool exists = false;
 };
 
+/// The meanings of a name that has methods for some of the language's own classes, as in a folder @double.
+struct Overloads {
+  /// By the name of the class.
+  std::map<std::string, FunctionPtr> methods;
+  Callee otherwise;
+};
+
 /// Looks names up as one function sees them, when a call is first reached. Names may have package prefixes.
 class Scope {
  public:
@@ -137,6 +145,8 @@ struct Function {
   bool stock = false;
   /// An anonymous function inside another function may leave it null, and then uses that one's.
   std::shared_ptr<const Scope> scope{};
+  /// If set, it has no body, and each call goes to the function that the classes of its arguments select.
+  std::shared_ptr<const Overloads> overloads{};
   /// The core's notes, made at the first call.
   mutable std::shared_ptr<const Analysis> analysis{};
 };

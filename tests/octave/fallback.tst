@@ -63,3 +63,15 @@
 %! line = plot(gpuArray(1:3), gpuArray([2 4 8]));
 %! assert(get(line, 'ydata'), [2 4 8]);
 %! close(window);
+
+%!test  % a newer form that Octave would misread is an error
+%! warning('off', 'weft:host-fallback', 'local');
+%! g = gpuArray(reshape(1:8, 2, 2, 2));
+%! for call = {'range(g, [1 2])', 'nth_element(g, 1, [1 2])'}
+%!   fail(call{1}, 'would read only the first element');
+%! end
+%! for call = {'null(g(:, :, 1), ''rational'')', 'moment(g, 2, ''all'')', 'movmax(g(:), 3, ''omitnan'')'}
+%!   fail(call{1}, 'lacks the option');
+%! end
+%! assert(warning('query', 'Octave:array-to-scalar').state, 'off');
+%! assert_on_device(union(gpuArray([3 1]), 2, 'stable'), [3 1 2]);

@@ -34,20 +34,68 @@
 %! save('-ascii', file, 'g');
 %! assert(load(file), [1 2; 3 4]);
 
-%!test  % other formats are refused, and the file that was there survives
-%! old = 1;
-%! save('-binary', file, 'old');
-%! for g = {gpuArray(1:3), gpuArray(1)}
-%!   g = g{1};
-%!   for format = {'-v7', '-v6', '-v4', '-hdf5'}
-%!     fail('save(format{1}, file, ''g'')', 'cannot hold a gpuArray; gather it first');
-%!     assert(load(file), struct('old', 1));
+%!test  % the MAT and HDF5 formats get the values, wherever they lie, and the variables stay on the device
+%! warning('off', 'Octave:classdef-to-struct', 'local');
+%! host = struct('matrix', [pi 2; 3 4], 'scalar', single(2), 'root', 1i, 'mask', [true false], 'flag', true, 'none', zeros(0, 3), ...
+%!               'count', uint8(7), 'pages', reshape(intmax('int64') - (0:7), 2, 2, 2), 'waves', [1i 2]);
+%! device = structfun(@gpuArray, host, 'UniformOutput', false);
+%! nested = {device, struct('field', {device.count, 'text'})};
+%! for format = {'-v7', '-v6', '-hdf5', '-mat'}
+%!   save(format{1}, file, 'nested');
+%!   assert(load(file).nested, {host, struct('field', {host.count, 'text'})});
+%!   save(file, '-struct', 'device', format{1});
+%!   loaded = orderfields(load(file), host);
+%!   assert(loaded, host);
+%!   assert(structfun(@class, loaded, 'UniformOutput', false), structfun(@class, host, 'UniformOutput', false));
+%! end
+%! assert_on_device(nested{1}.matrix, host.matrix);
+%! save('-v4', file, '-struct', 'device', 'matrix', 'waves');
+%! assert(load(file), struct('matrix', host.matrix, 'waves', host.waves));
+%! f = @(k) device.matrix(k);
+%! save('-hdf5', file, 'f');
+%! assert(load(file).f(1), pi);
+
+%!test  % a save that fails leaves the old file, and nothing else
+%! warning('off', 'all', 'local');
+%! old = 1:5;
+%! values = struct('g', gpuArray(1:3), 'map', containers.Map(), 'z', onCleanup(@() 1));
+%! [g, z] = deal(values.g, values.z);
+%! for options = {{'-v7'}, {'-v6'}, {'-v4'}, {'-hdf5'}, {'-text'}, {'-binary'}, {'-binary', '-zip'}, {'-v7', '-append'}, ...
+%!                {'-text', '-append'}, {'-text', '-zip', '-append'}, {'-ascii'}}
+%!   unlink(file);
+%!   save(options{1}{:}, file, 'old');
+%!   before = fileread(file);
+%!   fail('save(options{1}{:}, file, ''-struct'', ''old'')', 'not a scalar structure');
+%!   assert(fileread(file), before);
+%!   if any(strcmp(options{1}{1}, {'-v7', '-v6'}))
+%!     fail('save(options{1}{:}, file, ''g'', ''z'')', 'error while writing');
+%!     assert(fileread(file), before);
 %!   end
 %! end
-%! s.inside = {g};
-%! fail('save(file, ''-struct'', ''s'', ''-mat'')', 'cannot hold a gpuArray');
-%! save('-v7', file, 'old');
-%! assert(load('-v7', file), struct('old', 1));
+%! assert(readdir(folder), {'.'; '..'; 'saved'});
+
+%!test  % so does one that runs out of room, which Octave does not notice
+%! old = 1:5;
+%! for option = {'-binary', '-append'}
+%!   save('-binary', file, 'old');
+%!   write_text([file '.m'], load_package(), 'g = gpuArray(rand(1, 1e5));', ['save -binary ' option{1} ' ' file ' g']);
+%!   [~, output] = system(['ulimit -f 400; WEFT_DEVICE=reference ' strjoin(octave_command()) ' ' file '.m 2>&1']);
+%!   assert(regexp(output, 'save: could not write', 'once') > 0);
+%!   assert(load(file), struct('old', old));
+%! end
+
+%!test  % a file that is replaced keeps its links and permissions
+%! g = gpuArray(1);
+%! save(file, 'g');
+%! system(['chmod 640 ' file]);
+%! symlink(file, [file '-soft']);
+%! g += 1;
+%! save([file '-soft'], 'g');
+%! assert({gather(load(file).g), strtrim(stat(file).modestr), S_ISLNK(lstat([file '-soft']).mode)}, {2, '-rw-r-----', true});
+%! link(file, [file '-hard']);
+%! g += 1;
+%! save(file, 'g');
+%! assert_on_device(load([file '-hard']).g, 3);
 
 %!test
 %! write_text(file, strrep(fileread(fullfile(samples, 'version1.txt')), '# version: 1', '# version: 2'));

@@ -161,12 +161,35 @@
 %! assert(cellfun(@class, c, 'UniformOutput', false), {'double', 'gpuArray', 'double'});
 %! c = [{1}, gpuArray([2 3])];
 %! assert_on_device(c{2}, [2 3]);
-%!error <use vertcat> [zeros(1, 0); gpuArray([1 2]); gpuArray([3 4])]
+%!test  % every part counts towards the class, and is converted straight to it, in kernels too
+%! forms = {@(d) [zeros(0, 'int32'); d([7.4 9])], @(d) [uint8([]), d([100.6 300])], @(d) [d([true false]), []], ...
+%!          @(d) [d([0.1 0.2]); single([])], @(d) [single(1), 16777217, d(int32([1 2]))], @(d) [zeros(1, 0); d([1 2]); d([3 4])], ...
+%!          @(d) [single(1), 16777217; d(int32([1 2]))], @(d) [d(int16([1 2])); int8(1), 300; 5, 6], ...
+%!          @(d) [d(single(1)), 16777217; int32([1 2])], @(d) [[single(1), 16777217]; d(int32([1 2]))], ...
+%!          @(d) [[d(single(1)), 16777217]; int32([1 2])], @(d) [int32([1 2]); horzcat(d(single(1)), 16777217)]};
+%! for f = forms
+%!   expected = f{1}(@(x) x);
+%!   assert_on_device(f{1}(@gpuArray), expected);
+%!   assert_on_device(arrayfun(@(k) f{1}(@(x) x * k ^ 0)(k), gpuArray(1:numel(expected))), ...
+%!                    arrayfun(@(k) f{1}(@(x) x * k ^ 0)(k), 1:numel(expected)));
+%! end
+%! assert(['', gpuArray([72 105])], 'Hi');
+%! assert([{1}, {2}; gpuArray([3 4]), 5], {1, 2; [3 4], 5});
+%!error <horizontal dimensions mismatch \(1x1 vs 2x1\)> x = [gpuArray(1), [1; 2]];
+%!error <horizontal dimensions mismatch> [1, [1; 2]; gpuArray(1)];
+%!error <vertical dimensions mismatch> cellfun(@(g) [g; 1 2], {gpuArray(1)}, 'UniformOutput', false);
+%!assert(cellfun(@isobject, {gpuArray(1), gpuArray([1 2]), gpuArray([])}))
 %!error <vertical dimensions mismatch \(1x2 vs 1x3\)> [gpuArray([1 2]); 1 2 3]
 
 %!test  % Octave's own loops can collect gpuArrays
 %! assert_on_device(cellfun(@sum, {gpuArray([1 2]), gpuArray([3 4])}), [3 7]);
 %! assert_on_device(cell2mat({gpuArray([1 2]); gpuArray([3 4])}), [1 2; 3 4]);
+%! assert_on_device(cell2mat({gpuArray([1 2]), gpuArray(3); [4 5], gpuArray(6)}), [1 2 3; 4 5 6]);
+%! assert_on_device(cellfun('sum', {gpuArray([1 2]), gpuArray([3 4])}), [3 7]);
+
+%!test  % jsonencode finds them anywhere
+%! make = @(d) struct('loss', d(0.5), 'done', d(true), 'list', {{d(int8(1)), d([1 2; 3 4])}}, 'map', containers.Map('k', d(2)));
+%! assert(jsonencode(make(@gpuArray)), jsonencode(make(@(x) x)));
 
 %!test  % constructors
 %! g = gpuArray(single(1));

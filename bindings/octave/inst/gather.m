@@ -5,7 +5,7 @@
 %
 % See also: gpuArray.
 function varargout = gather(varargin)
-  if nargin ~= max(nargout, 1)
+  if nargin ~= nargout + ~nargout
     error('Octave:invalid-fun-call', 'gather: give one output for each input');
   end
   [varargout{1:nargin}] = __weft__('gather', varargin{:});

@@ -1,0 +1,99 @@
+#include "authors.h"
+#include "for_clang_tidy.h"
+
+#include <octave/defaults.h>
+#include <octave/file-ops.h>
+#include <octave/interpreter.h>
+#include <octave/ov-usr-fcn.h>
+#include <octave/pt-eval.h>
+
+#include <filesystem>
+#include <unordered_map>
+#include <utility>
+
+namespace weft::binding {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Author : std::uint8_t {
+  user,
+  octave,
+  weft,
+  /// Of an installed package.
+  package,
+  /// The statistics package's copies of a later Octave's `mean`, `median`, `std` and `var`.
+  backport,
+};
+
+const octave_function* viewer = nullptr;
+
+octave::tree_evaluator& evaluator() { return octave::interpreter::the_interpreter()->get_evaluator(); }
+
+Author find_author(const std::string& name) {
+  using octave::sys::canonicalize_file_name;
+  const fs::path file = canonicalize_file_name(name);
+  const auto lies_in = [&](const std::string& folder) {
+    const std::string prefix = canonicalize_file_name(folder);
+    return !prefix.empty() && file.native().starts_with(prefix + '/');
+  };
+  if (lies_in(octave::config::fcn_file_dir()) || lies_in(octave::config::oct_file_dir()))
+    return Author::octave;
+  if (lies_in(package_folder())) return Author::weft;
+  for (fs::path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    std::error_code unreadable;
+    if (!fs::exists(folder / "packinfo" / "DESCRIPTION", unreadable)) continue;
+    const bool backport = folder.filename().native().starts_with("statistics-") &&
+                          file.parent_path().filename().native().starts_with("shadow");
+    return backport ? Author::backport : Author::package;
+  }
+  return Author::user;
+}
+
+Author author_of(octave_function& function) {
+  static auto& authors = *new std::unordered_map<std::string, Author>;  // outlives Octave
+  std::string file = function.fcn_file_name();
+  if (file.empty() && function.is_anonymous_function()) file = function.scope().fcn_file_name();
+  if (file.empty()) return Author::user;
+  const auto found = authors.find(file);
+  return found != authors.end() ? found->second : authors[file] = find_author(file);
+}
+
+}  // namespace
+
+std::string& package_folder() {
+  static std::string folder;
+  return folder;
+}
+
+bool is_users_own(const octave_value& function) {
+  if (!function.is_function() || function.is_package()) return false;
+  if (function.is_builtin_function() && !function.is_dld_function()) return false;
+  const Author author = author_of(*function.function_value());
+  return author == Author::user || author == Author::package;
+}
+
+bool is_library_running() {
+  octave_user_code* code = evaluator().current_user_code();
+  const Author author = code != nullptr ? author_of(*code) : Author::user;
+  return author != Author::user && author != Author::weft;
+}
+
+std::string running_compiled_function() {
+  const octave_function* function = evaluator().current_function();
+  return function == nullptr || function->is_user_code() ? "" : function->name();
+}
+
+bool wants_host_arrays() {
+  const octave_function* function = evaluator().current_function();
+  return function != nullptr &&
+         (function == viewer || (function->is_dld_function() && function->name() != "__weft__"));
+}
+
+HostView::HostView() : previous_(std::exchange(viewer, evaluator().current_function())) {}
+
+HostView::~HostView() { viewer = previous_; }
+
+bool HostView::is_open() { return viewer != nullptr && viewer == evaluator().current_function(); }
+
+}  // namespace weft::binding

@@ -1,0 +1,124 @@
+// Code for gpuArrays is written for MATLAB, whose functions have gained forms that Octave's lack. Octave
+// refuses most, but takes the first of a vector of dimensions, and may ignore an option or read it as
+// numbers.
+#include "fallback.h"
+
+#include <octave/error.h>
+#include <octave/oct-map.h>
+#include <octave/unwind-prot.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "forwarder.h"
+#include "values.h"
+
+namespace weft::binding {
+namespace {
+
+/// The warning, off by default, for reading an array's first element where a scalar is expected.
+constexpr const char* truncation_id = "Octave:array-to-scalar";
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+/// The options and names of values that MATLAB's numeric functions take.
+bool is_matlab_option(const std::string& word) {
+  static const std::set<std::string> options{"all",
+                                             "approximate",
+                                             "centered",
+                                             "comparisonmethod",
+                                             "datavariables",
+                                             "default",
+                                             "econ",
+                                             "exact",
+                                             "forward",
+                                             "includemissing",
+                                             "includenan",
+                                             "includezero",
+                                             "legacy",
+                                             "like",
+                                             "makima",
+                                             "matrix",
+                                             "missingplacement",
+                                             "monotonic",
+                                             "native",
+                                             "nobalance",
+                                             "nonsymmetric",
+                                             "omitmissing",
+                                             "omitnan",
+                                             "omitzero",
+                                             "outputform",
+                                             "partialrows",
+                                             "rational",
+                                             "reverse",
+                                             "samplepoints",
+                                             "sorted",
+                                             "stable",
+                                             "strictascend",
+                                             "strictdescend",
+                                             "strictmonotonic",
+                                             "symmetric",
+                                             "tiebreaker",
+                                             "treatmissingasdistinct",
+                                             "vector",
+                                             "weights"};
+  return options.contains(word);
+}
+
+bool takes_text_as_data(const std::string& name) {
+  static const std::set<std::string> names{"cat", "eq", "horzcat", "isequal", "isequaln", "ne", "vertcat"};
+  return names.contains(name);
+}
+
+/// A function's help text quotes each of its options, so this keeps up with Octave's version and with
+/// packages.
+void require_known_options(const std::string& name, const octave_value_list& args) {
+  for (octave_idx_type k = 0; k < args.length(); ++k) {
+    if (!args(k).is_string() || args(k).ndims() != 2 || args(k).rows() != 1) continue;
+    const std::string option = lower_case(args(k).string_value());
+    if (!is_matlab_option(option) || takes_text_as_data(name)) continue;
+    const std::string help = lower_case(interpreter().feval("get_help_text", ovl(name), 1)(0).string_value());
+    if (help.find('"' + option + '"') != std::string::npos) continue;
+    error_with_id(
+        "weft:unsupported",
+        "%s: there is no device form for these arguments, and Octave's own %s lacks the option '%s'",
+        name.c_str(), name.c_str(), args(k).string_value().c_str());
+  }
+}
+
+octave_value_list call_without_truncation(const std::string& name, const octave_value_list& args,
+                                          int nargout) {
+  octave::error_system& errors = interpreter().get_error_system();
+  const octave::unwind_action restore(
+      [&errors, options = errors.warning_options()] { errors.set_warning_options(options); });
+  errors.set_warning_option("error", truncation_id);
+  try {
+    return interpreter().feval(name, args, nargout);
+  } catch (const octave::execution_exception& problem) {
+    // Where Octave reads an integer, it rewords the error.
+    const std::string message = problem.message();
+    const bool reworded = message.find("_value (): wrong type argument") != std::string::npos &&
+                          (message.ends_with("matrix'") || message.ends_with("range'"));
+    if (problem.identifier() != truncation_id && !reworded) throw;
+  }
+  error_with_id(
+      "weft:unsupported",
+      "%s: there is no device form for these arguments, and Octave's own %s would read only the first "
+      "element of one of them; give it one dimension, or other scalar, at a time",
+      name.c_str(), name.c_str());
+}
+
+}  // namespace
+
+octave_value_list call_on_host(const std::string& name, const octave_value_list& args, int nargout) {
+  require_known_options(name, args);
+  octave_value_list results = call_without_truncation(name, gather(args), nargout);
+  for (octave_idx_type k = 0; k < results.length(); ++k) results(k) = upload_if_possible(results(k));
+  return results;
+}
+
+}  // namespace weft::binding

@@ -1,0 +1,82 @@
+% A name means in a kernel, and for a gpuArray, what it means to the interpreter.
+
+% Puts functions that return a constant on the path until CLEANUP is cleared: FILE, VALUE, FILE, VALUE...
+%!function cleanup = define(varargin)
+%!  [folder, removal] = temporary_folder();
+%!  for pair = reshape(varargin, 2, [])
+%!    [place, name] = fileparts(fullfile(folder, pair{1}));
+%!    [~] = mkdir(place);
+%!    write_text(fullfile(place, [name '.m']), ['function y = ' name '(varargin)'], sprintf('y = %d;', pair{2}));
+%!  end
+%!  warning('off', 'Octave:shadowed-function', 'local');
+%!  addpath(folder);
+%!  cleanup = onCleanup(@() {rmpath(folder), removal});
+%!endfunction
+%!function y = agree(f, x)
+%!  y = arrayfun(f, x);
+%!  assert_on_device(arrayfun(f, gpuArray(x)), y);
+%!endfunction
+
+%!test  % the constructors that the package wraps
+%! f = @(x) x + randi(1) + eye(1);
+%! assert(agree(f, 1:2), [3 4]);
+%! cleanup = define('randi', 40, 'eye', 500);
+%! assert(agree(f, 1:2), [541 542]);
+%! assert([randi(3, 'gpuArray'), randi(gpuArray(3)), eye(1, 'gpuArray')], [40 40 500]);
+%! assert_on_device(gpuArray.randi(1) + gpuArray.eye(1), 2);
+%! clear cleanup
+%! assert(agree(f, 1:2), [3 4]);
+
+%!test  % methods go by the class that dominates, and outrank builtins and the path
+%! f = @(x) cbrt(x);
+%! assert(agree(f, [1 8]), [1 2]);
+%! cleanup = define('pick', 1, '@double/pick', 2, '@single/pick', 3, '@int8/pick', 4, '@cell/pick', 5, '@char/pick', 6, ...
+%!                  '@function_handle/pick', 7, '@double/cbrt', 8, '@single/only_single', 9);
+%! assert(agree(f, [1 8]), [8 8]);
+%! assert(agree(f, single([1 8])), single([1 2]));
+%! calls = {@pick, @(x) pick(), @(x) pick(x > 0), @(x) pick(x > 0, x), @(x) pick(x, single(x)), @(x) pick(single(x), int8(x)), ...
+%!          @(x) pick(int16(x), int8(x)), @(x) pick(int8(x), {x}), @(x) pick('a', x), @(x) pick({x}, @sin), ...
+%!          @(x) feval('pick', x), @(x) feval(@pick, single(x)), @(x) pick(x * 1i), @(x) only_single(single(x))};
+%! assert(cellfun(@(call) agree(call, [1 2])(1), calls), [2 1 1 2 3 4 1 5 6 7 2 3 2 9]);
+%! fail('arrayfun(@(x) only_single(x), gpuArray(1:2))', '''only_single'' undefined');
+
+%!function y = pick_either(x)
+%!  if x > 1, v = true; else, v = 2; end
+%!  y = pick(v);
+%!endfunction
+%!test  % each element by its own class
+%! cleanup = define('@double/pick', 2, '@logical/pick', 3);
+%! assert(agree(@pick_either, [1 2]), [2 3]);
+
+%!test  % a private function outranks a method
+%! cleanup = define('@double/sign', 2, 'private/sign', 3, 'marker', 0);
+%! write_text(fullfile(fileparts(which('marker')), 'signs.m'), 'function y = signs(x)', 'y = sign(x);');
+%! assert(agree(@(x) signs(x) + 10 * sign(x), [1 2]), [23 23]);
+
+%!test  % brackets call no function of the user's, but horzcat does
+%! cleanup = define('horzcat', 7);
+%! g = gpuArray(1);
+%! assert([horzcat(g, 2), horzcat(1, 2)], [7 7]);
+%! assert(gather([g, 2; 3, 4]), [1 2; 3 4]);
+
+%!test  % the current folder comes first
+%! [folder, cleanup] = temporary_folder();
+%! write_text(fullfile(folder, 'nthroot.m'), 'function y = nthroot(x, n)', 'y = -x;');
+%! warning('off', 'Octave:shadowed-function', 'local');
+%! f = @(x) nthroot(x, 2);
+%! agree(f, [4 9]);
+%! previous = cd(folder);
+%! back = onCleanup(@() cd(previous));
+%! rehash();
+%! assert(agree(f, [4 9]), [-4 -9]);
+%! clear back
+%! rehash();
+%! assert(agree(f, [4 9]), [2 3]);
+
+%!function y = last_product(x)
+%!  for k = 1:x, y = k * x; end
+%!endfunction
+%!test  % with no output asked for, a result that only a loop sets
+%! arrayfun(@(x) last_product(x), gpuArray(1:3));
+%! assert_on_device(ans, [1 4 9]);
+%! fail('arrayfun(@last_product, gpuArray(0:3));', 'returned no value');
