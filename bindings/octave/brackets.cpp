@@ -138,7 +138,7 @@ void take_over_concatenation() {
   for (const std::string name : {"horzcat", "vertcat", "cat"}) {
     auto* joiner = new Joiner(name);
     joiner->push_dispatch_class("gpuArray");
-    for (int type = 0; name == "horzcat" && type < btyp_num_types; ++type) {
+    for (int type = 0; name != "cat" && type < btyp_num_types; ++type) {
       joiner->push_dispatch_class(btyp_class_name[type]);
     }
     Forwarder::install(joiner);

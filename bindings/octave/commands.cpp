@@ -67,11 +67,12 @@ Results unload(Args /*args*/, int /*nargout*/) {
   return {};
 }
 
-/// call(NAME, ARGS...), and likewise stock and output.
+/// call(NAME, NARGOUT, ARGS...), and likewise stock and output. The results come in a cell array, since there
+/// may be fewer: Octave asks `f` for several in `[s.x] = f(g){:}`.
 template <auto Call>
-Results by_name(Args args, int nargout) {
-  if (args.empty()) error_with_id("Octave:invalid-fun-call", "__weft__: the function's name is missing");
-  return Call(args(0).string_value(), args.slice(1, args.length() - 1), nargout);
+Results by_name(Args args, int /*nargout*/) {
+  if (args.length() < 2) error_with_id("Octave:invalid-fun-call", "__weft__: the function's name is missing");
+  return ovl(Cell(Call(args(0).string_value(), args.slice(2, args.length() - 2), args(1).int_value())));
 }
 
 Results upload(Args args, int /*nargout*/) {

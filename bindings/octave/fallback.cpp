@@ -50,6 +50,7 @@ bool is_matlab_option(const std::string& word) {
                                              "nonsymmetric",
                                              "omitmissing",
                                              "omitnan",
+                                             "omitrows",
                                              "omitzero",
                                              "outputform",
                                              "partialrows",
@@ -74,15 +75,22 @@ bool takes_text_as_data(const std::string& name) {
   return names.contains(name);
 }
 
+/// The help text has these, but the function warns and goes on without them.
+bool is_only_promised(const std::string& name, const std::string& option, int nargout) {
+  return (name.starts_with("mov") && option == "omitnan") ||
+         (name == "unique" && option == "stable" && nargout > 2);
+}
+
 /// A function's help text quotes each of its options, so this keeps up with Octave's version and with
 /// packages.
-void require_known_options(const std::string& name, const octave_value_list& args) {
+void require_known_options(const std::string& name, const octave_value_list& args, int nargout) {
   for (octave_idx_type k = 0; k < args.length(); ++k) {
     if (!args(k).is_string() || args(k).ndims() != 2 || args(k).rows() != 1) continue;
     const std::string option = lower_case(args(k).string_value());
     if (!is_matlab_option(option) || takes_text_as_data(name)) continue;
     const std::string help = lower_case(interpreter().feval("get_help_text", ovl(name), 1)(0).string_value());
-    if (help.find('"' + option + '"') != std::string::npos) continue;
+    if (help.find('"' + option + '"') != std::string::npos && !is_only_promised(name, option, nargout))
+      continue;
     error_with_id(
         "weft:unsupported",
         "%s: there is no device form for these arguments, and Octave's own %s lacks the option '%s'",
@@ -115,10 +123,8 @@ octave_value_list call_without_truncation(const std::string& name, const octave_
 }  // namespace
 
 octave_value_list call_on_host(const std::string& name, const octave_value_list& args, int nargout) {
-  require_known_options(name, args);
-  octave_value_list results = call_without_truncation(name, gather(args), nargout);
-  for (octave_idx_type k = 0; k < results.length(); ++k) results(k) = upload_if_possible(results(k));
-  return results;
+  require_known_options(name, args, nargout);
+  return upload_if_possible(call_without_truncation(name, gather(args), nargout));
 }
 
 }  // namespace weft::binding

@@ -62,9 +62,20 @@ bool has_gpu_item(const octave_value& value) {
   return std::any_of(items.data(), items.data() + items.numel(), is_gpu_array);
 }
 
-/// An empty host array of a gpuArray's underlying class.
-octave_value stand_in(const octave_value& gpu_array) {
-  return guarded([&] { return empty_host_array(device_value(gpu_array.get_rep()).type()); });
+/// Library code is told about a gpuArray's elements. A test of membership holds for gpuArray too.
+template <class Ask>
+octave_value_list ask_about_class(const Ask& ask, bool is_membership) {
+  const octave_value_list plain = ask();
+  if (!is_library_running()) return plain;
+  const HostView view;
+  const octave_value answer = ask()(0);
+  return is_membership ? octave::binary_op(octave_value::op_el_or, answer, plain(0)) : answer;
+}
+
+/// What Octave's own loop has collected.
+octave_value_list checked(octave_value_list results) {
+  raise_bracket_error();
+  return results;
 }
 
 /// These are told 'gpuArray' by a string.
@@ -82,7 +93,8 @@ class Constructor final : public Forwarder {
   }
 };
 
-/// arrayfun or bsxfun. These never fall back: that would loop over the elements in the interpreter.
+/// arrayfun or bsxfun. Falling back means looping over the elements in the interpreter, so only the calls
+/// that library code makes do so: its user did not ask for a kernel, and cannot change the function.
 class Mapper final : public Forwarder {
  public:
   using Forwarder::Forwarder;
@@ -91,13 +103,14 @@ class Mapper final : public Forwarder {
                             const octave_value_list& args) override {
     if (position_of(args, is_gpu_array) <= 0) {
       if (args.length() > 1) hint_if_capturing(name(), args(0));
-      const octave_value_list results = forward(evaluator, nargout, args);
-      raise_bracket_error();
-      return results;
+      return checked(forward(evaluator, nargout, args));
     }
     octave_value_list with_handle = args;
     if (args(0).is_string()) with_handle(0) = interpreter().feval("str2func", args(0), 1)(0);
-    return guarded([&] { return call_builtin(*matlab::find_builtin(name()), with_handle, nargout); });
+    const auto on_device = [&] { return call_builtin(*matlab::find_builtin(name()), with_handle, nargout); };
+    if (!is_library_running()) return guarded(on_device);
+    return with_host_fallback(name(), on_device,
+                              [&] { return upload_if_possible(forward(evaluator, nargout, gather(args))); });
   }
 };
 
@@ -108,45 +121,30 @@ class CellMapper final : public Forwarder {
 
   octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
                             const octave_value_list& args) override {
-    const bool named = gpu_arrays_in_use() && args.length() > 1 && args(0).is_string();
-    const octave_value_list results = forward(evaluator, nargout, named ? for_gpu_items(args) : args);
-    raise_bracket_error();
-    return results;
-  }
-
- private:
-  static octave_value_list for_gpu_items(octave_value_list args) {
     static const std::set<std::string> queries{"isempty", "islogical", "isnumeric",  "isreal", "length",
                                                "ndims",   "numel",     "prodofsize", "size"};
-    const std::string function = args(0).string_value();
-    if (queries.contains(function) || position_of(args, has_gpu_item) < 0) return args;
-    if (function != "isclass") {
-      if (octave::valid_identifier(function)) args(0) = interpreter().make_function_handle(function);
-    } else if (args.length() == 3 && args(1).iscell() && is_library_running() &&
-               args(2).string_value() != "gpuArray") {
-      Cell items = args(1).cell_value();
-      for (octave_idx_type k = 0; k < items.numel(); ++k) {
-        if (is_gpu_array(items(k))) items(k) = stand_in(items(k));
-      }
-      args(1) = items;
+    const bool named = gpu_arrays_in_use() && args.length() > 1 && args(0).is_string();
+    const std::string function = named ? args(0).string_value() : "";
+    if (!named || queries.contains(function) || position_of(args, has_gpu_item) < 0) {
+      return checked(forward(evaluator, nargout, args));
     }
-    return args;
+    if (function == "isclass") {
+      return ask_about_class([&] { return forward(evaluator, nargout, args); }, true);
+    }
+    octave_value_list with_handle = args;
+    if (octave::valid_identifier(function)) with_handle(0) = interpreter().make_function_handle(function);
+    return checked(forward(evaluator, nargout, with_handle));
   }
 };
 
-/// class, isa or isobject, which tell library code about a gpuArray's elements.
 class ClassQuery final : public Forwarder {
  public:
   using Forwarder::Forwarder;
 
   octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
                             const octave_value_list& args) override {
-    const octave_value_list plain = forward(evaluator, nargout, args);
-    if (args.empty() || !is_gpu_array(args(0)) || !is_library_running()) return plain;
-    octave_value_list on_host = args;
-    on_host(0) = stand_in(args(0));
-    const octave_value answer = forward(evaluator, 1, on_host)(0);
-    return name() == "isa" ? octave::binary_op(octave_value::op_el_or, answer, plain(0)) : answer;
+    const auto ask = [&] { return forward(evaluator, nargout, args); };
+    return args.empty() || !is_gpu_array(args(0)) ? ask() : ask_about_class(ask, name() == "isa");
   }
 };
 
@@ -171,7 +169,7 @@ void take_over_functions() {
     Forwarder::install(new Constructor(name));
   }
   for (const char* name : {"arrayfun", "bsxfun"}) Forwarder::install(new Mapper(name));
-  for (const char* name : {"class", "isa", "isobject"}) Forwarder::install(new ClassQuery(name));
+  for (const char* name : {"class", "isa", "isobject", "typeinfo"}) Forwarder::install(new ClassQuery(name));
   Forwarder::install(new CellMapper("cellfun"));
   Forwarder::install(new Encoder("jsonencode"));
   take_over_concatenation();

@@ -205,6 +205,11 @@ octave_value upload_if_possible(const octave_value& value) {
   return fits_device(value) ? to_octave(to_value(value), Place::device) : value;
 }
 
+octave_value_list upload_if_possible(octave_value_list values) {
+  for (octave_idx_type k = 0; k < values.length(); ++k) values(k) = upload_if_possible(values(k));
+  return values;
+}
+
 octave_value empty_host_array(DType type) {
   return with_array_type(type, [](const auto& empty, auto /*element*/) { return octave_value(empty); });
 }

@@ -29,6 +29,7 @@ enum class Place : std::uint8_t {
 [[nodiscard]] octave_value_list gather(octave_value_list values);
 /// A gpuArray with these values, or the value itself if none can hold it.
 [[nodiscard]] octave_value upload_if_possible(const octave_value& value);
+[[nodiscard]] octave_value_list upload_if_possible(octave_value_list values);
 
 /// A 0x0 array of the class that has such elements.
 [[nodiscard]] octave_value empty_host_array(DType type);

@@ -48,7 +48,7 @@ function write(folder, command, names)
   for name = names(cellfun(@isvarname, names) & ~strncmp(names, '__', 2))
     file = fopen(fullfile(folder, [name{1} '.m']), 'w');
     fprintf(file, 'function varargout = %s(varargin)\n', name{1});
-    fprintf(file, '  [varargout{1:nargout}] = __weft__(%s, ''%s'', varargin{:});\nend\n', command, name{1});
+    fprintf(file, '  varargout = __weft__(%s, ''%s'', nargout, varargin{:});\nend\n', command, name{1});
     fclose(file);
   end
 end

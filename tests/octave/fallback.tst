@@ -70,7 +70,8 @@
 %! for call = {'range(g, [1 2])', 'nth_element(g, 1, [1 2])'}
 %!   fail(call{1}, 'would read only the first element');
 %! end
-%! for call = {'null(g(:, :, 1), ''rational'')', 'moment(g, 2, ''all'')', 'movmax(g(:), 3, ''omitnan'')'}
+%! for call = {'null(g(:, :, 1), ''rational'')', 'moment(g, 2, ''all'')', 'movmax(g(:), 3, ''omitnan'')', ...
+%!             '[~, ~, j] = unique(g(:, :, 1), ''rows'', ''stable'')'}
 %!   fail(call{1}, 'lacks the option');
 %! end
 %! assert(warning('query', 'Octave:array-to-scalar').state, 'off');

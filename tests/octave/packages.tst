@@ -31,14 +31,17 @@
 %!testif ; ~isempty(pkg('list', 'image'))  % function files that ask for the class, and compiled functions
 %! loaded = use('image');
 %! picture = uint8(mod((1:12)' * (1:12), 251));
-%! calls = {@wiener2, @isgray, @im2uint16, @imcomplement, @(x) imerode(x, ones(3)), @(x) padarray(x, [1 1]), @(x) imadd(x, x)};
+%! calls = {@wiener2, @isgray, @im2uint16, @imcomplement, @(x) imerode(x, ones(3)), @(x) padarray(x, [1 1]), @(x) imadd(x, x), ...
+%!          @(x) full(qtdecomp(x, 0.5))};
 %! for x = {picture, im2int16(picture), im2single(picture)}
 %!   cellfun(@(f) agree(f, x{1}), calls);
 %! end
+%! agree(@(x) [regionprops(x, 'Centroid').Centroid], uint8([1 1 2; 3 3 2]));
 %! cellfun(@(f) agree(f, picture > 100), {@isbw, @bwlabel, @bwdist, @(x) imdilate(x, ones(3)), @im2uint8});
 
 %!testif ; ~isempty(pkg('list', 'signal'))
 %! loaded = use('signal');
+%! agree(@(x) marcumq(x, 2), [1 3]);
 %! for x = {single(sin(1:16)), int16(100 * sin(1:16))}
 %!   cellfun(@(f) agree(f, x{1}), {@(x) medfilt1(x, 3), @(x) upsample(x, 2), @(x) buffer(x, 4)});
 %! end

@@ -174,6 +174,8 @@
 %!                    arrayfun(@(k) f{1}(@(x) x * k ^ 0)(k), 1:numel(expected)));
 %! end
 %! assert(['', gpuArray([72 105])], 'Hi');
+%! assert(['ab', gpuArray(99); 'd', 'ef'], ['abc'; 'def']);
+%! assert([{1}, gpuArray(2); {3}, {4}], {1, 2; 3, 4});
 %! assert([{1}, {2}; gpuArray([3 4]), 5], {1, 2; [3 4], 5});
 %!error <horizontal dimensions mismatch \(1x1 vs 2x1\)> x = [gpuArray(1), [1; 2]];
 %!error <horizontal dimensions mismatch> [1, [1; 2]; gpuArray(1)];
