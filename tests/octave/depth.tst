@@ -3,10 +3,10 @@
 %!function agree(x, varargin)
 %!  [folder, cleanup] = temporary_folder();
 %!  write_text(fullfile(folder, 'generated.m'), 'function y = generated(x)', varargin{:});
-%!  warning('off', 'Octave:possible-matlab-short-circuit', 'local');
 %!  addpath(folder);
 %!  restore = onCleanup(@() rmpath(folder));
-%!  assert_on_device(arrayfun(@generated, gpuArray(x)), arrayfun(@generated, x), -1e-12);
+%!  evalc('expected = arrayfun(@generated, x);');  % Octave warns of each | in a condition
+%!  assert_on_device(arrayfun(@generated, gpuArray(x)), expected, -1e-12);
 %!endfunction
 %!function text = nest(count, before, middle, after)
 %!  text = [repmat(before, 1, count), middle, repmat(after, 1, count)];
