@@ -5,6 +5,7 @@
 #include "matlab/arguments.h"
 #include "matlab/error.h"
 #include "matlab/numeric.h"
+#include "matlab/variants.h"
 #include "ops/pick.h"
 
 namespace weft::matlab {
@@ -100,6 +101,30 @@ std::optional<Value> look_up(const Values& items, const Extent& position) {
   if (std::ranges::all_of(items, [&](const Value& item) { return item.is(first); })) return first;
   if (first.is_struct()) return look_up_struct(items, position);
   return first.is_array() ? look_up_array(items, position) : std::nullopt;
+}
+
+std::optional<Value> look_up_by_class(const Values& items, const Extent& position) {
+  if (!std::ranges::all_of(items, &Value::is_array)) return {};
+  std::vector<Case> cases;
+  Values tags;
+  for (const Value& item : items) {
+    const auto own =
+        std::ranges::find_if(cases, [&](const Case& each) { return is_same_class(each.value, item); });
+    const auto number = static_cast<int>(own - cases.begin());
+    if (own == cases.end()) cases.push_back({number, item});
+    tags.emplace_back(detail::constant(number, tag_type));
+  }
+  for (Case& each : cases) {
+    // Any member of the class can fill the places of the others.
+    Values table = items;
+    std::ranges::replace_if(
+        table, [&](const Value& item) { return !is_same_class(each.value, item); }, each.value);
+    const std::optional<Value> found = look_up(table, position);
+    if (!found) return {};
+    each.value = *found;
+  }
+  const std::optional<Value> tag = look_up(tags, position);
+  return tag ? std::optional(variant_of(operand(*tag), std::move(cases))) : std::nullopt;
 }
 
 }  // namespace weft::matlab

@@ -24,5 +24,7 @@ namespace weft::matlab {
 /// The item at a traced position, without branching. That works for small arrays of one class and size,
 /// and for structs of those.
 [[nodiscard]] std::optional<Value> look_up(const Values& items, const Extent& position);
+/// Likewise for arrays of several classes, if those of each class have one size. The result is a variant.
+[[nodiscard]] std::optional<Value> look_up_by_class(const Values& items, const Extent& position);
 
 }  // namespace weft::matlab

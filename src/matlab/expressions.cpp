@@ -136,7 +136,7 @@ Values Interpreter::arguments(std::span<const Expr> exprs, const std::function<V
 
 Value Interpreter::operated(BinaryOp op, const Value& a, const Value& b) {
   if (a.variant() == nullptr && b.variant() == nullptr) return binary(op, a, b);
-  const Values operands{presumed_filled(a, 0), presumed_filled(b, 1)};
+  const Values operands{presumed_filled(beside(a, b), 0), presumed_filled(beside(b, a), 1)};
   return by_cases(operands, [op](std::span<const Value> x) { return Values{binary(op, x[0], x[1])}; })
       .front();
 }

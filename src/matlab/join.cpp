@@ -145,22 +145,42 @@ class Join::Carrier {
       cell.write(convert(value.element(k++), layout.type));
   }
 
+  /// The part of a variant's layout that mirrors the others, if any. See Variant::is_mirrored.
+  static std::optional<std::size_t> mirror_of(const Layout& layout) {
+    std::optional<std::size_t> mirror;
+    for (std::size_t k = 0; k < layout.parts.size(); ++k) {
+      const Layout& part = layout.parts[k];
+      const bool carried = part.form == Form::array;
+      if (!is_scalar_throughout(part.model) || !can_mirror(carried ? part.type : part.model.type()) ||
+          (carried && (part.maybe_blank || part.resizable != 0))) {
+        return {};
+      }
+      if (carried && part.type == f32) mirror = k;
+    }
+    return mirror;
+  }
+
   void store_cases(const Layout& layout, const Value& value, Source source) {
     const std::vector<Case> cases = cases_of(value);
+    std::vector<std::size_t> parts;
     std::vector<int> numbers;
-    numbers.reserve(cases.size());
-    for (const Case& each : cases) numbers.push_back(static_cast<int>(layout.part_number(each.value)));
+    for (const Case& each : cases) {
+      parts.push_back(layout.part_number(each.value));
+      numbers.push_back(usual_number(each.value, parts.back()));
+    }
     tag_.write(renumbered(value, numbers));
     case_sources_.resize(layout.parts.size());
+    const std::optional<std::size_t> mirror = mirror_of(layout);
+    if (mirror) parts_[*mirror].store(layout.parts[*mirror], as_single(value), source);
     for (std::size_t k = 0; k < cases.size(); ++k) {
-      const auto part = static_cast<std::size_t>(numbers[k]);
-      case_sources_[part] |= source;
-      if (layout.parts[part].form == Form::constant) continue;
+      const Layout& part = layout.parts[parts[k]];
+      case_sources_[parts[k]] |= source;
+      if (part.form == Form::constant || parts[k] == mirror) continue;
       // Writing a scalar that is not wanted is quicker than testing for it.
-      const bool always = is_scalar_throughout(cases[k].value) && layout.parts[part].is_in_registers() &&
-                          std::ranges::count(numbers, numbers[k]) == 1;
+      const bool always = is_scalar_throughout(cases[k].value) && part.is_in_registers() &&
+                          std::ranges::count(parts, parts[k]) == 1;
       only_where(always ? fixed_truth(true) : holds(value, cases[k]),
-                 [&] { parts_[part].store(layout.parts[part], cases[k].value, source); });
+                 [&] { parts_[parts[k]].store(part, cases[k].value, source); });
     }
   }
 
@@ -210,14 +230,21 @@ class Join::Carrier {
 
   Value read_cases(const Layout& layout, unsigned sources) {
     case_sources_.resize(layout.parts.size());
+    const auto is_read = [&](std::size_t k) {
+      return ((case_sources_[k] | from_earlier_trace) & sources) != 0;
+    };
     std::vector<Case> cases;
     for (std::size_t k = 0; k < layout.parts.size(); ++k) {
-      if (((case_sources_[k] | from_earlier_trace) & sources) == 0) continue;
+      if (!is_read(k)) continue;
       const Layout& part = layout.parts[k];
-      cases.push_back(
-          {static_cast<int>(k), part.form == Form::constant ? part.model : parts_[k].read(part, sources)});
+      cases.push_back({usual_number(part.model, k),
+                       part.form == Form::constant ? part.model : parts_[k].read(part, sources)});
     }
-    return cases.empty() ? Value() : variant_of(Array(tag_.read()), std::move(cases));
+    if (cases.empty()) return {};
+    Value value = variant_of(Array(tag_.read()), std::move(cases));
+    const std::optional<std::size_t> mirror = mirror_of(layout);
+    if (value.variant() == nullptr || !mirror || !is_read(*mirror)) return value;
+    return Value(Variant{value.variant()->tag, value.variant()->cases, true});
   }
 
   Session* session_;

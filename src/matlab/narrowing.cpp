@@ -1,5 +1,7 @@
 #include "matlab/narrowing.h"
 
+#include "array/evaluate.h"
+#include "matlab/checks.h"
 #include "matlab/classes.h"
 #include "matlab/numeric.h"
 #include "matlab/scalars.h"
@@ -22,11 +24,21 @@ Term acts_as_real(const Term& z, bool scalar, const Term& result) {
   return scalar ? on_axis : on_axis && (isnan(result.real()) || isnan(result.imag()));
 }
 
+/// Whether one element shows that a large gpuArray is complex, which spares a pass over it.
+bool has_imaginary_sample(const Value& a) {
+  constexpr std::int64_t large = 1 << 16;
+  if (in_kernel() || a.count().known() < large) return false;
+  const ir::Bits part = detail::peek(a.array().node(), a.count().known() * 5 / 13).im;
+  return ir::from_bits<double>(ir::convert(part, part_type(a.type()), f64)) != 0;
+}
+
 Array product(const Array& a, const Array& b) {
-  const auto formula = [a_scalar = is_scalar(a), b_scalar = is_scalar(b)](const Term& z, const Term& w) {
+  const auto formula = [a_scalar = is_scalar(a), b_scalar = is_scalar(b), is_square = a.node() == b.node()](
+                           const Term& z, const Term& w) {
     const Term full = z * w;
     const Term z_real = acts_as_real(z, a_scalar, full);
-    if (!is_complex(w.type())) return from_parts(full.real(), select(z_real, z.imag(), full.imag()));
+    if (is_square || !is_complex(w.type()))
+      return from_parts(full.real(), select(z_real, z.imag(), full.imag()));
     const Term w_real = acts_as_real(w, b_scalar, full);
     return from_parts(select(z_real || w_real, z.real() * w.real(), full.real()),
                       select(z_real, select(w_real, w.imag(), z.real() * w.imag()),
@@ -73,7 +85,8 @@ Value as_result(const Value& a) {
 Array is_real(const Value& a) {
   if (!is_complex(a.type())) return fixed_truth(true);
   const Array narrows = negation(stays_complex(a));
-  return literal_truth(narrows) == false ? narrows : both(narrows, is_real_valued(operand(a)));
+  if (literal_truth(narrows) == false || has_imaginary_sample(a)) return fixed_truth(false);
+  return both(narrows, is_real_valued(operand(a)));
 }
 
 Array with_plain_zeros(const Array& z, const Array& is_real) {

@@ -109,6 +109,7 @@ Values Interpreter::with_item(const void* key, const Values& items, const Extent
   if (position.is_known()) return use(items[static_cast<std::size_t>(position.known())]);
   if (const std::optional<Value> item = look_up(items, position)) return use(*item);
   unroll_for(position);
+  if (const std::optional<Value> item = look_up_by_class(items, position)) return use(*item);
   return select_among(key, position, 0, items.size(), [&](std::size_t k) { return use(items[k]); });
 }
 

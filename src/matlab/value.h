@@ -187,6 +187,8 @@ struct Variant {
   NodePtr tag;
   /// Two or more, in ascending order of their numbers. None is a variant, or undefined.
   std::vector<Case> cases;
+  /// The cases are scalars, and the single among them is the value rounded to single, whichever case holds.
+  bool is_mirrored = false;
 };
 
 /// A variable or a field that only some paths through a kernel have set.

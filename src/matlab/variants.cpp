@@ -1,7 +1,6 @@
 #include "matlab/variants.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
@@ -75,11 +74,18 @@ std::string described(const Value& a) {
 
 }  // namespace
 
+int usual_number(const Value& a, std::size_t position) {
+  constexpr int first_other = static_cast<int>(c128) + 1;
+  if (a.is_array() && !a.is_char()) return static_cast<int>(part_type(a.type()));
+  return first_other + static_cast<int>(position);
+}
+
 std::vector<Case> cases_of(const Value& a) {
-  return a.variant() != nullptr ? a.variant()->cases : std::vector<Case>{{0, a}};
+  return a.variant() != nullptr ? a.variant()->cases : std::vector<Case>{{usual_number(a), a}};
 }
 
 Value variant_of(const Array& tag, std::vector<Case> cases) {
+  std::ranges::sort(cases, {}, &Case::number);
   return cases.size() == 1 ? cases.front().value : Value(Variant{tag.node(), std::move(cases)});
 }
 
@@ -147,25 +153,45 @@ Value presumed_filled(const Value& a, std::uint64_t question) {
   return variant_of(Array(a.variant()->tag), std::move(filled));
 }
 
+bool can_mirror(DType type) { return type == boolean || is_float(type); }
+
+Array as_single(const Value& a) {
+  NodePtr result;
+  for (const Case& each : cases_of(a)) {
+    Array x = convert(operand(each.value), f32);
+    if (each.value.type() == f32 && a.variant() != nullptr && a.variant()->is_mirrored) return x;
+    result = (result ? choose(holds(a, each), x, Array(result)) : x).node();
+  }
+  return Array(result);
+}
+
+Value beside(const Value& a, const Value& other) {
+  const bool rounds = other.is_array() && part_type(other.type()) == f32;
+  return rounds && a.variant() != nullptr && a.variant()->is_mirrored ? as_single(a) : a;
+}
+
 Value merged(const Array& condition, const Value& a, const Value& b) {
   if (const auto known = literal_truth(condition)) return *known ? a : b;
   if (a.is(b)) return a;
   std::vector<Case> cases = cases_of(a);
   std::vector<int> from_a(cases.size());
-  std::iota(from_a.begin(), from_a.end(), 0);
-  for (int number = 0; Case & each : cases) each.number = number++;
+  std::ranges::transform(cases, from_a.begin(), &Case::number);
   std::vector<int> from_b;
   for (const Case& next : cases_of(b)) {
     const auto shared = std::ranges::find_if(cases, [&](const Case& each) {
-      return each.number < std::ssize(from_a) && std::ranges::find(from_b, each.number) == from_b.end() &&
+      return std::ranges::find(from_b, each.number) == from_b.end() &&
              (is_same_constant(each.value, next.value) || can_select(each.value, next.value));
     });
-    from_b.push_back(static_cast<int>(shared - cases.begin()));
-    if (shared == cases.end()) {
-      cases.push_back({from_b.back(), next.value});
-    } else if (!is_same_constant(shared->value, next.value)) {
-      shared->value = selected(condition, shared->value, next.value);
+    if (shared != cases.end()) {
+      if (!is_same_constant(shared->value, next.value))
+        shared->value = selected(condition, shared->value, next.value);
+      from_b.push_back(shared->number);
+      continue;
     }
+    int number = next.number;
+    while (std::ranges::find(cases, number, &Case::number) != cases.end()) ++number;
+    cases.push_back({number, next.value});
+    from_b.push_back(number);
   }
   if (cases.size() == 1) return cases.front().value;
   return variant_of(choose(condition, renumbered(a, from_a), renumbered(b, from_b)), std::move(cases));
@@ -175,7 +201,7 @@ std::optional<Halves> halve(std::span<const Value> values, Depth depth) {
   std::vector<const Variant*> found;
   find_variants(values, depth, found);
   if (found.empty()) return {};
-  const auto& [tag, cases] = *found.front();
+  const auto& [tag, cases, is_mirrored] = *found.front();
   const int middle = cases[cases.size() / 2].number;
   return Halves{exact(Op::lt, Array(tag), middle), restricted(values, depth, tag, middle, true),
                 restricted(values, depth, tag, middle, false)};

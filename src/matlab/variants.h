@@ -17,9 +17,12 @@ namespace weft::matlab {
 /// The type of a Variant's tag.
 inline constexpr DType tag_type = i32;
 
+/// The number that a case gets unless it is taken. Where arrays always have that of their class, tags can be
+/// copied as they are. `position` tells apart the other kinds.
+[[nodiscard]] int usual_number(const Value& a, std::size_t position = 0);
 /// A value that is no variant is its own only case.
 [[nodiscard]] std::vector<Case> cases_of(const Value& a);
-/// The value that has these cases, in ascending order of their numbers.
+/// The value that has these cases.
 [[nodiscard]] Value variant_of(const Array& tag, std::vector<Case> cases);
 /// Whether `a` holds this one of its cases, as a logical scalar.
 [[nodiscard]] Array holds(const Value& a, const Case& which);
@@ -37,6 +40,14 @@ inline constexpr DType tag_type = i32;
 [[nodiscard]] Value size_model(const Value& a);
 /// `a` without the cases that are `[]`, if the others are scalars and no element turns out to need those.
 [[nodiscard]] Value presumed_filled(const Value& a, std::uint64_t question);
+
+/// Whether a scalar of this type can be a case of a mirrored variant.
+[[nodiscard]] bool can_mirror(DType type);
+/// A value whose cases can all be mirrored, rounded to single.
+[[nodiscard]] Array as_single(const Value& a);
+/// What will do for `a` in an operation with `other`. A single rounds a double first, so after `s = 0` and
+/// `s = s + single(x)` the sum need not ask which s is.
+[[nodiscard]] Value beside(const Value& a, const Value& other);
 
 /// `a` where a logical scalar holds, and otherwise `b`, with no branch. Both are defined.
 [[nodiscard]] Value merged(const Array& condition, const Value& a, const Value& b);

@@ -33,6 +33,11 @@
 %! assert_like_host(@(k) double(sum(tables{k} / 3)), 1:4);
 %! assert_like_host(@(k) described(cellfun(@(c) c * k, samples([3 1 2]))), 1:2);
 
+%!test  % a long table with one odd member needs no branch for each
+%! c = num2cell(1:5000);
+%! c{7} = single(7);
+%! assert_like_host(@(k) double(c{k} / 3), [1:10, 5000]);
+
 %!function y = total_of(x, n)
 %!  s = 0;
 %!  for j = 1:n, s = s + x(j); end
