@@ -1,8 +1,11 @@
 // Memory that small results hold, writes from several threads, and expressions of great depth.
+#include <pthread.h>
+
 #include <latch>
 #include <thread>
 
 #include "support/arrays.h"
+#include "support/environment.h"
 #include "weft/counters.h"
 
 namespace weft::test {
@@ -111,6 +114,26 @@ TEST(LongExpressions, NeedNoDeepStack) {
   EXPECT_THAT(values(arrayfun([&](const Array& x) { return chain(x); }, zeros({4}, i64))), Each(terms / 2));
   EXPECT_THAT(values(arrayfun([&](const Array& x) { return chain(x + zeros({3})); }, zeros({4}))),
               Each(terms / 2));
+}
+
+TEST(LongExpressions, RunFromAThreadWithASmallStack) {
+  if (Device::current().id() != "cpu" || !full_run()) GTEST_SKIP() << "slow, and only for cpu";
+  const auto work = [](void* /*unused*/) -> void* {
+    // Each number is an argument, which the loop over the elements keeps in every lane.
+    const auto chain = [](Array x) {
+      for (int k = 0; k < 4000; ++k) x = x * 0.5 + 1;
+      return x;
+    };
+    EXPECT_THAT(values(arrayfun(chain, counting({40}))), Each(2));
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 200 << 10);
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, &attributes, work, nullptr), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace

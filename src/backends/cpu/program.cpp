@@ -11,6 +11,7 @@
 #include "backends/cpu/accumulators.h"
 #include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
+#include "backends/cpu/stack.h"
 #include "backends/threads/threads.h"
 #include "runtime/description.h"
 #include "runtime/fork.h"
@@ -62,6 +63,8 @@ struct Shape {
   std::int64_t kept_bytes = 0;
   std::size_t swept_buffer = 0;
   std::int64_t swept_value_bytes = 1;
+  /// 0 if any thread's stack will do.
+  std::size_t stack_bytes = 0;
 };
 
 class Launch {
@@ -96,11 +99,10 @@ class Launch {
     if (arguments_.choice != nullptr)
       arguments_.choice->threads =
           threads_ == 1 ? "1 thread" : fmt::format("{} tiles on {} threads", tiles_, threads_);
-    if (threads_ == 1) {
-      work();
-    } else {
-      run_on_threads(threads_, [this] { work(); });
-    }
+    const auto take_part = [this] {
+      shape_.stack_bytes == 0 ? work() : run_on_stack(shape_.stack_bytes, [this] { work(); });
+    };
+    threads_ == 1 ? take_part() : run_on_threads(threads_, take_part);
     return outcome_;
   }
 
@@ -337,6 +339,11 @@ std::string program_header(const ir::Kernel& kernel, const Plan& plan) {
               .rows_share_data = plan.rows_share_data,
               .scratch_bytes = plan.scratch_bytes,
               .kept_bytes = plan.kept_bytes};
+  // Every value of a very long kernel may be spilled, in each lane.
+  constexpr std::size_t long_kernel = 4096;
+  constexpr std::size_t spare_bytes = 1 << 20;
+  if (kernel.size() > long_kernel)
+    shape.stack_bytes = spare_bytes + std::size_t{kernel.size()} * plan.group_size() * 2 * sizeof(double);
   if (plan.sweeps) {
     shape.swept_buffer = plan.sweeps->buffer;
     shape.swept_value_bytes = static_cast<std::int64_t>(size_of(kernel.buffers[shape.swept_buffer].type));
