@@ -54,6 +54,9 @@ TEST(ScatteredSums, StayInRange) {
   Array terms = zeros({400'000});
   terms(vector_of({0, 399'997, 399'998})) = vector_of({-1e308, 1e308, 1e308});
   EXPECT_THAT(values(accumarray(zeros({400'000}, i32), terms, 1)), ElementsAre(1e308));
+  const auto twice = [](const Array& x) { return scatter_add(x, vector_of({0, 0}), 1e308); };
+  EXPECT_THAT(values(twice(vector_of({-1e308, 2.0}))), ElementsAre(1e308, 2));
+  EXPECT_THAT(values(arrayfun(twice, vector_of({-1e308}))), ElementsAre(1e308));
 }
 
 TEST(CallersFunctions, MayIndexLoopAndBranch) {

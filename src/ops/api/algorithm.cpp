@@ -1,17 +1,20 @@
 #include "weft/algorithm.h"
 
 #include "array/promote.h"
+#include "array/trace.h"
 #include "ops/accumulate.h"
 #include "ops/api/arguments.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
 #include "ops/rearrange.h"
+#include "ops/reorder.h"
 #include "ops/sizes.h"
 #include "ops/sort.h"
 #include "weft/control.h"
 #include "weft/create.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
+#include "weft/shape.h"
 
 namespace weft {
 
@@ -93,13 +96,22 @@ Array combine_into(ir::Op combine, const Array& a, const Array& positions, const
   const DType wide = size_of(type) >= 4 ? type : i32;
   const Array nothing =
       make_literal(wide, {.re = ir::identity_of(combine, wide), .origin = Literal::Origin::fixed});
+  // What is there may be what keeps a floating sum in range, and must then be its first term.
+  const bool rounds = combine == ir::Op::add && is_float(type);
+  const auto from_the_start = [&] {
+    const Array places = concatenate({detail::positions(count_of(a)), positions});
+    const Array terms = concatenate({sequence(a), expand(values, extents_of(positions))});
+    return with_shape(accumulate(combine, places, terms, count_of(a), nothing), extents_of(a));
+  };
+  if (rounds && Trace::current() != nullptr) return from_the_start();
   const Array totals = accumulate(combine, positions, convert(values, wide), count_of(a), nothing);
   const bool wraps = combine == ir::Op::add && wide != type && type != boolean;
   const auto finish = [=](const Term& old, const Term& total) {
     const Term result = Term::apply(combine, {old.to(wide), total});
     return wraps ? result.bits(type) : result.to(type);
   };
-  return map_terms(type, arithmetic_work, finish, a, with_shape(totals, extents_of(a)));
+  Array result = map_terms(type, arithmetic_work, finish, a, with_shape(totals, extents_of(a)));
+  return rounds && !all_finite(totals) ? from_the_start() : result;
 }
 
 Array scatter_with(const char* name, ir::Op combine, const Operand& a, const Operand& positions,
