@@ -308,7 +308,7 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
   const bool in_order = (combine == Op::mul && is_complex(type)) || (combine == Op::add && sums_in_order());
   if (folding.spreads_terms() && !in_order) {
     const Array terms(node);
-    const Array results = fold_spread(combine, terms, folding);
+    Array results = fold_spread(combine, terms, folding);
     if (kind_of(type) < Kind::real || combine > Op::mul) return results;
     return (combine == Op::add ? checked_sum : checked_product)(terms, folding, results);
   }

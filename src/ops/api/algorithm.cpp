@@ -146,7 +146,7 @@ Array reduce(const Operand& a, const Operand& initial, const BinaryFunction& com
     return combine_all(call.traced(combine, type), start, here(values), [](const Term& x) { return x; });
   };
   if (combine) return in_order();
-  const Array total = start + fold(ir::Op::add, values, Folding(extents_of(values)));
+  Array total = start + fold(ir::Op::add, values, Folding(extents_of(values)));
   const NodePtr first = start.node();
   if (is_integer(type) ||
       (first->form == Node::Form::literal && first->literal.re == 0 && first->literal.im == 0))
