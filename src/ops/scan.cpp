@@ -14,6 +14,7 @@
 #include "ops/sizes.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
+#include "weft/elementwise.h"
 
 namespace weft::detail {
 namespace {
@@ -274,7 +275,9 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
 Array running_summands(const Array& a, std::size_t axis) {
   Experiment* experiment = Experiment::current();
   if (experiment == nullptr || axis >= extents_of(a).size()) return a;
-  return experiment->disturb(Experiment::Role::summand, a, laid_along(positions(length_of(a, axis)), axis));
+  // A block's own results round far less than a plain loop's, so this noise alone must stand for the loop's.
+  const Array crowd = positions(length_of(a, axis)) * constant(2, i64);
+  return experiment->disturb(Experiment::Role::summand, a, laid_along(crowd, axis));
 }
 
 Array scan(ir::Op combine, const Array& a, std::size_t axis) {
