@@ -45,6 +45,10 @@ std::string reported_size(const Extents& shape, std::size_t axis, std::int64_t e
   return size_text(normalized(reported));
 }
 
+void refuse_text(const Value& a, std::string_view what) {
+  if (a.is_char()) raise("", "{} must be a number, not text", what);
+}
+
 }  // namespace
 
 bool is_known(const Value& a) { return origin_of(a) != Origin::data; }
@@ -89,6 +93,7 @@ std::vector<double> required_numbers(const Value& a, std::string_view what) {
 }
 
 double required_number(const Value& a, std::string_view what) {
+  refuse_text(a, what);
   const std::vector<double> numbers = required_numbers(a, what);
   if (numbers.size() != 1) raise("", "{} must be a scalar", what);
   return numbers.front();
@@ -138,6 +143,7 @@ Array scalar_argument(const Value& a, std::string_view what) {
 }
 
 Extent integer_argument(const Value& a, std::string_view what) {
+  refuse_text(a, what);
   const Array x = real_array(scalar_argument(a, what), what);
   const Array whole = convert(x, i64);
   if (is_float(x.dtype())) {
@@ -151,6 +157,7 @@ Extent integer_argument(const Value& a, std::string_view what) {
 
 Extents size_arguments(std::span<const Value> args, std::string_view operation) {
   const std::string what = fmt::format("{}: a dimension", operation);
+  for (const Value& size : args) refuse_text(size, what);
   Extents shape;
   const auto add = [&](const Value& size) {
     const Extent extent = size.is_empty() ? Extent::fixed(0) : integer_argument(size, what);

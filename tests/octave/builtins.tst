@@ -35,6 +35,8 @@
 %!          'interp2(1:2, 1:2, x, 1, 1, 0)', 'Invalid call'; 'interp1(1:2, x, 1, 0, 1)', 'Invalid call'
 %!          'interp2([1 2; 1 2], 1:2, x, 1, 1)', 'equal size'; 'zeros(x)', 'must be a vector'; 'cast(x, "single", 1)', 'Invalid call'
 %!          'zeros(2, "int8", "like", x)', 'either one class'; 'true(x(1), "single")', 'must be logical'
+%!          'conv2(x, x, "all")', 'not text'; 'hypot(x(1), 1, "omitnan")', 'not text'; 'repmat(x, "a")', 'not text'
+%!          'circshift(x, "ab")', 'not text'; 'bitand(x(1), "uint8")', 'not text'
 %!          'merge(x > 2, x, int8(1))', 'cannot merge'; 'deg2rad(int8(x))', 'double or single'; 'gradient(x, 1:3)', 'as many'};
 %! for call = calls'
 %!   f = str2func(['@(x) ' call{1}]);

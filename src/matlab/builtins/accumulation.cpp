@@ -43,6 +43,7 @@ std::pair<Extents, Array> accumulation_slots(const Call& call) {
 }
 
 Value accumulate_values(const Call& call) {
+  demand_numbers(call);
   const Op combine = accumulation(call);
   if (call.size() > 5) unsupported_form(call, "with six arguments");
   if (!call[0].is_array() || call[0].is_empty() || call[0].shape().size() > 2 ||

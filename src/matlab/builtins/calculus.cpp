@@ -47,6 +47,7 @@ struct Trapezoids {
 };
 
 Trapezoids trapezoids(const Call& call) {
+  demand_numbers(call);
   // Of two arguments, a scalar after an array is the dimension, which cannot depend on the data.
   const bool lone_point =
       call.size() == 2 && call[1].is_scalar() &&
@@ -55,8 +56,7 @@ Trapezoids trapezoids(const Call& call) {
     supported_if(call, equals(call[0].count(), 1), "with a Y that is a scalar for some elements only");
   const bool spaced = call.size() == 3 || lone_point || (call.size() == 2 && !call[1].is_scalar());
   const Value& heights = call[spaced ? 1 : 0];
-  const Along y =
-      along(call, heights.is_char() ? floating(heights) : heights.array(), spaced ? 2 : 1, first_long_axis);
+  const Along y = along(call, heights.array(), spaced ? 2 : 1, first_long_axis);
   Value terms = between_neighbours(BinaryOp::plus, y.a, y.axis);
   const Value factor = Value::number(0.5);
   const Value& x = call[0];
@@ -71,7 +71,7 @@ Trapezoids trapezoids(const Call& call) {
     demand(call, shared ? compare(Op::eq, x.count(), y.length()) : same_shape(x.shape(), heights.shape()),
            "X and Y must have the same length along DIM");
     const Extents shape = shared ? resized({}, y.axis, y.length()) : extents_of(y.a);
-    const Array coordinates = with_shape(x.is_char() ? floating(x) : x.array(), shape);
+    const Array coordinates = with_shape(x.array(), shape);
     terms = binary(BinaryOp::times, between_neighbours(BinaryOp::minus, coordinates, y.axis), terms);
   }
   return {along(floating(terms), y.axis), factor};

@@ -85,6 +85,7 @@ Value merge_values(const Call& call) {
 }
 
 Value exclusive_or(const Call& call) {
+  demand_numbers(call);
   Value result = to_class(call[0], boolean);
   for (const Value& next : call.args.subspan(1))
     result = binary(BinaryOp::ne, result, to_class(next, boolean));

@@ -121,6 +121,7 @@ Value identity(const Call& call) {
 }
 
 Value spaced(const Call& call) {
+  demand_numbers(call);
   if (!call[0].is_scalar() || !call[1].is_scalar()) unsupported_form(call, "between vectors");
   const DType type = floating_type(call.args.first(2));
   Extent count = fixed(100);

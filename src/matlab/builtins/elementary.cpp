@@ -93,6 +93,7 @@ Unary taking_degrees(Term (*f)(const Term&)) {
 
 /// A function of two real floating arguments.
 Array apply_real(const Call& call, Op op) {
+  demand_numbers(call);
   const Values args{real_value(call, 0), real_value(call, 1)};
   (void)common_shape(args[0], args[1], call.name);
   const DType type = floating_type(args);
@@ -100,6 +101,7 @@ Array apply_real(const Call& call, Op op) {
 }
 
 Value hypotenuse(const Call& call) {
+  demand_numbers(call);
   const auto length = [](const Value& a) { return is_complex(a.type()) ? Value(abs(a.array())) : a; };
   Value result = length(call[0]);
   for (const Value& next : call.args.subspan(1)) {
@@ -127,6 +129,7 @@ Value magnitude(const Call& call) {
 }
 
 Value make_complex_value(const Call& call) {
+  demand_numbers(call);
   const DType type = floating_type(call.args);
   if (call.size() == 1) return convert(call[0].array(), complex_type(type));
   (void)common_shape(call[0], call[1], call.name);

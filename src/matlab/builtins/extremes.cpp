@@ -93,6 +93,7 @@ Values running_extreme(const Call& call, Op op) {
 }
 
 Value median(const Call& call) {
+  demand_numbers({call.name, call.args.first(1)});
   demand(call, compare(Op::lt, fixed(0), call[0].count()), "X cannot be an empty matrix");
   const Along x = across(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
   const DType type = x.a.dtype();
@@ -108,6 +109,7 @@ Value median(const Call& call) {
 }
 
 Values mode(const Call& call) {
+  demand_numbers({call.name, call.args.first(1)});
   if (call.nargout > 2) unsupported_form(call, "with three outputs");
   supported_if(call, compare(Op::lt, fixed(0), call[0].count()), "of an empty array");
   const Along x = across(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);

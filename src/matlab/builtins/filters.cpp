@@ -32,6 +32,7 @@ enum class Rank : std::uint8_t { one, two, any };
 Value convolve_arrays(Call call, Rank rank) {
   const auto options = take_options(call, 2, {"full", "same", "valid"});
   demand_one_of(call, options, {"full", "same", "valid"});
+  demand_numbers(call);
   demand_at_most(call, rank == Rank::two ? 3 : 2);
   const Convolution part = has(options, "same")    ? Convolution::same
                            : has(options, "valid") ? Convolution::valid
@@ -63,6 +64,7 @@ Value convolve_arrays(Call call, Rank rank) {
 }
 
 Values filter_signal(const Call& call) {
+  demand_numbers(call);
   const DType type = floating_type(call.args.first(std::min<std::size_t>(call.size(), 4)));
   const Along x = along(call, convert(call[2].array(), type), 4);
   if (x.axis >= call[2].shape().size()) raise("", "filter: DIM must be a valid dimension");

@@ -78,6 +78,7 @@ Term all_bits(const Term& word, DType type) {
 }
 
 Value bitwise(const Call& call, Op op) {
+  demand_numbers(call);
   const auto [a, b] = in_one_class(call, call[0], call[1]);
   if (!is_float(a.dtype())) return map(op, {a, b});
   // A double beside a single keeps its low bits, and only the result is narrowed.
@@ -88,6 +89,7 @@ Value bitwise(const Call& call, Op op) {
 
 Value shift_bits(const Call& call) {
   if (call.size() > 2) unsupported_form(call, "with a mask");
+  demand_numbers(call);
   (void)common_shape(call[0], call[1], call.name);
   const DType type = part_type(arithmetic_type(call[0]));
   const Array a = convert(real_array(call[0], call.name), type);
@@ -109,8 +111,8 @@ Value shift_bits(const Call& call) {
 
 /// The bits of the first argument, and a word with the bit that the second names.
 std::pair<Array, Array> word_and_bit(const Call& call) {
-  if (call[0].type() == boolean || call[0].is_char())
-    raise("", "{}: invalid class {}", call.name, call[0].class_name());
+  demand_numbers(call);
+  if (call[0].type() == boolean) raise("", "{}: invalid class {}", call.name, call[0].class_name());
   (void)common_shape(call[0], call[1], call.name);
   const Array word = as_bits(real_array(call[0], call.name));
   const Array n = convert(real_array(call[1], call.name), f64);
@@ -134,6 +136,7 @@ Value set_bit(const Call& call) {
 }
 
 Value complement(const Call& call) {
+  demand_numbers(call);
   if (call.size() > 1) unsupported_form(call, "with a number of bits");
   if (call[0].type() == boolean) raise("", "bitcmp: invalid class logical");
   const Array a = real_array(call[0], call.name);
@@ -143,6 +146,7 @@ Value complement(const Call& call) {
 
 /// gcd, or with `multiple` lcm.
 Value common_factor(const Call& call, bool multiple) {
+  demand_numbers(call);
   if (call.nargout > 1) unsupported_form(call, "with several outputs");
   Value result = call[0];
   for (const Value& next : call.args.subspan(1)) {

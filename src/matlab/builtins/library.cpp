@@ -289,6 +289,12 @@ void demand_one_of(const Call& call, const std::vector<std::string>& options,
   }
 }
 
+void demand_numbers(const Call& call) {
+  for (std::size_t k = 0; k < call.size(); ++k) {
+    if (call[k].is_char()) raise("", "{}: argument {} must be numeric, not text", call.name, k + 1);
+  }
+}
+
 void demand_at_most(const Call& call, std::size_t count) {
   if (call.size() > count) raise(call_id, "Invalid call to {}", call.name);
 }

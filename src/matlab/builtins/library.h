@@ -145,6 +145,8 @@ using DefaultAxis = std::size_t (*)(const Call&, const Value&);
 /// Raises an error if two different options of a group were given.
 void demand_one_of(const Call& call, const std::vector<std::string>& options,
                    std::initializer_list<std::string_view> group);
+/// Refuses text, which is more likely a misplaced or misspelt option than a list of character codes.
+void demand_numbers(const Call& call);
 /// Raises "Invalid call" if more arguments remain, which would otherwise be ignored.
 void demand_at_most(const Call& call, std::size_t count);
 [[nodiscard]] std::string lower_case(std::string text);

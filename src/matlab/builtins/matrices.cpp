@@ -152,6 +152,7 @@ Value trace_of(const Call& call) {
 }
 
 Value cross_product(const Call& call) {
+  demand_numbers(call);
   const Value& x = call[0];
   Value y = call[1];
   if (is_vector(x) && is_vector(y) && is_row(x) != is_row(y)) unsupported_form(call, "of a row and a column");
@@ -176,6 +177,7 @@ Value cross_product(const Call& call) {
 }
 
 Value kronecker(const Call& call) {
+  demand_numbers(call);
   Values pair{call[0], {}};
   for (const Value& next : call.args.subspan(1)) {
     pair[1] = next;

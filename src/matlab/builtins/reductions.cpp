@@ -78,9 +78,9 @@ Array spread(const Call& call, Spread kind) {
 }
 
 Value dot_product(const Call& call) {
+  demand_numbers({call.name, call.args.first(2)});
   Array a = is_complex(call[0].type()) ? conj(call[0].array()) : call[0].array();
   Array b = call[1].array();
-  if (call[0].is_char() || call[1].is_char()) raise("", "dot: X and Y must be numeric");
   if (is_complex(a.dtype()) && is_integer(b.dtype())) b = in_precision(call[1], a.dtype());
   if (is_complex(b.dtype()) && is_integer(a.dtype())) a = in_precision(call[0], b.dtype());
   if (call.size() == 2 && is_vector(a) && is_vector(b)) {

@@ -30,6 +30,7 @@ Array found_positions(Call call) {
   if (call.size() > 2) raise("", R"(find: DIRECTION must be "first" or "last")");
   const Array mask = convert(call[0].array(), boolean);
   if (call.size() == 1) return nonzero_positions(mask);
+  if (call[1].is_char()) raise("", "find: N must be a non-negative integer");
   const Array n = to_type(scalar_argument(call[1], "N of find"), f64);
   const Extent limit = integer_argument(
       each(f64, [](const Term& x) { return select(x > 0x1p62, 0x1p62, x); }, n), "N of find");
@@ -80,14 +81,18 @@ Values member_of(const Call& call) {
   const Array set = laid_along(members, 0);
   // One value is better compared with each member, unless a kernel can search a set sorted beforehand.
   constexpr std::int64_t short_set = 32;
+  // Of members that round to one number, Octave names the largest.
+  const Array exact_set = laid_along(real_array(call[1], call.name), 0);
+  const bool by_value = call.nargout > 1 && exact_set.dtype() != set.dtype() &&
+                        size_of(exact_set.dtype()) >= size_of(set.dtype());
   Array place;
-  if (call[0].is_scalar() && (!in_kernel() || is_traced(set) || set.numel() <= short_set)) {
+  if (call[0].is_scalar() && !by_value && (!in_kernel() || is_traced(set) || set.numel() <= short_set)) {
     const Array none = constant(-1, i64);
     place = maximum(fold_all(Op::max, select(set == a, positions(count_of(set)), none)), none);
   } else {
-    const Sorted sorted = sort(set, 0, false, true);
-    place = generate(i64, extents_of(a), {last_match(sorted.values, a), sorted.positions}, arithmetic_work,
-                     [](const Place& at, const Inputs& in) {
+    const Sorted sorted = sort(by_value ? exact_set : set, 0, false, true);
+    place = generate(i64, extents_of(a), {last_match(convert(sorted.values, a.dtype()), a), sorted.positions},
+                     arithmetic_work, [](const Place& at, const Inputs& in) {
                        const Mutable found(in[0].at(at.axes()));
                        only_if(found.get() >= 0, [&] { found.set(in[1][found.get()]); });
                        return found.get();
@@ -155,7 +160,7 @@ void add_searching(std::vector<Builtin>& table) {
   const Family family(table, "Sorting and searching");
   family.add("find", 1, 3, 3, find_nonzero);
   family.add("nonzeros", 1, 1, [](const Call& call) {
-    return gather(call[0].array(), nonzero_positions(convert(call[0].array(), boolean)));
+    return like(call[0], gather(call[0].array(), nonzero_positions(convert(call[0].array(), boolean))));
   });
   family.add("ismember", 2, 3, 2, member_of);
   family.add("lookup", 2, 3, look_up);

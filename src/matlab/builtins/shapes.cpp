@@ -19,6 +19,7 @@ Array movable(const Call& call) {
 /// The whole numbers in a vector of known length.
 Extents integers_in(const Call& call, const Value& list) {
   if (!list.count().is_known()) unsupported_form(call, "with a list whose length depends on the data");
+  if (list.is_char()) raise("", "{}: sizes and shifts must be numbers, not text", call.name);
   Extents numbers;
   for (std::int64_t k = 0; k < list.count().known(); ++k) {
     numbers.push_back(integer_argument(list.element(k), fmt::format("an argument of {}", call.name)));
@@ -155,6 +156,8 @@ Values grid(const Call& call, bool swapped) {
   const std::vector<Array> arrays = grids(vectors);
   Values results(arrays.begin(), arrays.end());
   if (swapped) std::swap(results[0], results[1]);
+  for (std::size_t k = 0; k < results.size(); ++k)
+    results[k] = like(call[std::min(k, call.size() - 1)], results[k].array());
   return results;
 }
 
@@ -170,6 +173,7 @@ Extents folded_dimensions(const Call& call, std::size_t rank) {
 }
 
 Value linear_index(const Call& call) {
+  demand_numbers(call);
   const Extents shape = folded_dimensions(call, call.size() - 1);
   Array position = zero_based(call, call.args.back(), shape.back());
   for (std::size_t k = shape.size() - 1; k-- > 0;) {
@@ -181,6 +185,7 @@ Value linear_index(const Call& call) {
 }
 
 Values subscripts(const Call& call) {
+  demand_numbers(call);
   const Extents shape = folded_dimensions(call, static_cast<std::size_t>(std::max(call.nargout, 1)));
   Array rest = zero_based(call, call[1], count_of(shape));
   Values results;

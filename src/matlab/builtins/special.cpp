@@ -67,6 +67,7 @@ Term beta_function(const Term& a, const Term& b) {
 }
 
 Value of_two(const Call& call, Term (*f)(const Term&, const Term&)) {
+  demand_numbers(call);
   (void)common_shape(call[0], call[1], call.name);
   // The logarithms cancel, so a double beside a single is not narrowed before they do.
   const Array a = real_or_unsupported(call, floating(call[0]));
@@ -88,6 +89,7 @@ Term root(const Term& x, const Term& degree) {
 }
 
 Value nth_root(const Call& call) {
+  demand_numbers(call);
   // Octave's cube roots keep the class of X, and its others take that of a power.
   const bool mixed = arithmetic_type(call[1]) != f64 || is_integer(call[0].type());
   const auto degree = is_fixed(call[1]) || mixed ? known_number(call[1]) : std::nullopt;

@@ -8,7 +8,7 @@ function differential(pattern = '', trials = [], packages = {})
 % twenty. PACKAGES are loaded once Octave has given its answers, which they must not change. WEFT_SEED changes the
 % draws.
 cases = differential_cases();
-numbers = find(~cellfun(@isempty, regexp({cases.text}, ['^.*' pattern], 'once')));
+numbers = find(~cellfun(@isempty, regexp({cases.text}, ['^.*' char(pattern)], 'once')));
 seed = max(0, str2double(getenv('WEFT_SEED')));
 if isempty(trials)
     trials = merge(full_run(), 20, 1);
@@ -41,10 +41,15 @@ for attempt = 1:30 * count
     if ~isempty(trial), trials{end+1} = trial; end
     if numel(trials) == count, break; end
 end
-% Whole arrays are refused least.
-for attempt = 1:30
+% Whole arrays are refused least, unless they are empty or would turn complex.
+for attempt = 1:100
     trial = differential_trial(test, 'whole');
-    if ~isempty(trial), trials{end+1} = trial; break; end
+    if isempty(trial), continue; end
+    turns_complex = iscomplex(trial.expected{1}) && all(cellfun(@isreal, trial.data));
+    if attempt > 20 || ~(turns_complex || any(cellfun(@isempty, trial.data)))
+        trials{end+1} = trial;
+        break;
+    end
 end
 end
 
@@ -58,7 +63,9 @@ for k = 1:numel(trials)
         outcome = run_trial(test, trial);
     catch problem
         outcome = 'refused';
-        if ~strcmp(problem.identifier, 'weft:unsupported') || ~is_listed_refusal(problem.message)
+        % No case has such data, but narrowing would make it seem to.
+        spurious = any(regexp(problem.message, 'repeated points|singular'));
+        if ~strcmp(problem.identifier, 'weft:unsupported') || spurious || ~is_listed_refusal(problem.message)
             outcome = 'failed';
             printf('FAIL %s, %s: %s\n', test.text, trial.description, problem.message);
             fflush(stdout);

@@ -159,6 +159,7 @@ samples = {'float'; 'tied any'; 'complex float'};
 lines = {[1 7], [1 7]; [6 1], [6 1]; [4 1], [4 5]; [4 5], [4 5]; [1 1], [4 5]; [1 300], [1 300]};
 add('summed', lines, crossed({'times number'; 'times double'; 'rising float'; 'count any'}, {'positive float'; 'count any'}), ...
     'trapz(a, b)', 'cumtrapz(a, b)', 'trapz(a, b, 1)');
+add('summed', lines([1:4 6], :), {'times double', 'positive single'}, 'trapz(a, b)', 'cumtrapz(a, b)');
 add('summed', filled, samples, 'trapz(a)', 'trapz(a, 2)', 'trapz(0.5, a, 2)', 'cumtrapz(a)', 'cumtrapz(real(a) .^ 2, a, 2)');
 add('summed', [lines([1 2 4], :); {[1 6], [6 1]}], crossed(samples), 'dot(a, b)', 'dot(a, b, 2)');
 add('summed', matrices(2:6), [smooth; {'stamp float'}], 'gradient(a)', 'gradient(a, 0.5)');
@@ -176,7 +177,8 @@ add('exact', any_shape, reals, 'find(a)', 'find(a > 2)', 'find(a > 2, 1)', 'find
     'find(a, 2, "last")', 'find(a) => 2', 'find(a) => 3');
 add('equal', sortable(1:12), reals, 'unique(a)', 'unique(a) => 2', 'unique(a) => 3', 'unique(a, "last") => 2', 'unique(a, "stable")');
 add('exact', matrices, reals, 'sortrows(a)', 'sortrows(a) => 2', 'sortrows(a, -1)');
-neighbours = {'tied any', 'tied any'; 'odd float', 'odd float'; 'wide number', 'wide number'; 'stamp number', 'stamp number'};
+neighbours = {'tied any', 'tied any'; 'odd float', 'odd float'; 'wide number', 'wide number'; 'stamp number', 'stamp number'
+              'wide integer', 'wide float'; 'wide single', 'wide int32'};
 add('exact', [broadcast; {[1 1], [50 1]; [4 1], [0 0]; [300 1], [200 1]}], neighbours, ...
     'ismember(a, b)', 'ismember(a, b) => 2', 'lookup(sort(b(:)), a)');
 add('exact', {[6 1], [1 3]; [4 5], [1 6]; [1 1], [2 1]; [3 2 4], [1 5]; [1 500], [1 9]}, neighbours, ...
@@ -207,9 +209,10 @@ products = [crossed(smooth); {'logical', 'float'}];
 add('summed', {[3 4], [4 2]; [1 5], [5 1]; [3 1], [1 3]; [2 0], [0 3]; [1 1], [2 2]}, products, 'a * b', 'mtimes(a, b)');
 regular = ' if (isempty(a) || cond(double(a)) < 100)';
 add('summed', {[3 3], [3 2]; [6 3], [6 1]; [2 4], [2 2]; [1 1], [1 3]}, products, ['a \ b' regular], ['b.'' / a.''' regular]);
-add('summed', squares, [smooth; {'tied any'}], ['inv(a)' regular], ['det(a)' regular ' && issquare(a)'], 'trace(a)', 'a ^ 2', 'a ^ 5', 'a ^ 0', ['a ^ -2' regular]);
+add('summed', squares, [smooth; {'tied any'}], 'trace(a)', ...
+    strcat({'inv(a)', 'det(a)', 'a ^ 2', 'a ^ 5', 'a ^ 0', 'a ^ -2'}, {[regular ' && issquare(a)']}){:});
 add('summed', squares, smooth, 'chol(a'' * a + eye(rows(a)))', 'chol(a * a'' + eye(rows(a)), "lower")', 'chol(a + a'' + 4 * eye(rows(a))) => 2', ...
-    'det(a .* 1e20 .^ (rows(a) + 1 - 2 * (1:rows(a))) + 0) if isa(a, "double")');
+    'det(a .* 1e20 .^ (rows(a) + 1 - 2 * (1:rows(a))) + 0) if isa(a, "double") && issquare(a)');
 add('summed', matrices, [smooth; {'tied any'}], 'svd(a)');
 add('summed', {[1 3], [1 3]; [3 1], [3 1]; [3 4], [3 4]; [2 3], [2 3]}, [products; {'tied number', 'tied number'}], 'cross(a, b)');
 
@@ -257,6 +260,7 @@ add('summed', {[1 3], [9 1]; [1 1], [1 6]; [4 1], [5 3]; [1 4], [2 1]; [1 5], [3
 add('exact', {[1 1]}, {'double'}, 'a + strcmp("ab", "ab") + 2 * strcmp("ab", "aB") + 4 * strcmpi("ab", "aB") + 8 * strcmp("a", 97)', ...
     'a + strncmp("abc", "abd", 2) + 2 * strncmpi("abc", "A", 2)', 'a + strcmp("b", {"a", "b", 1})', 'a + ismember("b", {"a", "b"})', ...
     'a + upper("aZ{") + lower("aZ[")', 'a + upper("Grüße, élan")', 'a + lower("ΟΔΟΣ, É.")', 'a + upper(["é"; "ü"])', 'a + upper(char([200 97]))', ...
+    'a + ischar(meshgrid("ab", 1:2)) + 2 * ischar(nonzeros("ab"))', ...
     'a + iscellstr({"a", 1})', 'a + isequal({1, "a"}, {1, "a"}) + 2 * isequal(struct("x", 1), struct("x", 2))');
 end
 
