@@ -1,19 +1,22 @@
-// Pictures to and from the bytes of a file. Failures are thrown as std::runtime_error.
+// Pictures to and from the bytes of a file, through libvips. It never sees a file's name, in which it would
+// read brackets as options. Failures are thrown as std::runtime_error.
 #pragma once
 #include <string>
-#include <string_view>
 
 #include "denoise/picture.h"
 
 namespace denoise {
 
-/// Palettes and depths below 8 bits are expanded, and a transparent colour becomes alpha.
-[[nodiscard]] Picture decode_png(std::string_view bytes);
-[[nodiscard]] std::string encode_png(const Picture& picture);
+enum class Format : std::uint8_t { png, jpeg, tiff };
 
-/// Turns the picture upright, as its Exif orientation says.
-[[nodiscard]] Picture decode_jpeg(std::string_view bytes);
-/// Rounds to 8 bits, and ignores alpha.
-[[nodiscard]] std::string encode_jpeg(const Picture& picture);
+/// Above any camera's pictures. Denoising takes about 40 bytes for each pixel in colour.
+inline constexpr std::int64_t most_pixels = 250'000'000;
+
+/// Reads a PNG, JPEG, TIFF, GIF or WebP picture from an open file, and turns it upright. Palettes and depths
+/// below 8 bits are expanded, and a transparent colour becomes alpha. Several frames or pages are refused.
+[[nodiscard]] Picture decode(int descriptor);
+
+/// JPEG rounds to 8 bits and drops alpha. PNG turns CMYK into RGB.
+[[nodiscard]] std::string encode(const Picture& picture, Format format);
 
 }  // namespace denoise

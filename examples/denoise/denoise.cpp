@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 using namespace weft;
 
@@ -26,10 +27,21 @@ struct Settings {
 /// Non-local means (Buades, Coll and Morel, 2005): each pixel becomes the mean of the nearby pixels whose
 /// surroundings look like its own. All of this compiles to one kernel.
 ///
-/// `image` is {x, y, colour}, with a margin all round. The result is {colour, x, y}, without the margin.
-Array non_local_means(const Array& image, const Settings& s) {
-  const auto patch_at = [&](const Array& x, const Array& y) {
-    return image(range(x - s.patch, x + s.patch + 1), range(y - s.patch, y + s.patch + 1), all);
+/// `image` is {x, y, colour}, with a margin all round, and `alpha` is {x, y, 1} unless all is opaque. The result
+/// is {colour, x, y}, without the margin.
+Array non_local_means(const Array& image, const std::optional<Array>& alpha, const Settings& s) {
+  const auto patch = [&](const Array& of, const Array& x, const Array& y) {
+    return of(range(x - s.patch, x + s.patch + 1), range(y - s.patch, y + s.patch + 1), all);
+  };
+  const auto weight_of = [&](const Array& distance) { return exp(-s.decay * maximum(distance - s.noise, 0)); };
+
+  // How much the pixel at (u, v) counts towards that at (x, y).
+  const auto likeness = [&](const Array& x, const Array& y, const Array& u, const Array& v) {
+    const Array squares = square(patch(image, x, y) - patch(image, u, v));
+    if (!alpha) return weight_of(sum(s.taper * squares));
+    // Patches are compared only where both can be seen.
+    const Array seen = s.taper * patch(*alpha, x, y) * patch(*alpha, u, v);
+    return (*alpha)(u, v, 0) * weight_of(sum(seen * squares) / maximum(sum(seen) * image.extent(2), 1e-30));
   };
 
   const auto denoise_pixel = [&](const Array& x, const Array& y) {
@@ -37,8 +49,7 @@ Array non_local_means(const Array& image, const Settings& s) {
     Var weights = 0.0f;
     loop(-s.search, s.search + 1, [&](const Array& dy) {
       loop(-s.search, s.search + 1, [&](const Array& dx) {
-        const Array distance = sum(s.taper * square(patch_at(x, y) - patch_at(x + dx, y + dy)));
-        const Array weight = exp(-s.decay * maximum(distance - s.noise, 0));
+        const Array weight = likeness(x, y, x + dx, y + dy);
         total += weight * image(x + dx, y + dy, all);
         weights += weight;
       });
@@ -77,11 +88,17 @@ Array mirrored(int first, int last, int extent) {
   return from_host(positions);
 }
 
-/// The colours as {x, y, colour}, from 0 to 255.
-Array levels_of(const Picture& picture) {
+/// Some channels as {x, y, channel}, from 0 to `white`.
+Array channels_of(const Picture& picture, int first, int last, double white) {
   const Array samples = from_host(picture.samples, {picture.channels(), picture.width, picture.height});
-  const Array colours = permute(samples(range(0, picture.colours), all, all), {1, 2, 0});
-  return eval(cast(colours, f32) * (255.0 / picture.white()));
+  return eval(cast(permute(samples(range(first, last), all, all), {1, 2, 0}), f32) * (white / picture.white()));
+}
+
+Array levels_of(const Picture& picture) { return channels_of(picture, 0, picture.colours, 255); }
+
+std::optional<Array> alpha_of(const Picture& picture) {
+  if (picture.is_opaque()) return std::nullopt;
+  return channels_of(picture, picture.colours, picture.channels(), 1);
 }
 
 }  // namespace
@@ -90,6 +107,7 @@ Picture remove_noise(const Picture& noisy, double sigma, const std::function<voi
   const Settings settings = choose_settings(sigma, noisy.colours);
   const int margin = settings.patch + settings.search;
   const Array levels = levels_of(noisy);
+  const std::optional<Array> alpha = alpha_of(noisy);
   const Array columns = mirrored(-margin, noisy.width + margin, noisy.width);
 
   // Working in bands lets progress be shown. They have one height, so that they share one kernel.
@@ -100,13 +118,15 @@ Picture remove_noise(const Picture& noisy, double sigma, const std::function<voi
   Picture result = noisy;
   for (int top = 0; top < noisy.height; top += band_height) {
     const Array rows = mirrored(top - margin, top + band_height + margin, noisy.height);
-    const Array band = non_local_means(eval(levels(columns, rows, all)), settings);
+    const auto padded = [&](const Array& a) { return eval(a(columns, rows, all)); };
+    const Array band = non_local_means(padded(levels), alpha ? std::optional(padded(*alpha)) : alpha, settings);
     const auto samples = rint(band * (noisy.white() / 255.0)).to_vector<std::uint16_t>();
 
     const int bottom = std::min(top + band_height, noisy.height);
     const std::uint16_t* pixel = samples.data();
     for (auto at = result.offset(0, top); at < result.offset(0, bottom); at += noisy.channels()) {
-      std::copy_n(pixel, noisy.colours, &result.samples[at]);
+      const bool is_visible = !noisy.has_alpha || noisy.samples[at + noisy.colours] > 0;
+      if (is_visible) std::copy_n(pixel, noisy.colours, &result.samples[at]);
       pixel += noisy.colours;
     }
     progress(static_cast<double>(bottom) / noisy.height);
@@ -121,12 +141,17 @@ double estimate_sigma(const Picture& noisy) {
   const Array levels = levels_of(noisy);
   const Array second_difference = from_host(std::vector{1.0f, -2.0f, 1.0f});
   const Array filter = eval(second_difference * transpose(second_difference));
+  const std::optional<Array> alpha = alpha_of(noisy);
+  // It is negative where a hidden pixel has a part in it.
   const auto response = [&](const Array& x, const Array& y, const Array& colour) {
-    return abs(sum(filter * levels(range(x, x + 3), range(y, y + 3), colour)));
+    const Array size = abs(sum(filter * levels(range(x, x + 3), range(y, y + 3), colour)));
+    return alpha ? select(min((*alpha)(range(x, x + 3), range(y, y + 3), 0)) > 0, size, -1) : size;
   };
   auto responses = arrayfun(response, iota(noisy.width - 2), transpose(iota(noisy.height - 2)),
                             reshape(iota(noisy.colours), {1, 1, noisy.colours}))
                        .to_vector<float>();
+  std::erase(responses, -1.0f);
+  if (responses.empty()) return least_sigma;
 
   const auto median = responses.begin() + std::ssize(responses) / 2;
   std::ranges::nth_element(responses, median);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstdio>
@@ -45,18 +44,14 @@ auto on_file(const char* verb, const fs::path& path, const Action& action) {
   throw std::runtime_error(fmt::format("cannot {} '{}': {}", verb, path.string(), reason));
 }
 
-std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
-
-bool is_opaque(const Picture& picture) {
-  if (!picture.has_alpha) return true;
-  for (std::size_t alpha = picture.colours; alpha < picture.samples.size(); alpha += picture.channels()) {
-    if (picture.samples[alpha] != picture.white()) return false;
-  }
-  return true;
+Format format_named_by(const fs::path& path) {
+  // Not path.extension(), which finds none in ".png".
+  std::string name = path.filename();
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (name.ends_with(".png")) return Format::png;
+  if (name.ends_with(".jpg") || name.ends_with(".jpeg")) return Format::jpeg;
+  require(name.ends_with(".tif") || name.ends_with(".tiff"), "the name must end in .png, .jpg, .jpeg, .tif or .tiff");
+  return Format::tiff;
 }
 
 /// A new file beside the one that it will replace. It is removed unless `commit` succeeds.
@@ -93,40 +88,31 @@ Picture read_picture(const fs::path& path) {
   return on_file("read", path, [&] {
     const File file(std::fopen(path.c_str(), "rb"));
     require(file != nullptr);
-    std::string bytes;
-    const auto read_more = [&] {
-      std::array<char, 1 << 16> block{};
-      bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-      require(std::ferror(file.get()) == 0);
-    };
-    read_more();
-    const bool png = bytes.starts_with("\x89PNG");
-    require(png || bytes.starts_with("\xff\xd8"), "it is not a PNG or JPEG picture");
-    while (std::feof(file.get()) == 0) read_more();
-    return png ? decode_png(bytes) : decode_jpeg(bytes);
+    if (fs::is_directory(path)) throw std::runtime_error(std::strerror(EISDIR));
+    return decode(fileno(file.get()));
   });
 }
 
-bool names_jpeg(const fs::path& path) {
-  return extension_of(path) == ".jpg" || extension_of(path) == ".jpeg";
-}
-
-void check_writable(const fs::path& path, const Picture& picture) {
-  on_file("write", path, [&] {
-    if (names_jpeg(path)) {
-      require(is_opaque(picture), "JPEG cannot hold this picture's transparency; use .png");
-      require(std::max(picture.width, picture.height) <= 65500, "JPEG cannot hold so long a side; use .png");
-    } else {
-      require(extension_of(path) == ".png", "the name must end in .png, .jpg or .jpeg");
+std::string check_writable(const fs::path& path, const Picture& picture) {
+  return on_file("write", path, [&]() -> std::string {
+    const Format format = format_named_by(path);
+    if (format == Format::jpeg) {
+      require(picture.is_opaque(), "JPEG cannot hold this picture's transparency; use .png or .tif");
+      require(std::max(picture.width, picture.height) <= 65500, "JPEG cannot hold so long a side; use .png or .tif");
     }
     const Replacement trial(path);
+    if (format == Format::jpeg && picture.depth == 16)
+      return "JPEG holds only 8 of this picture's 16 bits; write a .png or .tif to keep them all.";
+    if (format == Format::png && picture.colours == 4)
+      return "PNG cannot hold CMYK, so the colours become RGB; write a .tif to keep the inks.";
+    return "";
   });
 }
 
 void write_picture(const fs::path& path, const Picture& picture) {
-  check_writable(path, picture);
+  std::ignore = check_writable(path, picture);
   on_file("write", path, [&] {
-    const std::string bytes = names_jpeg(path) ? encode_jpeg(picture) : encode_png(picture);
+    const std::string bytes = encode(picture, format_named_by(path));
     Replacement(path).commit(bytes);
   });
 }

@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <chrono>
+#include <csignal>
 #include <optional>
 
 #include "denoise/denoise.h"
@@ -22,7 +23,7 @@ Picture denoise_and_report(const Picture& noisy, double sigma) {
   const weft::Device device = weft::Device::current();
   fmt::print("Device:  {} ({})\n", device.id(), device.name());
   fmt::print("Picture: {} x {}, {}-bit {}{}, sigma {:.3g}\n", noisy.width, noisy.height, noisy.depth,
-             noisy.colours == 1 ? "grey" : "colour", noisy.has_alpha ? " with alpha" : "", sigma);
+             noisy.colours == 1 ? "grey" : noisy.colours == 3 ? "colour" : "CMYK", noisy.has_alpha ? " with alpha" : "", sigma);
 
   const auto start = std::chrono::steady_clock::now();
   const auto seconds = [&] {
@@ -44,10 +45,7 @@ Picture denoise_and_report(const Picture& noisy, double sigma) {
 
 void denoise_file(const std::string& input, const std::string& output, std::optional<double> sigma) {
   const Picture noisy = read_picture(input);
-  check_writable(output, noisy);
-  if (noisy.depth == 16 && names_jpeg(output)) {
-    fmt::print("JPEG holds only 8 of this picture's 16 bits; write a .png to keep them all.\n");
-  }
+  if (const std::string loss = check_writable(output, noisy); !loss.empty()) fmt::print("{}\n", loss);
   if (!sigma) {
     sigma = estimate_sigma(noisy);
     fmt::print("No --sigma was given, so it is estimated from the picture: {:.3g}\n", *sigma);
@@ -58,7 +56,7 @@ void denoise_file(const std::string& input, const std::string& output, std::opti
 
 void denoise_own_picture(double sigma) {
   const std::string output = "denoised.png";
-  check_writable(output, {});
+  std::ignore = check_writable(output, {});
   const Picture clean = paint_sunset(480, 320);
   const Picture noisy = add_noise(clean, sigma);
   const Picture result = denoise_and_report(noisy, sigma);
@@ -72,9 +70,9 @@ int run(int argc, char** argv) {
   std::string output;
   std::optional<double> sigma;
   CLI::App app("Removes noise from a picture by non-local means. Without IN and OUT, it makes a picture.");
-  app.footer("Alpha and a PNG's 16 bits are kept. Metadata, such as a colour profile, is not copied.");
-  CLI::Option* in = app.add_option("IN", input, "A PNG or JPEG file");
-  in->needs(app.add_option("OUT", output, "Where to write the result: a .png, .jpg or .jpeg file"));
+  app.footer("Alpha, 16 bits, CMYK and metadata are kept where the format holds them. Several frames are refused.");
+  CLI::Option* in = app.add_option("IN", input, "A PNG, JPEG, TIFF, GIF or WebP file");
+  in->needs(app.add_option("OUT", output, "Where to write the result: a .png, .jpg or .tif file"));
   app.add_option("--sigma", sigma, "The noise's standard deviation, where white is 255; estimated if omitted")
       ->check(CLI::Number);
   try {
@@ -103,6 +101,8 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   // Keeps the report and the progress in order when both go to a log.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  // A limit on the size of files then fails the write, which cleans up.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return denoise::run(argc, argv);
   } catch (const std::bad_alloc&) {

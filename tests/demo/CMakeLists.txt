@@ -1,4 +1,7 @@
 if(TARGET weft-denoise)
-  weft_add_test(demo-test SOURCES demo_test.cpp DEVICES cpu LIBRARIES weft-denoise-core)
+  find_package(ZLIB REQUIRED)
+  weft_add_test(demo-test SOURCES demo_test.cpp files_test.cpp DEVICES cpu LIBRARIES weft-denoise-core ZLIB::ZLIB)
+  # libvips's flags do not suit the shared header.
+  set_target_properties(demo-test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   add_dependencies(demo-test weft-denoise)
 endif()

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <png.h>
 #include <sys/wait.h>
 #include <weft/counters.h>
 
@@ -10,7 +9,6 @@
 #include <numeric>
 #include <sstream>
 
-#include "denoise/codecs.h"
 #include "denoise/denoise.h"
 #include "denoise/files.h"
 #include "denoise/scene.h"
@@ -74,35 +72,31 @@ TEST(Denoise, BandsShareTheirKernelsAndLeaveNoSeams) {
   EXPECT_TRUE(std::equal(row(2 * period), row(16 * period), row(3 * period)));
 }
 
-TEST(Codecs, ExpandsAPaletteWithTransparency) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = image.colormap_entries = 2;
-  image.height = 1;
-  image.format = PNG_FORMAT_RGBA_COLORMAP;
-  const std::array<png_byte, 8> palette{10, 20, 30, 255, 40, 50, 60, 128};
-  const std::array<png_byte, 2> pixels{1, 0};
-  std::string bytes(1000, 0);
-  png_alloc_size_t size = bytes.size();
-  ASSERT_TRUE(png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, palette.data()));
-  EXPECT_THAT(decode_png(bytes).samples, testing::ElementsAre(40, 50, 60, 128, 10, 20, 30, 255));
-}
-
-TEST(Codecs, TurnsAJpegUpright) {
-  // Only the second pixel of the top row is white.
-  Picture stored = flat({.width = 5, .height = 3}, 0);
-  stored.samples[1] = 255;
-  const std::array<std::array<int, 2>, 8> white_at{
-      {{1, 0}, {3, 0}, {3, 2}, {1, 2}, {0, 1}, {2, 1}, {2, 3}, {0, 3}}};
-  for (int orientation = 1; orientation <= 8; ++orientation) {
-    using namespace std::string_literals;
-    const std::string exif = "\xff\xe1\0\x22"s + "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
-                             static_cast<char>(orientation) + std::string(6, 0);
-    const Picture upright = decode_jpeg(encode_jpeg(stored).insert(2, exif));
-    ASSERT_EQ(upright.width, orientation <= 4 ? 5 : 3);
-    const auto [x, y] = white_at[orientation - 1];
-    EXPECT_GT(upright.samples[upright.offset(x, y)], 200) << "orientation " << orientation;
+TEST(Denoise, TransparentPixelsLendNoColour) {
+  const Picture clean = flat({.width = 48, .height = 40, .colours = 3, .has_alpha = true}, 120);
+  const auto is_hidden = [&](std::size_t at) { return at / 4 % 48 >= 24 || at / 4 % 11 == 0; };
+  // The hidden pixels are so like the others that, if they counted, they would count much.
+  const auto hiding = [&](int level) {
+    Picture picture = add_noise(clean, 20);
+    for (std::size_t at = 0; at < picture.samples.size(); ++at) {
+      if (is_hidden(at)) picture.samples[at] = at % 4 == 3 ? 0 : level;
+    }
+    return picture;
+  };
+  EXPECT_EQ(estimate_sigma(hiding(135)), estimate_sigma(hiding(0)));
+  EXPECT_NEAR(estimate_sigma(hiding(135)), 20, 3);
+  const Picture result = denoised(hiding(135), 20);
+  const Picture other = denoised(hiding(0), 20);
+  Picture expected = hiding(135);
+  for (std::size_t at = 0; at < expected.samples.size(); ++at) {
+    if (is_hidden(at)) {
+      ASSERT_EQ(result.samples[at], expected.samples[at]);
+    } else {
+      ASSERT_EQ(result.samples[at], other.samples[at]);
+      expected.samples[at] = 120;
+    }
   }
+  EXPECT_GT(psnr(result, expected), psnr(hiding(135), expected) + 12);
 }
 
 /// Runs the program in a folder of its own, which starts with in.png.
@@ -160,15 +154,15 @@ TEST_F(Program, ReplacesItsInputAndKeepsItsPermissions) {
 TEST_F(Program, EstimatesSigmaAndWritesJpeg) {
   ASSERT_EQ(run("in.png out.JPG"), 0) << output;
   EXPECT_THAT(output, ContainsRegex("estimated from the picture: (18|19|20|21)"));
-  EXPECT_GT(psnr(decode_jpeg(bytes_of("out.JPG")), flat(noisy, 100)), 35);
+  EXPECT_GT(psnr(read_picture(at("out.JPG")), flat(noisy, 100)), 35);
 }
 
 TEST_F(Program, KeepsAlphaAndSixteenBits) {
   Picture deep = flat({.width = 9, .height = 4, .colours = 3, .has_alpha = true, .depth = 16}, 0x1234);
   for (std::size_t k = 3; k < deep.samples.size(); k += 4) deep.samples[k] = 401 * k;
   write_picture(at("deep.png"), deep);
-  ASSERT_EQ(run("deep.png out.png --sigma 5"), 0) << output;
-  EXPECT_EQ(read_picture(at("out.png")), deep);
+  ASSERT_EQ(run("deep.png out.tif --sigma 5"), 0) << output;
+  EXPECT_EQ(read_picture(at("out.tif")), deep);
   expect_refusal("deep.png out.jpg", "transparency");
 
   write_picture(at("deep.png"), flat(deep, 0xffff));
@@ -178,18 +172,20 @@ TEST_F(Program, KeepsAlphaAndSixteenBits) {
 }
 
 TEST_F(Program, RefusesBadFiles) {
-  const std::string png = encode_png(noisy);
-  const std::string jpeg = encode_jpeg(noisy);
+  write_picture(at("in.jpg"), noisy);
+  const std::string png = bytes_of("in.png");
+  const std::string jpeg = bytes_of("in.jpg");
   std::string damaged = png;
   damaged[png.size() / 2] ^= 1;
-  for (const auto& [bytes, reason] : {std::pair<std::string, const char*>{"", "not a PNG or JPEG"},
-                                      {"some words", "not a PNG or JPEG"},
+  for (const auto& [bytes, reason] : {std::pair<std::string, const char*>{"", "not a PNG, JPEG"},
+                                      {"some words", "not a PNG, JPEG"},
                                       {png.substr(0, png.size() / 2), "cut short"},
                                       {jpeg.substr(0, jpeg.size() - 100), "cut short"},
-                                      {damaged, "PNG error"}}) {
+                                      {damaged, "damaged"}}) {
     std::ofstream(at("bad")) << bytes;
-    expect_refusal("bad out.png", reason);
+    expect_refusal("bad in.png", reason);
   }
+  EXPECT_EQ(bytes_of("in.png"), png);
   expect_refusal("absent.png out.png", "cannot read 'absent.png': No such file");
   expect_refusal(". out.png", "Is a directory");
 }
@@ -204,6 +200,15 @@ TEST_F(Program, RefusesBadArgumentsBeforeTheWork) {
   for (const std::string sigma : {"0", "-3", "256", "nan", "inf", "20x", "''", ""}) {
     expect_refusal("in.png out.png --sigma " + sigma, "--sigma");
   }
+}
+
+TEST_F(Program, AFailedWriteLeavesTheOutputAsItWas) {
+  write_picture(at("in.png"), add_noise(flat({.width = 24, .height = 20, .depth = 16}, 30000), 20));
+  std::ofstream(at("out.tif")) << "the old one";
+  EXPECT_EQ(run("in.png out.tif --sigma 20", "WEFT_DEVICE=reference prlimit --fsize=600"), 1);
+  EXPECT_THAT(output, HasSubstr("cannot write 'out.tif': File too large"));
+  EXPECT_EQ(bytes_of("out.tif"), "the old one");
+  EXPECT_EQ(count_files(), 2);
 }
 
 TEST_F(Program, AnInterruptLeavesTheInputAsItWas) {
