@@ -9,7 +9,7 @@ if(NOT CLI11_FOUND OR NOT PICTURES_FOUND)
 endif()
 
 # All but the command line, so that the tests can use it too.
-add_library(weft-denoise-core STATIC codecs.cpp denoise.cpp files.cpp scene.cpp)
+add_library(weft-denoise-core STATIC codecs.cpp denoise.cpp files.cpp headers.cpp scene.cpp)
 weft_configure(weft-denoise-core)
 target_include_directories(weft-denoise-core PUBLIC ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(weft-denoise-core PUBLIC weft::weft fmt::fmt PkgConfig::PICTURES)

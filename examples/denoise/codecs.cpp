@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <span>
 #include <stdexcept>
 #include <string_view>
+
+#include "denoise/headers.h"
 
 using vips::VImage;
 
@@ -41,34 +42,43 @@ auto with_vips(std::string_view complaint, const Action& action) {
   }
 }
 
-/// libvips takes an animated PNG for its first frame. The chunk that counts the frames precedes the pixels.
-bool is_animated_png(const vips::VSource& source) {
+std::string_view bytes_of(const vips::VSource& source) {
   std::size_t size = 0;
   const auto* data = static_cast<const char*>(vips_source_map(source.get_source(), &size));
   if (data == nullptr) throw vips::VError();
-  const std::string_view bytes(data, size);
-  for (std::size_t at = 8; at + 8 <= size && bytes.substr(at + 4, 4) != "IDAT";) {
-    if (bytes.substr(at + 4, 4) == "acTL") return true;
-    std::size_t length = 0;
-    for (const unsigned char byte : bytes.substr(at, 4)) length = length << 8U | byte;
-    at += length + 12;
-  }
-  return false;
+  return {data, size};
 }
 
 /// Reads only the header.
 VImage open_still(const vips::VSource& source) {
-  const char* const loader = vips_foreign_find_load_source(source.get_source());
-  const auto is = [&](const char* kind) { return loader != nullptr && std::strstr(loader, kind) != nullptr; };
-  if (std::ranges::none_of(std::array{"Png", "Jpeg", "Tiff", "Nsgif", "Webp"}, is))
+  // Some of libvips's other loaders read a whole file to see whether it is theirs.
+  constexpr std::array loaders{"pngload_source", "jpegload_source", "tiffload_source", "gifload_source",
+                               "webpload_source"};
+  const auto* const loader = std::ranges::find_if(
+      loaders, [&](const char* name) { return vips_foreign_is_a_source(name, source.get_source()) != 0; });
+  if (loader == loaders.end())
     throw std::runtime_error("it is not a PNG, JPEG, TIFF, GIF or WebP picture, or its header is damaged");
   vips_error_clear();
 
   // By default libvips fills in whatever it cannot decode.
-  VImage image = VImage::new_from_source(
-      source, "", VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_WARNING));
+  VImage image;
+  VImage::call(*loader, VImage::option()
+                            ->set("source", source)
+                            ->set("out", &image)
+                            ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                            ->set("fail_on", VIPS_FAIL_ON_WARNING));
+  const auto is = [&](std::string_view format) { return std::string_view(*loader).starts_with(format); };
+  const auto tag = [&](unsigned number) {
+    return is("tiff") ? tiff_tag(bytes_of(source), number) : std::nullopt;
+  };
+  constexpr unsigned compression = 259;
+  constexpr unsigned photometric = 262;
+  constexpr unsigned slices = 32997;
+  // libvips takes YCbCr for RGB, unless the JPEG codec converts it.
+  if (tag(photometric) == 6 && tag(compression) != 7)
+    throw std::runtime_error("its colours are YCbCr; convert it to RGB first");
   if (vips_image_get_n_pages(image.get_image()) > 1 || vips_image_get_n_subifds(image.get_image()) > 0 ||
-      (is("Png") && is_animated_png(source))) {
+      tag(slices) > 1 || (is("png") && is_animated_png(bytes_of(source)))) {
     throw std::runtime_error("it has several frames or pages, and all but one would be lost; split it first");
   }
   if (std::int64_t{image.width()} * image.height() > most_pixels) {
@@ -99,7 +109,8 @@ VipsInterpretation interpretation_of(int colours, int depth) {
 /// Copies the fields that describe the picture, and not those that describe how it was stored.
 VImage with_metadata(const VImage& pixels, const VImage& from) {
   const auto copy = [](VipsImage* /*from*/, const char* name, GValue* value, void* to) -> void* {
-    for (const char* kept : {"icc-", "exif-", "xmp-", "iptc-", "png-comment-", "image-description", "resolution-"}) {
+    for (const char* kept :
+         {"icc-", "exif-", "xmp-", "iptc-", "png-comment-", "image-description", "resolution-"}) {
       if (std::string_view(name).starts_with(kept)) vips_image_set(static_cast<VipsImage*>(to), name, value);
     }
     return nullptr;
@@ -134,7 +145,8 @@ Picture decode(int descriptor) {
       throw std::runtime_error("its samples are not unsigned integers of up to 16 bits; convert it first");
     const int colours = colours_of(stored);
     if (stored.bands() != colours && stored.bands() != colours + 1)
-      throw std::runtime_error(fmt::format("it has {} channels, which are not its colours and alpha", stored.bands()));
+      throw std::runtime_error(
+          fmt::format("it has {} channels, which are not its colours and alpha", stored.bands()));
 
     const VImage upright = stored.copy_memory().autorot();
     Picture picture{.width = upright.width(),
@@ -146,7 +158,8 @@ Picture decode(int descriptor) {
     picture.samples.resize(picture.offset(0, picture.height));
     upright.cast(VIPS_FORMAT_USHORT)
         .write(VImage::new_from_memory(picture.samples.data(), std::span(picture.samples).size_bytes(),
-                                       picture.width, picture.height, picture.channels(), VIPS_FORMAT_USHORT));
+                                       picture.width, picture.height, picture.channels(),
+                                       VIPS_FORMAT_USHORT));
     return picture;
   });
 }
@@ -159,7 +172,8 @@ std::string encode(const Picture& picture, Format format) {
                                            picture.height, picture.channels(), VIPS_FORMAT_USHORT);
     const int depth = format == Format::jpeg ? 8 : picture.depth;
     if (format == Format::jpeg) {
-      image = (image.extract_band(0, VImage::option()->set("n", picture.colours)) * (255.0 / picture.white())).rint();
+      image = (image.extract_band(0, VImage::option()->set("n", picture.colours)) * (255.0 / picture.white()))
+                  .rint();
     }
     image = image.cast(depth == 16 ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR)
                 .copy(VImage::option()->set("interpretation", interpretation_of(picture.colours, depth)));

@@ -27,13 +27,15 @@ struct Settings {
 /// Non-local means (Buades, Coll and Morel, 2005): each pixel becomes the mean of the nearby pixels whose
 /// surroundings look like its own. All of this compiles to one kernel.
 ///
-/// `image` is {x, y, colour}, with a margin all round, and `alpha` is {x, y, 1} unless all is opaque. The result
-/// is {colour, x, y}, without the margin.
+/// `image` is {x, y, colour}, with a margin all round, and `alpha` is {x, y, 1} unless all is opaque. The
+/// result is {colour, x, y}, without the margin.
 Array non_local_means(const Array& image, const std::optional<Array>& alpha, const Settings& s) {
   const auto patch = [&](const Array& of, const Array& x, const Array& y) {
     return of(range(x - s.patch, x + s.patch + 1), range(y - s.patch, y + s.patch + 1), all);
   };
-  const auto weight_of = [&](const Array& distance) { return exp(-s.decay * maximum(distance - s.noise, 0)); };
+  const auto weight_of = [&](const Array& distance) {
+    return exp(-s.decay * maximum(distance - s.noise, 0));
+  };
 
   // How much the pixel at (u, v) counts towards that at (x, y).
   const auto likeness = [&](const Array& x, const Array& y, const Array& u, const Array& v) {
@@ -91,7 +93,8 @@ Array mirrored(int first, int last, int extent) {
 /// Some channels as {x, y, channel}, from 0 to `white`.
 Array channels_of(const Picture& picture, int first, int last, double white) {
   const Array samples = from_host(picture.samples, {picture.channels(), picture.width, picture.height});
-  return eval(cast(permute(samples(range(first, last), all, all), {1, 2, 0}), f32) * (white / picture.white()));
+  return eval(cast(permute(samples(range(first, last), all, all), {1, 2, 0}), f32) *
+              (white / picture.white()));
 }
 
 Array levels_of(const Picture& picture) { return channels_of(picture, 0, picture.colours, 255); }
@@ -119,7 +122,8 @@ Picture remove_noise(const Picture& noisy, double sigma, const std::function<voi
   for (int top = 0; top < noisy.height; top += band_height) {
     const Array rows = mirrored(top - margin, top + band_height + margin, noisy.height);
     const auto padded = [&](const Array& a) { return eval(a(columns, rows, all)); };
-    const Array band = non_local_means(padded(levels), alpha ? std::optional(padded(*alpha)) : alpha, settings);
+    const Array band =
+        non_local_means(padded(levels), alpha ? std::optional(padded(*alpha)) : alpha, settings);
     const auto samples = rint(band * (noisy.white() / 255.0)).to_vector<std::uint16_t>();
 
     const int bottom = std::min(top + band_height, noisy.height);

@@ -9,8 +9,9 @@ namespace denoise {
 inline constexpr double least_sigma = 0.01;
 inline constexpr double greatest_sigma = 255;
 
-/// Removes Gaussian noise from the colours, and keeps alpha. A pixel counts as much as it is opaque, so one that
-/// is fully transparent affects no other, and stays as it is. `progress` is told the fraction that is done.
+/// Removes Gaussian noise from the colours, and keeps alpha. A pixel counts as much as it is opaque, so one
+/// that is fully transparent affects no other, and stays as it is. `progress` is told the fraction that is
+/// done.
 [[nodiscard]] Picture remove_noise(const Picture& noisy, double sigma,
                                    const std::function<void(double)>& progress);
 

@@ -50,7 +50,8 @@ Format format_named_by(const fs::path& path) {
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
   if (name.ends_with(".png")) return Format::png;
   if (name.ends_with(".jpg") || name.ends_with(".jpeg")) return Format::jpeg;
-  require(name.ends_with(".tif") || name.ends_with(".tiff"), "the name must end in .png, .jpg, .jpeg, .tif or .tiff");
+  require(name.ends_with(".tif") || name.ends_with(".tiff"),
+          "the name must end in .png, .jpg, .jpeg, .tif or .tiff");
   return Format::tiff;
 }
 
@@ -98,7 +99,8 @@ std::string check_writable(const fs::path& path, const Picture& picture) {
     const Format format = format_named_by(path);
     if (format == Format::jpeg) {
       require(picture.is_opaque(), "JPEG cannot hold this picture's transparency; use .png or .tif");
-      require(std::max(picture.width, picture.height) <= 65500, "JPEG cannot hold so long a side; use .png or .tif");
+      require(std::max(picture.width, picture.height) <= 65500,
+              "JPEG cannot hold so long a side; use .png or .tif");
     }
     const Replacement trial(path);
     if (format == Format::jpeg && picture.depth == 16)

@@ -10,8 +10,8 @@ namespace denoise {
 /// The contents tell the format, whatever the name.
 [[nodiscard]] Picture read_picture(const std::filesystem::path& path);
 
-/// Throws now if a picture like this one could not be written there later. Changes nothing. Returns a sentence
-/// on what the format would lose, if anything.
+/// Throws now if a picture like this one could not be written there later. Changes nothing. Returns a
+/// sentence on what the format would lose, if anything.
 [[nodiscard]] std::string check_writable(const std::filesystem::path& path, const Picture& picture);
 
 /// The extension picks the format. An existing file is replaced only once the new one is complete.

@@ -23,7 +23,10 @@ Picture denoise_and_report(const Picture& noisy, double sigma) {
   const weft::Device device = weft::Device::current();
   fmt::print("Device:  {} ({})\n", device.id(), device.name());
   fmt::print("Picture: {} x {}, {}-bit {}{}, sigma {:.3g}\n", noisy.width, noisy.height, noisy.depth,
-             noisy.colours == 1 ? "grey" : noisy.colours == 3 ? "colour" : "CMYK", noisy.has_alpha ? " with alpha" : "", sigma);
+             noisy.colours == 1   ? "grey"
+             : noisy.colours == 3 ? "colour"
+                                  : "CMYK",
+             noisy.has_alpha ? " with alpha" : "", sigma);
 
   const auto start = std::chrono::steady_clock::now();
   const auto seconds = [&] {
@@ -70,7 +73,8 @@ int run(int argc, char** argv) {
   std::string output;
   std::optional<double> sigma;
   CLI::App app("Removes noise from a picture by non-local means. Without IN and OUT, it makes a picture.");
-  app.footer("Alpha, 16 bits, CMYK and metadata are kept where the format holds them. Several frames are refused.");
+  app.footer(
+      "Alpha, 16 bits, CMYK and metadata are kept where the format holds them. Several frames are refused.");
   CLI::Option* in = app.add_option("IN", input, "A PNG, JPEG, TIFF, GIF or WebP file");
   in->needs(app.add_option("OUT", output, "Where to write the result: a .png, .jpg or .tif file"));
   app.add_option("--sigma", sigma, "The noise's standard deviation, where white is 255; estimated if omitted")

@@ -186,6 +186,7 @@ TEST_F(Program, RefusesBadFiles) {
     expect_refusal("bad in.png", reason);
   }
   EXPECT_EQ(bytes_of("in.png"), png);
+  expect_refusal("/dev/zero out.png", "not a PNG, JPEG");
   expect_refusal("absent.png out.png", "cannot read 'absent.png': No such file");
   expect_refusal(". out.png", "Is a directory");
 }

@@ -1,7 +1,7 @@
 // The demo's reading and writing. Fixtures are made with libvips, or byte by byte where it cannot make them.
 #include <gmock/gmock.h>
-#include <vips/vips8>
 #include <zlib.h>
+#include <vips/vips8>
 
 #include <fstream>
 #include <sstream>
@@ -31,12 +31,15 @@ std::string chunk(const std::string& name, const std::string& data) {
          big_endian(crc32(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
 }
 
-std::string png_of(int width, int height, char depth, char type, const std::string& chunks, const std::string& rows) {
+std::string png_of(int width, int height, char depth, char type, const std::string& chunks,
+                   const std::string& rows) {
   std::string packed(1000, 0);
   uLongf size = packed.size();
-  compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()), rows.size());
-  return "\x89PNG\r\n\x1a\n" + chunk("IHDR", big_endian(width) + big_endian(height) + depth + type + "\0\0\0"s) +
-         chunks + chunk("IDAT", packed.substr(0, size)) + chunk("IEND", "");
+  compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()),
+           rows.size());
+  return "\x89PNG\r\n\x1a\n" +
+         chunk("IHDR", big_endian(width) + big_endian(height) + depth + type + "\0\0\0"s) + chunks +
+         chunk("IDAT", packed.substr(0, size)) + chunk("IEND", "");
 }
 
 /// A directory of tags that each hold one number, as TIFF and Exif have.
@@ -50,7 +53,13 @@ std::string tags_of(const std::map<int, int>& tags, const std::string& pixels = 
 /// One row of 8-bit samples.
 std::string tiff_of(int channels, int photometric, std::map<int, int> tags, const std::string& pixels) {
   const int size = static_cast<int>(pixels.size());
-  tags.insert({{256, size / channels}, {257, 1}, {258, 8}, {262, photometric}, {273, 8}, {277, channels}, {279, size}});
+  tags.insert({{256, size / channels},
+               {257, 1},
+               {258, 8},
+               {262, photometric},
+               {273, 8},
+               {277, channels},
+               {279, size}});
   return tags_of(tags, pixels);
 }
 
@@ -84,8 +93,9 @@ class Files : public testing::Test {
     EXPECT_THAT([&] { return read(bytes); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr(reason)));
   }
   static VImage noise(int width, int height) {
-    return VImage::gaussnoise(width, height).cast(VIPS_FORMAT_UCHAR).copy(
-        VImage::option()->set("interpretation", VIPS_INTERPRETATION_B_W));
+    return VImage::gaussnoise(width, height)
+        .cast(VIPS_FORMAT_UCHAR)
+        .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_B_W));
   }
 
   weft::test::TemporaryFolder folder;
@@ -106,7 +116,8 @@ TEST_F(Files, KeepEverySampleAtEveryDepth) {
 
 TEST_F(Files, ExpandPalettesAndFewBits) {
   const std::string palette = chunk("PLTE", "\x0a\x14\x1e\x28\x32\x3c") + chunk("tRNS", "\xff\x80");
-  EXPECT_THAT(read(png_of(2, 1, 8, 3, palette, "\0\1\0"s)).samples, ElementsAre(40, 50, 60, 128, 10, 20, 30, 255));
+  EXPECT_THAT(read(png_of(2, 1, 8, 3, palette, "\0\1\0"s)).samples,
+              ElementsAre(40, 50, 60, 128, 10, 20, 30, 255));
   EXPECT_THAT(read(png_of(4, 1, 2, 0, "", "\0\x1b"s)).samples, ElementsAre(0, 85, 170, 255));
   EXPECT_THAT(read(png_of(2, 1, 16, 0, chunk("tRNS", "\1\2"), "\0\1\2\3\4"s)).samples,
               ElementsAre(0x102, 0, 0x304, 0xffff));
@@ -117,6 +128,11 @@ TEST_F(Files, HeedWhatATiffsSamplesMean) {
   EXPECT_THAT(read(tiff_of(1, 0, {}, "\x00\xf0"s)).samples, ElementsAre(255, 15));
   EXPECT_THAT(read(tiff_of(4, 2, {{338, 1}}, "\x0a\x14\x1e\x33")).samples, ElementsAre(50, 100, 150, 51));
   EXPECT_EQ(read(tiff_of(4, 5, {}, "\1\2\3\4")).colours, 4);
+  expect_refusal(tiff_of(3, 6, {{530, 1}}, "\1\2\3\4\5\6"), "YCbCr");
+  EXPECT_EQ(
+      read(bytes_of(noise(16, 16).colourspace(VIPS_INTERPRETATION_sRGB), ".tif[compression=jpeg,bigtiff]"))
+          .colours,
+      3);
   expect_refusal(tiff_of(1, 1, {{339, 2}}, "\1\2"), "not unsigned integers");
   expect_refusal(tiff_of(3, 8, {}, "\1\2\3\4\5\6"), "convert it first");
   expect_refusal(bytes_of(noise(8, 8) / 255, ".tif"), "not unsigned integers");
@@ -129,9 +145,11 @@ TEST_F(Files, KeepInksOrTurnThemIntoRgb) {
   EXPECT_GT(psnr(read(bytes_of(inks, "a.jpg")), inks), 35);
 
   // A press's profile gives the colour back, where ideal inks would not.
-  const VImage colour = noise(1, 1).new_from_image({180, 120, 90}).copy(
-      VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
-  const Picture printed = read(bytes_of(colour.icc_transform("cmyk", VImage::option()->set("input_profile", "srgb")), ".tif"));
+  const VImage colour = noise(1, 1)
+                            .new_from_image({180, 120, 90})
+                            .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
+  const Picture printed =
+      read(bytes_of(colour.icc_transform("cmyk", VImage::option()->set("input_profile", "srgb")), ".tif"));
   ASSERT_EQ(printed.colours, 4);
   EXPECT_GT(psnr(read(bytes_of(printed, "a.png")), read(bytes_of(colour, ".png"))), 36);
 }
@@ -141,27 +159,32 @@ TEST_F(Files, TurnPicturesUprightOnce) {
   std::string pixels(15, 0);
   pixels[1] = '\xff';
   const Picture stored = read(tiff_of(1, 1, {{256, 5}, {257, 3}}, pixels + '\0'));
-  const std::array<std::array<int, 2>, 8> white_at{{{1, 0}, {3, 0}, {3, 2}, {1, 2}, {0, 1}, {2, 1}, {2, 3}, {0, 3}}};
+  const std::array<std::array<int, 2>, 8> white_at{
+      {{1, 0}, {3, 0}, {3, 2}, {1, 2}, {0, 1}, {2, 1}, {2, 3}, {0, 3}}};
   const VImage image = VImage::new_from_memory(pixels.data(), pixels.size(), 5, 3, 1, VIPS_FORMAT_UCHAR);
   ASSERT_EQ(stored.samples[1], 255);
   for (int orientation = 1; orientation <= 8; ++orientation) {
     const std::string exif = tags_of({{274, orientation}});
     for (const std::string& bytes :
-         {bytes_of(image, ".jpg[Q=95,strip]").insert(2, "\xff\xe1" + big_endian(exif.size() + 8, 2) + "Exif\0\0"s + exif),
+         {bytes_of(image, ".jpg[Q=95,strip]")
+              .insert(2, "\xff\xe1" + big_endian(exif.size() + 8, 2) + "Exif\0\0"s + exif),
           bytes_of(image, ".png[strip]").insert(33, chunk("eXIf", exif)),
           tiff_of(1, 1, {{256, 5}, {257, 3}, {274, orientation}}, pixels + '\0')}) {
       for (const std::string name : {"a.png", "a.jpg", "a.tif"}) {
         const Picture upright = read(bytes_of(read(bytes), name));
-        ASSERT_EQ(upright.width, orientation <= 4 ? 5 : 3) << " from " << testing::PrintToString(bytes.substr(0, 4)) << name;
+        ASSERT_EQ(upright.width, orientation <= 4 ? 5 : 3)
+            << " from " << testing::PrintToString(bytes.substr(0, 4)) << name;
         const auto [x, y] = white_at[orientation - 1];
-        EXPECT_GT(upright.samples[upright.offset(x, y)], 200) << orientation << " from " << testing::PrintToString(bytes.substr(0, 4)) << name;
+        EXPECT_GT(upright.samples[upright.offset(x, y)], 200)
+            << orientation << " from " << testing::PrintToString(bytes.substr(0, 4)) << name;
       }
     }
   }
 }
 
 TEST_F(Files, KeepTheProfileTheResolutionAndExif) {
-  VImage image = noise(8, 8).colourspace(VIPS_INTERPRETATION_sRGB)
+  VImage image = noise(8, 8)
+                     .colourspace(VIPS_INTERPRETATION_sRGB)
                      .icc_transform("p3", VImage::option()->set("input_profile", "srgb"))
                      .copy(VImage::option()->set("xres", 300 / 25.4)->set("yres", 300 / 25.4));
   image.set("exif-ifd0-Artist", "Ada (Ada, ASCII, 4 components, 4 bytes)");
@@ -189,8 +212,9 @@ TEST_F(Files, ReadOneFrameAndRefuseSeveral) {
     EXPECT_EQ(read(bytes_of(noise(16, 32), format)).height, 32) << format;
     expect_refusal(bytes_of(frames, format), "several frames");
   }
-  expect_refusal(png_of(1, 1, 8, 0, chunk("tEXt", "a\0b"s) + chunk("acTL", big_endian(2) + big_endian(0)), "\0\0"s),
-                 "several frames");
+  expect_refusal(
+      png_of(1, 1, 8, 0, chunk("tEXt", "a\0b"s) + chunk("acTL", big_endian(2) + big_endian(0)), "\0\0"s),
+      "several frames");
   EXPECT_EQ(read(png_of(1, 1, 8, 0, chunk("tEXt", "a\0acTL"s), "\0\0"s)).width, 1);
 }
 
@@ -216,7 +240,8 @@ TEST_F(Files, RefuseWhatIsCutShortDamagedOrVast) {
 TEST_F(Files, TakeANameForNothingElse) {
   const Picture picture = gradient({.width = 4, .height = 3});
   int count = 0;
-  for (const std::string name : {"a[0].png", "png:b.tif", "[Q=1].tif", "%d.png", "@c *?.png", "-.png", "é\n.tif", ".png"}) {
+  for (const std::string name :
+       {"a[0].png", "png:b.tif", "[Q=1].tif", "%d.png", "@c *?.png", "-.png", "é\n.tif", ".png"}) {
     write_picture(at(name), picture);
     EXPECT_EQ(read_picture(at(name)), picture) << name;
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), ++count);
