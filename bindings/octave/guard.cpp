@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "array/experiment.h"
 #include "weft/error.h"
 
 namespace weft::binding {
@@ -55,6 +56,7 @@ void rethrow_for_octave() {
 void note_host_fallback(const std::string& function, std::string_view reason) {
   static std::set<std::string> warned;
   ++fallback_count;
+  detail::note_unseen(function, true);
   const int state = octave::warning_enabled(fallback_id);
   if (state == warning_is_error || (state != 0 && warned.insert(function).second)) {
     warning_with_id(fallback_id, "%s %s, so it runs on the host; gather its arguments to make that explicit",

@@ -9,6 +9,7 @@
 #include <octave/mexproto.h>
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "gpu_array.h"
 #include "guard.h"
 #include "interop/foreign.h"
@@ -87,6 +88,7 @@ MexCall& MexCall::current(bool cuda) {
 MexCall::MexCall(bool cuda) : cuda_(cuda), frame_(evaluator().current_call_stack_frame_number()) {
   if (cuda_ && can_run()) entry_.emplace(selected_.context());
   calls.push_back(this);
+  detail::note_unseen(evaluator().current_function()->name(), false);
 }
 
 MexCall::~MexCall() {

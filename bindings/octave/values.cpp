@@ -9,6 +9,8 @@
 #include <octave/unwind-prot.h>
 
 #include "array/evaluate.h"
+#include "array/experiment.h"
+#include "audit.h"
 #include "gpu_array.h"
 #include "handles.h"
 #include "matlab/arrayfun.h"
@@ -81,6 +83,7 @@ Value array_value(const octave_value& value, DType type, Origin origin) {
     const auto range = value.range_value();
     return Value::range(range.base(), range.increment(), range.numel(), range.final_value(), origin);
   }
+  note_host_array(value);
   return with_array_type(type, [&]<class HostArray>(const HostArray& /*empty*/, auto /*element*/) {
     return share(type, octave_value_extract<HostArray>(value), origin);
   });
@@ -125,7 +128,7 @@ octave_value download(const Value& value, Place place) {
   return with_array_type(
       value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
         const bool listed = place == Place::known || value.count().known() <= 1;
-        const runtime::BufferPtr buffer = listed ? nullptr : detail::evaluate(value.array().node());
+        const auto buffer = listed ? nullptr : detail::evaluate(detail::handed_over(value.array()).node());
         if (buffer) runtime::require_host_room(buffer->context(), buffer->bytes());
         HostArray host(dims_of(value));
         if (buffer) {

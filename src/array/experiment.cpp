@@ -38,4 +38,14 @@ runtime::BufferPtr disturbed(Experiment::Role role, const runtime::BufferPtr& bu
   return evaluate(disturbed(role, make_stored(type, {elements}, buffer), count).node());
 }
 
+Array handed_over(const Array& a) {
+  // Weft's own operations read values too.
+  const bool is_users = current_experiment != nullptr && Operation::current().name == nullptr;
+  return is_users && a.node()->region == 0 ? current_experiment->hand_over(a) : a;
+}
+
+void note_unseen(std::string_view function, bool handed_over) {
+  if (current_experiment != nullptr) current_experiment->note_unseen(function, handed_over);
+}
+
 }  // namespace weft::detail

@@ -1,6 +1,7 @@
 // The places where `audit` reaches into a computation to change its rounding.
 #pragma once
 #include <span>
+#include <string_view>
 
 #include "array/node.h"
 #include "runtime/launch.h"
@@ -30,7 +31,7 @@ class Experiment {
     /// What a library is given: to multiply, or to factorise or transform.
     factor,
     operand,
-    /// What a library returns.
+    /// What a library returns, or the host is given.
     result,
   };
 
@@ -52,6 +53,10 @@ class Experiment {
   [[nodiscard]] virtual Array disturb(Role role, const Array& a, const Array& count) = 0;
   /// Whether it wants every sum added up from left to right, as a plain loop would.
   [[nodiscard]] virtual bool adds_in_order() const = 0;
+  /// What the user's own code gets when it reads `a`, and may compute with.
+  [[nodiscard]] virtual Array hand_over(const Array& a) = 0;
+  /// Hears of a function that computes where no experiment reaches. It may have its values from `hand_over`.
+  virtual void note_unseen(std::string_view function, bool handed_over) = 0;
 };
 
 /// launch_explained, unless an experiment is in force.
@@ -64,5 +69,8 @@ class Experiment {
 [[nodiscard]] Array disturbed(Experiment::Role role, const Array& a, const Extent& count);
 [[nodiscard]] runtime::BufferPtr disturbed(Experiment::Role role, const runtime::BufferPtr& buffer,
                                            DType type, std::int64_t count);
+[[nodiscard]] Array handed_over(const Array& a);
+/// Does nothing, unless an experiment is in force.
+void note_unseen(std::string_view function, bool handed_over);
 
 }  // namespace weft::detail

@@ -1,5 +1,6 @@
 // Moving values between the host and a device.
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/map.h"
 #include "array/trace.h"
 #include "runtime/host_memory.h"
@@ -10,8 +11,8 @@ namespace weft {
 using namespace detail;
 
 void Array::read_item(DType type, void* value, std::source_location where) const {
+  const NodePtr self = handed_over(*this).node();
   const Operation operation("item", where);
-  const NodePtr self = node();
   if (self->region == 0 && !is_single(self->shape)) {
     reject(Code::size_mismatch, "the array has shape {}, not one element; index it, or use to_vector",
            describe(self->shape));
@@ -20,8 +21,8 @@ void Array::read_item(DType type, void* value, std::source_location where) const
 }
 
 Array Array::ready(DType type, std::source_location where) const {
+  const NodePtr self = handed_over(*this).node();
   const Operation operation("to_vector", where);
-  const NodePtr self = node();
   if (self->region != 0) evaluate(self);  // Which refuses it.
   const Untraced untraced;
   NodePtr stored = stage(convert(Array(self), type).node());

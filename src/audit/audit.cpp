@@ -98,9 +98,10 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
     result.absolute = largest(gap);
     if (result.absolute.size > 0) {
       find_largest_differences(subject, gap, result);
-      judgement = judge(subject, noise, narrow, comparable(*theirs), gap);
+      judgement =
+          judge({subject, noise, narrow, comparable(*theirs), gap, part_type(theirs->dtype()) == f32});
     }
-    result.verdict = judgement.verdict;
+    result.verdict = judgement.verdict();
     result.report = describe_verdict(subject, judgement, comparable(*theirs), result, places) + ' ';
   }
   // Where rounding is not what the two differ by, the step that rounds worst would only mislead.

@@ -29,9 +29,7 @@ class Allowance {
         subject_(&subject),
         other_(other),
         gap_(gap),
-        scale_(maximum(
-            subject.magnitude,
-            sum(finite_or_zero(subject.magnitude) / static_cast<double>(gap.numel())).item<double>())) {}
+        scale_(subject.scale()) {}
 
   Array allowed;
   std::int64_t unexplained = 0;
@@ -79,29 +77,8 @@ class Allowance {
   const Subject* subject_;
   Array other_;
   Array gap_;
-  /// An element that should be 0 has no digits, but its noise hides nothing while the others are far larger.
   Array scale_;
 };
-
-/// Where a branch flips, the samples fall into tight groups far apart. That explains a result in one of the
-/// groups, and says nothing of one between them.
-Array lies_between_branches(const Subject& subject, const Noise& noise, const Array& other,
-                            const Array& gap) {
-  Array least = std::numeric_limits<double>::infinity();
-  Array most = 0.0;
-  Array nearest = gap;
-  std::vector<Array> earlier{subject.plain};
-  for (const Sample& sample : noise.samples) {
-    for (const Array& values : earlier) {
-      const Array apart = distance(sample.values, values);
-      least = select(apart > 0, minimum(least, apart), least);
-      most = maximum(most, finite_or_zero(apart));
-    }
-    nearest = minimum(nearest, distance(sample.values, other));
-    earlier.push_back(sample.values);
-  }
-  return most > least * 1e7 && nearest > least * 1e5;
-}
 
 void clear_by_further_runs(Subject& subject, Order order, Allowance& allowance) {
   allowance.count();
@@ -140,41 +117,52 @@ Allowance for_usual_orders(Subject& subject, Allowance allowance, const Allowanc
 
 }  // namespace
 
-Judgement judge(Subject& subject, const Noise& noise, const std::optional<Array>& narrow, const Array& other,
-                const Array& gap) {
-  const std::int64_t elements = gap.numel();
-  Judgement judgement;
-  judgement.verdict = Verdict::inconclusive;
-  if (noise.samples.empty()) return judgement;
+Verdict Judgement::verdict() const {
+  return finding >= Finding::bug             ? Verdict::different
+         : finding >= Finding::holds_singles ? Verdict::single
+         : finding >= Finding::all_noise     ? Verdict::inconclusive
+         : finding == Finding::rounding      ? Verdict::rounding
+                                             : Verdict::identical;
+}
 
-  Allowance allowance(subject, other, gap);
-  for (const Sample& sample : noise.samples) allowance.widen(sample.values, sample.weight() * margin);
+void Judgement::conclude(Finding found, const Array& elements) {
+  finding = found;
+  where = eval(elements);
+  count = count_true(where);
+}
+
+Judgement judge(const Case& c) {
+  Subject& subject = c.subject;
+  Judgement judgement;
+  judgement.finding = Finding::all_noise;
+  if (c.noise.samples.empty()) return judgement;
+
+  Allowance allowance(subject, c.other, c.gap);
+  for (const Sample& sample : c.noise.samples) allowance.widen(sample.values, sample.weight() * margin);
   const Allowance before_shaking = allowance;
   clear_by_further_runs(subject, Order::worst, allowance);
-  if (allowance.unexplained == 0 && subject.has_long_single_sums) {
+  if (allowance.unexplained == 0 && subject.survey.long_single_sums) {
     allowance = for_usual_orders(subject, before_shaking, allowance);
-    judgement.doubtful_count = allowance.unexplained;
-    if (judgement.doubtful_count > 0) return judgement;
+    if (allowance.unexplained > 0) {
+      judgement.conclude(Finding::unusual_order, allowance.is_unexplained());
+      return judgement;
+    }
   }
   judgement.allowed = allowance.allowed;
-  judgement.unexplained = allowance.is_unexplained();
-  judgement.unexplained_count = allowance.unexplained;
 
-  if (allowance.unexplained > 0) {
-    // Once a bug is plain the runs stop, so the few that chance has left would blur its outline.
-    const Array far = allowance.is_far();
-    if (const std::int64_t count = count_true(far); 2 * count > allowance.unexplained) {
-      judgement.unexplained = far;
-      judgement.unexplained_count = count;
-    }
-    judgement.evidence = weigh_single(subject, noise, narrow, other, gap, allowance.allowed);
-    const bool single = judgement.evidence >= Judgement::Evidence::holds_singles;
-    judgement.verdict = single ? Verdict::single : Verdict::different;
+  if (allowance.unexplained == 0) {
+    judgement.vague_count = count_true(allowance.is_swamped());
+    if (2 * judgement.vague_count <= c.gap.numel()) look_behind_noise(c, judgement);
     return judgement;
   }
-  judgement.vague_count =
-      count_true(allowance.is_swamped() || lies_between_branches(subject, noise, other, gap));
-  if (2 * judgement.vague_count <= elements) judgement.verdict = Verdict::rounding;
+  // Once a bug is plain the runs stop, so the few that chance has left would blur its outline.
+  const Array far = allowance.is_far();
+  judgement.conclude(Finding::bug,
+                     2 * count_true(far) > allowance.unexplained ? far : allowance.is_unexplained());
+  weigh_single(c, judgement);
+  const bool is_gross = judgement.finding == Finding::bug && !subject.survey.blind;
+  if (subject.has_unseen_work() && judgement.verdict() != Verdict::single && !is_gross)
+    judgement.finding = Finding::unseen_work;
   return judgement;
 }
 

@@ -31,8 +31,6 @@ Term noise_from(const Term& scaled, const Term& salt) {
   return noise_from((scaled.bits(word) ^ (salt.bits(word) & (levels - 1))).bits(scaled.type()));
 }
 
-Term is_whole(const Term& x) { return floor(x) == x && abs(x) <= 2 / detail::epsilon_of(x.type()); }
-
 Term has_few_bits(const Term& x) {
   return (x.bits(word_for(x)) & (x.type() == f32 ? 0xFFFF : 0xFFFFFFFF)) == 0;
 }
@@ -123,7 +121,12 @@ Rounding shaken(const Term& x, const Term& gain, const std::optional<Term>& salt
   return {x + noise_from(scaled, ((first ^ (first >> 15)) * 0x85EBCA6B) >> 24), applies};
 }
 
-Rounding narrowed(const Term& x) { return {x.to(f32).to(f64), !is_whole(x)}; }
+Rounding narrowed(const Term& x, const Term& gain) {
+  const Term scaled = x * gain;
+  return {x + (scaled.to(f32).to(f64) - scaled), abs(x.to(f32).to(f64) - x) > 0};
+}
+
+Term is_whole(const Term& x) { return floor(x) == x && abs(x) <= 2 / detail::epsilon_of(x.type()); }
 
 Term looks_exact(const Term& x) { return has_few_bits(x) || is_whole(x); }
 

@@ -41,11 +41,13 @@ struct Rounding {
 /// A finite value with noise added. Equal values move together, unless their `salt`, an i64, differs.
 [[nodiscard]] Rounding shaken(const Term& x, const Term& gain, const std::optional<Term>& salt = {});
 
-/// An f64 rounded to single precision. Whole numbers stay, since they may be subscripts and counters.
-[[nodiscard]] Rounding narrowed(const Term& x);
+/// An f64 rounded to single precision, if `gain` is 1. Any other gain near 1 makes a decoy: errors of the
+/// same size, but unrelated to those of single precision.
+[[nodiscard]] Rounding narrowed(const Term& x, const Term& gain);
 
 /// The power of two at or below the magnitude of `x`.
 [[nodiscard]] Term power_below(const Term& x);
+[[nodiscard]] Term is_whole(const Term& x);
 /// Whether it is whole, or has so few bits that no rounding is likely to have made it, like 0.25.
 [[nodiscard]] Term looks_exact(const Term& x);
 /// Whether it is a whole number but for rounding, as 0.3 / 0.1 is.

@@ -10,8 +10,6 @@
 namespace weft::auditing {
 namespace {
 
-using Evidence = Judgement::Evidence;
-
 std::string digits_text(double digits) {
   const auto whole = static_cast<int>(std::lround(digits));
   return whole == 0 ? "no trustworthy digit"
@@ -46,7 +44,7 @@ std::string describe_differences(const AuditResult& result, const Places& places
 /// Whether the other result is this one with a factor or an offset, which names the kind of bug.
 std::string describe_pattern(const Subject& subject, const Judgement& judgement, const Array& other) {
   constexpr std::int64_t enough = 4;
-  if (judgement.unexplained_count < enough || 2 * judgement.unexplained_count < other.numel()) return "";
+  if (judgement.count < enough || 2 * judgement.count < other.numel()) return "";
   const Array largest = argmax(finite_or_zero(subject.magnitude)).item<std::int64_t>();
   const auto ours = real(subject.plain(largest)).item<double>();
   const auto theirs = real(other(largest)).item<double>();
@@ -76,14 +74,14 @@ std::string describe_bug(const Subject& subject, const Judgement& judgement, con
   const std::int64_t total = other.numel();
   std::string text = "Different: neither rounding nor single precision explains ";
   if (total == 1) return text + "the other result, so look for a bug in one of the two.";
-  text += judgement.unexplained_count == total ? fmt::format("any of the {} elements", total)
-                                               : share_text(judgement.unexplained_count, total);
-  const std::string cluster = places.cluster(judgement.unexplained, judgement.unexplained_count);
+  text += judgement.count == total ? fmt::format("any of the {} elements", total)
+                                   : share_text(judgement.count, total);
+  const std::string cluster = places.cluster(judgement.where, judgement.count);
   if (!cluster.empty()) {
     return fmt::format(
         "{}, {}{}. Look for a bug in how one of the two handles that part: its subscripts, loop "
         "bounds or boundary conditions.",
-        text, judgement.unexplained_count > 1 ? "all " : "", cluster);
+        text, judgement.count > 1 ? "all " : "", cluster);
   }
   const std::string pattern = describe_pattern(subject, judgement, other);
   return text + "." +
@@ -91,25 +89,109 @@ std::string describe_bug(const Subject& subject, const Judgement& judgement, con
                           : pattern);
 }
 
-std::string_view describe_single(Evidence evidence) {
-  switch (evidence) {
-    case Evidence::holds_singles:
+std::string describe_single(const Judgement& judgement) {
+  switch (judgement.finding) {
+    case Finding::holds_singles:
       return "Every one of its values fits in a single, so look for a single output array or accumulator.";
-    case Evidence::like_narrow_data:
+    case Finding::narrow_data:
       return "Rounding the input data to single reproduces the differences, so look at how they are passed "
              "in.";
-    case Evidence::like_narrow_constants:
+    case Finding::narrow_constants:
       return "Rounding the constants to single reproduces the differences, so look for a literal such as "
              "0.1f.";
-    case Evidence::like_a_narrow_constant:
-      return "The differences are smooth, so look for one constant that is single, such as 0.1f, or that has "
-             "only seven or eight digits.";
-    case Evidence::like_narrow_in_part:
-      return "The differences are smaller than single throughout would cause, so look for one term, function "
-             "or "
-             "table in single, or for constants with too few digits.";
-    default: return "Look for a single variable, a cast, or a function such as expf.";
+    case Finding::narrow_part:
+      return fmt::format(
+          "The differences follow those from rounding {} to single, so look there and just before.",
+          judgement.part);
+    default:
+      return "The differences follow those from rounding step after step to single, so look for a single "
+             "variable, "
+             "a cast, or a function such as expf.";
   }
+}
+
+std::string describe_doubt(const Judgement& judgement, std::int64_t total, const Places& places) {
+  std::string part = share_text(judgement.count, total);
+  if (total > 1 && judgement.count > 0) {
+    const std::string cluster = places.cluster(judgement.where, judgement.count);
+    if (!cluster.empty()) part += fmt::format(" ({})", cluster);
+  }
+  switch (judgement.finding) {
+    case Finding::jump:
+      return fmt::format(
+          "in {} the result jumps when the rounding changes, as it does at a threshold or a tie. Other "
+          "rounding "
+          "could take the other side, but so could a bug, such as >= for > or another rule for halves. Check "
+          "how "
+          "the two treat ties, or compare the values that come before the threshold.",
+          part);
+    case Finding::large_noise:
+      return fmt::format(
+          "in {} the difference is large, and rounding changes this computation so much that it could be "
+          "either "
+          "that or a bug. Compare an earlier step or a more stable formula, in double.",
+          part);
+    case Finding::unusual_order:
+      return fmt::format(
+          "in {} the difference is more than the usual orders of a long sum in single precision explain. An "
+          "unusual order could, such as sorted terms, but so could a bug. Compare again with the sums in "
+          "double.",
+          part);
+    case Finding::one_term:
+      return "the order of a long sum could cause the difference, but so could one term more or less, or n "
+             "for "
+             "n - 1. Compare again with fewer terms, or with the sums in double.";
+    case Finding::bias:
+      return "each difference is within the noise, but they lean one way by more than rounding is likely to. "
+             "Look for a constant with too few digits or a slightly wrong factor, and compare again in "
+             "double.";
+    case Finding::near_noise:
+      return fmt::format(
+          "in {} the difference is a little more than this computation's rounding explains. A less stable "
+          "formula "
+          "for the same thing would do that, and so would a very small bug. Audit the other formula too.",
+          part);
+    case Finding::irregular:
+      return "the differences are irregular like rounding errors, but more than this computation's, and no "
+             "rounding to single that was tried reproduces them. A less stable formula in double would do "
+             "that, "
+             "and so would lower precision in a step that only the other has, or a small bug. Audit the "
+             "other "
+             "formula too.";
+    case Finding::short_constant:
+      return "the differences are smooth, and about what a constant with seven or eight digits would cause. "
+             "No "
+             "rounding to single that was tried reproduces them. Check the digits and the types of the "
+             "constants.";
+    case Finding::like_ruin:
+      return "single precision would lose every digit and give the other result, but so would a bug that "
+             "loses "
+             "a term. Rule out single precision first.";
+    case Finding::too_few:
+      return "the difference is more than this computation's rounding explains, but so few values cannot "
+             "tell a "
+             "small bug from a less stable formula or lower precision. Compare more values, or an earlier "
+             "step.";
+    case Finding::unseen_work:
+      return fmt::format(
+          "in {} the difference is more than the measured rounding explains, but not all of it could be "
+          "measured. "
+          "Compare the values from before the work on the host.",
+          part);
+    default:
+      return "rounding changes this computation so much that it would hide a bug. Compare an earlier step, a "
+             "shorter run or a more stable formula.";
+  }
+}
+
+std::string describe_unseen(const Survey& survey) {
+  const std::string who = survey.unseen.empty() ? "the function reads values from the device"
+                                                : fmt::format("in {}", fmt::join(survey.unseen, ", "));
+  return fmt::format(
+      "Part of the work ran on the host or outside Weft's kernels ({}). Its rounding is not measured, so "
+      "there "
+      "may be fewer digits than this report says. ",
+      who);
 }
 
 std::string describe_rounding(const Subject& subject, const Judgement& judgement) {
@@ -134,20 +216,22 @@ std::string describe(const Step& step) {
 
 std::string describe_digits(const Subject& subject, const Noise& noise, const std::optional<Array>& narrow,
                             const AuditResult& result, const Places& places) {
+  const std::string unseen = subject.has_unseen_work() ? describe_unseen(subject.survey) : "";
   if (noise.samples.empty()) {
-    return fmt::format(
-        "No digit of this result can be vouched for, since it depends on how a value happens to "
-        "round. With other rounding, {}.",
-        subject.failure);
+    return unseen +
+           fmt::format(
+               "No digit of this result can be vouched for, since it depends on how a value happens to "
+               "round. With other rounding, {}.",
+               subject.failure);
   }
   const std::string blame =
       result.culprit.empty() ? ""
                              : fmt::format(" The rounding that costs the most is in the {}.", result.culprit);
   if (!is_float(part_type(subject.value.dtype()))) {
     const std::int64_t changed = count_true(noise.size > 0);
-    if (changed == 0) return "Other rounding changes no element of this result.";
-    return fmt::format("Other rounding changes {} of this result.{}", share_text(changed, noise.size.numel()),
-                       blame);
+    if (changed == 0) return unseen + "Other rounding changes no element of this result.";
+    return unseen + fmt::format("Other rounding changes {} of this result.{}",
+                                share_text(changed, noise.size.numel()), blame);
   }
   const auto typical = mean(noise.digits).item<double>();
   const auto fewest = min(noise.digits).item<double>();
@@ -164,47 +248,37 @@ std::string describe_digits(const Subject& subject, const Noise& noise, const st
                 ? "; single precision would leave none"
                 : fmt::format("; single precision would leave about {}", std::lround(left));
   }
-  return text + '.' + blame;
+  return unseen + text + '.' + blame;
 }
 
 std::string describe_verdict(const Subject& subject, const Judgement& judgement, const Array& other,
                              const AuditResult& result, const Places& places) {
   std::string text;
-  switch (judgement.verdict) {
+  switch (judgement.verdict()) {
     case Verdict::identical: return "Identical: the other result equals this one in every element.";
     case Verdict::rounding: text = describe_rounding(subject, judgement); break;
     case Verdict::single:
-      text = fmt::format(
-          "Single: the other result is too far from this one for rounding in double, but is what "
-          "single precision somewhere would cause. {}",
-          describe_single(judgement.evidence));
-      if (other.numel() < 8 && judgement.evidence != Evidence::holds_singles) {
-        text += " So few values cannot tell that from a bug of the same size.";
-      }
+      text =
+          "Single: the other result is too far from this one for rounding in double, and shows single "
+          "precision. " +
+          describe_single(judgement) + " A bug that is no larger could hide behind that.";
       break;
     case Verdict::different:
       text = describe_bug(subject, judgement, other, places);
-      if (judgement.evidence == Evidence::small_but_unlike &&
-          result.absolute.size < 1e-5 * max(finite_or_zero(subject.magnitude)).item<double>()) {
-        text += " The differences are small enough for single precision, but do not look like its errors.";
-      } else if (judgement.evidence == Evidence::single_is_worthless) {
+      if (judgement.finding == Finding::bug_or_ruin) {
         text +=
             " Single precision would ruin this computation too, though not in the same way, so rule that out "
             "first.";
+      } else if (result.absolute.size < 1e-2 * max(finite_or_zero(subject.magnitude)).item<double>() &&
+                 judgement.is_irregular) {
+        text += " The differences are irregular, so a formula that loses many digits could cause them too.";
+      } else if (judgement.finding == Finding::small_bug &&
+                 result.absolute.size < 1e-5 * max(finite_or_zero(subject.magnitude)).item<double>()) {
+        text += " The differences are small enough for single precision, but do not look like its errors.";
       }
       break;
     case Verdict::inconclusive:
-      if (judgement.doubtful_count > 0) {
-        text = fmt::format(
-            "Inconclusive: in {} the difference is more than the usual orders of a long sum in single "
-            "precision explain. An unusual order could, such as sorted terms, but so could a bug. Compare "
-            "again with the sums in double.",
-            share_text(judgement.doubtful_count, other.numel()));
-        break;
-      }
-      text =
-          "Inconclusive: rounding changes this computation so much that it would hide a bug. Compare an "
-          "earlier step, a shorter run or a more stable formula.";
+      text = "Inconclusive: " + describe_doubt(judgement, other.numel(), places);
       break;
   }
   return text + " " + describe_differences(result, places);

@@ -93,11 +93,13 @@ class RoundingChanger final : public passes::Rewriter {
     for (ir::Param& param : out.kernel.params) param.bakeable = false;
     double_gain_ = argument(f64);
     single_gain_ = argument(f32);
+    only_constant_ = argument(f64);
+    inputs_ = argument(u64);
     double_bits_ = last_bits_for(double_gain_);
     single_bits_ = last_bits_for(single_gain_);
-    for (Value at = 0; at < in.size() && method_ == Method::perturb; ++at) {
-      const KernelStep step{in[at].site, in[at].op};
-      if (is_changed(at) && std::ranges::count(steps, step) == 0) steps.push_back(step);
+    for (Value at = 0; at < in.size() && has_steps(); ++at) {
+      if ((is_changed(at) || is_term(at)) && std::ranges::count(steps, step_of(at)) == 0)
+        steps.push_back(step_of(at));
     }
     Term word;
     for (std::size_t k = 0; k < steps.size(); ++k) {
@@ -114,10 +116,9 @@ class RoundingChanger final : public passes::Rewriter {
       change(at);
     } else {
       if (inst.op == Op::end && in[inst.args[0]].op == Op::loop) awake_.pop_back();
+      const Value term = is_term(at) ? operand_of(at, 1) : ir::no_value;
       copy(at);
-      const bool is_term = inst.op == Op::yield && in[inst.args[0]].combine <= Op::mul && !exempt_[inst.site];
-      if (is_term && as_input_[inst.args[1]] != ir::no_value)
-        out.kernel.insts.back().args[1] = as_input_[inst.args[1]];
+      if (term != ir::no_value) out.kernel.insts.back().args[1] = term;
     }
     if (const std::optional<Term> input = changed_input(at)) as_input_[at] = input->value();
     return at + 1;
@@ -129,6 +130,33 @@ class RoundingChanger final : public passes::Rewriter {
   /// A float whose range is known is provably whole.
   [[nodiscard]] bool is_changed(Value at) const {
     return may_round(in, in[at]) && !exempt_[in[at].site] && !ranges_[at].known();
+  }
+
+  /// Whether it adds a term to a sum, or a factor to a product, that is still a reduce.
+  [[nodiscard]] bool is_term(Value at) const {
+    const Inst& inst = in[at];
+    return inst.op == Op::yield && is_float(inst.type) && in[inst.args[0]].combine <= Op::mul &&
+           !exempt_[inst.site];
+  }
+
+  [[nodiscard]] bool has_steps() const {
+    return method_ != Method::shake_inputs && method_ != Method::narrow_constants;
+  }
+
+  [[nodiscard]] KernelStep step_of(Value at) const {
+    return {in[at].site, in[at].op == Op::yield ? in[in[at].args[0]].combine : in[at].op};
+  }
+
+  [[nodiscard]] const Term& is_chosen(Value at) const {
+    return chosen_[std::ranges::find(steps, step_of(at)) - steps.begin()];
+  }
+
+  /// What a step reads as its operand `k`.
+  Value operand_of(Value at, int k) {
+    const Value old = in[at].args.at(k);
+    if (as_input_[old] == ir::no_value) return map[old];
+    if (!has_steps()) return as_input_[old];
+    return select(is_chosen(at), Term(out, as_input_[old]), Term(out, map[old])).value();
   }
 
   /// A loop that runs until it converges may never do so under noise. So it is left alone in the last third
@@ -146,7 +174,9 @@ class RoundingChanger final : public passes::Rewriter {
   std::optional<Term> changed_input(Value at) {
     const Inst& inst = in[at];
     const bool is_constant = inst.op == Op::constant || inst.op == Op::param;
-    const bool is_data = inst.op == Op::load || (is_scalar_op(inst.op) && exempt_[inst.site]);
+    // An element that the host read from an array becomes a param that is never baked in.
+    const bool is_element = inst.op == Op::param && !in.params[inst.imm].bakeable;
+    const bool is_data = inst.op == Op::load || is_element || (is_scalar_op(inst.op) && exempt_[inst.site]);
     const bool wanted = method_ == Method::narrow_data        ? is_data
                         : method_ == Method::narrow_constants ? is_constant
                                                               : is_data || is_constant;
@@ -157,28 +187,35 @@ class RoundingChanger final : public passes::Rewriter {
       return select(moved.applies && !looks_exact(x), moved.value, x);
     }
     if (inst.type != f64) return std::nullopt;
-    const Rounding moved = narrowed(x);
-    return select(moved.applies, moved.value, x);
+    const Rounding moved = narrowed(x, double_gain_);
+    const auto bit = std::min<std::uint64_t>(inst.op == Op::load ? inst.imm : -1, Rewritten::other_inputs);
+    Term picked = ((inputs_ >> static_cast<double>(bit)) & 1) != 0;
+    if (method_ != Method::narrow_data)
+      picked = picked && (abs(x) == only_constant_ || (only_constant_ == 0 && !is_whole(x)));
+    return select(moved.applies && picked, moved.value, x);
   }
 
   void change(Value at) {
     Inst inst = translated(at);
     std::vector<Term> operands;
     for (int k = 0; k < inst.arity(); ++k) {
-      if (const Value input = as_input_[in[at].args.at(k)]; input != ir::no_value) inst.args.at(k) = input;
+      inst.args.at(k) = operand_of(at, k);
       operands.emplace_back(out, inst.args.at(k));
     }
     // The error of a sum or product is only found if nothing is contracted.
     inst.fast = false;
     const Term result(out, map[at] = out.append(inst));
-    if (method_ == Method::narrow && inst.type == f64)
-      map[at] = applied(narrowed(result), result, at).value();
+    if (method_ == Method::narrow && inst.type == f64) {
+      // Whole numbers stay, since they may be subscripts and counters.
+      const Rounding moved = narrowed(result, double_gain_);
+      map[at] =
+          applied({moved.value, moved.applies && !is_whole(result) && is_chosen(at)}, result, at).value();
+    }
     if (method_ != Method::perturb) return;
 
     // A branch that all elements take alike makes the steps that are not chosen nearly free.
-    const auto step = std::ranges::find(steps, KernelStep{inst.site, inst.op}) - steps.begin();
     const detail::Mutable value(result);
-    detail::only_if(chosen_[step], [&] {
+    detail::only_if(is_chosen(at), [&] {
       const Term& last_bits = inst.type == f32 ? single_bits_ : double_bits_;
       const Rounding rounding =
           totals_[at] ? perturbed_total(inst.op, operands[0], operands[1], result, gain(inst.type))
@@ -204,6 +241,8 @@ class RoundingChanger final : public passes::Rewriter {
   std::vector<Value> as_input_;
   Term double_gain_;
   Term single_gain_;
+  Term only_constant_;
+  Term inputs_;
   Term double_bits_;
   Term single_bits_;
   /// For each step, and for each loop that is open.

@@ -27,9 +27,13 @@ struct KernelStep {
   friend bool operator==(const KernelStep&, const KernelStep&) = default;
 };
 
-/// The kernel takes more params than it did: the gain of noise.h as an f64 and as an f32, and then as many
-/// u64 as hold a bit for each step, which is perturbed if that is set. So one compilation serves all runs.
+/// The kernel takes more params than it did: the gain of noise.h as an f64 and as an f32; the one constant to
+/// narrow, or 0 for all; a u64 with a bit for each buffer, and the top bit for other inputs, which are
+/// narrowed only if that is set; and then as many u64 as hold a bit for each step, which is left alone unless
+/// that is set. So one compilation serves all runs.
 struct Rewritten {
+  static constexpr std::uint64_t other_inputs = 63;
+
   ir::Kernel kernel;
   std::vector<KernelStep> steps;
 };

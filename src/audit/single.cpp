@@ -1,166 +1,249 @@
-// Telling single precision from a small bug. Size alone cannot: a constant that is wrong in its eighth digit
-// is as far off. But rounding touches most elements, and with no pattern, where a bug is local or smooth.
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+// Telling single precision from a small bug, and from a less stable formula in double. Size cannot: a
+// constant that is wrong in its eighth digit is as far off. Nor can shape: at x = 1e-9, exp(x) - 1 errs as
+// widely and as irregularly as expm1f(x). But rounding to single is a known function of each value, so it
+// leaves a fingerprint. Runs that narrow one part after another look for it.
+#include <fmt/format.h>
 
-#include "audit/judge.h"
-#include "weft/create.h"
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "audit/excerpt.h"
+#include "audit/report.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
 namespace weft::auditing {
 namespace {
 
-using Evidence = Judgement::Evidence;
-using Numbers = std::vector<double>;
-
 constexpr double single_over_double = 0x1p29;
-/// Fewer differences than this show no pattern.
-constexpr double enough_for_pattern = 24;
-
-/// Up to 64 runs of 64 neighbours, spread evenly, which is plenty to tell what is typical.
-class Excerpt {
- public:
-  Excerpt(const Subject& subject, const Array& allowed) : plain_(subject.plain) {
-    constexpr std::int64_t run = 64;
-    const std::int64_t count = plain_.numel();
-    const Array k = iota(std::min(count, run * run));
-    positions_ = eval(count <= run * run ? k : k / run * (count - run) / (run - 1) + k % run);
-    values = read(real(plain_));
-    allowed_ = read(allowed);
-  }
-
-  Numbers values;
-
-  /// The logarithm of each difference in units of the allowed one, with its sign; 0 if it is allowed.
-  [[nodiscard]] Numbers excess_of(const Array& result) const {
-    Numbers excess = read(copysign(distance(result, plain_), real(result) - real(plain_)));
-    for (std::size_t k = 0; k < excess.size(); ++k) {
-      const double digits = std::log10(std::abs(excess[k]) / allowed_[k]);
-      excess[k] = digits > 0 && std::isfinite(digits) ? std::copysign(digits, excess[k]) : 0;
-    }
-    return excess;
-  }
-
- private:
-  [[nodiscard]] Numbers read(const Array& a) const { return a(positions_).to_vector<double>(); }
-
-  Array plain_;
-  Array positions_;
-  Numbers allowed_;
-};
-
-/// How the other result's differences compare with those of a narrowed run.
-struct Likeness {
-  Likeness(const Numbers& other, const Numbers& narrow) {
-    double either = 0;
-    double both = 0;
-    for (std::size_t k = 0; k < other.size(); ++k) {
-      either += other[k] != 0 || narrow[k] != 0 ? 1 : 0;
-      both += other[k] * narrow[k] != 0 ? 1 : 0;
-      same_sign += other[k] * narrow[k] > 0 ? 1 : 0;
-      digits_more += std::abs(other[k]) - std::abs(narrow[k]);
-    }
-    many = either >= enough_for_pattern;
-    shared = both / std::max(either, 1.0);
-    same_sign /= std::max(both, 1.0);
-    digits_more /= std::max(either, 1.0);
-  }
-
-  [[nodiscard]] bool is_widespread() const { return shared >= 0.25; }
-  [[nodiscard]] bool reproduces() const {
-    return is_widespread() && same_sign >= 0.75 && std::abs(digits_more) <= (many ? 0.5 : 0.02);
-  }
-
-  /// Of the elements that differ in either, the share that differ in both.
-  double shared = 0;
-  bool many = false;
-  double same_sign = 0;
-  double digits_more = 0;
-};
-
-/// How often differences change their sign from one element to the next, in memory or in order of value.
-/// Rounding errors do so half the time, or less after a filter.
-double roughness_of(const Numbers& excess, const Numbers& values) {
-  std::vector<std::size_t> order;
-  for (std::size_t k = 0; k < excess.size(); ++k) {
-    if (excess[k] != 0 && !std::isnan(values[k])) order.push_back(k);
-  }
-  const auto changes = [&] {
-    double total = 0;
-    for (std::size_t k = 1; k < order.size(); ++k)
-      total += excess[order[k - 1]] * excess[order[k]] < 0 ? 1 : 0;
-    return total / static_cast<double>(order.size());
-  };
-  const double in_memory = changes();
-  std::ranges::sort(order, {}, [&](std::size_t k) { return values[k]; });
-  return std::min(in_memory, changes());
-}
+constexpr std::size_t most_steps = 24;
+constexpr int decoys = 8;
 
 bool holds_singles(const Array& a) {
   return count_true(distance(cast(cast(a, a.dtype() == c128 ? c64 : f32), a.dtype()), a) > 0) == 0;
 }
 
-/// Whether single precision could at worst cause the differences. It flips a few branches, too.
-bool is_within_reach(const Array& gap, const Array& allowed, const Array& moved) {
-  const Array reach = allowed * single_over_double;
-  const std::int64_t beyond = count_true(gap > maximum(reach, moved * 32));
-  return beyond == 0 || beyond <= 4 * count_true(moved > reach);
+/// How many of a single's last bits these leave 0, on average. It is 1 for values that were rounded to
+/// single.
+double unused_bits(const Numbers& values) {
+  double total = 0;
+  for (const double x : values)
+    total += std::min(std::countr_zero(std::bit_cast<unsigned>(static_cast<float>(x))), 24);
+  return total / static_cast<double>(values.size());
 }
+
+class Inquiry {
+ public:
+  Inquiry(const Case& c, Judgement& judgement)
+      : c_(c),
+        judgement_(judgement),
+        excerpt_(c, judgement.where),
+        allowed_(excerpt_.read(judgement.allowed)),
+        narrow_(c.narrow.value_or(c.subject.plain)),
+        moved_(eval(distance(narrow_, c.subject.plain))),
+        is_double_(part_type(c.subject.value.dtype()) == f64),
+        is_ruined_(mostly(moved_ > c.subject.magnitude / 30)),
+        is_reachable_(is_within_reach(judgement.allowed, moved_)) {}
+
+  Finding find() {
+    judgement_.is_irregular = excerpt_.shows_patterns() && excerpt_.roughness() > 0.125;
+    if (is_made_of_singles()) return Finding::holds_singles;
+    // This one narrows large whole numbers too, such as time stamps, so its reach may be longer.
+    const Array data = run({.method = Method::narrow_data});
+    if (reproduces(data)) return confirmed({.method = Method::narrow_data}, data, Finding::narrow_data);
+    if (!is_reachable_) return Finding::bug;
+    const Array constants = run({.method = Method::narrow_constants});
+    if (const auto finding = find_fingerprint(data, constants)) return *finding;
+    return by_size_and_shape(constants);
+  }
+
+ private:
+  [[nodiscard]] bool mostly(const Array& mask) const { return 2 * count_true(mask) > c_.gap.numel(); }
+  Array run(const Disturbance& how) { return c_.subject.run(how).value_or(c_.subject.plain); }
+
+  /// Whether single precision could at worst cause the differences. It flips a few branches, too. A result
+  /// that is single already can only be worse by what narrowing does to its doubles.
+  [[nodiscard]] bool is_within_reach(const Array& allowed, const Array& moved) const {
+    const Array reach = allowed * (is_double_ ? single_over_double : 1);
+    const std::int64_t beyond = count_true(c_.gap > maximum(reach, moved * 32));
+    return beyond == 0 || beyond <= 4 * count_true(moved > reach);
+  }
+
+  /// By how many digits the differences typically exceed those of another result.
+  [[nodiscard]] double digits_beyond(const Array& result) const {
+    Numbers ratios = excerpt_.differences_of(result);
+    for (std::size_t k = 0; k < ratios.size(); ++k) {
+      const double ratio = std::abs(excerpt_.differences[k]) / std::max(std::abs(ratios[k]), allowed_[k]);
+      ratios[k] = std::isnan(ratio) ? 1 : ratio;
+    }
+    const auto middle = ratios.begin() + std::ssize(ratios) / 2;
+    std::ranges::nth_element(ratios, middle);
+    return std::log10(*middle);
+  }
+
+  bool is_made_of_singles() {
+    Subject& subject = c_.subject;
+    if (!is_double_ || !holds_singles(c_.other)) return false;
+    if (holds_singles(subject.plain) && !any_of(subject.magnitude > 0x1p24).item<bool>()) return false;
+    if (!c_.is_single) {
+      // Cancellation in double leaves few bits too, as does rounding to whole numbers, but seldom just 24.
+      const Numbers theirs = excerpt_.read(real(c_.other));
+      const double usual = is_ruined_ ? 1 : std::max(unused_bits(excerpt_.read(real(narrow_))), 1.0);
+      if (unused_bits(theirs) > usual + 0.25 + 4 / std::sqrt(excerpt_.size())) return false;
+      if (std::ranges::all_of(theirs, [](double x) { return x == std::floor(x) && std::abs(x) < 0x1p24; }))
+        return false;
+    }
+    if (is_reachable_) return true;
+    Array wider = judgement_.allowed;
+    for (int k = 0; k < 2; ++k) {
+      const Array values = run({.method = Method::shake_inputs, .ulps = input_ulps, .exact_terms_too = true});
+      wider = maximum(wider, finite_or_zero(distance(values, subject.plain)) * input_weight);
+    }
+    return is_within_reach(wider * 8, moved_);
+  }
+
+  /// Whether nearly all the differences are this run's, to this share of them, and the rest are not far off.
+  [[nodiscard]] bool reproduces(const Array& result, double share = 1e-4) const {
+    const Numbers rest = excerpt_.read(distance(result, c_.other));
+    double matches = 0;
+    for (std::size_t k = 0; k < rest.size(); ++k)
+      matches += rest[k] == 0 || rest[k] < std::abs(excerpt_.differences[k]) * share ? 1 : 0;
+    return matches >= 0.97 * excerpt_.size() &&
+           is_within_reach(judgement_.allowed, maximum(moved_, distance(result, c_.subject.plain)));
+  }
+
+  [[nodiscard]] double agreement_with(const Array& result) const {
+    return sign_agreement(excerpt_.differences, excerpt_.differences_of(result));
+  }
+
+  /// Whether this run's errors are a fair part of the differences, or the other way round.
+  [[nodiscard]] bool resembles(const Array& result) const {
+    return agreement_with(result) >= std::max(4.5 / std::sqrt(excerpt_.size()), 0.1) &&
+           std::abs(digits_beyond(result)) <= 1 &&
+           excerpt_.agrees_throughout(excerpt_.differences_of(result));
+  }
+
+  /// Any small change may flip the tie that a bug flips, or tilt a result as a wrong weight does. So
+  /// narrowing must match far better than decoys do.
+  bool beats_decoys(Disturbance how, const Array& result) {
+    const bool exact = reproduces(result);
+    const double agreement = agreement_with(result);
+    how.decoy = true;
+    double squares = 0;
+    for (int k = 0; k < decoys; ++k) {
+      const Array decoy = run(how);
+      squares += std::pow(agreement_with(decoy), 2) / decoys;
+      if (exact ? reproduces(decoy, 1e-7) : std::sqrt(squares) > agreement / 4) return false;
+    }
+    return true;
+  }
+
+  Finding confirmed(const Disturbance& how, const Array& result, Finding finding) {
+    return beats_decoys(how, result) ? finding : is_ruined_ ? Finding::like_ruin : Finding::jump;
+  }
+
+  std::optional<Finding> find_fingerprint(const Array& data, const Array& constants) {
+    Subject& subject = c_.subject;
+    if (reproduces(narrow_)) return confirmed({.method = Method::narrow}, narrow_, Finding::narrow_all);
+    if (reproduces(constants))
+      return confirmed({.method = Method::narrow_constants}, constants, Finding::narrow_constants);
+
+    // One constant gives one pattern whatever its error, so only an exact match says that it is single.
+    for (const double constant : subject.survey.constants) {
+      const Disturbance how{.method = Method::narrow_constants, .only_constant = constant};
+      judgement_.part = fmt::format("the constant {}", constant);
+      if (const Array result = run(how); reproduces(result))
+        return confirmed(how, result, Finding::narrow_part);
+    }
+
+    const auto matches = [&](const Disturbance& how, const Array& result) {
+      return (reproduces(result) || resembles(result)) && beats_decoys(how, result);
+    };
+    if (matches({.method = Method::narrow}, narrow_)) return Finding::narrow_all;
+    const Order loop = Order::left_to_right;
+    const bool has_sums = subject.survey.longest_sum > 0;
+    if (const Disturbance how{.method = Method::narrow, .order = loop}; has_sums && matches(how, run(how)))
+      return Finding::narrow_all;
+
+    for (const std::size_t bytes : subject.survey.arrays) {
+      if (subject.survey.arrays.size() == 1) break;
+      const Disturbance how{.method = Method::narrow_data, .only_bytes = bytes};
+      judgement_.part = fmt::format("the array of {} doubles", bytes / sizeof(double));
+      if (matches(how, run(how))) return Finding::narrow_part;
+    }
+
+    std::vector<Step> steps(subject.steps.begin(), subject.steps.end());
+    steps.resize(std::min(steps.size(), most_steps));
+    for (const Step& step : steps) {
+      const Steps only{step};
+      judgement_.part = "the " + describe(step);
+      // Its result alone, that and its operands, and those alone.
+      std::vector<Disturbance> ways{{.method = Method::narrow, .only = &only, .only_bytes = 0},
+                                    {.method = Method::narrow, .only = &only},
+                                    {.method = Method::narrow_data, .only = &only}};
+      if (has_sums && step.operation == "addition")
+        ways.push_back({.method = Method::narrow, .only = &only, .order = loop});
+      for (const Disturbance& how : ways) {
+        if (!matches(how, run(how))) continue;
+        if (how.method == Method::narrow_data) judgement_.part = "the data of " + judgement_.part;
+        return Finding::narrow_part;
+      }
+      // Work in single is often scaled in double afterwards.
+      Steps others = subject.steps;
+      others.erase(step);
+      const Disturbance how{.method = Method::narrow, .only = &others};
+      if (const Array result = run(how); reproduces(result))
+        return confirmed(how, result, Finding::narrow_all);
+    }
+    if (matches({.method = Method::narrow_data}, data)) return Finding::narrow_data;
+    return std::nullopt;
+  }
+
+  /// Rounding, in whatever precision, touches most elements and has no pattern. A bug is local or smooth.
+  [[nodiscard]] Finding by_size_and_shape(const Array& constants) const {
+    const Subject& subject = c_.subject;
+    const bool is_widespread = 4 * judgement_.count >= count_true(moved_ > judgement_.allowed);
+    const auto is_whole = [](double x) { return x == std::floor(x); };
+    if (std::ranges::all_of(excerpt_.values, is_whole) &&
+        std::ranges::all_of(excerpt_.differences, is_whole) && !is_ruined_ &&
+        count_true(judgement_.where && moved_ > 0) == 0) {
+      return Finding::small_bug;
+    }
+    // An error in one number that all elements use is smooth, even if it is rounding.
+    const bool may_be_rounding = !excerpt_.shows_patterns() || judgement_.is_irregular ||
+                                 !mostly(c_.gap > subject.magnitude * (subject.epsilon * 1e5));
+    if (may_be_rounding && digits_beyond(subject.plain) <= (is_widespread ? 3 : 1.2))
+      return Finding::near_noise;
+    if (is_ruined_ && mostly(c_.gap > subject.magnitude * 1e-4)) return Finding::bug_or_ruin;
+    if (!excerpt_.shows_patterns()) {
+      // One narrowed run may be lucky, so the size to expect comes from the noise too.
+      const Array noise = maximum(c_.noise.size, subject.magnitude * 0x1p-54) * single_over_double;
+      const double digits = digits_beyond(subject.plain + maximum(moved_, is_double_ ? noise : 0.0));
+      return is_widespread && digits <= 1 ? Finding::too_few : Finding::small_bug;
+    }
+    const double digits = digits_beyond(narrow_);
+    // The further that differences are below those of single, the less of a pattern it takes to doubt it.
+    if (excerpt_.roughness() > (digits < -1.3 ? 0.33 : 0.125))
+      return digits <= 1 ? Finding::irregular : Finding::small_bug;
+    const bool as_large = std::abs(digits) <= 0.7 || std::abs(digits_beyond(constants)) <= 0.6;
+    return is_widespread && as_large ? Finding::short_constant : Finding::small_bug;
+  }
+
+  const Case& c_;
+  Judgement& judgement_;
+  Excerpt excerpt_;
+  Numbers allowed_;
+  Array narrow_;
+  /// How far narrowing everything moves each element.
+  Array moved_;
+  bool is_double_;
+  bool is_ruined_;
+  bool is_reachable_;
+};
 
 }  // namespace
 
-Evidence weigh_single(Subject& subject, const Noise& noise, const std::optional<Array>& narrow,
-                      const Array& other, const Array& gap, const Array& allowed) {
-  const Array moved = narrow ? distance(*narrow, subject.plain) : Array(0.0);
-  // A result that is single already can only be worse by what narrowing does to its doubles.
-  const bool is_double = part_type(subject.value.dtype()) == f64;
-  const bool reachable = is_within_reach(gap, is_double ? allowed : allowed / single_over_double, moved);
-  if (is_double && holds_singles(other) &&
-      (!holds_singles(subject.plain) || any_of(subject.magnitude > 0x1p24).item<bool>())) {
-    if (reachable) return Evidence::holds_singles;
-    Array wider = allowed;
-    for (int run = 0; run < 2; ++run) {
-      const auto values =
-          subject.run({.method = Method::shake_inputs, .ulps = input_ulps, .exact_terms_too = true});
-      if (values) wider = maximum(wider, finite_or_zero(distance(*values, subject.plain)) * input_weight);
-    }
-    return is_within_reach(gap, wider * 8, moved) ? Evidence::holds_singles : Evidence::none;
-  }
-  if (!reachable || !narrow) return Evidence::none;
-
-  const Excerpt excerpt(subject, allowed);
-  const Numbers excess = excerpt.excess_of(other);
-  const Likeness to_all(excess, excerpt.excess_of(*narrow));
-  if (!to_all.is_widespread()) return Evidence::small_but_unlike;
-  const auto mostly = [&](const Array& mask) { return 2 * count_true(mask) > gap.numel(); };
-  const bool ruined = mostly(moved > subject.magnitude / 30);
-  if (ruined ? mostly(distance(other, *narrow) <= gap / 1000) : to_all.reproduces())
-    return Evidence::like_narrow;
-  if (ruined && mostly(gap > subject.magnitude / 10)) return Evidence::single_is_worthless;
-  const auto likeness_to = [&](Method method) {
-    return Likeness(excess, excerpt.excess_of(subject.run({.method = method}).value_or(subject.plain)));
-  };
-  if (likeness_to(Method::narrow_data).reproduces()) return Evidence::like_narrow_data;
-  const Likeness to_constants = likeness_to(Method::narrow_constants);
-  if (to_constants.reproduces()) return Evidence::like_narrow_constants;
-  if (ruined) return Evidence::single_is_worthless;
-
-  if (!to_all.many) {
-    // One narrowed run may be lucky, so the size to expect comes from the noise too.
-    const Array expected = maximum(
-        moved, is_double ? maximum(noise.size, subject.magnitude * 0x1p-54) * single_over_double : 0.0);
-    const double digits_more = Likeness(excess, excerpt.excess_of(subject.plain + expected)).digits_more;
-    return std::abs(digits_more) <= 1 ? Evidence::like_narrow : Evidence::small_but_unlike;
-  }
-  // The further that differences are below those of single, the less of a pattern it takes to doubt it.
-  if (roughness_of(excess, excerpt.values) <= (to_all.digits_more < -1.3 ? 0.33 : 0.125)) {
-    const bool as_large = to_constants.is_widespread() && std::abs(to_constants.digits_more) <= 0.6;
-    return as_large ? Evidence::like_a_narrow_constant : Evidence::small_but_unlike;
-  }
-  if (to_all.digits_more > 1) return Evidence::small_but_unlike;
-  return to_all.digits_more >= -0.7 ? Evidence::like_narrow : Evidence::like_narrow_in_part;
-}
+void weigh_single(const Case& c, Judgement& judgement) { judgement.finding = Inquiry(c, judgement).find(); }
 
 }  // namespace weft::auditing

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "ops/generate.h"
 #include "ops/random.h"
@@ -40,18 +41,24 @@ Subject::Subject(std::function<Array()> function, std::uint64_t seed)
         "the function computes nothing on a device, so there is no rounding to measure; put the computation "
         "inside the function");
   }
-  has_long_single_sums = first.long_single_sums;
+  survey = std::move(first.survey);
   patience_ = 2 * first.events + 32;
   epsilon = epsilon_of(part_type(value.dtype()) == f32 ? f32 : f64);
   const DeviceScope scope(value.device());
   plain = comparable(value);
   magnitude = abs(plain);
   if (value.numel() == 0) return;
+  if (const Array read = std::exchange(survey.last_read, {}); survey.reads == 1 && survey.unseen.empty()) {
+    const bool is_result = read.numel() == value.numel() &&
+                           count_true(distance(comparable(read).to(value.device()), plain) > 0) == 0;
+    if (is_result) survey.reads = 0;
+  }
 
   // A lazy array that the first call cached is stored when it is used again, which must not be under noise.
   Trial second({});
   const Array again = call(second);
-  if (first.scattered) return;
+  survey.unseen.merge(second.survey.unseen);
+  if (survey.scattered) return;
   // A library need not repeat its last digits.
   const bool alike = again.shape() == value.shape() && again.device() == value.device();
   const double gap = alike ? max(distance(comparable(again), plain)).item<double>() : 0;
@@ -63,6 +70,11 @@ Subject::Subject(std::function<Array()> function, std::uint64_t seed)
 }
 
 Subject::~Subject() { rewind_random(random_after_); }
+
+Array Subject::scale() const {
+  return maximum(magnitude,
+                 sum(finite_or_zero(magnitude) / static_cast<double>(plain.numel())).item<double>());
+}
 
 Array Subject::call(Trial& trial) const {
   rewind_random(random_before_);

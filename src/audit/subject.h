@@ -30,11 +30,18 @@ class Subject {
   Array magnitude;
   /// Of the result's type. Integers count as f64.
   double epsilon = 0;
-  bool has_long_single_sums = false;
+  /// From an undisturbed run. Reading the result itself does not count as a read.
+  Survey survey;
   /// Every step that was perturbed.
   Steps steps;
   /// Why the last run that gave no result did not.
   std::string failure;
+
+  /// Each magnitude, or their mean if that is more. An element that should be 0 has no digits, but its noise
+  /// hides nothing while the others are far larger.
+  [[nodiscard]] Array scale() const;
+  /// Whether some of the work was done where no noise reaches.
+  [[nodiscard]] bool has_unseen_work() const { return survey.reads > 0 || !survey.unseen.empty(); }
 
   /// A comparable result, from a seed of its own. Nothing if the run fails or gives another shape.
   [[nodiscard]] std::optional<Array> run(Disturbance disturbance);

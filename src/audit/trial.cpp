@@ -1,14 +1,18 @@
 #include "audit/trial.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "array/fusion.h"
+#include "array/trace.h"
 #include "ir/sum_order.h"
 #include "ops/generate.h"
 #include "ops/sizes.h"
 #include "runtime/context.h"
 #include "runtime/kernel_cache.h"
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
 
 namespace weft::auditing {
 namespace {
@@ -16,6 +20,8 @@ namespace {
 using namespace detail;
 using ir::Op;
 using Role = Experiment::Role;
+
+constexpr std::size_t most_inputs = 16;
 
 std::string_view noun_for(Op op) {
   switch (op) {
@@ -72,6 +78,26 @@ Term spread_of(Role role, Method method, Order order, const Term& count) {
 
 }  // namespace
 
+double Disturbance::gain() const {
+  if (method < Method::narrow) return gain_for(mirrored ? -ulps : ulps, seed);
+  return decoy ? gain_for(256 * 0.7, seed) : 1;
+}
+
+void Trial::note_array(std::size_t bytes) {
+  if (survey.arrays.size() < most_inputs) survey.arrays.insert(bytes);
+}
+
+void Trial::note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs) {
+  for (const ir::Inst& inst : kernel.insts) {
+    if (inst.type == f64 && inst.op == Op::load) note_array(inputs.buffers[inst.imm]->bytes());
+    if (inst.type != f64 || (inst.op != Op::constant && inst.op != Op::param)) continue;
+    const double x =
+        std::abs(ir::from_bits<double>(inst.op == Op::param ? inputs.scalars[inst.imm] : inst.imm));
+    const bool is_inexact = x > 1e-37 && x < 1e38 && static_cast<float>(x) != x;
+    if (is_inexact && survey.constants.size() < most_inputs) survey.constants.insert(x);
+  }
+}
+
 bool Trial::chooses(const Site& site, std::string_view operation) {
   Step step{site.file, site.line, std::string(operation)};
   if (disturbance_.only != nullptr) return disturbance_.only->contains(step);
@@ -89,6 +115,11 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
     if (inst.op == Op::yield) return is_float(inst.type) && kernel[inst.args[0]].combine <= Op::mul;
     return is_scalar_op(inst.op) && rounds(inst.op, kernel[inst.args[0]].type, inst.type);
   };
+  if (method() == Method::none) {
+    note_inputs(kernel, inputs);
+    survey.uses_single |= std::ranges::any_of(
+        kernel.insts, [&](const ir::Inst& inst) { return inst.type == f32 && is_rounding(inst); });
+  }
   if (method() == Method::none || std::ranges::none_of(kernel.insts, is_rounding)) {
     return runtime::launch(device, kernel, inputs);
   }
@@ -99,7 +130,12 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
   const double gain = disturbance_.gain();
   more.scalars.push_back(ir::to_bits(gain));
   more.scalars.push_back(ir::to_bits(static_cast<float>(gain)));
-  bool any_chosen = method() != Method::perturb;
+  more.scalars.push_back(ir::to_bits(disturbance_.only_constant));
+  more.scalars.push_back(disturbance_.only_bytes ? 0 : ~ir::Bits{0});
+  for (std::size_t k = 0; k < std::min<std::size_t>(inputs.buffers.size(), Rewritten::other_inputs); ++k) {
+    if (inputs.buffers[k]->bytes() == disturbance_.only_bytes) more.scalars.back() |= ir::Bits{1} << k;
+  }
+  bool any_chosen = method() == Method::shake_inputs || method() == Method::narrow_constants;
   for (std::size_t k = 0; k < changed.steps.size(); ++k) {
     if (k % 64 == 0) more.scalars.push_back(0);
     const auto [site, op] = changed.steps[k];
@@ -114,7 +150,9 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
   const ir::Bits plain = ir::evaluate(op, operand, result, x);
   if (!rounds(op, operand, result) || Operation::current().site == outside) return plain;
   ++events;
-  if (method() == Method::none || method() == Method::narrow_data) return plain;
+  survey.uses_single |= result == f32;
+  if (method() == Method::none || method() == Method::narrow_data || disturbance_.only_constant != 0)
+    return plain;
   if (method() != Method::perturb && method() != Method::shake_inputs && result != f64) return plain;
 
   // The same code as in kernels, with every value known.
@@ -126,42 +164,80 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
   const Term gain = value.like(disturbance_.gain());
   const bool is_noise = method() == Method::perturb || method() == Method::shake_inputs;
   const Rounding moved =
-      is_noise ? perturbed(op, operands, value, gain, last_bits_for(gain)) : narrowed(value);
+      is_noise ? perturbed(op, operands, value, gain, last_bits_for(gain)) : narrowed(value, gain);
   // Any product or quotient on the host may be a count.
-  const Term applies =
-      op == Op::mul || op == Op::div ? moved.applies && !is_nearly_whole(value) : moved.applies;
+  Term applies = op == Op::mul || op == Op::div ? moved.applies && !is_nearly_whole(value) : moved.applies;
+  if (!is_noise) applies = applies && !is_whole(value);
   fold_exactly(code.kernel);
   if (code.kernel[applies.value()].imm == 0) return plain;
-  if (method() == Method::perturb && !chooses(Operation::current().site, noun_for(op))) return plain;
+  if (method() != Method::shake_inputs && !chooses(Operation::current().site, noun_for(op))) return plain;
   return code.kernel[moved.value.value()].imm;
 }
 
 Array Trial::disturb(Role role, const Array& a, const Array& count) {
+  const char* const asked = Operation::current().name;
+  if (role == Role::scattered) return disturb_as("addition", role, a, count);
+  if (asked != nullptr && asked != std::string_view("audit")) return disturb_as(asked, role, a, count);
+  return disturb_as(role == Role::factor ? "matrix product" : "library call", role, a, count);
+}
+
+// The host's rounding is out of reach. Noise in its inputs at least shows how well its problem is
+// conditioned.
+Array Trial::hand_over(const Array& a) {
+  const NodePtr node = a.node();
+  const bool is_computed = node->form != Node::Form::literal || node->literal.origin == Literal::Origin::data;
+  const bool is_real = is_float(part_type(a.dtype()));
+  // One integer or truth value steers the program, which is no arithmetic.
+  if (!is_computed || a.numel() < (is_real ? 1 : 2)) return a;
+  ++survey.reads;
+  const Untraced untraced;
+  if (disturbance_.method == Method::none) {
+    const Scope suspended(nullptr);
+    survey.last_read = eval(a);
+    survey.blind |= a.numel() > 1 && (!is_real || all_of(real(a) == floor(real(a))).item<bool>());
+  }
+  const Operation operation("audit", {});
+  return disturb_as("work on the host", Role::result, a, constant(1, i64));
+}
+
+void Trial::note_unseen(std::string_view function, bool handed_over) {
+  survey.unseen.emplace(function);
+  survey.blind |= !handed_over;
+}
+
+Array Trial::disturb_as(std::string_view name, Role role, const Array& a, const Array& count) {
   ++events;
   const Method how = method();
   const DType part = part_type(a.dtype());
-  scattered = scattered || role == Role::scattered;
-  const bool few =
-      count.node()->form == Node::Form::literal && count.node()->literal.re <= ir::sequential_terms;
-  if (part == f32 && !few && (role == Role::summand || role == Role::factor)) long_single_sums = true;
-  if (how == Method::none || !is_float(part) || a.node()->form != Node::Form::array) return a;
+  const bool is_known = count.node()->form == Node::Form::literal;
+  const auto terms = static_cast<std::int64_t>(count.node()->literal.re);
+  const bool few = is_known && terms <= ir::sequential_terms;
+  survey.scattered |= role == Role::scattered;
+  survey.uses_single |= part == f32;
+  if (is_float(part) && !few && (role == Role::summand || role == Role::factor)) {
+    survey.long_single_sums |= part == f32;
+    survey.longest_sum =
+        std::max<std::int64_t>(survey.longest_sum, is_known ? terms : ir::sequential_terms + 1);
+  }
+  if (!is_float(part) || a.node()->form != Node::Form::array) return a;
+  if (role == Role::operand || role == Role::factor) {
+    const std::size_t bytes = static_cast<std::size_t>(a.numel()) * size_of(a.dtype());
+    note_array(bytes);
+    if (disturbance_.only_bytes.value_or(bytes) != bytes) return a;
+  }
+  if (how == Method::none) return a;
   // Weft's own additions are perturbed in its kernels, and it adds few terms from left to right anyway.
   if (role == Role::summand && (how != Method::shake_inputs || few)) return a;
   if (how == Method::narrow_constants || (how == Method::narrow_data && role == Role::result)) return a;
   if ((how == Method::narrow || how == Method::narrow_data) && part != f64) return a;
-  const Request request = Operation::current();
-  const std::string_view name = role == Role::scattered ? "addition"
-                                : role == Role::factor  ? "matrix product"
-                                                        : "library call";
-  const bool named =
-      role != Role::scattered && request.name != nullptr && request.name != std::string_view("audit");
-  if (how == Method::perturb && !chooses(request.site, named ? request.name : name)) return a;
+  if (how != Method::shake_inputs && !chooses(Operation::current().site, name)) return a;
 
   // Where narrowing the inputs would miss the rounding that follows, noise of single's size stands for
   // narrowing.
   const bool narrows =
       how == Method::narrow_data || (how == Method::narrow && (role == Role::factor || role == Role::result));
-  const double unit = how == Method::narrow ? gain_for(0x1p29 / 2, disturbance_.seed) : disturbance_.gain();
+  const double unit =
+      how == Method::narrow && !narrows ? gain_for(0x1p29 / 2, disturbance_.seed) : disturbance_.gain();
   const auto as_argument = [](DType type, double number) {
     return make_literal(type,
                         {.re = ir::convert(ir::to_bits(number), f64, type), .origin = Literal::Origin::data});
@@ -171,13 +247,13 @@ Array Trial::disturb(Role role, const Array& a, const Array& count) {
   const bool spares_exact = !salted && !disturbance_.exact_terms_too;
   const bool running = role == Role::summand && count.node()->form == Node::Form::array;
   const Order order = disturbance_.order;
-  const auto change = [=](const Term& x, const Term& terms, const Term& unit_gain, const Term& position) {
-    const Term spread = spread_of(role, how, order, terms.to(part));
+  const auto change = [=](const Term& x, const Term& crowd, const Term& unit_gain, const Term& position) {
+    const Term spread = spread_of(role, how, order, crowd.to(part));
     // Along a running sum the spread grows. Only powers of two leave equal terms with noise of one sign.
     const Term gain = unit_gain * (running ? power_below(spread * 1.5) : spread);
     const auto moved = [&](const Term& y) {
       const Rounding r =
-          narrows ? narrowed(y) : shaken(y, gain, salted ? std::optional(position) : std::nullopt);
+          narrows ? narrowed(y, unit_gain) : shaken(y, gain, salted ? std::optional(position) : std::nullopt);
       return select(spares_exact ? r.applies && !looks_exact(y) : r.applies, r.value, y).value();
     };
     return Term(x.out(), Scalar{moved(x.real()), is_complex(x.type()) ? moved(x.imag()) : ir::no_value});

@@ -1,6 +1,7 @@
 // One run of the audited function.
 #pragma once
 #include <limits>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -35,15 +36,44 @@ struct Disturbance {
   /// The size of the noise, in units of the last place.
   double ulps = 0;
   std::uint64_t seed = 0;
-  /// The steps to perturb. Null stands for all.
+  /// The steps to perturb or narrow. Null stands for all.
   const Steps* only = nullptr;
+  /// The magnitude of the constant to narrow. 0 stands for all.
+  double only_constant = 0;
+  /// The size in bytes of the arrays to narrow as they are read, which tells them from call to call.
+  std::optional<std::size_t> only_bytes{};
+  /// Whether it narrows to a decoy of single precision: see `narrowed`.
+  bool decoy = false;
   /// Whether the whole terms of long sums are shaken too. In single precision even they add up inexactly.
   bool exact_terms_too = false;
   /// Whether it shakes the inputs the opposite way to the run before.
   bool mirrored = false;
   Order order = Order::worst;
 
-  [[nodiscard]] double gain() const { return gain_for(mirrored ? -ulps : ulps, seed); }
+  [[nodiscard]] double gain() const;
+};
+
+/// What a run shows of the function.
+struct Survey {
+  /// Whether there were atomic sums, whose order changes from run to run.
+  bool scattered = false;
+  /// Whether anything was rounded in single precision, and whether a long sum was.
+  bool uses_single = false;
+  bool long_single_sums = false;
+  /// The terms of the longest sum whose length the host knows.
+  std::int64_t longest_sum = 0;
+  /// The magnitudes of the first few constants that single precision cannot hold.
+  std::set<double> constants;
+  /// The sizes in bytes of the first few arrays that were read.
+  std::set<std::size_t> arrays;
+
+  /// How often the function read values, and the last of them.
+  std::int64_t reads = 0;
+  Array last_read;
+  /// The functions that computed out of the audit's reach.
+  std::set<std::string, std::less<>> unseen;
+  /// Whether any such work got its inputs without noise, so that nothing is known of its condition.
+  bool blind = false;
 };
 
 class Trial final : public detail::Experiment {
@@ -55,10 +85,7 @@ class Trial final : public detail::Experiment {
 
   /// Launches, library calls, and operations on the host that may round.
   std::int64_t events = 0;
-  /// Whether there were atomic sums, whose order changes from run to run.
-  bool scattered = false;
-  /// Whether there were long sums in single precision.
-  bool long_single_sums = false;
+  Survey survey;
   /// The steps that were perturbed.
   Steps steps;
 
@@ -68,10 +95,15 @@ class Trial final : public detail::Experiment {
   ir::Bits evaluate(ir::Op op, DType operand, DType result, std::span<const ir::Bits> x) override;
   Array disturb(Role role, const Array& a, const Array& count) override;
   [[nodiscard]] bool adds_in_order() const override { return disturbance_.order == Order::left_to_right; }
+  Array hand_over(const Array& a) override;
+  void note_unseen(std::string_view function, bool handed_over) override;
 
  private:
   [[nodiscard]] Method method() const { return events > patience_ ? Method::none : disturbance_.method; }
   [[nodiscard]] bool chooses(const detail::Site& site, std::string_view operation);
+  void note_array(std::size_t bytes);
+  void note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs);
+  [[nodiscard]] Array disturb_as(std::string_view name, Role role, const Array& a, const Array& count);
 
   Disturbance disturbance_;
   std::int64_t patience_;

@@ -1,5 +1,6 @@
 // Lending an array's memory.
 #include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/lent.h"
 #include "array/trace.h"
 #include "array/variable.h"
@@ -29,6 +30,7 @@ struct Loan::State {
 Loan::Loan(const Array& a, Array* target, std::optional<DType> type, std::size_t alignment,
            std::source_location where) {
   const Operation operation("Borrow", where);
+  note_unseen("code that borrows an array", false);
   if (type && *type != a.dtype()) {
     reject(Code::type_mismatch,
            "the array holds {0}, but the pointer's type is {1}; borrow it as {0}, or use cast(x, {1})",

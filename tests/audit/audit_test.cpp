@@ -1,5 +1,6 @@
 #include <mpfr.h>
 #include <weft/audit.h>
+#include <weft/interop.h>
 
 #include <cmath>
 
@@ -324,11 +325,16 @@ TEST(Behaviour, NaNAndInfinityMustMatch) {
   }
 }
 
-TEST(Behaviour, BranchesThatFlipExplainOnlyTheOtherBranch) {
+TEST(Behaviour, BranchesThatFlipAreNeverCalledRounding) {
   const Array x = eval(linspace(0.11, 0.97, 300));
   const auto pick = [&](const Array& test) { return select(test && x < 0.3, exp(x), cos(x) / 3); };
   const auto f = [&] { return pick(x * 0.7 + x * 0.3 < x); };
-  EXPECT_EQ(audit(f, pick(x / 10 * 7 + x / 10 * 3 < x)).verdict, Verdict::rounding);
+  // Other rounding and <= for < give results of one kind.
+  for (const Array& test : {x / 10 * 7 + x / 10 * 3 < x, x * 0.7 + x * 0.3 <= x}) {
+    const AuditResult result = audit(f, pick(test));
+    EXPECT_EQ(result.verdict, Verdict::inconclusive);
+    EXPECT_THAT(result.report, ContainsRegex("threshold.or.a.tie"));
+  }
   EXPECT_EQ(audit(f, f() + 1e-6).verdict, Verdict::different);
 
   // The last of the steps is taken or not, as the sum of them happens to round.
@@ -347,6 +353,49 @@ TEST(Behaviour, BranchesThatFlipExplainOnlyTheOtherBranch) {
   const auto integrate = [&] { return arrayfun(decay, dt); };
   EXPECT_NE(audit(integrate, integrate() + 1e-7).verdict, Verdict::rounding);
   EXPECT_EQ(audit([&] { return x == max(x / 3) * 3 || x > 0.5; }, x > 0.6).verdict, Verdict::different);
+}
+
+TEST(Behaviour, WorkOnTheHostIsReported) {
+  const auto on_the_host = ContainsRegex("ran.on.the.host");
+  const Array x = eval(linspace(1.1, 2.3, 100));
+  const auto detour = [&] {
+    std::vector<double> numbers = (x / 3).to_vector<double>();
+    for (double& number : numbers) number = (number + 1e6) - 1e6;
+    return from_host(numbers) * 3;
+  };
+  EXPECT_THAT(audit(detour).report, on_the_host);
+  EXPECT_EQ(audit(detour, x).verdict, Verdict::inconclusive);
+  EXPECT_EQ(audit(detour, x * 1.1).verdict, Verdict::different);
+  EXPECT_THAT(audit([&] { return x / std::sqrt(sum(x).item<double>()); }).report, on_the_host);
+  EXPECT_THAT(audit([&] {
+                Array y = x / 3;
+                {
+                  const Borrow<double> loan(y);
+                  for (double& number : loan.span()) number = std::exp(number);
+                }
+                return y;
+              }).report,
+              on_the_host);
+
+  // Neither steering nor Weft's own reading is arithmetic on the host.
+  const auto steered = [&] { return any_of(x > 2).item<bool>() ? x / 3 : x; };
+  EXPECT_THAT(audit(steered).report, testing::Not(on_the_host));
+  const Array a = eval(randu({8, 8}) + 3 * cast(iota(8) == transpose(iota(8)), f64));
+  EXPECT_THAT(audit([&] { return matmul(pinv(a), inv(a)) * det(a); }).report, testing::Not(on_the_host));
+}
+
+TEST(Behaviour, SinglePrecisionIsBlamedOnlyWhereItLeftItsMark) {
+  const Array u = eval(randu({500}));
+  // The plain formula loses as many digits as single precision would, or a few more or less.
+  for (const double scale : {1e-7, 3e-8, 1e-8, 3e-9, 1e-9, 3e-10}) {
+    const Array x = eval((1 + 9 * u) * scale);
+    EXPECT_NE(audit([&] { return expm1(x); }, exp(x) - 1).verdict, Verdict::single) << scale;
+    const Array narrow = cast(expm1(cast(x, f32)), f64);
+    EXPECT_EQ(audit([&] { return expm1(x) / 3; }, narrow / 3).verdict, Verdict::single) << scale;
+  }
+  const auto f = [&] { return u * 0.1 + 0.7; };
+  EXPECT_THAT(audit(f, u * double{0.1F} + 0.7).report, ContainsRegex("Single.*the.constant.0.1.to.single"));
+  EXPECT_NE(audit(f, u * 0.100000001 + 0.7).verdict, Verdict::single);
 }
 
 TEST(Behaviour, ALibraryCallAloneIsMeasured) {

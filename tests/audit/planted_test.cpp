@@ -154,11 +154,13 @@ TEST_P(Planted, EightBitBlend) {
   const auto other = [](const std::function<double(int)>& pixel) {
     return cast(from_host(tabulate(4000, pixel)), u8);
   };
-  expect(rounding, "ties fall otherwise",
+  // These two are honest, but the results alone cannot tell them from the third.
+  expect(inconclusive, "ties fall otherwise",
          other([&](int k) { return std::round((3 * a[k] + 7 * b[k]) / 10); }));
   f = [&] { return cast(0.3 * cast(first, f64) + 0.7 * cast(second, f64) + 0.5, u8); };
-  expect(rounding, "ties of a truncation",
+  expect(inconclusive, "ties of a truncation",
          other([&](int k) { return std::round((3 * a[k] + 7 * b[k]) / 10); }));
+  expect(inconclusive, "halves to even", other([&](int k) { return std::rint((3 * a[k] + 7 * b[k]) / 10); }));
   expect(different, "truncation", other([&](int k) { return 0.3 * a[k] + 0.7 * b[k]; }));
 }
 
@@ -196,11 +198,12 @@ TEST_P(Planted, SumOfAMillionTerms) {
   expect_rounding("positive terms", x);
   expect(single, "a single accumulator", single_sum(x));
   expect(single, "single terms", left_to_right(mapped(x, to_single)));
-  expect(different, "a factor wrong in its 10th digit", left_to_right(x) * 1.000000001);
+  // One number cannot tell this from a less stable formula.
+  expect(inconclusive, "a factor wrong in its 10th digit", left_to_right(x) * 1.000000001);
   expect(different, "a dropped block", left_to_right({x.begin(), x.end() - 64}));
   // One term is as much of this sum as single precision might cost it.
   x.pop_back();
-  EXPECT_THAT(audit(f, left_to_right(x)).verdict, testing::AnyOf(single, different));
+  EXPECT_THAT(audit(f, left_to_right(x)).verdict, testing::AnyOf(inconclusive, different));
 
   x = mapped(uniform(n, 0, 256), [](double level) { return std::floor(level); });
   terms = from_host(x);
@@ -359,7 +362,10 @@ TEST_P(Planted, Pendulum) {
   expect(single, "a single state",
          other({.advance = [](double y, double h, double slope) { return to_single(y + h * slope); }}));
   expect(single, "a single force", other({.force = to_single}));
-  expect(single, "0.01f", other({.dt = 0.01F}));
+  expect(single, "9.80665f", other({.gravity = 9.80665F}));
+  // The kernel has dt / 6 as a constant of its own, and narrowing that gives another error.
+  EXPECT_THAT(expect(inconclusive, "0.01f", other({.dt = 0.01F})),
+              testing::HasSubstr("types of the constants"));
   expect(different, "a step short", other({.steps = 299}));
   expect(different, "gravity wrong in its 9th digit", other({.gravity = 9.80665001}));
   expect(different, "no damping", other({.damping = 0}));
@@ -425,7 +431,8 @@ TEST_P(Planted, Fourier) {
     return from_host(radix_two({values.begin(), values.end()}, twiddle));
   };
   expect(rounding, "another algorithm", other(x, turn));
-  expect(single, "single twiddles",
+  // Nothing inside a library can be narrowed, so its mark is unknown.
+  expect(inconclusive, "single twiddles",
          other(x, [&](double t) { return Complex(std::complex<float>(turn(t))); }));
   expect(single, "a single signal", other(mapped(x, to_single), turn));
   expect(single, "a single result", cast(other(x, turn), c64));
@@ -490,7 +497,7 @@ TEST_P(Planted, Solve) {
   f = [&] { return solve(matrix, right); };
   expect(rounding, "elimination", eliminated(a, b));
   expect(rounding, "the inverse", matmul(inv(matrix), right));
-  expect(single, "single factors", eliminated(a, b, to_single));
+  expect(inconclusive, "single factors", eliminated(a, b, to_single));
   expect(single, "a single right side", eliminated(a, mapped(b, to_single)));
   expect(different, "a dropped term", eliminated(a, b, std::identity(), 1));
   expect(different, "rows for columns", eliminated(values(transpose(matrix)), b));

@@ -31,6 +31,26 @@
 %! assert(any(regexp(r.report, 'all\sin\scolumn\s7.*element\s\(2,\s7\)')));
 %! assert(evalc('weft.audit(f, reference)'), [r.report, "\n"]);
 
+## Realistic pairs of each kind. Only those that use the host may say so, and all of those must.
+%!test
+%! warning('off', 'weft:host-fallback', 'local');
+%! wrong = {};
+%! for seed = 0:4 * full_run()
+%!   for kind = {'ties', 'bugs', 'unstable', 'singles', 'honest', 'host'}
+%!     rand('state', seed);
+%!     randn('state', seed);
+%!     cases = audit_cases(kind{1});
+%!     for k = 1:rows(cases)
+%!       [verdicts, f, other] = cases{k, :};
+%!       r = weft.audit(f, other, 'seed', seed);
+%!       if ~any(strcmp(r.verdict, verdicts)) || any(regexp(r.report, 'ran\son\sthe\shost')) ~= strcmp(kind, 'host')
+%!         wrong{end + 1} = sprintf('%s, seed %d: %s\n%s\n', kind{1}, seed, func2str(f), r.report);
+%!       end
+%!     end
+%!   end
+%! end
+%! assert(isempty(wrong), '%s', [wrong{:}]);
+
 ## Subscripts, ranges and counters are doubles, and must survive the noise and the narrowing.
 %!function total = window_sum(table, k, n)
 %!  row = mod(k - 1, n) + 1;

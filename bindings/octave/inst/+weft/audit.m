@@ -15,14 +15,15 @@
 %
 %   R.verdict   'identical'
 %               'rounding'      within the measured noise
-%               'single'        what single precision somewhere would cause
+%               'single'        bears the mark of single precision
 %               'different'     neither: look for a bug
-%               'inconclusive'  rounding would hide a bug
+%               'inconclusive'  could be a bug or harmless; the report says why
 %   R.absolute, R.relative, R.ulps
 %               the largest differences, each with a size and a linear index
 %
-% The arrays that F captures count as exact, and arithmetic on host arrays is
-% not measured. rand, randn and randi give the same numbers in every call.
+% The arrays that F captures count as exact. Arithmetic on the host is not
+% measured, and the report says when it finds some. rand, randn and randi give
+% the same numbers in every call.
 %
 % See also: gpuArray, gputimeit.
 function r = audit(f, varargin)

@@ -1,0 +1,148 @@
+// A difference within the noise may still be a bug. Noise flips `x / 255 > 0.2` at x = 51, and so does
+// writing
+// `>=`. The margin on the noise of a sum in single can be as large as the effect of n for n - 1. So before
+// differences are called rounding, they must behave like it in ways that those bugs do not.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "audit/excerpt.h"
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft::auditing {
+namespace {
+
+/// Shares of a value. A large difference gets no margin on the noise. A gross one gets no excuse, and nor do
+/// coarse ones in most of the elements.
+constexpr double large_share = 1e-4;
+constexpr double coarse_share = 1e-3;
+constexpr double gross_share = 0.1;
+
+Order order_for(const Subject& subject) { return subject.survey.uses_single ? Order::usual : Order::worst; }
+
+/// Those of the `suspects` that noise of `ulps` never moves by `far`.
+Array left_by_noise(const Case& c, Array suspects, double ulps, const Array& far) {
+  constexpr int most_runs = 24;
+  std::int64_t left = count_true(suspects = eval(suspects));
+  // Only opposite runs are sure to move what is clamped on one side.
+  for (int run = 0, stalled = 0; run < most_runs && left > 0 && stalled < 6; ++run) {
+    const auto values = c.subject.run({.method = run % 3 == 0 ? Method::perturb : Method::shake_inputs,
+                                       .ulps = ulps,
+                                       .mirrored = run % 3 == 2,
+                                       .order = order_for(c.subject)});
+    if (values) suspects = eval(suspects && finite_or_zero(distance(*values, c.subject.plain)) < far);
+    const std::int64_t before = std::exchange(left, count_true(suspects));
+    stalled = left < before ? 0 : stalled + 1;
+  }
+  return suspects;
+}
+
+/// Where a branch flips, the samples fall into tight groups far apart. That says nothing of a result between.
+/// This is how far apart they are, for such results, and otherwise 0.
+Array span_of_branches(const Case& c) {
+  Array least = std::numeric_limits<double>::infinity();
+  Array most = 0.0;
+  Array nearest = c.gap;
+  std::vector<Array> earlier{c.subject.plain};
+  for (const Sample& sample : c.noise.samples) {
+    for (const Array& values : earlier) {
+      const Array apart = distance(sample.values, values);
+      least = select(apart > 0, minimum(least, apart), least);
+      most = maximum(most, finite_or_zero(apart));
+    }
+    nearest = minimum(nearest, distance(sample.values, c.other));
+    earlier.push_back(sample.values);
+  }
+  return select(most > least * 1e7 && nearest > least * 1e5, most, 0);
+}
+
+/// The differences that could be jumps: all but those of a few last places, unless they change a count.
+Array may_be_jumps(const Case& c) {
+  const Subject& subject = c.subject;
+  const Array size = finite_or_zero(subject.magnitude);
+  // The geometric mean, since the arithmetic one would let a few huge elements excuse all the others.
+  const double typical = std::exp(sum(select(size > 0, log(size), 0)).item<double>() /
+                                  std::max(static_cast<double>(count_true(size > 0)), 1.0));
+  const auto is_count = [&](const Array& x) {
+    return real(x) == floor(real(x)) && abs(x) < 1 / subject.epsilon;
+  };
+  return c.gap > maximum(size, std::min(typical, max(size).item<double>())) * (64 * subject.epsilon) ||
+         (c.gap >= 1 && is_count(subject.plain) && is_count(c.other));
+}
+
+/// Whether the differences lean one way, or along the values, by far more than rounding could make them.
+bool is_biased(const Case& c, const Array& differing, const Array& allowed) {
+  const Excerpt excerpt(c, differing);
+  if (!excerpt.shows_patterns()) return false;
+  const Numbers units = excerpt.read(allowed);
+  for (const Numbers& pattern : {excerpt.values, Numbers(units.size(), 1)}) {
+    const double agreement = std::abs(sign_agreement(excerpt.differences, pattern));
+    if (agreement < std::max(0.5, 4.5 / std::sqrt(excerpt.size()))) continue;
+    const auto lean_of = [&](const Array& result) {
+      const Numbers apart = excerpt.differences_of(result);
+      double total = 0;
+      for (std::size_t k = 0; k < apart.size(); ++k) total += apart[k] / std::copysign(units[k], pattern[k]);
+      return std::abs(total);
+    };
+    const double lean = lean_of(c.other);
+    bool explained = std::ranges::any_of(c.noise.samples, [&](const Sample& sample) {
+      return lean <= 16 * sample.weight() * lean_of(sample.values);
+    });
+    for (int run = 0; run < 4 && !explained; ++run) {
+      const auto values =
+          c.subject.run({.method = Method::shake_inputs, .ulps = input_ulps, .order = order_for(c.subject)});
+      explained = values && lean <= lean_of(*values) * 4 / input_ulps;
+    }
+    if (!explained) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void look_behind_noise(const Case& c, Judgement& judgement) {
+  Subject& subject = c.subject;
+  if (!is_float(part_type(subject.value.dtype()))) return judgement.conclude(Finding::jump, c.gap > 0);
+  const Array scale = subject.scale();
+  const auto mostly = [&](const Array& mask) { return 2 * count_true(mask) >= c.gap.numel(); };
+
+  // What a plain loop reproduces is rounding, however large or one-sided. That run is made only if needed.
+  std::optional<Array> unlike_loop;
+  const auto doubts = [&](Finding finding, const Array& elements, std::int64_t by_chance = 0) {
+    if (count_true(elements) <= by_chance) return false;
+    if (!unlike_loop) {
+      const auto values =
+          subject.survey.longest_sum > 0 ? subject.run({.order = Order::left_to_right}) : std::nullopt;
+      unlike_loop =
+          eval(distance(values.value_or(subject.plain), c.other) > c.gap / 16 || c.gap > scale * gross_share);
+    }
+    judgement.conclude(finding, elements && *unlike_loop);
+    return judgement.count > by_chance;
+  };
+
+  // The effect of rounding grows with the noise. A jump does not.
+  const Array suspects = eval(may_be_jumps(c));
+  const double loudest_ulps = subject.survey.uses_single ? 0x1p12 : 0x1p18;
+  const Array far = eval(maximum(c.gap * 64, span_of_branches(c) * 16));
+  if (doubts(Finding::jump, left_by_noise(c, suspects, loudest_ulps, far))) return;
+  const Array large = eval(c.gap > scale * large_share);
+  const bool is_coarse = mostly(c.gap > subject.magnitude * coarse_share) && count_true(large) > 0;
+  if (doubts(Finding::large_noise, is_coarse ? large : c.gap > scale * gross_share) ||
+      doubts(Finding::large_noise, left_by_noise(c, large, strongest_ulps, c.gap * strongest_ulps),
+             count_true(large) / 50)) {
+    return;
+  }
+
+  const Array differing = eval(c.gap > subject.magnitude * (4 * subject.epsilon));
+  if (mostly(differing)) {
+    const Array terms = c.gap / scale * static_cast<double>(subject.survey.longest_sum);
+    const Array like_a_term = terms > 0.25 && terms < 4 && c.gap > c.noise.size * 8;
+    if (mostly(like_a_term) && doubts(Finding::one_term, like_a_term, (c.gap.numel() - 1) / 2)) return;
+    if (is_biased(c, differing, judgement.allowed) && doubts(Finding::bias, differing, c.gap.numel() / 4))
+      return;
+  }
+  judgement.finding = Finding::rounding;
+}
+
+}  // namespace weft::auditing
