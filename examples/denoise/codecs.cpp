@@ -60,13 +60,6 @@ VImage open_still(const vips::VSource& source) {
     throw std::runtime_error("it is not a PNG, JPEG, TIFF, GIF or WebP picture, or its header is damaged");
   vips_error_clear();
 
-  // By default libvips fills in whatever it cannot decode.
-  VImage image;
-  VImage::call(*loader, VImage::option()
-                            ->set("source", source)
-                            ->set("out", &image)
-                            ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                            ->set("fail_on", VIPS_FAIL_ON_WARNING));
   const auto is = [&](std::string_view format) { return std::string_view(*loader).starts_with(format); };
   const auto tag = [&](unsigned number) {
     return is("tiff") ? tiff_tag(bytes_of(source), number) : std::nullopt;
@@ -77,6 +70,14 @@ VImage open_still(const vips::VSource& source) {
   // libvips takes YCbCr for RGB, unless the JPEG codec converts it.
   if (tag(photometric) == 6 && tag(compression) != 7)
     throw std::runtime_error("its colours are YCbCr; convert it to RGB first");
+
+  // By default libvips fills in whatever it cannot decode.
+  VImage image;
+  VImage::call(*loader, VImage::option()
+                            ->set("source", source)
+                            ->set("out", &image)
+                            ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                            ->set("fail_on", VIPS_FAIL_ON_WARNING));
   if (vips_image_get_n_pages(image.get_image()) > 1 || vips_image_get_n_subifds(image.get_image()) > 0 ||
       tag(slices) > 1 || (is("png") && is_animated_png(bytes_of(source)))) {
     throw std::runtime_error("it has several frames or pages, and all but one would be lost; split it first");

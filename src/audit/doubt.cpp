@@ -13,8 +13,8 @@
 namespace weft::auditing {
 namespace {
 
-/// Shares of a value. A large difference gets no margin on the noise. A gross one gets no excuse, and nor do
-/// coarse ones in most of the elements.
+/// Shares of a value. A large difference gets little margin on the noise. A gross one gets no excuse, and nor
+/// do coarse ones in most of the elements.
 constexpr double large_share = 1e-4;
 constexpr double coarse_share = 1e-3;
 constexpr double gross_share = 0.1;
@@ -71,6 +71,19 @@ Array may_be_jumps(const Case& c) {
          (c.gap >= 1 && is_count(subject.plain) && is_count(c.other));
 }
 
+/// The differences that are about one term's share of the longest sum, and more than its terms' rounding.
+Array like_one_term(const Case& c, const Array& scale) {
+  const Array terms = c.gap / scale * static_cast<double>(c.subject.survey.longest_sum);
+  Array alike = eval(terms > 0.25 && terms < 4 && c.gap > c.noise.size * 8);
+  // Where terms cancel, one is far more than that share. Shaking them shows it.
+  for (int run = 0; run < 3 && 2 * count_true(alike) >= alike.numel(); ++run) {
+    const auto values =
+        c.subject.run({.method = Method::shake_inputs, .ulps = input_ulps, .order = Order::usual});
+    if (values) alike = eval(alike && distance(*values, c.subject.plain) < c.gap * 16);
+  }
+  return alike;
+}
+
 /// Whether the differences lean one way, or along the values, by far more than rounding could make them.
 bool is_biased(const Case& c, const Array& differing, const Array& allowed) {
   const Excerpt excerpt(c, differing);
@@ -114,8 +127,9 @@ void look_behind_noise(const Case& c, Judgement& judgement) {
     if (!unlike_loop) {
       const auto values =
           subject.survey.longest_sum > 0 ? subject.run({.order = Order::left_to_right}) : std::nullopt;
+      const Array near = select(c.gap > scale * large_share, c.gap / 16, subject.magnitude * subject.epsilon);
       unlike_loop =
-          eval(distance(values.value_or(subject.plain), c.other) > c.gap / 16 || c.gap > scale * gross_share);
+          eval(distance(values.value_or(subject.plain), c.other) > near || c.gap > scale * gross_share);
     }
     judgement.conclude(finding, elements && *unlike_loop);
     return judgement.count > by_chance;
@@ -129,16 +143,14 @@ void look_behind_noise(const Case& c, Judgement& judgement) {
   const Array large = eval(c.gap > scale * large_share);
   const bool is_coarse = mostly(c.gap > subject.magnitude * coarse_share) && count_true(large) > 0;
   if (doubts(Finding::large_noise, is_coarse ? large : c.gap > scale * gross_share) ||
-      doubts(Finding::large_noise, left_by_noise(c, large, strongest_ulps, c.gap * strongest_ulps),
+      doubts(Finding::large_noise, left_by_noise(c, large, strongest_ulps, c.gap * (strongest_ulps / 2)),
              count_true(large) / 50)) {
     return;
   }
 
   const Array differing = eval(c.gap > subject.magnitude * (4 * subject.epsilon));
   if (mostly(differing)) {
-    const Array terms = c.gap / scale * static_cast<double>(subject.survey.longest_sum);
-    const Array like_a_term = terms > 0.25 && terms < 4 && c.gap > c.noise.size * 8;
-    if (mostly(like_a_term) && doubts(Finding::one_term, like_a_term, (c.gap.numel() - 1) / 2)) return;
+    if (doubts(Finding::one_term, like_one_term(c, scale), (c.gap.numel() - 1) / 2)) return;
     if (is_biased(c, differing, judgement.allowed) && doubts(Finding::bias, differing, c.gap.numel() / 4))
       return;
   }

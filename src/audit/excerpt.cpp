@@ -41,14 +41,14 @@ Numbers Excerpt::differences_of(const Array& result) const {
   return read(copysign(distance(result, plain_), real(result) - real(plain_)));
 }
 
-double Excerpt::roughness() const {
+double Excerpt::roughness_of(const Numbers& apart) const {
   std::vector<std::size_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::size_t k) { return std::isnan(values[k]); });
   const auto changes = [&] {
     double total = 0;
     for (std::size_t k = 1; k < order.size(); ++k)
-      total += std::signbit(differences[order[k - 1]]) != std::signbit(differences[order[k]]) ? 1 : 0;
+      total += std::signbit(apart[order[k - 1]]) != std::signbit(apart[order[k]]) ? 1 : 0;
     return total / size();
   };
   const double in_memory = changes();

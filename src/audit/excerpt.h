@@ -26,9 +26,9 @@ class Excerpt {
   [[nodiscard]] Numbers read(const Array& a) const;
   /// Distances from the plain result, with the sign of the real parts' difference.
   [[nodiscard]] Numbers differences_of(const Array& result) const;
-  /// How often the differences change their sign from one element to the next, in memory or in order of
+  /// How often differences change their sign from one element to the next, in memory or in order of
   /// value. Rounding errors do so half the time, or less after a filter.
-  [[nodiscard]] double roughness() const;
+  [[nodiscard]] double roughness_of(const Numbers& apart) const;
   /// Whether their signs agree with these over the whole range of the values.
   /// Adding 1 in double rounds just as single precision does, but only values within one power of two.
   [[nodiscard]] bool agrees_throughout(const Numbers& others) const;

@@ -103,15 +103,29 @@ void clear_by_further_runs(Subject& subject, Order order, Allowance& allowance) 
   }
 }
 
+/// Noise of one size moves a given value the same way whatever the seed. So other sizes may flip other ties.
+void look_for_ties(Subject& subject, Allowance& allowance) {
+  for (const double ulps : {32, 64, 128}) {
+    if (count_true(allowance.is_far()) == 0) return;
+    if (const auto sample = draw_sample(subject, ulps))
+      allowance.widen(sample->values, sample->weight() * margin);
+    allowance.count();
+  }
+}
+
+/// Terms that are equal, or that vary slowly, make a plain loop err by far more than is usual.
+void clear_by_plain_loop(Subject& subject, Allowance& allowance) {
+  if (allowance.unexplained == 0 || subject.survey.longest_sum == 0) return;
+  if (const auto values = subject.run({.order = Order::left_to_right})) allowance.admit(*values);
+  allowance.count();
+}
+
 /// In single precision the worst order of a long sum excuses several percent, and so would most bugs. This
 /// keeps a little of that, and beyond it allows only for the orders that programs really use.
 Allowance for_usual_orders(Subject& subject, Allowance allowance, const Allowance& worst) {
   allowance.borrow(worst, most_for_worst_order);
   clear_by_further_runs(subject, Order::usual, allowance);
-  if (allowance.unexplained == 0) return allowance;
-  // Terms that are equal, or that vary slowly, make a plain loop err by far more than is usual.
-  if (const auto values = subject.run({.order = Order::left_to_right})) allowance.admit(*values);
-  allowance.count();
+  clear_by_plain_loop(subject, allowance);
   return allowance;
 }
 
@@ -141,6 +155,8 @@ Judgement judge(const Case& c) {
   for (const Sample& sample : c.noise.samples) allowance.widen(sample.values, sample.weight() * margin);
   const Allowance before_shaking = allowance;
   clear_by_further_runs(subject, Order::worst, allowance);
+  look_for_ties(subject, allowance);
+  if (allowance.may_be_chance()) clear_by_plain_loop(subject, allowance);
   if (allowance.unexplained == 0 && subject.survey.long_single_sums) {
     allowance = for_usual_orders(subject, before_shaking, allowance);
     if (allowance.unexplained > 0) {

@@ -52,8 +52,9 @@ enum class Finding : std::uint8_t {
   irregular,
   /// They are smooth, and as large as a constant in single makes them.
   short_constant,
-  /// Single precision leaves no digit, and gives the same values, as would many a bug.
-  like_ruin,
+  /// Single precision gives the same values, but other changes would too: at a tie, or where it leaves no
+  /// digit.
+  any_change,
   too_few,
   unseen_work,
 

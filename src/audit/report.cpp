@@ -163,10 +163,12 @@ std::string describe_doubt(const Judgement& judgement, std::int64_t total, const
              "No "
              "rounding to single that was tried reproduces them. Check the digits and the types of the "
              "constants.";
-    case Finding::like_ruin:
-      return "single precision would lose every digit and give the other result, but so would a bug that "
-             "loses "
-             "a term. Rule out single precision first.";
+    case Finding::any_change:
+      return fmt::format(
+          "in {} single precision would give the other result, but so could a bug, such as >= for > at a "
+          "threshold "
+          "or a tie, or a lost term. Check how the two treat ties, and the types that the other uses.",
+          part);
     case Finding::too_few:
       return "the difference is more than this computation's rounding explains, but so few values cannot "
              "tell a "

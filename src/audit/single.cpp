@@ -33,12 +33,17 @@ double unused_bits(const Numbers& values) {
   return total / static_cast<double>(values.size());
 }
 
+bool are_counts(const Numbers& values) {
+  return std::ranges::all_of(values, [](double x) { return x == std::floor(x) && std::abs(x) < 0x1p24; });
+}
+
 class Inquiry {
  public:
   Inquiry(const Case& c, Judgement& judgement)
       : c_(c),
         judgement_(judgement),
         excerpt_(c, judgement.where),
+        theirs_(excerpt_.read(real(c.other))),
         allowed_(excerpt_.read(judgement.allowed)),
         narrow_(c.narrow.value_or(c.subject.plain)),
         moved_(eval(distance(narrow_, c.subject.plain))),
@@ -47,7 +52,8 @@ class Inquiry {
         is_reachable_(is_within_reach(judgement.allowed, moved_)) {}
 
   Finding find() {
-    judgement_.is_irregular = excerpt_.shows_patterns() && excerpt_.roughness() > 0.125;
+    judgement_.is_irregular =
+        excerpt_.shows_patterns() && excerpt_.roughness_of(excerpt_.differences) > 0.125;
     if (is_made_of_singles()) return Finding::holds_singles;
     // This one narrows large whole numbers too, such as time stamps, so its reach may be longer.
     const Array data = run({.method = Method::narrow_data});
@@ -88,11 +94,9 @@ class Inquiry {
     if (holds_singles(subject.plain) && !any_of(subject.magnitude > 0x1p24).item<bool>()) return false;
     if (!c_.is_single) {
       // Cancellation in double leaves few bits too, as does rounding to whole numbers, but seldom just 24.
-      const Numbers theirs = excerpt_.read(real(c_.other));
       const double usual = is_ruined_ ? 1 : std::max(unused_bits(excerpt_.read(real(narrow_))), 1.0);
-      if (unused_bits(theirs) > usual + 0.25 + 4 / std::sqrt(excerpt_.size())) return false;
-      if (std::ranges::all_of(theirs, [](double x) { return x == std::floor(x) && std::abs(x) < 0x1p24; }))
-        return false;
+      if (unused_bits(theirs_) > usual + 0.25 + 4 / std::sqrt(excerpt_.size())) return false;
+      if (are_counts(theirs_)) return false;
     }
     if (is_reachable_) return true;
     Array wider = judgement_.allowed;
@@ -103,13 +107,18 @@ class Inquiry {
     return is_within_reach(wider * 8, moved_);
   }
 
-  /// Whether nearly all the differences are this run's, to this share of them, and the rest are not far off.
-  [[nodiscard]] bool reproduces(const Array& result, double share = 1e-4) const {
+  /// The share of the differences that this run has too, to within `tolerance` of each.
+  [[nodiscard]] double share_matched(const Array& result, double tolerance) const {
     const Numbers rest = excerpt_.read(distance(result, c_.other));
     double matches = 0;
     for (std::size_t k = 0; k < rest.size(); ++k)
-      matches += rest[k] == 0 || rest[k] < std::abs(excerpt_.differences[k]) * share ? 1 : 0;
-    return matches >= 0.97 * excerpt_.size() &&
+      matches += rest[k] == 0 || rest[k] < std::abs(excerpt_.differences[k]) * tolerance ? 1 : 0;
+    return matches / excerpt_.size();
+  }
+
+  /// Whether nearly all are this run's, and the rest are not far off.
+  [[nodiscard]] bool reproduces(const Array& result) const {
+    return share_matched(result, excerpt_.size() < 4 ? 1e-6 : 1e-4) >= 0.97 &&
            is_within_reach(judgement_.allowed, maximum(moved_, distance(result, c_.subject.plain)));
   }
 
@@ -119,6 +128,9 @@ class Inquiry {
 
   /// Whether this run's errors are a fair part of the differences, or the other way round.
   [[nodiscard]] bool resembles(const Array& result) const {
+    // Where a cancellation in double leaves about 24 bits, its errors are partly those of single precision.
+    const auto fitting = std::ranges::count_if(theirs_, [](double x) { return static_cast<float>(x) == x; });
+    if (is_double_ && 2 * fitting > std::ssize(theirs_)) return false;
     return agreement_with(result) >= std::max(4.5 / std::sqrt(excerpt_.size()), 0.1) &&
            std::abs(digits_beyond(result)) <= 1 &&
            excerpt_.agrees_throughout(excerpt_.differences_of(result));
@@ -128,19 +140,27 @@ class Inquiry {
   /// narrowing must match far better than decoys do.
   bool beats_decoys(Disturbance how, const Array& result) {
     const bool exact = reproduces(result);
+    // A few large differences may be ties that narrowing happens to flip just as a bug does.
+    // A few whole numbers may have been rounded to be so.
+    const bool is_large = count_true(c_.gap > c_.subject.scale() * 1e-4) > 0;
+    if (!excerpt_.shows_patterns() && (is_large || are_counts(theirs_))) return false;
     const double agreement = agreement_with(result);
+    // Narrowing a constant adds no noise of its own, so a decoy that flips the same ties matches closely.
+    const double tolerance = how.method == Method::narrow_constants ? 1e-7 : 1e-3;
     how.decoy = true;
     double squares = 0;
     for (int k = 0; k < decoys; ++k) {
+      // Of two opposite decoys, one is sure to flip a tie.
+      how.mirrored = exact && k % 2 == 1;
       const Array decoy = run(how);
       squares += std::pow(agreement_with(decoy), 2) / decoys;
-      if (exact ? reproduces(decoy, 1e-7) : std::sqrt(squares) > agreement / 4) return false;
+      if (exact ? share_matched(decoy, tolerance) >= 0.4 : std::sqrt(squares) > agreement / 4) return false;
     }
     return true;
   }
 
   Finding confirmed(const Disturbance& how, const Array& result, Finding finding) {
-    return beats_decoys(how, result) ? finding : is_ruined_ ? Finding::like_ruin : Finding::jump;
+    return beats_decoys(how, result) ? finding : Finding::any_change;
   }
 
   std::optional<Finding> find_fingerprint(const Array& data, const Array& constants) {
@@ -224,7 +244,10 @@ class Inquiry {
     }
     const double digits = digits_beyond(narrow_);
     // The further that differences are below those of single, the less of a pattern it takes to doubt it.
-    if (excerpt_.roughness() > (digits < -1.3 ? 0.33 : 0.125))
+    // But an ill-conditioned problem gives its rounding errors a pattern too.
+    const double of_noise = excerpt_.roughness_of(excerpt_.differences_of(c_.noise.samples.back().values));
+    const double least = digits < -1.3 ? std::clamp(of_noise * 0.66, 0.125, 0.33) : 0.125;
+    if (excerpt_.roughness_of(excerpt_.differences) > least)
       return digits <= 1 ? Finding::irregular : Finding::small_bug;
     const bool as_large = std::abs(digits) <= 0.7 || std::abs(digits_beyond(constants)) <= 0.6;
     return is_widespread && as_large ? Finding::short_constant : Finding::small_bug;
@@ -233,6 +256,7 @@ class Inquiry {
   const Case& c_;
   Judgement& judgement_;
   Excerpt excerpt_;
+  Numbers theirs_;
   Numbers allowed_;
   Array narrow_;
   /// How far narrowing everything moves each element.

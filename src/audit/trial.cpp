@@ -80,7 +80,7 @@ Term spread_of(Role role, Method method, Order order, const Term& count) {
 
 double Disturbance::gain() const {
   if (method < Method::narrow) return gain_for(mirrored ? -ulps : ulps, seed);
-  return decoy ? gain_for(256 * 0.7, seed) : 1;
+  return decoy ? gain_for(256 * (mirrored ? -0.7 : 0.7), seed) : 1;
 }
 
 void Trial::note_array(std::size_t bytes) {

@@ -46,7 +46,7 @@ struct Disturbance {
   bool decoy = false;
   /// Whether the whole terms of long sums are shaken too. In single precision even they add up inexactly.
   bool exact_terms_too = false;
-  /// Whether it shakes the inputs the opposite way to the run before.
+  /// Whether it shakes the inputs, or makes a decoy, the opposite way to the run before.
   bool mirrored = false;
   Order order = Order::worst;
 

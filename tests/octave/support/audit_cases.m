@@ -38,6 +38,9 @@ function cases = ties()
     either, @() mod(t * 3, 0.6), mod(T * 3 - 1e-9, 0.6) + 1e-9
     either, @() cumsum(g(:) / 255 > 0.2) / 2000, cumsum(I(:) / 255 >= 0.2) / 2000
     either, @() atan2(g / 255 - 0.2, -1 - w), atan2(I / 255 - 0.2 - 1e-300, -1 - W)
+    either, @() sum(g(:) / 255 > [0.2, 0.4, 0.6]) * [1; 2; 3] / 7, sum(I(:) / 255 >= [0.2, 0.4, 0.6]) * [1; 2; 3] / 7
+    {'inconclusive'}, @() g * 0.1 > 0.3, I / 10 > 0.3
+    {'inconclusive'}, @() g / 10 > 0.3, I * 0.1 > 0.3
     {'different'}, @() g > 51, I >= 51
     {'different'}, @() g / 255 > 0.2, I / 255 > 0.25
     {'different'}, @() floor(w * 10), round(W * 10)
@@ -133,11 +136,11 @@ function cases = unstable()
     @() (z - 1) .^ 5, polyval([1, -5, 10, -10, 5, -1], Z)
     @() a \ b, (A' * A) \ (A' * B)
   };
-  cases(:, 1) = {{'rounding', 'inconclusive', 'different'}};
-  % Errors below a millionth are no sign of a bug.
+  cases(:, 1) = {{'identical', 'rounding', 'inconclusive', 'different'}};
+  % Errors that leave half the digits are no sign of a bug.
   for k = 1:rows(cases)
-    if all(abs(gather(cases{k, 2}()) - cases{k, 3})(:) < 1e-7 * abs(cases{k, 3}(:)))
-      cases{k, 1} = {'rounding', 'inconclusive'};
+    if all(abs(gather(cases{k, 2}()) - cases{k, 3})(:) < 1e-8 * abs(cases{k, 3}(:)))
+      cases{k, 1} = {'identical', 'rounding', 'inconclusive'};
     end
   end
 end
@@ -235,7 +238,7 @@ function cases = honest()
     % A last gather is no work.
     @() gather(sum(x .* y)), dot(flipud(X), flipud(Y))
   };
-  cases = [repmat({{'rounding'}}, rows(cases), 1), cases];
+  cases = [repmat({{'identical', 'rounding'}}, rows(cases), 1), cases];
 end
 
 % Part of the work runs on the host.
