@@ -194,7 +194,8 @@ class Inquiry {
     }
 
     std::vector<Step> steps(subject.steps.begin(), subject.steps.end());
-    steps.resize(std::min(steps.size(), most_steps));
+    // A number that has lost half its digits equals its own rounding to single by chance too often.
+    steps.resize(excerpt_.size() < 4 ? 0 : std::min(steps.size(), most_steps));
     for (const Step& step : steps) {
       const Steps only{step};
       judgement_.part = "the " + describe(step);
