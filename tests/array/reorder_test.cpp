@@ -51,7 +51,7 @@ TEST(Reordering, LeavesLargeSumsOfRowsFinite) {
       eval(select(rows % 2 == 0, transpose(from_host(repeating({1e308, -1e308}, 140))), ordinary));
   const std::vector<double> expected = repeating({0, sum(ordinary).item<double>()}, 1024);
   EXPECT_EQ(values(sum(a, {1})), expected);
-  const Array b = eval(ones({140, 64}));
+  const Array b = from_host(repeating({1}, 140UL * 64), {140, 64});
   const auto dot = [&](const Array& i, const Array& j) { return sum(a(i, all) * b(all, j)); };
   EXPECT_EQ(values(arrayfun(dot, iota(256), transpose(iota(64)))), repeating(expected, 256 * 64));
 }
@@ -127,9 +127,10 @@ TEST(Moments, OfWindowsAndOfAllPairsAreRight) {
   EXPECT_THAT(values(means(range(20, 34), all)), Each(1e308));
   EXPECT_THAT(values(means(50, all)), Each(53));
 
-  const Array weights = eval(ones({1, 70}) + zeros({64}));
+  const Array weights = from_host(repeating({1}, 256UL * 70), {256, 70});
   const auto pair = [&](const Array& i, const Array& j) { return mean(image(i, all) * weights(j, all)); };
-  EXPECT_EQ(values(arrayfun(pair, iota(64), transpose(iota(64)))), values(image(range(0, 64), range(0, 64))));
+  EXPECT_EQ(values(arrayfun(pair, iota(64), transpose(iota(256)))),
+            values(tile(image(range(0, 64), 0), {1, 256})));
 }
 
 }  // namespace
