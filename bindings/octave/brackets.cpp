@@ -38,6 +38,7 @@ std::optional<octave::execution_exception> unraised;
 class Failure final : public octave_base_value {
  public:
   explicit Failure(const octave::execution_exception& problem) : problem_(problem) { unraised = problem; }
+  ~Failure() override { unraised.reset(); }
 
   bool is_defined() const override { raise(); }
   bool is_cs_list() const override { raise(); }

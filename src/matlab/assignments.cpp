@@ -7,6 +7,7 @@
 #include "matlab/indexing.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
+#include "matlab/stack.h"
 #include "matlab/subscripts.h"
 
 namespace weft::matlab {
@@ -103,6 +104,7 @@ Value Interpreter::existing_part(const Value& base, const Access& access) {
 Value Interpreter::updated(const Value& base, std::span<const Access> path, std::span<const Value> values,
                            bool deleting) {
   if (path.empty()) return values.front();
+  if (is_stack_low()) return on_new_stack([&] { return updated(base, path, values, deleting); });
   const bool stores_elements = path.size() == 1 && path.front().kind == Step::Kind::paren;
   if (const Uncertain* uncertain = base.uncertain()) {
     const Value& set = uncertain->value;

@@ -41,6 +41,16 @@ NodePtr double_literal(double value, Origin origin) {
 
 }  // namespace
 
+void Value::enclose(const Value& part, int levels) {
+  // Joining values, comparing them and destroying them all recurse this deep.
+  constexpr int max_depth = 2000;
+  if (part.depth_ + levels > max_depth) {
+    unsupported(fmt::format("nesting cells, structs or handles more than {} deep", max_depth),
+                "keep the items side by side in an array");
+  }
+  depth_ = std::max(depth_, static_cast<std::uint16_t>(part.depth_ + levels));
+}
+
 Value::Value(const Array& array) {
   NodePtr node = array.node();
   *this = Value(Numeric{.type = node->type, .shape = node->shape, .node = node});
@@ -48,12 +58,19 @@ Value::Value(const Array& array) {
 
 Value::Value(Container container) : kind_(container.is_struct ? Kind::structure : Kind::cell) {
   container.shape = normalized(std::move(container.shape));
+  for (const Value& item : container.items) enclose(item, 1);
   data_ = std::make_shared<Container>(std::move(container));
 }
 
-Value::Value(Uncertain uncertain) : data_(std::make_shared<Uncertain>(std::move(uncertain))) {}
+Value::Value(Uncertain uncertain) {
+  enclose(uncertain.value, 0);
+  data_ = std::make_shared<Uncertain>(std::move(uncertain));
+}
 
-Value::Value(Variant variant) : data_(std::make_shared<Variant>(std::move(variant))), kind_(Kind::variant) {}
+Value::Value(Variant variant) : kind_(Kind::variant) {
+  for (const Case& each : variant.cases) enclose(each.value, 0);
+  data_ = std::make_shared<Variant>(std::move(variant));
+}
 
 Value Value::number(double value, Origin origin) { return Array(double_literal(value, origin)); }
 
@@ -115,7 +132,12 @@ Value Value::structure(const Shape& shape, std::vector<std::string> fields, Valu
   return Value(Container{true, extents_of(shape, origin), std::move(fields), std::move(items)});
 }
 
-Value Value::handle(Handle handle) { return {Kind::handle, std::make_shared<Handle>(std::move(handle))}; }
+Value Value::handle(Handle handle) {
+  Value result(Kind::handle, nullptr);
+  for (const Capture& capture : handle.captures) result.enclose(capture.value, 1);
+  result.data_ = std::make_shared<Handle>(std::move(handle));
+  return result;
+}
 
 Value Value::foreign(std::string description) {
   return {Kind::foreign, std::make_shared<std::string>(std::move(description))};

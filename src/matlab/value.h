@@ -141,10 +141,14 @@ class Value {
 
  private:
   Value(Kind kind, std::shared_ptr<const void> data) : data_(std::move(data)), kind_(kind) {}
+  /// Notes that it has `part` inside it, this many levels down.
+  void enclose(const Value& part, int levels);
 
   std::shared_ptr<const void> data_;
   Kind kind_ = Kind::undefined;
   bool is_char_ = false;
+  /// How many cells, structs and handles lie inside one another in it.
+  std::uint16_t depth_ = 0;
 };
 
 /// A cell array, or a struct array. Its shape is known.

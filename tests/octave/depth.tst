@@ -5,8 +5,9 @@
 %!  write_text(fullfile(folder, 'generated.m'), 'function y = generated(x)', varargin{:});
 %!  addpath(folder);
 %!  restore = onCleanup(@() rmpath(folder));
+%!  actual = arrayfun(@generated, gpuArray(x));
 %!  evalc('expected = arrayfun(@generated, x);');  % Octave warns of each | in a condition
-%!  assert_on_device(arrayfun(@generated, gpuArray(x)), expected, -1e-12);
+%!  assert_on_device(actual, expected, -1e-12);
 %!endfunction
 %!function text = nest(count, before, middle, after)
 %!  text = [repmat(before, 1, count), middle, repmat(after, 1, count)];
@@ -20,6 +21,7 @@
 %!test agree([1 2], ['y = ' nest(1500, 'abs(', 'x', ')') ';']);
 %!test agree([1 2], ['y = ' nest(1500, '[', 'x', ']') ';']);
 %!test agree([1 2], ['c = ' nest(1500, '{', 'x', '}') ';'], ['y = c' repmat('{1}', 1, 1500) ';']);
+%!error <more than 2000 deep> agree([1 2], 'c = x;', repmat('c = {{{{{{{{{{c}}}}}}}}}}; ', 1, 20000), 'y = numel(c);');
 %!test agree([1 2], 'y = 0;', nest(40, 'for k = 1:1, ', 'y += x;', ' end;'));
 
 %!test  % chains of clauses

@@ -59,6 +59,17 @@
 %! assert([horzcat(g, 2), horzcat(1, 2)], [7 7]);
 %! assert(gather([g, 2; 3, 4]), [1 2; 3 4]);
 
+%!test  % a compiled function of the user's is called, or refused, but not replaced
+%! [folder, cleanup] = temporary_folder();
+%! write_text(fullfile(folder, 'cbrt.c'), '#include "mex.h"', ...
+%!            'void mexFunction(int n, mxArray** out, int m, const mxArray** in) { out[0] = mxCreateDoubleScalar(7); }');
+%! mex('-o', fullfile(folder, 'cbrt.mex'), fullfile(folder, 'cbrt.c'));
+%! warning('off', 'Octave:shadowed-function', 'local');
+%! addpath(folder);
+%! restore = onCleanup(@() rmpath(folder));
+%! assert(cbrt(gpuArray(8)), 7);
+%! fail('arrayfun(@(x) cbrt(x), gpuArray(1:2))', '''cbrt'' cannot run in a kernel');
+
 %!test  % the current folder comes first
 %! [folder, cleanup] = temporary_folder();
 %! write_text(fullfile(folder, 'nthroot.m'), 'function y = nthroot(x, n)', 'y = -x;');
