@@ -37,6 +37,7 @@ std::optional<octave::execution_exception> unraised;
 
 class Failure final : public octave_base_value {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): it is thrown later.
   explicit Failure(const octave::execution_exception& problem) : problem_(problem) { unraised = problem; }
   ~Failure() override { unraised.reset(); }
 

@@ -14,6 +14,8 @@
 #include "guard.h"
 #include "interop/foreign.h"
 #include "matlab/arrayfun.h"
+#include "matlab/narrowing.h"
+#include "matlab/scalars.h"
 #include "ops/put.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
@@ -44,12 +46,17 @@ bool is_host(Device device) { return detail::is_on_host(device.context()); }
 
 Device host_device() { return Device(runtime::has_plugin("cpu") ? "cpu" : "reference"); }
 
+/// What a MEX file made complex stays so, even with no imaginary part.
+matlab::Value as_made(const Array& array) {
+  return matlab::complex_where(matlab::fixed_truth(true), matlab::to_device(array));
+}
+
 /// Values that no later write to the array can change.
 matlab::Value snapshot(const MexArray& array, Device device) {
   const detail::NodePtr node = array.shared().to(device).node();
   const Array copy = detail::make_stored(node->type, node->shape, detail::writable_buffer(node));
   device.context().backend().wait();
-  return matlab::to_device(copy);
+  return as_made(copy);
 }
 
 }  // namespace
@@ -109,9 +116,9 @@ MexCall::~MexCall() {
 void MexCall::settle(const Published& published) const {
   // A MEX file that keeps the array may write to it in its next call.
   const bool kept = mex_arrays().contains(published.handle);
-  set_device_value(const_cast<octave_base_value&>(published.value.get_rep()),
-                   kept ? snapshot(published.array, selected_)
-                        : matlab::to_device(published.array.shared().to(selected_)));
+  set_device_value(
+      const_cast<octave_base_value&>(published.value.get_rep()),
+      kept ? snapshot(published.array, selected_) : as_made(published.array.shared().to(selected_)));
 }
 
 bool MexCall::can_run() const { return !cuda_ || selected_.id().starts_with("cuda"); }
@@ -157,7 +164,7 @@ std::uintptr_t MexCall::keep(Array a, bool writable) {
 
 octave_value MexCall::publish(std::uintptr_t handle) {
   const MexArray& array = mex_arrays().at(handle);
-  if (!array.is_writable()) return to_octave(array.shared().to(selected_), Place::device);
+  if (!array.is_writable()) return make_gpu_array(as_made(array.shared().to(selected_)));
   std::erase_if(published_, [](const Published& earlier) { return earlier.value.get_count() == 1; });
   const octave_value value = make_changing_gpu_array(
       array.type, array.shape, [array, device = selected_] { return snapshot(array, device); });

@@ -65,7 +65,7 @@ bool has_gpu_item(const octave_value& value) {
 /// Library code is told about a gpuArray's elements. A test of membership holds for gpuArray too.
 template <class Ask>
 octave_value_list ask_about_class(const Ask& ask, bool is_membership) {
-  const octave_value_list plain = ask();
+  octave_value_list plain = ask();
   if (!is_library_running()) return plain;
   const HostView view;
   const octave_value answer = ask()(0);
