@@ -35,6 +35,17 @@ same_outcome <- function(actual, expected, code, tolerance) {
 }
 
 shared <- quote({
+  rep_len(v, 4)
+  names(rep_len(v, 4))
+  rep_len(m, n)
+  rep_len(none, 2)
+  rep_len(v, NA)
+  names(rep.int(v, n))
+  rep.int(v, 3:1)
+  Reduce(`-`, x[-2], accumulate = TRUE, right = TRUE)
+  Reduce("max", v, n, accumulate = TRUE)
+  Reduce(function(a, b) c(a, b), y[1:3], accumulate = TRUE)
+  Reduce(`+`, none, h, accumulate = TRUE)
   sort(x, TRUE)
   sort(x, na.last = FALSE)
   sort(x, dec = TRUE, na = TRUE)
@@ -115,6 +126,12 @@ eval(bquote(in_kernel(.(shared))))
 eval(bquote(on_arrays(.(shared))))
 
 on_arrays({
+  cbind(n * h, data.frame(z = 3:4))
+  cbind(a, h, m[, 1, drop = FALSE], a[, 1, drop = FALSE], k = n, data.frame(z = 3:4, w = 1))
+  rbind(h, data.frame(z = 3:4))
+  y == "5"
+  "2" < v
+  atan2(v * 1i, h)
   solve(a * c(1, 1e-20), tol = 0)
   solve(a, c(1, 2), 0.9)
   mean(x, 0.25, TRUE)
@@ -249,6 +266,45 @@ like_r(list(x = rep(0.1, 3), long = rep(0.1, 1001), huge = c(1e308, 1e308), gap 
   c(mean(x), sd(x), var(x), mean(long), sd(long), mean(huge), median(huge), sd(huge), mean(gap, na.rm = TRUE))
   c(rowMeans(rbind(x)), rowMeans(rbind(huge)), rowMeans(gap, TRUE), rowMeans(rbind(c(huge, NA)), TRUE))
 }, on_device = FALSE)
+
+# Products whose partial results are beyond a double, but not beyond R's long double. The ratio makes the test relative.
+for (factors in list(c(1:200, 0), c(1:200, 1 / 1:200), c(1e-200, -1e-200, 1e300, 1e300), c(1e-160, 3e-160, 1e300),
+                     c(1e-200, 1e-200, Inf), c(1e300, 1e300, NA, 1e-300), c(2^-1074, 0.5, 2^1023), c(200L:1L, 0L),
+                     c(1e200, 1e200), c(Inf, 0), rep(c(0.01, 100), each = 500))) {
+  scale <- function(x) ifelse(is.finite(x) & x != 0, abs(x), 1)
+  totals <- function(x) c(prod(x), prod(x, na.rm = TRUE), cumprod(x))
+  sizes <- pmax(scale(totals(factors)), 1e-300)
+  like_r(list(x = factors), {
+    totals(x) / sizes
+  }, 1e-13, on_device = FALSE)
+  like_mapply(function(k) totals(factors * k) / sizes, c(1L, 1L), tolerance = 1e-13)
+}
+like_mapply(function(n) prod(c(seq_len(n), 1 / seq_len(n))), c(0L, 5L, 200L), tolerance = 1e-13)
+like_r(list(z = c(1e200i, 1e200, 1e-300)), {
+  prod(z)
+}, 1e-14)
+expect(identical(prod(weft_array(2^c(100, 100, -120), "single")), 2^80))
+expect(identical(as.vector(cumprod(weft_array(2^c(-100, -100, 120), "single"))), c(2^-100, 0, 2^-80)))
+
+# Complex numbers: whole powers are exact, and a value on a branch cut is on R's side of it.
+like_r(list(z = c(1i, 1 + 1i, 2 - 1i, -2, 0, NA, 0), n = c(2, 2, 3, -2, -1, 0, 0)), {
+  z^n
+  z^(n + 0i)
+  z^-1L
+})
+like_mapply(function(z, n) z^n, c(1i, 1 + 1i, 2 - 1i), 2:4, tolerance = 0)
+parts <- c(-2, -0.5, -0, 0, 0.5, 2)
+grid <- complex(real = rep(parts, 6), imaginary = rep(parts, each = 6))
+like_r(list(z = grid), {
+  asin(z)
+  acos(z)
+  atan(z)
+  asinh(z)
+  acosh(z)
+  atanh(z)
+  z^rev(z + 3)
+}, 1e-14)
+like_mapply(function(z) c(asin(z), acos(z), atan(z), asinh(z), acosh(z), atanh(z)), grid)
 
 # The user's own functions and methods.
 local({

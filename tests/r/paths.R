@@ -162,6 +162,22 @@ noisy <- function(limit) {
 }
 expect(identical(noisy(0.5), noisy(2)))
 
+# Nor does tracing it in another way, here unrolled. Fresh numbers would make the rare branch rarer.
+hits <- function(weight) {
+  set.seed(3)
+  as.vector(arrayfun(function(i) {
+    total <- 0
+    for (k in 1:3) if (runif(1) < 0.2) total <- total + weight(k)
+    total
+  }, 1:20))
+}
+expect(identical(hits(nchar), hits(function(k) 1)))
+
+# A seed's uniform numbers are the same in every release.
+set.seed(1)
+expect(identical(as.vector(arrayfun(function(i) c(runif(1), runif(1)), 1:2)) * 2^53,
+                 c(2469745189521855, 7734964344951085, 6180566057157497, 1460563996470031)))
+
 # Names and axes that depend on the element are never guessed.
 named <- c(a = 1, b = 2)
 m <- matrix(1:6, 2)

@@ -80,6 +80,19 @@ traced_replicate <- function(n, expr, simplify = "array") {
   traced_sapply(count_up(n), function(k) eval(code, new.env(parent = env)), simplify = simplify)
 }
 
+# R would read the values that it has accumulated, to join them. So each travels in a list of two.
+traced_reduce <- function(f, x, init, right = FALSE, accumulate = FALSE, simplify = TRUE) {
+  f <- prepare(match.fun(f))
+  if (!accumulate || is_varying(x) || length(x) == 0L) return(Reduce(f, x, init, right))
+  box <- function(value) list(value, NULL)
+  arguments <- list(function(a, b) box(f(a[[1L]], b[[1L]])), lapply(x, box), right = right, accumulate = TRUE)
+  boxes <- do.call(Reduce, c(arguments, if (!missing(init)) list(init = box(init))))
+  results <- lapply(boxes, `[[`, 1L)
+  if (!simplify) return(results)
+  if (any(vapply(results, is_varying, NA))) refuse("Reduce can accumulate only values of fixed length")
+  if (all(vapply(results, is_scalar, NA))) traced_unlist(results, FALSE) else results
+}
+
 holds_weft <- function(x) is_weft(x) || is.list(x) && any(vapply(x, holds_weft, NA))
 
 traced_unlist <- function(x, recursive = TRUE, use.names = TRUE) {

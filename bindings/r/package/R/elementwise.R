@@ -47,6 +47,7 @@ has_other_class <- function(x) is.object(x) && !inherits(x, c("weft_array", "tab
 Ops.weft_array <- function(e1, e2) {
   if (missing(e2)) return(unary(.Generic, e1))
   if (has_other_class(e1) || has_other_class(e2)) return(foreign_operator(.Generic, e1, e2, parent.frame()))
+  if (!tracing() && (is.character(e1) || is.character(e2))) return(on_host(.Generic, e1, e2))
   binary(.Generic, e1, e2)
 }
 
@@ -57,7 +58,8 @@ Math.weft_array <- function(x, ...) {
     # R passes the arguments of log(base = 2, x) to a method in the order that they were written.
     log = if (is_weft(x)) logarithm(x, ...) else logarithm(..1, x),
     round = round_to(x, ...),
-    cumsum = , cumprod = , cummax = , cummin = running(.Generic, x),
+    cumprod = op("label", wide_product(x, running = TRUE), list(names = names(x))),
+    cumsum = , cummax = , cummin = running(.Generic, x),
     signif = , cospi = , sinpi = , tanpi = , digamma = , trigamma = {
       result <- on_host(get(.Generic, baseenv()), x, ...)
       weft_array(result, if (weft_type(x) == "single") "single", weft_device(x))
@@ -161,4 +163,6 @@ set_pair_method <- function(generic, definition) {
 set_pair_method("Ops", Ops.weft_array)
 
 setGeneric("atan2")
-set_pair_method("atan2", function(y, x) binary("atan2", y, x))
+set_pair_method("atan2", function(y, x) {
+  if (!tracing() && (is.complex(y) || is.complex(x))) on_host(base::atan2, y, x) else binary("atan2", y, x)
+})

@@ -186,6 +186,7 @@ kernel_functions <- c(
     numeric = filled_with(0),
     order = when_traced(order, traced_order),
     pnorm = when_traced(stats::pnorm, normal_distribution),
+    Reduce = traced_reduce,
     rep = when_traced(rep, rep.weft_array),
     replicate = traced_replicate,
     round = when_traced(round, round_to),

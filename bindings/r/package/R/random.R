@@ -5,7 +5,8 @@ random_state <- function() globalenv()[[".Random.seed"]]
 new_seed <- function() sum(floor(stats::runif(2L) * 2^26) * c(1, 2^26))
 
 # Every draw of a kernel takes the same key, and counts on from the element's last. So a kernel that is traced again,
-# with another assumption, still draws the same numbers.
+# with another assumption, still draws the same numbers, however often its draws are traced. Fresh ones would make
+# the rare case that broke the assumption rarer.
 seed_kernel <- function() {
   if (is.null(state$generator$seed)) {
     untouched <- identical(random_state(), state$generator$seen)

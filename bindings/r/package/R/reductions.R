@@ -21,10 +21,29 @@ summarise <- function(name, values, na.rm) {
 
 summarise_one <- function(x, name, skip_missing) {
   if (!is_weft(x)) return(do.call(name, list(x, na.rm = skip_missing)))
+  if (name == "prod") return(wide_product(if (skip_missing) choose_by(is.na(x), 1L, x) else x))
   result <- single_result(reduce(name, x, skip_missing))
   if (tracing() || name != "sum" || !is_discrete(x)) return(result)
   if (is.na(result) || abs(result) <= .Machine$integer.max) as.integer(result) else result
 }
+
+# prod or cumprod. R multiplies in long double, so that prod(c(1:200, 0)) is 0 although 200! is beyond a double.
+wide_product <- function(x, running = FALSE) {
+  multiply <- function(x) if (running) op("running", "cumprod", x) else reduce("prod", x)
+  finish <- if (running) identity else single_result
+  result <- multiply(x)
+  in_range <- single_result(op("stays_in_range", x, result))
+  if (assume(in_range, "a product stays in range")) return(finish(result))
+
+  # Powers of 2 keep every partial product near 1, and change no digit.
+  x <- op("flatten", x)
+  size <- log2(abs(x))
+  exponents <- round(op("running", "cumsum", choose_by(is.finite(size), size, 0L)))
+  steps <- exponents - combine(0L, exponents)[count_up(length(x))]
+  finish(times_power_of_2(multiply(times_power_of_2(x, -steps)), if (running) exponents else reduce("sum", steps)))
+}
+
+times_power_of_2 <- function(x, exponent) op("binary", "ldexp", x, exponent, NULL)
 
 # Integers that are too large for one become a double, where `+` would give NA.
 add_totals <- function(a, b) {

@@ -34,6 +34,7 @@ c.weft_array <- function(...) combine(...)
 
 # Joins along axis 1 or 2. A vector is one row or column, recycled.
 bind <- function(axis, parts, code, level = 1) {
+  if (any(vapply(parts, is.data.frame, NA))) return(bind_frames(axis, parts, code))
   symbols <- vapply(code, function(e) if (is.name(e) && level %in% 1:2) as.character(e) else "", "",
                     USE.NAMES = FALSE)
   given <- if (is.null(names(parts))) symbols else base::ifelse(nzchar(names(parts)), names(parts), symbols)
@@ -70,6 +71,17 @@ bind <- function(axis, parts, code, level = 1) {
   op("label", result, list(dimnames = dimnames(model)))
 }
 
+# In a data frame, a column that has no name is called after its expression.
+bind_frames <- function(axis, parts, code) {
+  parts <- lapply(parts, gather)
+  if (axis == 1L) return(do.call(rbind, parts))
+  if (is.null(names(parts))) names(parts) <- character(length(parts))
+  is_column <- function(x) is.atomic(x) && NCOL(x) == 1L && !(is.matrix(x) && !is.null(colnames(x)))
+  unnamed <- !nzchar(names(parts)) & vapply(parts, is_column, NA)
+  names(parts)[unnamed] <- vapply(code[unnamed], function(e) deparse(e)[1L], "")
+  do.call(cbind, parts)
+}
+
 # R 4.2 does not pass deparse.level on to a method, so it is read from the frame of the generic.
 bind_method <- function(axis, generic) {
   function(..., deparse.level = 1) {
@@ -98,6 +110,17 @@ rep.weft_array <- function(x, times = 1L, length.out = NA, each = 1L, ...) {
   result <- op("recycle", result, list(if (has_length) length.out else length(result) * trunc(times)))
   doubting(result, "names", !is.null(names(x)))
 }
+
+# Without these R would call rep, which keeps names.
+rep_len.weft_array <- function(x, length.out) {
+  if (!is_scalar(length.out)) refuse("invalid 'length.out' value")
+  op("require", !is.na(length.out), "invalid 'length.out' value")
+  rep.weft_array(unnamed_vector(x), length.out = length.out)
+}
+
+rep.int.weft_array <- function(x, times) rep.weft_array(unnamed_vector(x), times)
+
+unnamed_vector <- function(x) trusting(op("flatten", x), "names")
 
 traced_drop <- function(x) {
   if (!is_varying(x)) return(drop(x))

@@ -82,17 +82,58 @@ Array real_quotient(const Array& a, const Array& b, bool whole, bool finite_divi
   return finite_divisor ? result : select(isinf(b) && isfinite(a) && overshoots(a, b), -one, result);
 }
 
+/// Small whole exponents multiply, which keeps 1i^2 exact.
+Array complex_power(const Array& a, const Array& b, std::optional<double> exponent) {
+  constexpr double most_factors = 65536;
+  const Array n = real(b);
+  const Array zero = like(0, n);
+  const Array is_real = imag(b) == zero;
+  const Array value = [&] {
+    if (exponent) {
+      const bool is_small = std::abs(*exponent) <= most_factors && *exponent == std::floor(*exponent);
+      return is_small ? pow(a, fixed(*exponent, i32)) : pow(a, b);
+    }
+    const Array is_small = is_real && abs(n) <= like(most_factors, n) && n == floor(n);
+    return select(is_small, pow(a, cast(select(is_small, n, zero), i32)), pow(a, b));
+  }();
+  const Array infinity = make_complex(like(std::numeric_limits<double>::infinity(), n), zero);
+  return select(a == like(0, a) && is_real && n < zero, infinity, value);
+}
+
 Array power(const Array& a, const Array& b, std::optional<double> exponent) {
   if (exponent == 2) return a * a;
-  if (a.dtype() == c128 || b.dtype() == c128) {
-    const bool small = exponent && std::abs(*exponent) <= 65536 && *exponent == std::floor(*exponent);
-    return small ? pow(a, fixed(*exponent, i32)) : pow(a, b);
-  }
+  if (a.dtype() == c128) return complex_power(a, b, exponent);
   const Array zero = like(0, a);
   const Array one = like(1, a);
   const Array undefined = a < zero && !(isfinite(b) && floor(b) == b);
   const Array value = select(isnan(a) || isnan(b), a + b, select(undefined, nan_like(a), pow(a + zero, b)));
   return select(a == one || b == zero, one, value);
+}
+
+/// On the cuts of the inverse functions R takes no notice of the sign of zero: a value there continues those
+/// that come anticlockwise round the branch point. Its acosh is i acos, whose real part may be negative.
+Array complex_function(std::string_view name, Unary function, const Array& z) {
+  const Array x = real(z);
+  const Array y = imag(z);
+  const Array zero = like(0, x);
+  const auto sided = [&](const Array& across, const Array& along) {
+    return select(across == zero && abs(along) > like(1, x), copysign(zero, along), across);
+  };
+  if (name == "atan" || name == "asinh") return function(make_complex(sided(x, y), y));
+  if (name == "asin" || name == "acos" || name == "atanh") return function(make_complex(x, sided(y, -x)));
+  if (name != "acosh") return function(z);
+  const Array angle = complex_function("acos", acos, z);
+  return make_complex(-imag(angle), real(angle));
+}
+
+/// `a` times 2 to a whole power, in two steps since that power may itself be out of range.
+Array scaled(const Array& a, const Array& exponent) {
+  if (a.dtype() == c128)
+    return make_complex(scaled(real(a), real(exponent)), scaled(imag(a), real(exponent)));
+  const Array limit = like(a.dtype() == f32 ? 250 : 2000, a);
+  const Array whole = clamp(exponent, -limit, limit);
+  const Array half = floor(whole / like(2, a));
+  return a * pow(like(2, a), half) * pow(like(2, a), whole - half);
 }
 
 Array as_formula(const Value& a) { return a.formula ? *a.formula : coerce(a.array, Type::real); }
@@ -147,6 +188,7 @@ Value apply_binary(std::string_view name, const Value& left, const Value& right)
     return whole_if(whole, found->second(a, b));
   }
   if (name == "/") return a / b;
+  if (name == "ldexp") return scaled(a, b);
   if (name == "^") return power(a, b, right.number);
   if (type == Type::complex && name != "==" && name != "!=") refuse_complex(name);
   if (name == "%%") return whole_if(whole, real_modulo(a, b, whole));
@@ -196,8 +238,8 @@ Value apply_unary(std::string_view name, const Value& value) {
   const auto function = functions.find(name);
   if (function == functions.end())
     throw Error(Code::unsupported, "'" + std::string(name) + "' is not supported");
-  const Array y = function->second(name == "Arg" && type != Type::complex ? x + like(0, x) : x);
-  if (type == Type::complex) return y;
+  if (type == Type::complex) return complex_function(name, function->second, x);
+  const Array y = function->second(name == "Arg" ? x + like(0, x) : x);
   // A device's routine need not pass NA through as it is.
   if (!partial_functions.contains(name)) return select(isnan(x), x, y);
   return with_marked_nans(x, name == "gamma" ? select(x == like(0, x), nan_like(x), y) : y);

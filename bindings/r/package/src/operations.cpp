@@ -278,6 +278,10 @@ const Operations& array_operations() {
          return to_r(
              computed(x, 1, [&](const Value& v) { return reduction(x.text(0), v, x.integer(2) != 0); }));
        }},
+      {"stays_in_range",
+       [](X x) {
+         return to_r(computed(x, 0, [&](const Value& v) { return stays_in_range(v, x.array(1)); }));
+       }},
       {"sum_axes", [](X x) { return margin(x, margin_sum); }},
       {"mean_axes", [](X x) { return margin(x, margin_mean); }},
       {"running",

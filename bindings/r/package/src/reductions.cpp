@@ -86,6 +86,16 @@ Value reduction(const std::string& name, const Value& value, bool skip_missing) 
   return position_value(name == "which.max" ? argmax(x) : argmin(x), a).array;
 }
 
+Array stays_in_range(const Value& factors, const Array& products) {
+  const Array size = abs(floating(factors));
+  const Array one = fixed(1, size.dtype());
+  Array no_overflow = all_of(isfinite(products));
+  if (factors.type() <= Type::integer) return no_overflow;
+  // No partial product is smaller than that of all the factors below 1.
+  const Array least = prod(select(size > fixed(0, size.dtype()) && size < one, size, one));
+  return no_overflow && least >= fixed(size.dtype() == f32 ? 0x1p-126 : 0x1p-1022, size.dtype());
+}
+
 Array margin_sum(const Value& value, const Axes& axes, bool skip_missing) {
   const Array x = floating(value);
   return sum(skip_missing ? select(isnan(x), fixed(0, x.dtype()), x) : x, axes);

@@ -14,6 +14,8 @@ namespace weft::r {
 
 /// The extreme of nothing is the value that changes no other extreme of its type.
 [[nodiscard]] Value reduction(const std::string& name, const Value& value, bool skip_missing);
+/// Whether `products`, total or running, met neither an overflow nor a subnormal on the way.
+[[nodiscard]] Array stays_in_range(const Value& factors, const Array& products);
 [[nodiscard]] Array margin_sum(const Value& value, const Axes& axes, bool skip_missing);
 [[nodiscard]] Array margin_mean(const Value& value, const Axes& axes, bool skip_missing);
 [[nodiscard]] Array running(const std::string& name, const Value& value);
