@@ -64,7 +64,7 @@ Value accumulate_values(const Call& call) {
   Array result = accumulate(combine, slots, listed, count_of(shape),
                             constant(combine == Op::add ? 0 : not_a_number, values.dtype()));
   if (combine == Op::add && !given(call, 4)) return with_shape(result, shape);
-  const DType type = combine == Op::add ? values.dtype() : given_type;
+  const DType type = combine == Op::add || given_type == boolean ? values.dtype() : given_type;
   const Array used = accumulate(Op::max, slots, constant(1, i32), count_of(shape), constant(0, i32));
   const Array fill = given(call, 4) ? real_or_unsupported(call, scalar_argument(call[4], "the fill value"))
                                     : constant(0, type);

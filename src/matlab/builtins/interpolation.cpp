@@ -151,12 +151,12 @@ Value interpolate_surface(const Call& call) {
     const Extent count = length_of(z, axis);
     const Value grid = args.size() == 3 ? Value(counted(count)) : args[1 - axis];
     const Array all = coordinates_in(call, grid);
-    const Array line = laid_along(
+    Array line = laid_along(
         is_vector(grid) ? all : slice(all, 1 - axis, fixed(0), smaller(grid.shape()[1 - axis], fixed(1))), 0);
     demand_knots(call, line, count);
     if (args.size() == 3 || is_ascending(line, true)) return line;
     const Array flipped = descends(line);
-    const Array ascending = select(flipped, flip(line, 0), line);
+    Array ascending = select(flipped, flip(line, 0), line);
     const auto [later, earlier] = neighbours(ascending, 0);
     demand(call, earlier < later, "X and Y must be strictly monotonic");
     z = select(flipped, flip(z, axis), z);

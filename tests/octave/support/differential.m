@@ -31,7 +31,7 @@ if totals.failed > 0 || totals.agreed == 0
 end
 end
 
-% Trials for which Octave has an answer. The last is spare, for an expression whose others are all refused.
+% Trials for which Octave has an answer. The last two are spare, for an expression whose others are all refused.
 function trials = draw_trials(test, seed, count)
 rand('state', seed);
 randn('state', seed);
@@ -48,8 +48,8 @@ for attempt = 1:100
     turns_complex = iscomplex(trial.expected{1}) && all(cellfun(@isreal, trial.data));
     if attempt > 20 || ~(turns_complex || any(cellfun(@isempty, trial.data)))
         trials{end+1} = trial;
-        break;
     end
+    if numel(trials) >= count + 2, break; end
 end
 end
 

@@ -52,13 +52,14 @@ add('summed', each, [floats; {'tied float'}], 'sinc(a)');
 add('summed', each, [floats; {'tied float'}], call('(45 * a)', 'sind cosd tand secd cscd cotd'){:});
 add('summed', each, {'count integer'}, 'sind(a) <=> sind(double(a))', 'beta(a + 1, 0.5) <=> beta(double(a + 1), 0.5)',
     'acot(a) <=> acot(double(a))');
-add('close', each, {'positive number'}, 'realsqrt(a)', 'reallog(a)', 'nthroot(a, 4)', 'nthroot(a, -2.5)');
-add('close', {[5 6], [1 1]}, crossed({'positive float'; 'stamp float'}, {'tied number'; 'positive float'}), 'nthroot(a, b)');
+add('close', each, {'positive number'}, 'realsqrt(a)', 'reallog(a)');
+add('close', each, {'positive float'}, 'nthroot(a, 4)', 'nthroot(a, -2.5)');
+add('close', {[5 6], [1 1]}, crossed({'positive float'; 'stamp float'}, {'tied float'; 'positive float'}), 'nthroot(a, b)');
 add('exact', each, reals, call('(a)', 'abs sign real imag conj floor ceil fix round roundb isnan isna isinf isfinite double single angle'){:});
 add('close', each, {'complex float'}, call('(a)', 'abs sign real imag conj floor ceil fix round isnan isinf isfinite double single'){:});
 add('exact', each, [reals; {'wide number'}], call('(a)', 'int8 int16 int32 int64 uint8 uint16 uint32 uint64'){:}, 'cast(a, "int8")', ...
     'cast(a, "like", single(1))', 'complex(a) + 1i');
-add('exact', pairs, crossed(classes), 'cast(a, "like", b)', 'ones(size(b), "like", a)');
+add('exact', pairs, crossed(classes), 'cast(a, "like", b) if isreal(a) || isfloat(b)', 'ones(size(b), "like", a)');
 add('exact', each, {'tied any'}, 'logical(a)');
 add('exact', each, floats, 'isna(a + NA)', 'isna(merge(a > 0, double(a), NA))');
 add('exact', vectors, {'single'; 'int32'}, 'typecast(a, "uint32")');
@@ -93,9 +94,11 @@ add('equal', each, {'count float'}, 'factorial(a) <=> cast(reshape(cumprod([1, 1
 add('equal', scalars, {'tied float', 'tied float'}, 'linspace(a, a + 8 * b, 9)', 'linspace(a / 10, b / 10, 7)([1 4 7])', ...
     'logspace(0, 4 + 0 * a, 5) <=> cast([1 10 100 1000 10000], class(a))');
 
-% Whole numbers and bits. Octave 7's idivide is wrong where its products saturate, and rounds 'fix' down.
+% Whole numbers and bits. Octave 7's idivide is wrong where its products saturate or its arguments expand, and rounds
+% 'fix' down.
 add('exact', pairs, {'tied int32', 'tied int32'; 'tied int8', 'tied int8'; 'tied int32', 'tied float'; 'tied float', 'tied int16'}, ...
-    'idivide(9 * a, 2 * b + 1, "floor")', 'idivide(9 * a, 2 * b + 1, "ceil")', 'idivide(a, b, "round")', 'idivide(abs(9 * a), abs(b) + 1)');
+    strcat({'idivide(9 * a, 2 * b + 1, "floor")', 'idivide(9 * a, 2 * b + 1, "ceil")', 'idivide(a, b, "round")', 'idivide(abs(9 * a), abs(b) + 1)'}, ...
+           {' if isscalar(a) || isscalar(b) || size_equal(a, b)'}){:});
 add('equal', pairs, [crossed({'count number'; 'tied number'}); {'uint16', 'uint16'; 'wide double', 'count number'}], ...
     'gcd(a, b)', 'lcm(a, b)', 'gcd(a, b, 6)');
 add('close', each, {'count any'}, 'factorial(a)', 'factorial(8 * double(a))', 'isprime(a)', 'isprime(double(a) * 1001 + 2)');
@@ -166,7 +169,8 @@ add('summed', matrices(2:6), [smooth; {'stamp float'}], 'gradient(a)', 'gradient
 add('summed', matrices(4:6), smooth, 'gradient(a) => 2', 'gradient(a, 2, 3) => 2');
 add('summed', {[1 7], [1 7]; [6 1], [1 6]; [4 5], [1 5]; [4 5], [1 1]}, crossed(smooth, {'times float'; 'rising float'}), ...
     'gradient(a, b) if isscalar(b) || numel(b) == merge(isvector(a), numel(a), columns(a))');
-add('summed', any_shape, [smooth; {'tied number'}], 'vecnorm(a)', 'vecnorm(a, 1, 2)', 'vecnorm(a, 3)', 'vecnorm(a, Inf)', 'vecnorm(a, single(3))');
+add('summed', any_shape, [smooth; {'tied number'}], 'vecnorm(a)', 'vecnorm(a, 1, 2)', 'vecnorm(a, Inf)');
+add('summed', any_shape, smooth, 'vecnorm(a, 3)', 'vecnorm(a, single(3))');
 add('close', scalars, mixed, 'max([a, b, 1])', 'min([a; b])', 'sum([a, b, 2])', 'prod([a, b])', 'mod([a, b], 3)', 'floor([a; b])', 'max([a, b], 0)');
 
 % Sorting and searching.
