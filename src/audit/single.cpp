@@ -194,8 +194,9 @@ class Inquiry {
     }
 
     std::vector<Step> steps(subject.steps.begin(), subject.steps.end());
+    steps.resize(std::min(steps.size(), most_steps));
     // A number that has lost half its digits equals its own rounding to single by chance too often.
-    steps.resize(excerpt_.size() < 4 ? 0 : std::min(steps.size(), most_steps));
+    const bool is_lone = excerpt_.size() < 4;
     for (const Step& step : steps) {
       const Steps only{step};
       judgement_.part = "the " + describe(step);
@@ -203,6 +204,7 @@ class Inquiry {
       std::vector<Disturbance> ways{{.method = Method::narrow, .only = &only, .only_bytes = 0},
                                     {.method = Method::narrow, .only = &only},
                                     {.method = Method::narrow_data, .only = &only}};
+      if (is_lone) ways.clear();
       if (has_sums && step.operation == "addition")
         ways.push_back({.method = Method::narrow, .only = &only, .order = loop});
       for (const Disturbance& how : ways) {
@@ -210,6 +212,7 @@ class Inquiry {
         if (how.method == Method::narrow_data) judgement_.part = "the data of " + judgement_.part;
         return Finding::narrow_part;
       }
+      if (is_lone) continue;
       // Work in single is often scaled in double afterwards.
       Steps others = subject.steps;
       others.erase(step);
