@@ -78,8 +78,11 @@ VImage open_still(const vips::VSource& source) {
                             ->set("out", &image)
                             ->set("access", VIPS_ACCESS_SEQUENTIAL)
                             ->set("fail_on", VIPS_FAIL_ON_WARNING));
+  const bool is_stack = image.get_typeof(VIPS_META_IMAGEDESCRIPTION) != 0 &&
+                        describes_stack(image.get_string(VIPS_META_IMAGEDESCRIPTION));
   if (vips_image_get_n_pages(image.get_image()) > 1 || vips_image_get_n_subifds(image.get_image()) > 0 ||
-      tag(slices) > 1 || (is("png") && is_animated_png(bytes_of(source)))) {
+      tag(slices) > 1 || (is("png") && is_animated_png(bytes_of(source))) ||
+      (is("jpeg") && has_further_views(bytes_of(source))) || (is("tiff") && is_stack)) {
     throw std::runtime_error("it has several frames or pages, and all but one would be lost; split it first");
   }
   if (std::int64_t{image.width()} * image.height() > most_pixels) {

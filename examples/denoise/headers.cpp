@@ -25,6 +25,28 @@ bool is_animated_png(std::string_view bytes) {
   return false;
 }
 
+// The index is a TIFF directory in an APP2 segment, with 16 bytes for each picture.
+bool has_further_views(std::string_view jpeg) {
+  using namespace std::string_view_literals;
+  constexpr unsigned picture_count = 0xB001;
+  constexpr unsigned entries = 0xB002;
+  constexpr unsigned multi_frame_class = 2;
+  for (std::size_t at = 2; at + 10 <= jpeg.size() && jpeg.substr(at, 2) != "\xFF\xDA";
+       at += 2 + number_at(jpeg, at + 2, 2, true)) {
+    if (jpeg.substr(at, 2) != "\xFF\xE2" || jpeg.substr(at + 4, 4) != "MPF\0"sv) continue;
+    const std::string_view index = jpeg.substr(at + 8);
+    const std::uint64_t second =
+        number_at(index, tiff_tag(index, entries).value_or(index.size()) + 16, 4, index[0] == 'M');
+    return tiff_tag(index, picture_count) > 1 && (second >> 16U & 0xFFU) == multi_frame_class;
+  }
+  return false;
+}
+
+bool describes_stack(std::string_view description) {
+  return description.starts_with("ImageJ=") && description.find("\nimages=") != std::string_view::npos &&
+         description.find("\nimages=1\n") == std::string_view::npos;
+}
+
 std::optional<std::uint64_t> tiff_tag(std::string_view bytes, unsigned tag) {
   const auto read = [&](std::size_t at, std::size_t size) {
     return number_at(bytes, at, size, bytes[0] == 'M');

@@ -218,6 +218,20 @@ TEST_F(Files, ReadOneFrameAndRefuseSeveral) {
   EXPECT_EQ(read(png_of(1, 1, 8, 0, chunk("tEXt", "a\0acTL"s), "\0\0"s)).width, 1);
 }
 
+TEST_F(Files, RefuseStereoPairsAndStacksButNotPreviews) {
+  const auto followed_by = [](std::uint32_t kind) {
+    const std::string entries = std::string(16, 0) + big_endian(kind) + std::string(12, 0);
+    const std::string index = "MPF\0"s + tags_of({{0xB001, 2}, {0xB002, 8}}, entries);
+    return bytes_of(noise(16, 32), ".jpg").insert(2, "\xFF\xE2" + big_endian(index.size() + 2, 2) + index);
+  };
+  expect_refusal(followed_by(0x020002), "several frames");
+  EXPECT_EQ(read(followed_by(0x010001)).height, 32);
+
+  VImage stack = noise(16, 32).copy();
+  stack.set(VIPS_META_IMAGEDESCRIPTION, "ImageJ=1.54\nimages=3\nslices=3\n");
+  expect_refusal(bytes_of(stack, ".tif"), "several frames");
+}
+
 TEST_F(Files, RefuseWhatIsCutShortDamagedOrVast) {
   for (const char* format : {".png", ".png[interlace]", ".jpg", ".jpg[interlace]", ".tif", ".gif", ".webp"}) {
     const std::string whole = bytes_of(noise(200, 150), format);
