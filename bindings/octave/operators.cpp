@@ -1,6 +1,7 @@
 #include "operators.h"
 #include "for_clang_tidy.h"
 
+#include <octave/PermMatrix.h>
 #include <octave/ov-typeinfo.h>
 
 #include <array>
@@ -9,6 +10,7 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/arrayfun.h"
+#include "matlab/indexing.h"
 #include "values.h"
 
 namespace weft::binding {
@@ -62,11 +64,33 @@ octave_value apply_unary(std::size_t row, const octave_base_value& a) {
       [&] { return to_octave(unary(unary_operators[row].second, device_value(a)), Place::device); });
 }
 
+/// Octave's diagonal and permutation matrices only scale or move rows and columns, so no NaN spreads.
+std::optional<Value> structured_product(const octave_value& a, const octave_value& b) {
+  const bool on_left = is_gpu_array(b);
+  const octave_value& matrix = on_left ? a : b;
+  const octave_value& other = on_left ? b : a;
+  if (!matrix.is_diag_matrix() && !matrix.is_perm_matrix()) return {};
+  if (matrix.rows() != matrix.columns() || a.columns() != b.rows() || other.ndims() != 2 || !other.isfloat())
+    return {};
+  if (matrix.is_diag_matrix()) {
+    const Value diagonal = to_value(matrix.diag());
+    return binary(BinaryOp::times, on_left ? diagonal : unary(UnaryOp::transpose, diagonal), to_value(other));
+  }
+  const PermMatrix permutation =
+      on_left ? matrix.perm_matrix_value().transpose() : matrix.perm_matrix_value();
+  const Value order = to_value(octave_value(permutation.col_perm_vec(), true, false));
+  return index(to_value(other),
+               on_left ? matlab::Values{order, Value::colon()} : matlab::Values{Value::colon(), order});
+}
+
 octave_value apply_binary(std::size_t row, const octave_value& a, const octave_value& b) {
   const auto& op = binary_operators[row];
   return with_host_fallback(
       "operator " + octave_value::binary_op_as_string(op.first),
-      [&] { return to_octave(binary(op.second, to_value(a), to_value(b)), Place::device); },
+      [&] {
+        const auto product = op.second == BinaryOp::mtimes ? structured_product(a, b) : std::nullopt;
+        return to_octave(product ? *product : binary(op.second, to_value(a), to_value(b)), Place::device);
+      },
       [&] { return upload_if_possible(octave::binary_op(op.first, gather(a), gather(b))); });
 }
 

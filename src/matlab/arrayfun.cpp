@@ -66,6 +66,16 @@ struct Mapping {
     return results;
   }
 
+  /// Those of one element's arguments for which Octave's bsxfun would pass a column.
+  [[nodiscard]] std::vector<ir::Value> column_elements(const Values& elements) const {
+    std::vector<ir::Value> columns;
+    for (std::size_t k = 0; name == "bsxfun" && k < args.size(); ++k) {
+      if (!elements[k].is_array() || args[k].is_scalar()) continue;
+      columns.push_back(operand(elements[k]).node()->value.re);
+    }
+    return columns;
+  }
+
   std::string_view name;
   const Value& function;
   std::span<const Value> args;
@@ -227,6 +237,7 @@ Values trace_element(const Mapping& mapping, Values elements, const Array& is_fi
   const detail::Operation operation("arrayfun", {});
   Session session(refuted);
   Interpreter interpreter(callees);
+  interpreter.column_elements = mapping.column_elements(elements);
   for (std::size_t k = 0; k < elements.size(); ++k) {
     if (!mapping.args[k].is_array()) continue;
     auto& facts = mapping.args[k].numeric().facts;
@@ -292,6 +303,7 @@ Mapped map_as_kernel(const Mapping& mapping) {
 
 Values map_as_loop(const Mapping& mapping) {
   const Mapped mapped = map_arrays(mapping, [&](const Values& elements, const Array&) {
+    const Scoped columns(Interpreter::current()->column_elements, mapping.column_elements(elements));
     try {
       return mapping.checked(call_back(mapping.function, elements, mapping.nargout));
     } catch (...) {
@@ -348,19 +360,26 @@ Values map_one_by_one(const Mapping& mapping, bool open_cells) {
   return results;
 }
 
-}  // namespace
-
-Values arrayfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
-  const Mapping mapping("arrayfun", function, args, nargout, uniform);
+Values map_any(const Mapping& mapping) {
   const bool arrays =
-      std::ranges::all_of(args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
+      std::ranges::all_of(mapping.args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
   if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(mapping, false);
-  if (in_kernel()) return arrays && uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
+  if (in_kernel()) return arrays && mapping.uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
   if (!arrays) {
     unsupported("arrayfun over a cell array or struct array",
                 "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
   }
   return results_of(mapping, map_as_kernel(mapping));
+}
+
+}  // namespace
+
+Values arrayfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
+  return map_any(Mapping("arrayfun", function, args, nargout, uniform));
+}
+
+Value bsxfun(const Value& function, std::span<const Value> args) {
+  return map_any(Mapping("bsxfun", function, args, 1, true)).front();
 }
 
 Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {

@@ -12,6 +12,9 @@ namespace weft::matlab {
 [[nodiscard]] Values arrayfun(const Value& function, std::span<const Value> args, int nargout,
                               bool uniform = true);
 
+/// As arrayfun, for a function that must be element-wise.
+[[nodiscard]] Value bsxfun(const Value& function, std::span<const Value> args);
+
 /// Inside a kernel: calls a handle on the contents of each cell.
 [[nodiscard]] Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform);
 

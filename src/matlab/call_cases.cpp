@@ -3,6 +3,7 @@
 
 #include "matlab/arguments.h"
 #include "matlab/checks.h"
+#include "matlab/difference.h"
 #include "matlab/doubts.h"
 #include "matlab/interpreter.h"
 #include "matlab/scalars.h"
@@ -45,6 +46,14 @@ bool chooses_whole_argument(const Builtin& builtin, std::span<const Value> args)
          !(is_same_class(args[1], args[2]) && same(args[1].shape(), args[2].shape()));
 }
 
+/// Whether a builtin's result for one element of its first argument depends on the others.
+bool works_along_columns(const Builtin& builtin, std::span<const Value> args) {
+  if (is_among(builtin, {"max", "min"})) return args.size() != 2;
+  return builtin.family == "Sums and statistics" || builtin.family == "Running sums and differences" ||
+         is_among(builtin,
+                  {"circshift", "flip", "flipud", "length", "norm", "numel", "rows", "sort", "vecnorm"});
+}
+
 /// Whether Octave has rules of its own for data with an extent of 0 or 1.
 bool singles_out_short_axes(const Builtin& builtin, const Value& a) {
   return is_among(builtin, {"cumtrapz", "diag", "diff", "histc", "trapz", "unique", "vecnorm"}) ||
@@ -77,6 +86,17 @@ Values Interpreter::select_case(std::uint64_t number, const Array& condition,
                        side(1, otherwise));
 }
 
+void Interpreter::require_elementwise(const Value& a, std::string_view operation) const {
+  if (column_elements.empty() || !a.is_array() || !a.is_scalar()) return;
+  const NodePtr node = operand(a).node();
+  const auto feeds = [&](ir::Value element) {
+    return computed_from(detail::Trace::current()->kernel, node->value.re, element, false);
+  };
+  if (node->form != detail::Node::Form::value || std::ranges::none_of(column_elements, feeds)) return;
+  unsupported(fmt::format("bsxfun of a function that applies {} to its arguments", operation),
+              "bsxfun is for element-wise functions, so work on the whole arrays, or use arrayfun");
+}
+
 Values Interpreter::call_table(const Builtin& builtin, std::span<const Value> args, int nargout) {
   const Scoped callbacks(calls_, std::uint64_t{0});
   if (Session::current() == nullptr || args.empty()) return call_builtin(builtin, args, nargout);
@@ -99,6 +119,7 @@ Values Interpreter::call_table(const Builtin& builtin, std::span<const Value> ar
     if (assume_variant(negation(blank), k)) return solid();
     return select_case(k, blank, [&] { return with(as_blank(a)); }, solid);
   }
+  if (works_along_columns(builtin, args)) require_elementwise(args[0], builtin.name);
   if (!args[0].is_array()) return call_builtin(builtin, args, nargout);
   return singles_out_short_axes(builtin, args[0]) ? call_by_lengths(builtin, args, nargout, 0)
                                                   : call_by_direction(builtin, args, nargout);

@@ -178,7 +178,7 @@ Value endless_colon(const Value& first, const Value& step, const Value& last) {
   };
   if (is_integer(type)) return integer_range(scalar(first), scalar(step), scalar(last), type);
   const Value range = float_range(scalar(first), scalar(step), scalar(last));
-  return first.is_char() && last.is_char() ? to_class(range, u8).as_char() : range;
+  return (first.is_char() || last.is_char()) && type == f64 ? to_class(range, u8).as_char() : range;
 }
 
 }  // namespace weft::matlab

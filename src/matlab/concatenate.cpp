@@ -8,6 +8,7 @@
 #include "matlab/containers.h"
 #include "matlab/doubts.h"
 #include "matlab/error.h"
+#include "matlab/integers.h"
 #include "matlab/narrowing.h"
 #include "matlab/numeric.h"
 #include "matlab/operators.h"
@@ -128,6 +129,18 @@ DType joined_type(std::span<const Value> parts) {
   return complex ? complex_type(real_type) : real_type;
 }
 
+/// Beside text, a number loses its fraction and all but its lowest byte.
+Value character_codes(const Value& a) {
+  if (a.type() == u8 || a.type() == boolean || a.is_empty() || is_complex(a.type())) return to_class(a, u8);
+  const auto code = [](const Array& x) { return reinterpreted(convert(x, i32), u8); };
+  if (!is_listed(a))
+    return Value(
+        Numeric{.type = u8, .shape = a.shape(), .node = code(a.array()).node(), .blank = a.numeric().blank});
+  std::vector<NodePtr> elements = elements_of(a);
+  for (NodePtr& element : elements) element = code(Array(element)).node();
+  return collect(u8, a.shape(), std::move(elements));
+}
+
 /// What known_result gives for matrices whose sizes are traced, and fit.
 Extents traced_result(std::span<const Value> parts, const Seam& seam) {
   const auto is_zero = [](const Extents& shape) { return equals(shape[0] + shape[1], 0); };
@@ -246,7 +259,8 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
   const bool characters = std::ranges::any_of(parts, &Value::is_char);
   const DType type = joined_type(parts);
   Values converted;
-  for (const Value& part : parts) converted.push_back(to_class(as_element(part), type));
+  for (const Value& part : parts)
+    converted.push_back(characters ? character_codes(part) : to_class(as_element(part), type));
   const auto finish = [&](const Value& result) { return characters ? result.as_char() : result; };
 
   if (std::ranges::count_if(parts, is_blank) + 1 == std::ssize(parts)) {

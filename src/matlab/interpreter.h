@@ -67,6 +67,9 @@ class Interpreter {
   Value either_way(const Array& condition, const std::function<Value()>& then,
                    const std::function<Value()>& otherwise, const Value& replaced = {});
 
+  /// The arguments of bsxfun's function, which are columns in Octave and scalars in a kernel.
+  std::vector<ir::Value> column_elements;
+
   /// Null unless MATLAB code is running.
   [[nodiscard]] const Frame* frame() const { return frame_; }
   /// A variable of the running function, which may be undefined.
@@ -135,6 +138,8 @@ class Interpreter {
                          const Value& replaced);
 
   // call_cases.cpp
+  /// Refuses an operation that would treat a column otherwise than the scalar `a` that stands for it.
+  void require_elementwise(const Value& a, std::string_view operation) const;
   Values call_table(const Builtin& builtin, std::span<const Value> args, int nargout);
   /// Gives the builtin data whose short extents are known. Each axis has two cases, from `first`.
   Values call_by_lengths(const Builtin& builtin, std::span<const Value> args, int nargout, std::size_t first);

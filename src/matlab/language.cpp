@@ -88,7 +88,7 @@ Values run_bsxfun(const Call& call) {
   const std::string name = call[0].is_handle() && !call[0].function().code ? call[0].function().name : "";
   const auto* found = std::ranges::find(binary_operators, name, &NamedOperator::name);
   return found != binary_operators.end() ? Values{binary(found->op, args[0], args[1])}
-                                         : arrayfun(call[0], args, 1);
+                                         : Values{bsxfun(call[0], args)};
 }
 
 Interpreter& running(const Call& call) {

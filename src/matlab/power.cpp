@@ -70,6 +70,14 @@ Array real_power(const Array& a, const Array& b) {
   return choose(counted, exact(Op::rint, power), power);
 }
 
+/// Whole powers are multiplied out, as in Octave, so that i^2 has no imaginary part.
+Array complex_power(const Array& z, const Array& w) {
+  const Array n = convert(real(w), i32);
+  const Array whole =
+      both(exact(Op::eq, imag(w), 0), exact(Op::eq, convert(n, part_type(w.dtype())), real(w)));
+  return choose(whole, detail::whole_power(z, choose(whole, n, constant(0, i32))), operate(Op::pow, {z, w}));
+}
+
 Array in_real_domain(const Array& a, const Array& b) {
   const Array fractional = negation(is_whole(b));
   return negation(exact(Op::bit_and, exact(Op::lt, a, 0), fractional));
@@ -101,7 +109,7 @@ Array float_power(const Array& a, const Array& b, const Array& real_base, bool s
   const Array w = convert(b, type);
   const Array on_axis = both(exact(Op::eq, imag(z), 0), exact(Op::eq, imag(w), 0));
   return choose(both(on_axis, in_real_domain(real(z), real(w))), convert(real_power(real(z), real(w)), type),
-                operate(Op::pow, {z, w}));
+                real_operands || (exponent && !whole) ? operate(Op::pow, {z, w}) : complex_power(z, w));
 }
 
 }  // namespace weft::matlab

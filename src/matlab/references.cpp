@@ -155,6 +155,7 @@ Values Interpreter::follow_from(const Expr& expr, const Value& base, const Acces
       return follow_from(expr, base, access.with(x), rest, name, nargout, ignored);
     });
   }
+  if (!access.subscripts.empty()) require_elementwise(base, "a subscript");
   const std::optional<Extent> position = traced_position(base, access, name);
   if (!position) return then(apply(base, access, name));
   // For s(k).x only that field matters.
@@ -193,6 +194,20 @@ Values Interpreter::reference(const Expr& expr, int nargout, std::uint64_t ignor
   const std::size_t slot = slot_of(head.text);
   if (slots_[slot].uncertain() != nullptr) {
     locate(expr);
+    // Where it is not set, a name such as e or pi is still the function.
+    const Value variable = slots_[slot];
+    const Array is_set(variable.uncertain()->is_set);
+    if ((find_builtin(head.text) != nullptr || resolve(head.text).code) && !assume(is_set)) {
+      const auto as = [&](const Value& content) {
+        return [&, content] {
+          slots_[slot] = content;
+          Values values = reference(expr, nargout, ignored);
+          slots_[slot] = variable;
+          return values;
+        };
+      };
+      return select_values(&head.text, is_set, as(variable.uncertain()->value), as({}));
+    }
     slots_[slot] = definite(slots_[slot], [&] {
       return Error("Octave:undefined-function", fmt::format("'{}' undefined", head.text));
     });

@@ -79,3 +79,36 @@
 %! x = [1 + (1:40) / 41, -0, 1e200, -Inf, NaN];
 %! assert_on_device(arrayfun(@(x) 1 / x ^ 3, gpuArray(x)), arrayfun(@(x) 1 / x ^ 3, x));
 %! assert_on_device(gpuArray(x) .^ 3, x .^ 3);
+
+%!test  % whole powers of complex numbers are exact, however the exponent arrives
+%! assert_like_host(@(n) isreal(1i ^ n) + (1i ^ n == -1), -4:4);
+%! assert_on_device(gpuArray([1i, 1 + 1i]) .^ [2 4], [-1 -4]);
+%! assert_on_device(1i .^ gpuArray([0:4, 0.5]), 1i .^ [0:4, 0.5], eps);
+
+%!test  % beside text, numbers are cut to a byte
+%! warning('off', 'Octave:num-to-str', 'local');
+%! assert_like_host(@(x) double(['a', x](2)), [65.6, 300, -1, NaN]);
+%! assert_like_host(@(x) ischar('a':x) + 2 * ischar(x:'z'), [100 101]);
+%! assert_like_host(@(x) double(['a', int16(x)](2)), [65, 300, -1]);
+
+%!function y = shadows_constant(x)
+%!  if x > 2, e = 0.1; end
+%!  y = e * x;
+%!endfunction
+%!test assert_like_host(@shadows_constant, 1:4);
+
+%!test  % Octave gives bsxfun's function columns, which only an element-wise one cannot tell from scalars
+%! x = [1 2; 3 4];
+%! for f = {@(a, b) a ./ sum(a) .* b, @(a, b) cumsum(a) + b, @(a, b) a - a(1) + b, @(a, b) a / numel(a) + b}
+%!   assert(error_from(@() bsxfun(f{1}, gpuArray(x), [1 2])).identifier, 'weft:unsupported');
+%! end
+%!test
+%! table = [3 3 3];
+%! assert_on_device(bsxfun(@(a, b) max(a, b) + sum(table(a)), gpuArray([1; 3]), [2 0]), [5 4; 6 6]);
+
+%!test  % a diagonal or permutation matrix spreads no NaN
+%! x = [NaN 1 2; 3 4 5; 6 7 Inf];
+%! for m = {diag([10 100 2]), eye(3)(:, [2 3 1])}
+%!   assert_on_device(m{1} * gpuArray(x), m{1} * x);
+%!   assert_on_device(gpuArray(x) * m{1}, x * m{1});
+%! end
