@@ -4,6 +4,7 @@
 #include "array/evaluate.h"
 #include "array/limits.h"
 #include "array/map.h"
+#include "array/promote.h"
 #include "array/trace.h"
 #include "array/variable.h"
 
@@ -56,7 +57,7 @@ Var::Var(const Array& initial, std::source_location where) : Array(declare(initi
 
 void loop(const Operand& first, const Operand& last, const std::function<void(const Array&)>& body) {
   const Operation operation("loop", first.where());
-  const Extent start(first.array());
+  const Extent start(first.node()->type == u64 ? signed_number(first) : first.array());
   const Extent stop(last.array());
   if (Trace::current() == nullptr) {
     run_directly([&] {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "array/evaluate.h"
 #include "array/map.h"
 
 namespace weft::detail {
@@ -46,6 +47,27 @@ Array promoted(const Operand& operand, DType type) {
 
 Array promoted_parts(const Operand& operand, DType type) {
   return promoted(operand, is_complex(operand.node()->type) ? type : part_type(type));
+}
+
+bool may_lose_sign(const Operand& operand, DType type) {
+  return !operand.is_host_number() && is_signed(operand.node()->type) && is_unsigned(type);
+}
+
+void check_sign_kept(const Operand& operand, DType type, const Operand& is_taken) {
+  if (!may_lose_sign(operand, type)) return;
+  const Array negative = map(ir::Op::lt, {operand.array(), constant(0, operand.node()->type)});
+  require(map(ir::Op::bit_not, {map(ir::Op::bit_and, {negative, is_taken.array()})}), {},
+          complaint(Code::invalid_argument,
+                    "the result is unsigned, and cannot hold a negative operand; cast all to a signed type"));
+}
+
+Array signed_number(const Operand& operand) {
+  const Array number = Extent(operand.array()).array();
+  if (operand.node()->type == u64) {
+    require(map(ir::Op::lt, {operand.array(), constant(0x1p63, u64)}), {},
+            complaint(Code::invalid_argument, "a number of 2^63 or more does not fit in i64"));
+  }
+  return number;
 }
 
 }  // namespace weft::detail

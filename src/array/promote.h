@@ -16,5 +16,11 @@ namespace weft::detail {
 [[nodiscard]] Array promoted(const Operand& operand, DType type);
 /// Likewise, but a real operand stays real: it then costs less, and 0 times Inf does not arise.
 [[nodiscard]] Array promoted_parts(const Operand& operand, DType type);
+/// Whether `promoted` would wrap an operand's negative values around.
+[[nodiscard]] bool may_lose_sign(const Operand& operand, DType type);
+/// Requires that it does not, wherever a result is the operand's own value, as `is_taken` says.
+void check_sign_kept(const Operand& operand, DType type, const Operand& is_taken = true);
+/// One integer as i64. Unlike an Extent it does not saturate, since it need not be within any array.
+[[nodiscard]] Array signed_number(const Operand& operand);
 
 }  // namespace weft::detail

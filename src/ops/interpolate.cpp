@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/generate.h"
+#include "ops/reorder.h"
 
 namespace weft::detail {
 namespace {
@@ -22,6 +23,17 @@ Term times(const Term& a, const Term& b) { return mixed(ir::Op::mul, a, b); }
 Term over(const Term& a, const Term& b) { return mixed(ir::Op::div, a, b); }
 Term at_most(const Term& a, const Term& b) { return mixed(ir::Op::le, a, b); }
 
+/// Between integers it is unsigned, so that it cannot overflow, and `to` may not be the smaller.
+Term distance(const Term& from, const Term& to) {
+  return is_integer(from.type()) ? to.bits(u64) - from.bits(u64) : minus(to, from);
+}
+
+/// The first point that is no nearer to `left` than to `right`.
+Term midpoint(const Term& left, const Term& right) {
+  if (is_integer(left.type())) return right - (distance(left, right) / 2).to(left.type());
+  return select(is_finite(left + right), (left + right) / 2, left / 2 + right / 2);
+}
+
 DType result_type(Interpolation method, const Array& values, std::initializer_list<Array> coordinates) {
   const bool narrows = method == Interpolation::linear &&
                        std::ranges::any_of(coordinates, [](const Array& a) { return a.dtype() == f32; });
@@ -32,7 +44,7 @@ DType result_type(Interpolation method, const Array& values, std::initializer_li
 Term chosen_knot(const Input& knots, const Term& x, Interpolation method) {
   return bisect(0, knots.count() - 1, [&](const Term& j) {
     if (method == Interpolation::next) return mixed(ir::Op::lt, knots[j], x);
-    return at_most(method == Interpolation::previous ? knots[j + 1] : (knots[j] + knots[j + 1]) / 2, x);
+    return at_most(method == Interpolation::previous ? knots[j + 1] : midpoint(knots[j], knots[j + 1]), x);
   });
 }
 
@@ -49,13 +61,31 @@ struct Piece {
 
   /// On the line between the values at the two knots, but on a knot its own, whatever the other is.
   [[nodiscard]] Term blend(const Term& a, const Term& b) const {
-    const Term between = on_line(a, b);
+    const Term between = safely_on_line(a, b);
     const auto is_at = [&](const Term& knot) { return mixed(ir::Op::eq, x, knot); };
     return select(is_at(left), a.to(between.type()), select(is_at(right), b.to(between.type()), between));
   }
 
   [[nodiscard]] Term on_line(const Term& a, const Term& b) const {
     return plus(times(over(b - a, right - left), minus(x, left)), a);
+  }
+
+  /// As `on_line`, but by weights where the slope overflows or vanishes.
+  [[nodiscard]] Term safely_on_line(const Term& a, const Term& b) const {
+    const DType type = is_integer(x.type()) ? f64 : x.type();
+    const Term width = distance(left, right).to(type);
+    const Term gone = distance(left, x).to(type);
+    const Term slope = over(b - a, width);
+    const Mutable result(plus(times(slope, gone), a));
+    const double least = part_type(slope.type()) == f32 ? 0x1p-126 : 0x1p-1022;
+    rarely_if(!is_finite(result.get()) || (bulk(slope) < least && a != b), [&] {
+      const Term t = is_integer(x.type()) ? gone / width
+                                          : select(is_finite(width), gone / width,
+                                                   (x / 2 - left / 2) / (right / 2 - left / 2));
+      const Term weighted = plus(times(a, 1 - t), times(b, t));
+      result.set(select(a == b, a.to(weighted.type()), weighted));
+    });
+    return result.get();
   }
 
   Term x;

@@ -1,5 +1,6 @@
 // Interpolation. Operands are floating. Where their precisions differ, each step is in single only if one of
-// its own operands is, so that knots and points in double are subtracted in double.
+// its own operands is, so that knots and points in double are subtracted in double. With OnKnots::value, the
+// knots and points of an axis may also be integers of one 64-bit type, which are subtracted exactly.
 #pragma once
 #include "array/node.h"
 #include "weft/signal.h"

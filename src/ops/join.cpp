@@ -91,7 +91,10 @@ std::vector<Array> in_common_type(const std::vector<Operand>& parts) {
   const DType type = common_type(parts);
   std::vector<Array> arrays;
   arrays.reserve(parts.size());
-  for (const Operand& part : parts) arrays.push_back(promoted(part, type));
+  for (const Operand& part : parts) {
+    check_sign_kept(part, type);
+    arrays.push_back(promoted(part, type));
+  }
   return arrays;
 }
 

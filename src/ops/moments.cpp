@@ -117,7 +117,12 @@ Array p_norm(const Array& a, const Folding& folding, double p) {
   const auto scaled = [&] {
     const auto usable = [](const Term& x) { return select(x > 0 && x < infinite, x, 1); };
     const Array scale = map_terms(type, arithmetic_work, usable, peak(abs(a), folding));
-    return scale * unscaled(abs(a) / scale);
+    if (p >= 1) return scale * unscaled(abs(a) / scale);
+    // Here a quotient that underflows still counts, and the root of the sum can overflow by itself.
+    const Array unit = pow(scale, p);
+    const Array total = fold(Op::add, pow(abs(a), p) / unit, folding);
+    const Array root = pow(total, 1 / p);
+    return select(isinf(root), pow(total * unit, 1 / p), scale * root);
   };
   return p == 2 ? unless_out_of_range(unscaled(a), false, [&](const Array&) { return scaled(); }) : scaled();
 }

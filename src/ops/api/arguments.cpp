@@ -143,10 +143,7 @@ DType lossless_type(const Operand& a, const Operand& b) {
 
 std::pair<Array, Array> comparable(const Operand& table, const Operand& values) {
   const DType type = lossless_type(table, values);
-  const auto wraps = [type](const Operand& x) {
-    return !x.is_host_number() && is_signed(x.node()->type) && is_unsigned(type);
-  };
-  if (wraps(table) || wraps(values)) {
+  if (may_lose_sign(table, type) || may_lose_sign(values, type)) {
     reject(Code::type_mismatch, "{} and {} differ in signedness; cast both to one type",
            name_of(table.node()->type), name_of(values.node()->type));
   }
@@ -173,7 +170,7 @@ Array value_for(DType type, const Operand& value) {
     reject(Code::type_mismatch, "storing {0} in an array of {1} could lose precision; use cast(x, {1})",
            name_of(given), name_of(type));
   }
-  if (!value.is_host_number() && is_signed(given) && is_unsigned(type)) {
+  if (may_lose_sign(value, type)) {
     reject(Code::type_mismatch, "storing {0} in an array of {1} could lose the sign; use cast(x, {1})",
            name_of(given), name_of(type));
   }

@@ -43,6 +43,26 @@ Array arithmetic(const char* name, Op op, Operands operands) {
   return update.giving(operate_as(number_type(operands), op, operands));
 }
 
+/// The count's type cannot take the sign from what is shifted.
+Array shift(const char* name, Op op, const Operand& a, const Operand& count) {
+  const DType type = number_type({a, count});
+  if (!may_lose_sign(a, type)) return arithmetic(name, op, {a, count});
+  const DType with_sign = type == u8 ? i8 : type == u16 ? i16 : type == u32 ? i32 : i64;
+  return arithmetic(name, op, {a, Operand(cast(count, with_sign), count.where())});
+}
+
+Array extreme(const char* name, Op op, const Operand& a, const Operand& b) {
+  const DType type = number_type({a, b});
+  if (!may_lose_sign(a, type) && !may_lose_sign(b, type)) return arithmetic(name, op, {a, b});
+  const Operation operation(name, b.where());
+  if (op == Op::min) {
+    check_sign_kept(a, type);
+    check_sign_kept(b, type);
+  }
+  // A negative number saturates to 0, which changes no maximum.
+  return operate(op, {convert(a.array(), type), convert(b.array(), type)});
+}
+
 Array bitwise(const char* name, Op op, Operands operands) {
   const Update update(operands.begin()->node());
   const Operation operation(name, site_of(operands));
@@ -90,6 +110,27 @@ Array classify(const char* name, const Operand& a, bool either, Array (*test)(co
 
 Array infinity_like(const Array& x) { return constant(std::numeric_limits<double>::infinity(), x.dtype()); }
 
+/// Small whole exponents multiply, which is exact where exp(b log a) is not. The general form keeps the
+/// positive axis, where it is the real function, and the rules for zeros and infinities.
+Array complex_power(const Operand& a, const Operand& b, DType type) {
+  const Array base = promoted(a, type);
+  const Array exponent = promoted_parts(b, type);
+  const Array n = real(exponent);
+  const Array multiplies =
+      exponent == trunc(n) && n != 0 && abs(n) <= 1024 && !(imag(base) == 0 && real(base) > 0);
+  const Array product = whole_power(base, convert(select(multiplies, n, 1), i32));
+  return select(multiplies && isfinite(product) && product != 0, product, operate_as(type, Op::pow, {a, b}));
+}
+
+/// z / abs(z), scaled first where the magnitude would overflow, or lose digits as a subnormal.
+Array direction(const Array& z) {
+  const DType type = part_type(z.dtype());
+  const Array size = maximum(abs(real(z)), abs(imag(z)));
+  const Array up = select(size < 0x1p-100, constant(0x1p60, type), constant(1, type));
+  const Array scaled = z * select(size > 0x1p100, constant(0.25, type), up);
+  return scaled / abs(scaled);
+}
+
 Array part(const Operand& a, ir::Value Scalar::* which) {
   return map(
       part_type(a.node()->type), {a.array()},
@@ -106,7 +147,11 @@ Array cast(const Operand& a, DType type) {
 Array select(const Operand& condition, const Operand& a, const Operand& b) {
   const Operation operation("select", condition.where());
   const DType type = common_type(Operands{a, b});
-  return operate(Op::select, {convert(condition.array(), boolean), promoted(a, type), promoted(b, type)});
+  const Array takes_a = convert(condition.array(), boolean);
+  const Array result = operate(Op::select, {takes_a, promoted(a, type), promoted(b, type)});
+  if (may_lose_sign(a, type)) check_sign_kept(a, type, takes_a);
+  if (may_lose_sign(b, type)) check_sign_kept(b, type, !takes_a);
+  return result;
 }
 
 Array operator-(const Operand& a) { return arithmetic("operator-", Op::neg, {a}); }
@@ -116,10 +161,10 @@ Array operator-(const Operand& a, const Operand& b) { return arithmetic("operato
 Array operator*(const Operand& a, const Operand& b) { return arithmetic("operator*", Op::mul, {a, b}); }
 Array operator/(const Operand& a, const Operand& b) { return arithmetic("operator/", Op::div, {a, b}); }
 Array operator%(const Operand& a, const Operand& b) { return arithmetic("operator%", Op::rem, {a, b}); }
-Array operator<<(const Operand& a, const Operand& b) { return arithmetic("operator<<", Op::shl, {a, b}); }
-Array operator>>(const Operand& a, const Operand& b) { return arithmetic("operator>>", Op::shr, {a, b}); }
-Array minimum(const Operand& a, const Operand& b) { return arithmetic("minimum", Op::min, {a, b}); }
-Array maximum(const Operand& a, const Operand& b) { return arithmetic("maximum", Op::max, {a, b}); }
+Array operator<<(const Operand& a, const Operand& b) { return shift("operator<<", Op::shl, a, b); }
+Array operator>>(const Operand& a, const Operand& b) { return shift("operator>>", Op::shr, a, b); }
+Array minimum(const Operand& a, const Operand& b) { return extreme("minimum", Op::min, a, b); }
+Array maximum(const Operand& a, const Operand& b) { return extreme("maximum", Op::max, a, b); }
 
 Array operator==(const Operand& a, const Operand& b) {
   return compare("operator==", Op::eq, a, b, b.where());
@@ -188,7 +233,8 @@ Array square(const Operand& a) {
 Array pow(const Operand& a, const Operand& b) {
   const Operation operation("pow", b.where());
   const DType type = number_type({a, b});
-  if (is_float(type) || !is_integer(number_type({b}))) return operate_as(type, Op::pow, {a, b});
+  if (is_float(type)) return operate_as(type, Op::pow, {a, b});
+  if (!is_integer(number_type({b}))) return complex_power(a, b, type);
   return whole_power(promoted(a, type), convert(b.array(), number_type({b})));
 }
 
@@ -197,14 +243,18 @@ Array clamp(const Operand& a, const Operand& low, const Operand& high) {
   const Array x = promoted(a, number_type({a, low, high}));
   // A negative integer may have wrapped in x, and must be compared by its value.
   const Operand compared = is_integer(x.dtype()) ? a : Operand(x);
-  return select(compared < low, low, select(high < compared, high, x));
+  const Array below = compared < low;
+  const Array above = high < compared;
+  if (may_lose_sign(a, x.dtype())) check_sign_kept(a, x.dtype(), !below && !above);
+  if (may_lose_sign(high, x.dtype())) check_sign_kept(high, x.dtype(), !below && above);
+  return select(below, low, select(above, promoted(high, x.dtype()), x));
 }
 
 Array sign(const Operand& a) {
   const Operation operation("sign", a.where());
   const Array x = convert(a.array(), number_type({a}));
   const Array zero = constant(0, part_type(x.dtype()));
-  if (is_complex(x.dtype())) return select(x == zero, x, x / abs(x));
+  if (is_complex(x.dtype())) return select(x == zero, x, direction(x));
   return select(x > zero, constant(1, x.dtype()), select(x < zero, constant(-1, x.dtype()), x));
 }
 

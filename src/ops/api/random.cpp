@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "array/evaluate.h"
+#include "array/promote.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
 #include "weft/frontend.h"
@@ -46,8 +47,8 @@ Array randn(const Sizes& shape, DType type, std::source_location where) {
 Array randi(const Sizes& shape, const Operand& first, const Operand& last) {
   random_hook.load()();
   const Operation operation("randi", first.where());
-  const Array low = Extent(first.array()).array();
-  const Array high = Extent(last.array()).array();
+  const Array low = signed_number(first);
+  const Array high = signed_number(last);
   require(
       low < high && high - low > 0, {low, high},
       complaint(Code::invalid_argument, "the range from {} up to {} must hold from 1 to 2^63 - 1 integers"));

@@ -67,7 +67,7 @@ Array flip(const Operand& a, int axis) {
 
 Array circshift(const Operand& a, const Operand& shift, int axis) {
   const ApiCall call("circshift", {a});
-  return roll(a.array(), checked_axis(axis), Extent(shift.array()).array());
+  return roll(a.array(), checked_axis(axis), signed_number(shift));
 }
 
 Array shiftdim(const Operand& a, int count) {

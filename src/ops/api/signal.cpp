@@ -8,6 +8,7 @@
 #include "ops/generate.h"
 #include "ops/interpolate.h"
 #include "ops/rearrange.h"
+#include "ops/sort.h"
 #include "weft/elementwise.h"
 #include "weft/rearrange.h"
 #include "weft/reduce.h"
@@ -18,18 +19,31 @@ using namespace detail;
 
 namespace {
 
-/// Real operands stay real beside complex ones.
-Array knots_for(const Operand& x, DType type, const Extent& count) {
-  const Array knots = sequence(promoted_parts(x, type));
-  check_real(knots);
+/// Knots or points, in the type that they share with the `other`. Even f64 would round 64-bit integers, such
+/// as nanoseconds, so they stay integers beside integers, and beside floats must be exact.
+Array coordinates(const Operand& own, const Operand& other, DType type) {
+  check_real(own.array());
+  const DType a = own.node()->type;
+  const DType b = other.node()->type;
+  const auto is_long = [](DType t) { return t == i64 || t == u64; };
+  if (is_integer(a) && is_integer(b) && (is_long(a) || is_long(b))) {
+    const DType shared = a == u64 || b == u64 ? u64 : i64;
+    if (shared == i64 || (is_unsigned(a) && is_unsigned(b))) return convert(own.array(), shared);
+  }
+  const Array rounded = promoted(own, part_type(type));
+  if (is_long(a)) {
+    require(map_terms(boolean, arithmetic_work, same_value, own.array(), rounded), {},
+            complaint(Code::invalid_argument,
+                      "f64 cannot hold an integer coordinate; cast the knots and the points to one type"));
+  }
+  return rounded;
+}
+
+Array knots_for(const Operand& x, const Operand& at, DType type, const Extent& count) {
+  const Array knots = sequence(coordinates(x, at, type));
   require_equal(count_of(knots), count, "there are {} knots for {} values");
   check_rising(knots, "knots");
   return knots;
-}
-
-Array points_of(const Operand& at, DType type) {
-  check_real(at.array());
-  return promoted(at, part_type(type));
 }
 
 /// The type to work in. Integer coordinates beside f32 values, such as timestamps, would not fit f32.
@@ -54,8 +68,8 @@ Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolati
   if (given.empty() || given.size() > 2)
     reject(Code::size_mismatch, "the values have shape {}, but must be a vector or a matrix",
            describe(given));
-  const Array knots = knots_for(x, type, given[0]);
-  const Array points = points_of(at, type);
+  const Array knots = knots_for(x, at, type, given[0]);
+  const Array points = coordinates(at, x, type);
   const Array columns = with_shape(promoted_parts(y, type), {given[0], extent_of(given, 1)});
   Extents shape = at.node()->shape;
   if (given.size() == 2) shape.push_back(given[1]);
@@ -73,11 +87,11 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
   const Extents& given = z.node()->shape;
   if (given.size() != 2)
     reject(Code::size_mismatch, "the values have shape {}, but must be a matrix", describe(given));
-  const Array rows = knots_for(x, type, given[0]);
-  const Array columns = knots_for(y, type, given[1]);
+  const Array rows = knots_for(x, at_x, type, given[0]);
+  const Array columns = knots_for(y, at_y, type, given[1]);
   const Extents shape = broadcast_shape(at_x.node()->shape, at_y.node()->shape);
-  const Array p = expand(points_of(at_x, type), shape);
-  const Array q = expand(points_of(at_y, type), shape);
+  const Array p = expand(coordinates(at_x, x, type), shape);
+  const Array q = expand(coordinates(at_y, y, type), shape);
   return nan_unless(
       within(rows, p) && within(columns, q),
       convert(interpolate_grid(rows, columns, promoted_parts(z, type), p, q, method, OnKnots::value),
