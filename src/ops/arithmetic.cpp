@@ -54,17 +54,17 @@ Array whole_power(const Array& base, const Array& exponent) {
                      is_complex(type) ? out.number(part_type(type), 0) : ir::no_value};
     const Scalar result = make_var(out, one);
     const Scalar factor = make_var(out, x[0]);
+    const Value started = out.var(out.number(boolean, 0));
 
     const Value loop = out.begin_for(out.integer(64));
     const Value bits = out.read(rest);
     const Value unit = out.number(u64, 1);
     const Scalar square = read_var(out, factor);
     out.begin_if(out.op(Op::eq, out.op(Op::bit_and, bits, unit), unit));
-    // Multiplying by 1 + 0i would put a NaN beside an infinity.
+    // Multiplying by 1 + 0i would put a NaN beside an infinity, and lose the sign of a zero.
     const Scalar so_far = times({out, read_var(out, result)}, {out, square}).scalar();
-    write_var(
-        out, result,
-        is_complex(type) ? emit_select(out, out.op(Op::eq, loop, out.integer(0)), square, so_far) : so_far);
+    write_var(out, result, is_complex(type) ? emit_select(out, out.read(started), so_far, square) : so_far);
+    out.write(started, out.number(boolean, 1));
     out.end();
     out.exit(loop, out.op(Op::le, bits, unit));
     out.write(rest, out.op(Op::shr, bits, unit));

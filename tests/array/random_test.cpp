@@ -229,6 +229,11 @@ std::vector<std::uint64_t> exact_expression(std::uint64_t seed, bool fused) {
   for (int k = 0; k < 10; ++k) {
     const Array a = pool.back();
     const Array b = dice.one_of(pool);
+    // An unsigned result refuses to take a negative value.
+    const DType type = (a + b).dtype();
+    const auto takeable = [type](const Array& x) {
+      return name_of(type).starts_with('u') ? cast(x, type) : x;
+    };
     const std::array<std::function<Array()>, 12> forms{
         [&] { return a + b; },
         [&] { return a - b * 3; },
@@ -236,8 +241,8 @@ std::vector<std::uint64_t> exact_expression(std::uint64_t seed, bool fused) {
         [&] { return a / b; },
         [&] { return b % a; },
         [&] { return sqrt(abs(a)) * 0.1; },
-        [&] { return select(a < b, floor(a), b); },
-        [&] { return minimum(a, b) + round(b); },
+        [&] { return select(a < b, floor(takeable(a)), takeable(b)); },
+        [&] { return minimum(takeable(a), takeable(b)) + round(b); },
         [&] { return cast(a, dice.among({f32, f64, u8, i16, u32, i64})); },
         [&] { return b + sum(a, {static_cast<int>(dice.below(2))}); },
         [&] { return b - mean(a); },
