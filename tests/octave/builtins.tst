@@ -123,3 +123,10 @@
 %! [~, order] = sort(gpuArray(z));
 %! assert_on_device(order, [2; 3; 1; 4]);
 %! assert_on_device(unique(gpuArray(z)), [1; 1i; -1]);
+
+%!test  % both parts must match one member, which Octave 7 does not require
+%! set = [1 + 4i, 3 + 2i, NaN, 5];
+%! [found, place] = ismember(gpuArray([1 + 2i, 3 + 4i, 3 + 2i, NaN, 5, 1]), set);
+%! assert_on_device(found, logical([0 0 1 0 1 0]));
+%! assert_on_device(place, [0 0 2 0 4 0]);
+%! assert_on_device(arrayfun(@(x) ismember(x + 2i, set), gpuArray([1 3])), [false true]);

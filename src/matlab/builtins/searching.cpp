@@ -68,6 +68,24 @@ std::pair<Array, Array> comparable_pair(const Call& call) {
   return {convert(a, type), convert(b, type)};
 }
 
+/// Integers that are equal just where complex values equal members of a set: each part's place among the
+/// set's.
+Values integer_keys(const Call& call) {
+  const DType type = complex_type(floating_type(call.args));
+  const Array set = laid_along(convert(call[1].array(), type), 0);
+  const Array real_parts = sort(real(set), 0, false, false).values;
+  const Array imaginary_parts = sort(imag(set), 0, false, false).values;
+  const auto keys = [&](const Array& z, double absent) {
+    const auto key = [absent](const Term& x, const Term& y, const Term& n) {
+      return select(x < 0 || y < 0, absent, x * n + y);
+    };
+    return each(i64, key, last_match(real_parts, real(z)), last_match(imaginary_parts, imag(z)),
+                count_of(set).array());
+  };
+  // NaN has no place, and matches nothing.
+  return {keys(convert(call[0].array(), type), -1), keys(set, -2)};
+}
+
 Values member_of(const Call& call) {
   if (call.size() > 2) unsupported_form(call, "with options");
   if (call[0].is_char() && call[1].is_cell() && call.nargout <= 1) {
@@ -77,6 +95,8 @@ Values member_of(const Call& call) {
   }
   demand_array(call, call[0]);
   demand_array(call, call[1]);
+  if (is_complex(call[0].type()) || is_complex(call[1].type()))
+    return member_of({call.name, integer_keys(call), call.nargout});
   const auto [a, members] = comparable_pair(call);
   const Array set = laid_along(members, 0);
   // One value is better compared with each member, unless a kernel can search a set sorted beforehand.
