@@ -76,6 +76,8 @@ bool is_users_own(const octave_value& function) {
 bool is_library_running() {
   octave_user_code* code = evaluator().current_user_code();
   const Author author = code != nullptr ? author_of(*code) : Author::user;
+  // These two ask about the class itself.
+  if (author == Author::octave && (code->name() == "methods" || code->name() == "ismethod")) return false;
   return author != Author::user && author != Author::weft;
 }
 

@@ -1,16 +1,19 @@
 #include "saving.h"
 
+#include <fcntl.h>
 #include <octave/Cell.h>
 #include <octave/file-ops.h>
 #include <octave/load-save.h>
 #include <octave/unwind-prot.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "authors.h"
 #include "forwarder.h"
@@ -53,23 +56,59 @@ std::optional<fs::path> new_file_in(const fs::path& folder) {
   return name;
 }
 
+/// Renaming cannot fail halfway, but must not part the file from its owner, its other names or its ACL.
+bool replace_by_renaming(const fs::path& file, const fs::path& draft) {
+  struct stat old{};
+  return stat(file.c_str(), &old) == 0 && old.st_nlink == 1 && listxattr(file.c_str(), nullptr, 0) <= 0 &&
+         chown(draft.c_str(), old.st_uid, old.st_gid) == 0 && chmod(draft.c_str(), old.st_mode) == 0 &&
+         rename(draft.c_str(), file.c_str()) == 0;
+}
+
+/// Takes the room that a file needs for a new size, and changes nothing if there is none.
+bool reserve(const fs::path& file, std::uintmax_t size) {
+  const std::uintmax_t old_size = fs::file_size(file);
+  const int descriptor = open(file.c_str(), O_WRONLY);
+  const bool reserved = size == 0 || posix_fallocate(descriptor, 0, static_cast<off_t>(size)) == 0;
+  close(descriptor);
+  if (!reserved) fs::resize_file(file, old_size);
+  return reserved;
+}
+
+bool overwrite(const fs::path& file, const fs::path& draft) {
+  const std::uintmax_t size = fs::file_size(draft);
+  std::fstream copy(file, std::ios::in | std::ios::out | std::ios::binary);
+  if (size > 0) copy << std::ifstream(draft, std::ios::binary).rdbuf();
+  if (!copy.flush() || std::cmp_not_equal(std::streamoff(copy.tellp()), size)) return false;
+  fs::resize_file(file, size);
+  return true;
+}
+
+/// Of a value that its format cannot hold Octave only warns, and goes on to write a file without it.
+void write_all(const fs::path& draft, const Write& write) {
+  octave::error_system& errors = octave::interpreter::the_interpreter()->get_error_system();
+  const std::string earlier = errors.last_warning_message("");
+  const octave::unwind_action restore([&] {
+    if (errors.last_warning_message().empty()) errors.last_warning_message(earlier);
+  });
+  write(draft);
+  const std::string said = errors.last_warning_message();
+  if (said.find("wrong type argument") != std::string::npos ||
+      said.find("unable to save") != std::string::npos)
+    error("save: this format cannot hold one of the values, so the file is left as it was");
+}
+
 void replace_or_keep(const fs::path& file, const Write& write) {
   const std::optional<fs::path> beside = new_file_in(file.parent_path());
   const std::optional<fs::path> draft = beside ? beside : new_file_in(fs::temp_directory_path());
   if (!draft) fail_to_write(file);
-  const octave::unwind_action discard([&] { unlink(draft->c_str()); });
-  write(*draft);
+  octave::unwind_action discard([&] { unlink(draft->c_str()); });
+  write_all(*draft, write);
   if (!has_room(*draft)) fail_to_write(file);
-  // Renaming cannot fail halfway, but must not part the file from its owner or from its other names.
-  struct stat old{};
-  if (beside && stat(file.c_str(), &old) == 0 && old.st_nlink == 1 &&
-      chown(draft->c_str(), old.st_uid, old.st_gid) == 0 && chmod(draft->c_str(), old.st_mode) == 0 &&
-      rename(draft->c_str(), file.c_str()) == 0) {
-    return;
-  }
-  std::ofstream copy(file, std::ios::binary);
-  if (!fs::is_empty(*draft)) copy << std::ifstream(*draft, std::ios::binary).rdbuf();
-  if (!copy.flush()) fail_to_write(file);
+  if (beside && replace_by_renaming(file, *draft)) return;
+  if (!reserve(file, fs::file_size(*draft))) fail_to_write(file);
+  if (overwrite(file, *draft)) return;
+  discard.discard();
+  error("save: could not write '%s'; the new contents are in '%s'", file.c_str(), draft->c_str());
 }
 
 /// Octave empties a file before it finds out whether the values can be written.
@@ -95,9 +134,10 @@ class Saver final : public Forwarder {
     const std::string name = names.empty() ? "-" : names(0);
     const bool mistaken = names.numel() == 1 && name.find_first_of("*?[") != std::string::npos;
     const fs::path file = octave::sys::file_ops::tilde_expand(name);
-    if (name == "-" || mistaken || access(file.c_str(), W_OK) != 0 || !fs::is_regular_file(file)) {
-      return forward(evaluator, nargout, args);
-    }
+    // Such a name leads to a file that something has open.
+    const bool is_descriptor =
+        name.starts_with("/dev/std") || name.starts_with("/dev/fd/") || name.starts_with("/proc/");
+    if (name == "-" || mistaken || is_descriptor) return forward(evaluator, nargout, args);
     const Write write = [&](const fs::path& target) {
       string_vector redirected = words;
       octave_idx_type k = 0;
@@ -106,7 +146,13 @@ class Saver final : public Forwarder {
       forward(evaluator, 0, Cell(redirected));
     };
     try {
-      (append ? append_or_keep : replace_or_keep)(fs::canonical(file), write);
+      const auto is_writable = [&] { return access(file.c_str(), W_OK) == 0 && fs::is_regular_file(file); };
+      if (is_writable()) {
+        (append ? append_or_keep : replace_or_keep)(fs::canonical(file), write);
+      } else {
+        forward(evaluator, nargout, args);
+        if (is_writable() && !has_room(file)) fail_to_write(file);
+      }
     } catch (const fs::filesystem_error& problem) {
       error("save: could not write '%s': %s", name.c_str(), problem.code().message().c_str());
     }

@@ -84,6 +84,20 @@
 %!   assert(load(file), struct('old', old));
 %! end
 
+%!test  % or of a value that Octave would only warn about
+%! [old, s] = deal(1:5, struct('g', gpuArray(1)));
+%! for option = {'-v4', '-ascii'}
+%!   save('-binary', file, 'old');
+%!   fail('evalc(''save(option{1}, file, "s")'')', 'cannot hold');
+%!   assert(load(file), struct('old', old));
+%! end
+
+%!test  % a new file that is cut short is reported too
+%! unlink(file);
+%! write_text([file '.m'], load_package(), 'g = gpuArray(rand(1, 1e5));', ['save -binary ' file ' g']);
+%! [~, output] = system(['ulimit -f 400; WEFT_DEVICE=reference ' strjoin(octave_command()) ' ' file '.m 2>&1']);
+%! assert(regexp(output, 'save: could not write', 'once') > 0);
+
 %!test  % a file that is replaced keeps its links and permissions
 %! g = gpuArray(1);
 %! save(file, 'g');
@@ -96,6 +110,11 @@
 %! g += 1;
 %! save(file, 'g');
 %! assert_on_device(load([file '-hard']).g, 3);
+%! for g = {gpuArray(1:5000), gpuArray(4)}
+%!   g = g{1};
+%!   save(file, 'g');
+%!   assert_on_device(load([file '-hard']).g, gather(g));
+%! end
 
 %!test
 %! write_text(file, strrep(fileread(fullfile(samples, 'version1.txt')), '# version: 1', '# version: 2'));

@@ -91,3 +91,5 @@
 %! arrayfun(@(x) last_product(x), gpuArray(1:3));
 %! assert_on_device(ans, [1 4 9]);
 %! fail('arrayfun(@last_product, gpuArray(0:3));', 'returned no value');
+
+%!assert(ismethod(gpuArray(1:3), 'sum') && any(strcmp(methods(gpuArray(1)), 'sum')))
