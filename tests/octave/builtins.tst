@@ -130,3 +130,5 @@
 %! assert_on_device(found, logical([0 0 1 0 1 0]));
 %! assert_on_device(place, [0 0 2 0 4 0]);
 %! assert_on_device(arrayfun(@(x) ismember(x + 2i, set), gpuArray([1 3])), [false true]);
+
+%!assert(size(min(gpuArray(zeros(0, 2, 4)), [], 2, 'includenan')), [0 1 4])

@@ -75,12 +75,13 @@ Values extreme(Call call, Op op) {
                         : of_lines(call, op);
   if (!has(options, "includenan") || kind_of(results[0].type()) < Kind::real) return results;
   if (call.nargout > 1) unsupported_form(call, "with 'includenan' and a position");
-  const auto nans = [&](std::size_t k) { return call_builtin("isnan", {call[k]}); };
+  // As numbers, since Octave gives the maximum of an empty logical array another size.
+  const auto nans = [&](std::size_t k) { return to_class(call_builtin("isnan", {call[k]}), u8); };
   Values flags(call.args.begin(), call.args.end());
   flags[0] = nans(0);
   if (pair) flags[1] = nans(1);
-  return {select(call_builtin("max", flags).array(), constant(not_a_number, results[0].type()),
-                 results[0].array())};
+  return {select(convert(call_builtin("max", flags).array(), boolean),
+                 constant(not_a_number, results[0].type()), results[0].array())};
 }
 
 Values running_extreme(const Call& call, Op op) {

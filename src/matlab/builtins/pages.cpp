@@ -31,7 +31,7 @@ Extents page_grid(const Call& call) {
   return grid.shape();
 }
 
-Value oriented(const Call& call, const Value& a, std::string_view how) {
+Value transposed_pages(const Call& call, const Value& a, std::string_view how) {
   if (how == "none") return a;
   if (how == "transpose") return like(a, transpose(a.array()));
   if (how != "ctranspose") raise("", "{}: the option must be 'none', 'transpose' or 'ctranspose'", call.name);
@@ -41,8 +41,9 @@ Value oriented(const Call& call, const Value& a, std::string_view how) {
 Value page_product(const Call& call) {
   if (call.size() == 3) raise("Octave:invalid-fun-call", "Invalid call to {}", call.name);
   const auto operand = [&](std::size_t k) {
-    return call.size() == 2 ? call[k]
-                            : oriented(call, call[2 * k], required_text(call[2 * k + 1], "an option"));
+    return call.size() == 2
+               ? call[k]
+               : transposed_pages(call, call[2 * k], required_text(call[2 * k + 1], "an option"));
   };
   const Values pair{operand(0), operand(1)};
   const Call operands{call.name, pair};
@@ -91,7 +92,8 @@ std::optional<Value> at_once(const std::string& name, const Call& call, const Ex
   constexpr std::array elementwise{"plus", "minus", "times", "rdivide", "ldivide", "power"};
   if (std::ranges::count(elementwise, name) > 0)
     return call_builtin(name, {call.args.begin(), call.args.end()});
-  if (call.size() == 1 && (name == "transpose" || name == "ctranspose")) return oriented(call, call[0], name);
+  if (call.size() == 1 && (name == "transpose" || name == "ctranspose"))
+    return transposed_pages(call, call[0], name);
   if (call.size() == 2 && name == "mtimes") return page_product(call);
   if (std::ranges::any_of(call.args, [](const Value& a) { return is_integer(a.type()); })) return {};
   const auto operand = [&](std::size_t k) { return convert(call[k].array(), floating_type(call.args)); };

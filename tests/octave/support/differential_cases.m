@@ -155,7 +155,7 @@ end
 without = @(value) sprintf('merge(isnan(a), cast(%d, class(a)), a)', value);
 add('summed', filled, floats, ['sum(a, 2, "omitnan") <=> sum(' without(0) ', 2)'], ['cumprod(a, "omitnan") <=> cumprod(' without(1) ')'], ...
     ['mean(a, "all", "omitnan") <=> sum(' without(0) '(:)) / nnz(~isnan(a))'], 'max(a, [], "omitnan") <=> max(a)', ...
-    'min(a, [], 2, "includenan") <=> min(a, [], 2) + 0 ./ ~max(isnan(a), [], 2)', 'max(a, 0, "includenan") <=> max(a, 0) + 0 ./ ~isnan(a)');
+    'min(a, [], 2, "includenan") <=> min(a, [], 2) + 0 ./ ~max(+isnan(a), [], 2)', 'max(a, 0, "includenan") <=> max(a, 0) + 0 ./ ~isnan(a)');
 
 % Samples and their coordinates.
 samples = {'float'; 'tied any'; 'complex float'};

@@ -25,7 +25,9 @@ elseif isfloat(expected) && ~strcmp(test.match, 'equal')
     if strcmp(test.match, 'close')
         tolerance = 32 * unit * magnitude + double(realmin(class(expected)));
     else
-        tolerance = min(2e-4, 5e4 * unit) * (magnitude + max([0; finite(max(1, ceil(end / 2)):min(end, ceil(end / 2)))(:)]));
+        % The upper median, since half of a matrix's elements may be zeros that Octave's own rounding has missed.
+        typical = max([0; finite(floor(end / 2) + 1:min(end, floor(end / 2) + 1))(:)]);
+        tolerance = min(2e-4, 5e4 * unit) * (magnitude + typical);
     end
     near = @(x, y) x == y | abs(double(x) - double(y)) <= tolerance;
     same |= near(real(actual), real(expected)) & near(imag(actual), imag(expected));
