@@ -98,6 +98,15 @@ void require_known_options(const std::string& name, const octave_value_list& arg
   }
 }
 
+/// To MATLAB, a whole number above 1 is a count of quantiles.
+void require_probabilities(const std::string& name, const octave_value_list& args) {
+  if (name != "quantile" || args.length() < 2 || !args(1).isnumeric() || args(1).numel() != 1) return;
+  if (gather(args(1)).double_value() <= 1) return;
+  error_with_id(
+      "weft:unsupported",
+      "quantile: Octave's own quantile would take the count N for a probability; pass (1:N) / (N + 1)");
+}
+
 octave_value_list call_without_truncation(const std::string& name, const octave_value_list& args,
                                           int nargout) {
   octave::error_system& errors = interpreter().get_error_system();
@@ -124,6 +133,7 @@ octave_value_list call_without_truncation(const std::string& name, const octave_
 
 octave_value_list call_on_host(const std::string& name, const octave_value_list& args, int nargout) {
   require_known_options(name, args, nargout);
+  require_probabilities(name, args);
   return upload_if_possible(call_without_truncation(name, gather(args), nargout));
 }
 

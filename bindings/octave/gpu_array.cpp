@@ -13,6 +13,7 @@
 #include "guard.h"
 #include "matlab/arrayfun.h"
 #include "matlab/indexing.h"
+#include "matlab/narrowing.h"
 #include "matlab/operators.h"
 #include "support/types.h"
 #include "values.h"
@@ -118,8 +119,11 @@ class GpuArray final : public octave_base_value {
   bool islogical() const override { return type_ == boolean; }
   bool isinteger() const override { return is_integer(type_); }
   bool isfloat() const override { return kind_of(type_) >= Kind::real; }
-  bool isreal() const override { return !is_complex(type_); }
-  bool iscomplex() const override { return is_complex(type_); }
+  bool isreal() const override {
+    return !is_complex(type_) ||
+           (wants_host_arrays() && guarded([&] { return matlab::is_real(value()).item<bool>(); }));
+  }
+  bool iscomplex() const override { return !isreal(); }
   bool is_double_type() const override { return part_type(type_) == f64; }
   bool is_single_type() const override { return part_type(type_) == f32; }
 

@@ -10,6 +10,7 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/arrayfun.h"
+#include "matlab/builtin.h"
 #include "matlab/indexing.h"
 #include "values.h"
 
@@ -65,11 +66,16 @@ octave_value apply_unary(std::size_t row, const octave_base_value& a) {
 }
 
 /// Octave's diagonal and permutation matrices only scale or move rows and columns, so no NaN spreads.
-std::optional<Value> structured_product(const octave_value& a, const octave_value& b) {
+std::optional<Value> structured_product(BinaryOp op, const octave_value& a, const octave_value& b) {
+  if (op != BinaryOp::mtimes && op != BinaryOp::mrdivide) return {};
   const bool on_left = is_gpu_array(b);
   const octave_value& matrix = on_left ? a : b;
   const octave_value& other = on_left ? b : a;
   if (!matrix.is_diag_matrix() && !matrix.is_perm_matrix()) return {};
+  if (matrix.is_diag_matrix() && matrix.rows() == matrix.columns() && other.numel() == 1 && other.isfloat() &&
+      (on_left || op == BinaryOp::mtimes))
+    return matlab::call_builtin("diag", {binary(op, to_value(matrix.diag()), to_value(other))});
+  if (op != BinaryOp::mtimes) return {};
   if (matrix.rows() != matrix.columns() || a.columns() != b.rows() || other.ndims() != 2 || !other.isfloat())
     return {};
   if (matrix.is_diag_matrix()) {
@@ -88,7 +94,7 @@ octave_value apply_binary(std::size_t row, const octave_value& a, const octave_v
   return with_host_fallback(
       "operator " + octave_value::binary_op_as_string(op.first),
       [&] {
-        const auto product = op.second == BinaryOp::mtimes ? structured_product(a, b) : std::nullopt;
+        const auto product = structured_product(op.second, a, b);
         return to_octave(product ? *product : binary(op.second, to_value(a), to_value(b)), Place::device);
       },
       [&] { return upload_if_possible(octave::binary_op(op.first, gather(a), gather(b))); });

@@ -121,7 +121,7 @@ class CellMapper final : public Forwarder {
 
   octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
                             const octave_value_list& args) override {
-    static const std::set<std::string> queries{"isempty", "islogical", "isnumeric",  "isreal", "length",
+    static const std::set<std::string> queries{"isempty", "islogical", "isnumeric",  "length",
                                                "ndims",   "numel",     "prodofsize", "size"};
     const bool named = gpu_arrays_in_use() && args.length() > 1 && args(0).is_string();
     const std::string function = named ? args(0).string_value() : "";

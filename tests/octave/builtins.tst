@@ -132,3 +132,9 @@
 %! assert_on_device(arrayfun(@(x) ismember(x + 2i, set), gpuArray([1 3])), [false true]);
 
 %!assert(size(min(gpuArray(zeros(0, 2, 4)), [], 2, 'includenan')), [0 1 4])
+
+%!test  % the median of nothing
+%! for shape = {[0 0], [1 0], [0 1]}, assert_on_device(median(zeros(shape{1}, 'gpuArray')), NaN); end
+%! assert_on_device(median(zeros(0, 3, 'single', 'gpuArray')), NaN(1, 3, 'single'));
+%! [w, groups] = deal([5 1 4 2], [1 1 3 1]);
+%! assert_on_device(arrayfun(@(k) median(w(groups == k)), gpuArray(1:3)), [2 NaN 4]);

@@ -74,5 +74,6 @@
 %!             '[~, ~, j] = unique(g(:, :, 1), ''rows'', ''stable'')'}
 %!   fail(call{1}, 'lacks the option');
 %! end
+%! fail('quantile(g(:), 3)', 'count N for a probability');
 %! assert(warning('query', 'Octave:array-to-scalar').state, 'off');
 %! assert_on_device(union(gpuArray([3 1]), 2, 'stable'), [3 1 2]);

@@ -112,3 +112,9 @@
 %!   assert_on_device(m{1} * gpuArray(x), m{1} * x);
 %!   assert_on_device(gpuArray(x) * m{1}, x * m{1});
 %! end
+%! assert_on_device([eye(2) * gpuArray(Inf), gpuArray(NaN) * eye(2), eye(2) / gpuArray(0)], [Inf 0 NaN 0 Inf 0; 0 Inf 0 NaN 0 Inf]);
+
+%!test  % Octave's compiled functions also see that an element is real
+%! z = gpuArray([1 + 2i, -3]);
+%! assert(gather(cellfun('isreal', {z(1), z(2)})), [false true]);
+%! assert(jsonencode(z(2)), '-3');

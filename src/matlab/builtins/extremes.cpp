@@ -1,7 +1,9 @@
 // Smallest, largest, middle and most frequent values.
 #include "matlab/builtins/library.h"
+#include "matlab/numeric.h"
 #include "ops/moments.h"
 #include "ops/scan.h"
+#include "ops/sizes.h"
 #include "ops/sort.h"
 #include "weft/elementwise.h"
 
@@ -93,9 +95,21 @@ Values running_extreme(const Call& call, Op op) {
   return results;
 }
 
+/// An empty line has the median NaN, as in MATLAB and the statistics package.
+Value median_or_nan(const Call& call) {
+  const bool is_bare = call.size() == 1 && is_blank(call[0]);
+  const Along x =
+      is_bare ? along(laid_along(call[0].array(), 0), 0) : across(call, call[0].array(), 1, nullptr);
+  const Extent missing(convert(equals(x.length(), 0), i64));
+  const Array filler = expand(constant(not_a_number, x.a.dtype()), resized(extents_of(x.a), x.axis, missing));
+  return median_along(join({x.a, filler}, x.axis), x.axis);
+}
+
 Value median(const Call& call) {
   demand_numbers({call.name, call.args.first(1)});
-  demand(call, compare(Op::lt, fixed(0), call[0].count()), "X cannot be an empty matrix");
+  const Array has_elements = compare(Op::lt, fixed(0), call[0].count());
+  if (is_float(call[0].type()) && !assume(has_elements)) return median_or_nan(call);
+  demand(call, has_elements, "X cannot be an empty matrix");
   const Along x = across(call, real_or_unsupported(call, call[0].array()), 1, first_long_axis);
   const DType type = x.a.dtype();
   if (is_float(type)) return median_along(x.a, x.axis);
