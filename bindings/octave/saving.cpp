@@ -85,7 +85,7 @@ bool overwrite(const fs::path& file, const fs::path& draft) {
 
 /// Of a value that its format cannot hold Octave only warns, and goes on to write a file without it.
 void write_all(const fs::path& draft, const Write& write) {
-  octave::error_system& errors = octave::interpreter::the_interpreter()->get_error_system();
+  octave::error_system& errors = interpreter().get_error_system();
   const std::string earlier = errors.last_warning_message("");
   const octave::unwind_action restore([&] {
     if (errors.last_warning_message().empty()) errors.last_warning_message(earlier);

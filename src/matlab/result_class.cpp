@@ -75,8 +75,7 @@ Value in_class_of_first(const Value& result, const Array& is_first, std::size_t 
   std::ranges::stable_partition(cases,
                                 [](const Case& each) { return !is_literal(operand(each.value).node()); });
   const auto is_right = [&](const Case& each) {
-    const auto class_number =
-        static_cast<std::uint64_t>(part_type(each.value.type())) + (each.value.is_char() ? 16 : 0);
+    const auto class_number = static_cast<std::uint64_t>(usual_number(each.value));
     return assume_variant(either(negation(is_first), holds(scalar, each)), output << 32U | class_number);
   };
   const Value first = std::find_if(cases.begin(), cases.end() - 1, is_right)->value;

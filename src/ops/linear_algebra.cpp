@@ -6,6 +6,7 @@
 
 #include "ops/generate.h"
 #include "ops/rearrange.h"
+#include "ops/reorder.h"
 #include "ops/sort.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"
@@ -289,8 +290,7 @@ Array determinant(const Array& a) {
     const Term sign = eliminate(u, nullptr, type).to(type);
     const Mutable product(sign);
     const Mutable in_range(whole.like(1));
-    const double least =
-        part_type(type) == f32 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+    const double least = least_of(type);
     repeat(u.rows(), [&](const Term& k) {
       product.set(product.get() * u(k, k));
       const Term size = abs(product.get());

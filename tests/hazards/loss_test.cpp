@@ -1,9 +1,9 @@
 // Memory that small results hold, writes from several threads, and expressions of great depth.
 #include <pthread.h>
 
-#include <latch>
 #include <thread>
 
+#include "on_threads.h"
 #include "support/arrays.h"
 #include "support/environment.h"
 #include "weft/counters.h"
@@ -41,20 +41,6 @@ TEST(SmallResults, StillFuseIntoAnExpression) {
   const experimental::Counters counters;
   for (int j = 0; j < 10; ++j) EXPECT_EQ(sum(a(all, j + 1) - a(all, j)).item<double>(), 10'000);
   EXPECT_EQ(counters.launches(), 10);
-}
-
-constexpr int thread_count = 4;
-
-void on_threads(const std::function<void(int)>& work) {
-  std::latch ready(thread_count);
-  std::vector<std::jthread> threads;
-  threads.reserve(thread_count);
-  for (int k = 0; k < thread_count; ++k) {
-    threads.emplace_back([&, k] {
-      ready.arrive_and_wait();
-      work(k);
-    });
-  }
 }
 
 TEST(Threads, FillTheirOwnPartsOfOneArray) {

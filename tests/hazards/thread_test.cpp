@@ -1,34 +1,20 @@
 // Threads that meet in every part that they share. ThreadSanitizer is the sharper judge of these.
 #include <fmt/core.h>
 
-#include <latch>
 #include <thread>
 
+#include "on_threads.h"
 #include "runtime/backend.h"
 #include "support/arrays.h"
 
 namespace weft::test {
 namespace {
 
-/// Starts the threads together, each with its number.
-void on_four_threads(const std::function<void(int)>& work) {
-  constexpr int count = 4;
-  std::latch ready(count);
-  std::vector<std::jthread> threads;
-  threads.reserve(count);
-  for (int k = 0; k < count; ++k) {
-    threads.emplace_back([&, k] {
-      ready.arrive_and_wait();
-      work(k);
-    });
-  }
-}
-
 TEST(Threads, ReadWriteAndWaitForCopiesOfOneArray) {
   for (int round = 0; round < 20; ++round) {
     const Array lazy = sqrt(square(counting({200, 100})));
     const Array list = iota(50) * 2 + 1;
-    on_four_threads([&](int k) {
+    on_threads([&](int k) {
       Array own = lazy;
       const Array column = own(all, k);
       own(all, k) = column + 1;
@@ -42,7 +28,7 @@ TEST(Threads, ReadWriteAndWaitForCopiesOfOneArray) {
 TEST(Threads, KeepTheirOwnErrorsLocalsAndRandomNumbers) {
   const Array table = counting({100});
   std::array<double, 4> draws{};
-  on_four_threads([&](int k) {
+  on_threads([&](int k) {
     const auto last_of_a_local = [&](const Array& n) {
       Var local = table(range(0, n));
       local(0) = 0.0;
@@ -62,7 +48,7 @@ TEST(Threads, SortAndTransformWithTheHostsLibraries) {
     GTEST_SKIP() << "only for the cpu's libraries";
   constexpr std::int64_t n = 1 << 17;  // Long enough for both to use threads of their own.
   const Array falling = flip(counting({n}));
-  on_four_threads([&](int k) {
+  on_threads([&](int k) {
     EXPECT_EQ(sort(falling)(k).item<int>(), k);
     EXPECT_EQ(real(fft(ones({n >> (k % 2)})))(0).item<int>(), n >> (k % 2));
   });
