@@ -29,12 +29,6 @@ if(NOT TARGET weft-cuda)
   return()
 endif()
 
-add_library(weft-mock-driver SHARED mock_driver.cpp)
-weft_use_internals(weft-mock-driver)
-target_include_directories(weft-mock-driver PRIVATE ..)
-target_include_directories(weft-mock-driver SYSTEM PUBLIC ${WEFT_CUDA_INCLUDE_DIR})
-set_target_properties(weft-mock-driver PROPERTIES
-  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
 weft_add_test(cuda-host-test SOURCES cuda_test.cpp DEVICES cuda LIBRARIES weft-mock-driver weft-nvrtc)
 if(TARGET weft-workloads)
   target_link_libraries(cuda-host-test PRIVATE weft-workloads)

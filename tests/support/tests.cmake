@@ -10,6 +10,8 @@ set(WEFT_LOCALES ${PROJECT_BINARY_DIR}/tests/hazards/locales)
 # Octave's and R's tests neither read nor fill the user's caches.
 set(WEFT_HOST_TEST_ENVIRONMENT WEFT_LOCALES=${WEFT_LOCALES}
   WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
+# Runs a command on the emulated CUDA device. tests/emulator writes it.
+set(WEFT_EMULATE_CUDA ${PROJECT_BINARY_DIR}/tests/emulator/emulate-cuda)
 # The executables that tools/gpu-bundle takes. Its property NAMES lists them.
 add_custom_target(weft-gpu-tests)
 
