@@ -55,6 +55,9 @@ using View = std::shared_ptr<void>;
 
 /// Requires that the bytes lie within one allocation of the current context.
 [[nodiscard]] View view(CUdeviceptr address, std::size_t bytes);
+/// The same, but the guard after the allocation can be read while the view lives. OpenBLAS reads a stride
+/// beyond the end of some vectors.
+[[nodiscard]] View lenient_view(CUdeviceptr address, std::size_t bytes);
 /// For a kernel's pointer, which may also be to page-locked host memory. One to anywhere else faults if used.
 [[nodiscard]] View view_for_kernel(CUdeviceptr address);
 /// Throws if something wrote just outside the allocation, where no guard page could notice.

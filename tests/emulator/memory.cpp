@@ -54,6 +54,7 @@ struct Allocation {
   /// Null if the host had no room.
   char* contents = nullptr;
   CUdeviceptr address = 0;
+  int lenient_views = 0;
 };
 
 /// By address.
@@ -139,6 +140,16 @@ View view(CUdeviceptr address, std::size_t bytes) {
   require(block != nullptr, "not device memory");
   require(block->on_host || block->owner == &current(), "another context's memory");
   return view_into(block, address, bytes);
+}
+
+View lenient_view(CUdeviceptr address, std::size_t bytes) {
+  void* const contents = view(address, bytes).get();
+  const auto count = [block = allocation_at(address)](int change) {
+    block->lenient_views += change;
+    mprotect(block->open() + block->open_bytes, guard_bytes, block->lenient_views > 0 ? PROT_READ : PROT_NONE);
+  };
+  count(1);
+  return {contents, [count](void* /*contents*/) { count(-1); }};
 }
 
 View view_for_kernel(CUdeviceptr address) {
