@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "array/evaluate.h"
 #include "array/experiment.h"
@@ -102,6 +103,34 @@ Array mirrored(const Array& half, std::int64_t length, const AxisList& axes) {
   return generate(half.dtype(), shape, {half, Extent(length).array()}, arithmetic_work, formula);
 }
 
+/// In the spectrum of a real array, the planes at the first and the Nyquist frequency of `axes[0]` are their
+/// own mirror images. FFTW ignores any departure from that, as a complex gain leaves, but cuFFT's result is
+/// then undefined. So this keeps only their Hermitian part, (z(k) + conj(z(-k))) / 2. The axes are long.
+Array with_hermitian_planes(const Array& half, std::int64_t length, const AxisList& axes) {
+  const auto formula = [axes](const Place& at, const Inputs& in) {
+    const Term z = in[0].at(at.axes());
+    const Term frequency = at.axis(axes[0]);
+    const Term first = frequency == 0;
+    const Term on_plane = first || 2 * frequency == in[1].only();
+    if (axes.size() == 1) return select(on_plane, z.real().to(z.type()), z);
+
+    std::vector<Term> opposite = at.axes();
+    for (const std::size_t axis : axes | std::views::drop(1))
+      opposite[axis] = select(opposite[axis] > 0, in[0].extent(axis) - opposite[axis], 0);
+    // Two loads that are the same all along the axis cost less than one that is not.
+    const auto in_plane = [&](const Term& plane) {
+      opposite[axes[0]] = plane;
+      return in[0].at(opposite);
+    };
+    const Term image = select(first, in_plane(frequency.like(0)), in_plane(in[0].extent(axes[0]) - 1));
+    const auto mean = [&](const Term& x, const Term& y) {
+      return select(on_plane && x != y, x * 0.5 + y * 0.5, x).value();
+    };
+    return Term(z.out(), Scalar{mean(z.real(), image.real()), mean(z.imag(), -image.imag())});
+  };
+  return generate(half.dtype(), extents_of(half), {half, Extent(length).array()}, arithmetic_work, formula);
+}
+
 }  // namespace
 
 Array fourier(const Array& a, const AxisList& axes, bool inverse) {
@@ -139,9 +168,11 @@ Array from_half_spectrum(const Array& half, std::int64_t length, const AxisList&
   if (!has_real_form(shape, axes[0])) {
     return divided(real(complex_transform(mirrored(half, length, axes), todo, Direction::inverse)), points);
   }
+  AxisList last_axes = todo;
   const Transform last = take_run(Direction::to_real, half.dtype(), shape, todo);
-  const runtime::BufferPtr spent =
-      todo.empty() ? private_copy(half) : evaluate(complex_transform(half, todo, Direction::inverse).node());
+  last_axes.resize(last.lengths.size());
+  const runtime::BufferPtr spent = evaluate(
+      with_hermitian_planes(complex_transform(half, todo, Direction::inverse), length, last_axes).node());
   return divided(make_stored(part_type(last.type), extents, perform(last, spent)), points);
 }
 

@@ -73,6 +73,36 @@ TEST(Fourier, HalfSpectraGoThereAndBack) {
   }
 }
 
+// A complex gain leaves imaginary parts at the first and the Nyquist frequency, which some of cuFFT's kernels
+// use.
+TEST(Fourier, IrfftTakesTheHermitianPartOfAnySpectrum) {
+  std::vector<std::pair<Shape, Axes>> cases{
+      {{6, 4, 3}, {0, 1, 2}}, {{8192, 2}, {0}},   {{7, 3}, {0}},
+      {{2, 5}, {0, 1}},       {{64, 32}, {0, 1}}, {{9, 1, 4, 2}, {0, 2}},
+      {{8, 3, 4}, {0, 2}},    {{3, 8}, {1, 0}},   {{4, 3, 2, 5}, {0, 1, 2, 3}}};
+  if (sampling()) cases.resize(1);
+  for (const DType type : sampling() ? std::vector{c128} : std::vector{c64, c128}) {
+    for (auto [shape, axes] : cases) {
+      SCOPED_TRACE(std::string(name_of(type)) + ::testing::PrintToString(shape));
+      const int n = static_cast<int>(shape[axes[0]]);
+      // The frequencies that are left out count through their conjugates, which doubles the real part.
+      HostArray weighted = noise(shape, type);
+      std::vector<Subscript> kept(shape.size(), all);
+      kept[axes[0]] = range(0, n / 2 + 1);
+      const Array half = eval(weighted.on_device(type)(kept));
+      for (std::int64_t at = 0; at < std::ssize(weighted.data); ++at) {
+        const std::int64_t k = at / (axes[0] == 0 ? 1 : shape[0]) % n;
+        weighted.data[at] *= k == 0 || 2 * k == n ? 1 : 2 * k < n ? 2 : 0;
+      }
+      // The definition is too slow for the longest.
+      HostArray expected =
+          n < 1000 ? direct_transform(weighted, axes, 1) : HostArray(ifft(weighted.on_device(c128), axes));
+      for (Complex& z : expected.data) z = z.real();
+      EXPECT_TRUE(close(irfft(half, n, axes), expected, 50 * epsilon(type)));
+    }
+  }
+}
+
 // Long enough for threads, and with a prime factor that needs Bluestein's method.
 TEST(Fourier, FindsTheToneInALongSignal) {
   for (const int n : {1 << 16, 2 * 10007}) {
