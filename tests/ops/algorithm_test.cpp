@@ -129,6 +129,20 @@ TEST(Accumulate, ManyValuesMeetInFewPlaces) {
   EXPECT_THAT(counts.to_vector<std::int64_t>(), testing::ElementsAre((n + 1) / 2, n / 2, 0));
 }
 
+// A swap that starts from a guess of 0 must not stop there, on either side of it.
+TEST(Accumulate, ExtremesOfManyValuesMeetInFewPlaces) {
+  const std::int64_t n = longest();
+  for (const DType type : {i16, i64, f64}) {
+    const Array place = iota(n) % 2;
+    const Array x = cast((1 + iota(n) / 2 % 1000) * (1 - 2 * place), type);
+    const auto extremes = [&](ir::Op op, int initial) {
+      return accumulate(op, place, x, 2, cast(Array(initial), type)).to_vector<std::int64_t>();
+    };
+    EXPECT_THAT(extremes(ir::Op::min, 5000), testing::ElementsAre(1, -1000)) << name_of(type);
+    EXPECT_THAT(extremes(ir::Op::max, -5000), testing::ElementsAre(1000, -1)) << name_of(type);
+  }
+}
+
 TEST(Special, InverseErrorFunctionsHoldFromTheCentreToTheFarTail) {
   Numbers small;
   for (double x = 0.999; x > 1e-300; x *= x > 1e-3 ? 0.97 : 0.01) small.push_back(x);

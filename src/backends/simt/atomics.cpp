@@ -12,13 +12,16 @@ namespace {
 std::string swap_loop(ir::Op combine, DType type) {
   const std::size_t bytes = size_of(type);
   const std::size_t word_bytes = std::max<std::size_t>(bytes, 4);
-  // The first guess is 0: a plain read would race with the other threads' swaps.
+  // Where a load would race with the other threads' swaps, the first guess is 0. A value that was really
+  // found and needs no change ends the loop, which is how most minima and maxima end.
   return fmt::format(R"(  GLOBAL u{word}* const word = (GLOBAL u{word}*)buffer + (u64)index / {per_word};
   const u32 shift = (u32)((u64)index % {per_word}) * {width};
-  for (u{word} seen = 0;;) {{
+  u{word} seen = 0;
+  for (bool loaded = ATOMIC_LOADED(word, seen);; loaded = true) {{
     const {type} old = {old};
     const {type} next = {next};
     const u{word} change = (u{word})(u{width})({old_bits} ^ {next_bits}) << shift;
+    if (loaded && change == 0) return;
     const u{word} found = ATOMIC_CAS_{word}(word, seen, seen ^ change);
     if (found == seen) return;
     seen = found;
@@ -40,8 +43,12 @@ std::string body(ir::Op combine, DType type) {
   if (combine == ir::Op::add && width >= 32) {
     return fmt::format("  ATOMIC_ADD_{0}((GLOBAL u{0}*)buffer + index, (u{0})value);\n", width);
   }
-  if (is_integer(type) && width == 32) {
-    return fmt::format("  ATOMIC_{}_32(buffer + index, value);\n", combine == ir::Op::min ? "MIN" : "MAX");
+  const char* const extreme = combine == ir::Op::min ? "MIN" : "MAX";
+  if (is_integer(type) && width == 32)
+    return fmt::format("  ATOMIC_{}_32(buffer + index, value);\n", extreme);
+  if (is_integer(type) && width == 64) {
+    return fmt::format("  if (ATOMIC_TOOK_{}_64(buffer + index, value)) return;\n", extreme) +
+           swap_loop(combine, type);
   }
   return swap_loop(combine, type);
 }

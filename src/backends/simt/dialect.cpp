@@ -47,6 +47,10 @@ constexpr auto macros = std::to_array<Spelling>({
     {"ATOMIC_CAS_32(p, old, x)", "atomicCAS(p, old, x)", "atomic_cmpxchg(p, old, x)"},
     {"ATOMIC_ADD_64(p, x)", "atomicAdd(p, x)", "atom_add(p, x)"},
     {"ATOMIC_CAS_64(p, old, x)", "atomicCAS(p, old, x)", "atom_cmpxchg(p, old, x)"},
+    // These say whether they did it. OpenCL 1.2 has no atomic load, and the others only as an extension.
+    {"ATOMIC_LOADED(p, x)", "(x = *(volatile decltype(x)*)(p), true)", "false"},
+    {"ATOMIC_TOOK_MIN_64(p, x)", "(atomicMin(p, x), true)", "false"},
+    {"ATOMIC_TOOK_MAX_64(p, x)", "(atomicMax(p, x), true)", "false"},
     // Whether the hardware has added x to *p. CUDA's single form flushes subnormals, which cannot change a
     // sum with an x this large.
     {"ADDED_F32(p, x)", "(fabsf(x) >= 0x1p-100f && (atomicAdd(p, x), true))", "false"},
