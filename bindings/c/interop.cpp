@@ -40,6 +40,18 @@ weft_loan borrow(const char* name, weft_array a, weft_dtype type, bool writable)
   return loan;
 }
 
+/// The handle's values, which it gives up.
+Array moved_out_of(weft_array a, const char* copying_form) {
+  const EntryPtr entry = array_entry(a, {nullptr, 0});
+  if (entry->variable)
+    detail::reject(Code::invalid_argument, "a variable cannot be emptied; use {}", copying_form);
+  // If computing it fails, the handle keeps its values.
+  Array values = eval(entry->array);
+  entry->array = Array();
+  entry->number.reset();
+  return values;
+}
+
 }  // namespace
 
 weft_loan weft_borrow_for_reading(weft_array a, weft_dtype type) { return borrow(__func__, a, type, false); }
@@ -67,16 +79,7 @@ DLManagedTensor* weft_to_dlpack(weft_array a) {
 }
 
 DLManagedTensor* weft_move_to_dlpack(weft_array a) {
-  return call(__func__, [&] {
-    const EntryPtr entry = array_entry(a, {nullptr, 0});
-    if (entry->variable)
-      detail::reject(Code::invalid_argument, "a variable cannot be emptied; use weft_to_dlpack");
-    // If computing it fails, the handle keeps its values.
-    Array values = eval(entry->array);
-    entry->array = Array();
-    entry->number.reset();
-    return to_dlpack(std::move(values));
-  });
+  return call(__func__, [&] { return to_dlpack(moved_out_of(a, "weft_to_dlpack")); });
 }
 
 weft_array weft_from_dlpack(DLManagedTensor* tensor) {
@@ -85,4 +88,20 @@ weft_array weft_from_dlpack(DLManagedTensor* tensor) {
 
 weft_array weft_copy_from_dlpack(const DLManagedTensor* tensor) {
   return call(__func__, [&] { return from_dlpack(required(tensor, "tensor")->dl_tensor); });
+}
+
+DLManagedTensorVersioned* weft_to_dlpack_versioned(weft_array a) {
+  return call(__func__, [](const Operand& x) { return to_dlpack_versioned(x.array()); }, a);
+}
+
+DLManagedTensorVersioned* weft_move_to_dlpack_versioned(weft_array a) {
+  return call(__func__, [&] { return to_dlpack_versioned(moved_out_of(a, "weft_to_dlpack_versioned")); });
+}
+
+weft_array weft_from_dlpack_versioned(DLManagedTensorVersioned* tensor) {
+  return call(__func__, [&] { return from_dlpack_versioned(required(tensor, "tensor")); });
+}
+
+DLManagedTensorVersioned* weft_to_dlpack_read_only(weft_array a) {
+  return call(__func__, [](const Operand& x) { return to_dlpack_read_only(x.array()); }, a);
 }

@@ -4,6 +4,9 @@
 
 #include "weft/array.h"
 
+// DLPack 1's tensor, which older headers lack.
+struct DLManagedTensorVersioned;
+
 namespace weft {
 
 /// A finished tensor with column-major strides, whose receiver may write to it and must call its deleter.
@@ -20,5 +23,18 @@ namespace weft {
 /// A finished copy, for a tensor that its producer keeps and may change.
 [[nodiscard]] Array from_dlpack(const DLTensor& tensor,
                                 std::source_location where = std::source_location::current());
+
+/// As to_dlpack, in DLPack 1's form.
+[[nodiscard]] DLManagedTensorVersioned* to_dlpack_versioned(
+    Array a, std::source_location where = std::source_location::current());
+
+/// Likewise, but it shares the array's memory and has the read-only flag. It keeps its values if `a` is
+/// assigned to.
+[[nodiscard]] DLManagedTensorVersioned* to_dlpack_read_only(
+    const Array& a, std::source_location where = std::source_location::current());
+
+/// As from_dlpack, so the tensor may be read-only. Its major version must be 1.
+[[nodiscard]] Array from_dlpack_versioned(DLManagedTensorVersioned* tensor,
+                                          std::source_location where = std::source_location::current());
 
 }  // namespace weft

@@ -491,6 +491,14 @@ struct DLManagedTensor* weft_move_to_dlpack(weft_array a);
 weft_array weft_from_dlpack(struct DLManagedTensor* tensor);
 weft_array weft_copy_from_dlpack(const struct DLManagedTensor* tensor);
 
+struct DLManagedTensorVersioned;
+/// The same, in DLPack 1's form.
+struct DLManagedTensorVersioned* weft_to_dlpack_versioned(weft_array a);
+struct DLManagedTensorVersioned* weft_move_to_dlpack_versioned(weft_array a);
+weft_array weft_from_dlpack_versioned(struct DLManagedTensorVersioned* tensor);
+/// Shares the memory of `a`, under the read-only flag.
+struct DLManagedTensorVersioned* weft_to_dlpack_read_only(weft_array a);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,6 +6,7 @@
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/trace.h"
+#include "interop/dlpack_versioned.h"
 #include "interop/foreign.h"
 #include "ops/put.h"
 #include "runtime/backend.h"
@@ -154,15 +155,17 @@ Array view_of(const DLTensor& tensor, const std::shared_ptr<Release>& owner) {
   return derive(type, extents, {.inputs = {flat}, .formula = formula});
 }
 
+template <class Managed>
 struct Exported {
-  DLManagedTensor managed{};
+  Managed managed{};
   Shape shape;
   Shape strides;
   runtime::BufferPtr buffer;
 };
 
-void delete_exported(DLManagedTensor* managed) noexcept {
-  const std::unique_ptr<Exported> exported(static_cast<Exported*>(managed->manager_ctx));
+template <class Managed>
+void delete_exported(Managed* managed) noexcept {
+  const std::unique_ptr<Exported<Managed>> exported(static_cast<Exported<Managed>*>(managed->manager_ctx));
   try {
     // The pool hands the memory out again at once, and the receiver may have queued work on its own stream.
     exported->buffer->context().backend().wait_for_all_streams();
@@ -171,39 +174,79 @@ void delete_exported(DLManagedTensor* managed) noexcept {
   }
 }
 
-}  // namespace
-
-DLManagedTensor* to_dlpack(Array a, std::source_location where) {
-  const Operation operation("to_dlpack", where);
+template <class Managed>
+Managed* export_as(Array a, bool writable) {
   const NodePtr node = Array(std::move(a)).node();
   if (node->region != 0) evaluate(node);  // Which refuses it.
   const Untraced untraced;
-  auto exported = std::make_unique<Exported>();
-  exported->buffer = writable_buffer(node);
+  auto exported = std::make_unique<Exported<Managed>>();
+  const runtime::Buffer* const own = evaluate(node).get();
+  // Assignment copies a buffer that has another owner.
+  exported->buffer = writable ? writable_buffer(node) : evaluate(node);
   exported->shape = Array(node).shape();
   exported->strides = column_major_strides(exported->shape);
   runtime::Context& device = exported->buffer->context();
   device.backend().wait();
-  exported->managed = {.dl_tensor = {.data = exported->buffer->memory(),
-                                     .device = describe_device(device),
-                                     .ndim = static_cast<int>(exported->shape.size()),
-                                     .dtype = describe_type(node->type),
-                                     .shape = exported->shape.data(),
-                                     .strides = exported->strides.data(),
-                                     .byte_offset = 0},
-                       .manager_ctx = exported.get(),
-                       .deleter = delete_exported};
+
+  Managed& managed = exported->managed;
+  managed.dl_tensor = {.data = exported->buffer->memory(),
+                       .device = describe_device(device),
+                       .ndim = static_cast<int>(exported->shape.size()),
+                       .dtype = describe_type(node->type),
+                       .shape = exported->shape.data(),
+                       .strides = exported->strides.data(),
+                       .byte_offset = 0};
+  managed.manager_ctx = exported.get();
+  managed.deleter = delete_exported<Managed>;
+  if constexpr (std::same_as<Managed, DLManagedTensorVersioned>) {
+    managed.version = {1, 0};
+    managed.flags = !writable ? read_only_flag : exported->buffer.get() != own ? copied_flag : 0;
+  }
   return &exported.release()->managed;
 }
 
-Array from_dlpack(DLManagedTensor* tensor, std::source_location where) {
-  const Operation operation("from_dlpack", where);
-  if (tensor == nullptr) reject(Code::invalid_argument, "the tensor is null");
+template <class Managed>
+Array share(Managed* tensor) {
   const Untraced untraced;
   const auto owner = std::make_shared<Release>();
   Array result = view_of(tensor->dl_tensor, owner);
   if (tensor->deleter != nullptr) owner->function = [tensor] { tensor->deleter(tensor); };
   return result;
+}
+
+}  // namespace
+
+DLManagedTensor* to_dlpack(Array a, std::source_location where) {
+  const Operation operation("to_dlpack", where);
+  return export_as<DLManagedTensor>(std::move(a), true);
+}
+
+DLManagedTensorVersioned* to_dlpack_versioned(Array a, std::source_location where) {
+  const Operation operation("to_dlpack_versioned", where);
+  return export_as<DLManagedTensorVersioned>(std::move(a), true);
+}
+
+DLManagedTensorVersioned* to_dlpack_read_only(const Array& a, std::source_location where) {
+  const Operation operation("to_dlpack_read_only", where);
+  return export_as<DLManagedTensorVersioned>(a, false);
+}
+
+Array from_dlpack(DLManagedTensor* tensor, std::source_location where) {
+  const Operation operation("from_dlpack", where);
+  if (tensor == nullptr) reject(Code::invalid_argument, "the tensor is null");
+  return share(tensor);
+}
+
+Array from_dlpack_versioned(DLManagedTensorVersioned* tensor, std::source_location where) {
+  const Operation operation("from_dlpack_versioned", where);
+  if (tensor == nullptr) reject(Code::invalid_argument, "the tensor is null");
+  // Another major version may lay out the rest differently.
+  if (tensor->version.major != 1) {
+    reject(Code::unsupported,
+           "the tensor is of DLPack {}.{}, and Weft reads version 1; ask its producer for that",
+           tensor->version.major, tensor->version.minor);
+  }
+  return share(tensor);
 }
 
 Array from_dlpack(const DLTensor& tensor, std::source_location where) {

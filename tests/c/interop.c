@@ -61,8 +61,29 @@ static void dlpack(void) {
   CHECK_NULL(weft_from_dlpack(NULL), WEFT_INVALID_ARGUMENT, "`tensor` is NULL");
 }
 
+/// With an older header the tensor is opaque, and can only be passed on.
+static void dlpack_versioned(void) {
+  weft_array a = VECTOR(1, 2, 3);
+  const weft_loan own = weft_borrow_for_reading(a, WEFT_F64);
+  weft_free(own.handle);
+  struct DLManagedTensorVersioned* (*const exports[])(weft_array) = {
+      weft_to_dlpack_versioned, weft_to_dlpack_read_only, weft_move_to_dlpack_versioned};
+  for (int k = 0; k < 3; ++k) {
+    weft_array back = weft_from_dlpack_versioned(exports[k](a));
+    const weft_loan loan = weft_borrow_for_reading(back, WEFT_F64);
+    CHECK((loan.memory == own.memory) == (k > 0));
+    double values[3] = {0};
+    CHECK(weft_to_host(back, values, 3, WEFT_F64) == WEFT_OK && values[0] == 1 && values[2] == 3);
+    weft_free(loan.handle);
+    weft_free(back);
+  }
+  CHECK_VALUES(weft_numel(a), 0);
+  CHECK_NULL(weft_from_dlpack_versioned(NULL), WEFT_INVALID_ARGUMENT, "`tensor` is NULL");
+}
+
 void test_interop(void) {
   lending();
   adopting();
   dlpack();
+  dlpack_versioned();
 }

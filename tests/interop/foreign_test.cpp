@@ -4,6 +4,7 @@
 #include <weft/dlpack.h>
 #include <weft/interop.h>
 
+#include "interop/dlpack_versioned.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
 #include "support/arrays.h"
@@ -209,6 +210,61 @@ TEST(Dlpack, ImportNeverWritesToTheProducerAndACopyIgnoresIt) {
   EXPECT_THAT(values(dense), ElementsAre(0, 1, 2, 3));
   EXPECT_THAT(values(strided), ElementsAre(0, 2, 1, 3));
   EXPECT_EQ(produced.deletions, 1);
+}
+
+// The offsets and flags that DLPack 1 fixes.
+static_assert(offsetof(DLManagedTensorVersioned, deleter) == 16 &&
+              offsetof(DLManagedTensorVersioned, flags) == 24 &&
+              offsetof(DLManagedTensorVersioned, dl_tensor) == 32);
+constexpr std::uint64_t read_only = 1;
+constexpr std::uint64_t is_copied = 2;
+
+TEST(Dlpack, AVersionedExportSaysWhetherItWasCopied) {
+  Array a = counting({2, 3});
+  void* const memory = Borrow<const double>(a).native_memory();
+  DLManagedTensorVersioned* const copied = to_dlpack_versioned(a);
+  EXPECT_EQ(copied->version.major, 1);
+  EXPECT_EQ(copied->flags, is_copied);
+  EXPECT_NE(copied->dl_tensor.data, memory);
+  EXPECT_THAT(values(from_dlpack_versioned(copied)(1, all)), ElementsAre(1, 3, 5));
+
+  DLManagedTensorVersioned* const moved = to_dlpack_versioned(std::move(a));
+  EXPECT_EQ(moved->flags, 0);
+  EXPECT_EQ(moved->dl_tensor.data, memory);
+  moved->deleter(moved);
+}
+
+TEST(Dlpack, AReadOnlyExportSharesMemoryAndKeepsItsValues) {
+  Array a = counting({4});
+  DLManagedTensorVersioned* const tensor = to_dlpack_read_only(a);
+  EXPECT_EQ(tensor->flags, read_only);
+  EXPECT_EQ(tensor->dl_tensor.data, Borrow<const double>(a).native_memory());
+  a(0) = 7.0;
+  a = eval(a + 1);
+  EXPECT_THAT(values(a), ElementsAre(8, 2, 3, 4));
+  EXPECT_THAT(values(from_dlpack_versioned(tensor)), ElementsAre(0, 1, 2, 3));
+}
+
+TEST(Dlpack, AReadOnlyImportIsNeverWrittenNorLentForWriting) {
+  const Produced produced(counting({4}));
+  int deletions = 0;
+  const auto count = [](DLManagedTensorVersioned* self) { ++*static_cast<int*>(self->manager_ctx); };
+  DLManagedTensorVersioned tensor{{1, 3}, &deletions, count, read_only, produced.tensor.dl_tensor};
+  Array assigned = from_dlpack_versioned(&tensor);
+  EXPECT_EQ(Borrow<const double>(assigned).native_memory(), produced.memory());
+  assigned(0) = 7.0;
+  Array borrowed = from_dlpack_versioned(&tensor);
+  EXPECT_NE(Borrow<double>(borrowed).native_memory(), produced.memory());
+  DLManagedTensor* const passed_on = to_dlpack(from_dlpack_versioned(&tensor));
+  EXPECT_NE(passed_on->dl_tensor.data, produced.memory());
+  passed_on->deleter(passed_on);
+  EXPECT_THAT(values(from_dlpack(tensor.dl_tensor)), ElementsAre(0, 1, 2, 3));
+  EXPECT_EQ(deletions, 3);
+
+  tensor.version = {2, 0};
+  EXPECT_REFUSED(from_dlpack_versioned(&tensor), unsupported, "DLPack 2.0");
+  EXPECT_REFUSED(from_dlpack_versioned(nullptr), invalid_argument, "null");
+  EXPECT_EQ(deletions, 3);
 }
 
 TEST(Dlpack, RefusesWhatItCannotRead) {
