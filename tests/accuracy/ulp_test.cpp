@@ -16,7 +16,7 @@ using ir::Op;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The OpenCL C specification's bounds, in "Relative Error as ULPs".
-double gpu_bound(Op function, DType type) {
+double opencl_bound(Op function, DType type) {
   switch (function) {
     case Op::sqrt: return type == f32 ? 3 : 0.5;
     case Op::log1p:
@@ -42,21 +42,62 @@ double gpu_bound(Op function, DType type) {
   }
 }
 
-/// PoCL's exp overflows at the last double where it should not.
-bool is_early_overflow(Op function, const Case& found) {
-  return function == Op::exp && found.arguments[0] == std::log(std::numeric_limits<double>::max());
+/// The CUDA Programming Guide's, in "Mathematical Functions". They count from the correctly rounded result,
+/// which is half a unit from the exact one.
+double cuda_bound(Op function, DType type) {
+  const auto listed = [type](int singles, int doubles) { return 0.5 + (type == f32 ? singles : doubles); };
+  switch (function) {
+    case Op::sqrt: return listed(0, 0);
+    case Op::expm1:
+    case Op::log:
+    case Op::log2:
+    case Op::log1p:
+    case Op::cbrt: return listed(1, 1);
+    case Op::exp:
+    case Op::exp2:
+    case Op::log10:
+    case Op::cosh:
+    case Op::tanh: return listed(2, 1);
+    case Op::sinh:
+    case Op::atanh:
+    case Op::atan2:
+    case Op::hypot: return listed(3, 2);
+    case Op::asinh: return listed(3, 3);
+    case Op::tan:
+    case Op::pow: return listed(4, 2);
+    case Op::acosh: return listed(4, 3);
+    case Op::erfc: return listed(4, 5);
+    case Op::tgamma: return listed(5, 10);
+    // It has none near the negative zeros.
+    case Op::lgamma: return std::numeric_limits<double>::max();
+    default: return listed(2, 2);
+  }
+}
+
+double bound_on(const std::string& device, Op function, DType type) {
+  if (device == "cpu") return function == Op::sqrt ? 0.5 : 4;
+  return device.starts_with("cuda") ? cuda_bound(function, type) : opencl_bound(function, type);
+}
+
+/// PoCL's exp overflows at the last double where it should not. NVIDIA's hypot may, where its bound reaches
+/// beyond the largest number.
+bool is_early_overflow(const std::string& device, Op function, DType type, const Case& found) {
+  const double largest = type == f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  if (device.starts_with("opencl"))
+    return function == Op::exp && found.arguments[0] == std::log(std::numeric_limits<double>::max());
+  return device.starts_with("cuda") && function == Op::hypot && found.result == infinity &&
+         error_in_ulps(function, type, found.arguments, largest) + 1 <= cuda_bound(function, type);
 }
 
 void check_bounds(DType type) {
   runtime::Context* const device = &runtime::current_context();
-  const bool on_cpu = device->id() == "cpu";
   const std::vector<Op> functions = measured_functions();
   const auto errors = measure_errors(functions, type, {&device, 1}, full_run() ? 50000 : 3000);
   for (std::size_t f = 0; f < functions.size(); ++f) {
     const Op function = functions[f];
-    const double bound = !on_cpu ? gpu_bound(function, type) : function == Op::sqrt ? 0.5 : 4;
+    const double bound = bound_on(device->id(), function, type);
     std::vector<Case> cases = errors[f][0].infinite;
-    if (!on_cpu) std::erase_if(cases, [&](const Case& c) { return is_early_overflow(function, c); });
+    std::erase_if(cases, [&](const Case& c) { return is_early_overflow(device->id(), function, type, c); });
     const Case& worst = cases.empty() ? errors[f][0].worst : cases[0];
     EXPECT_LE(worst.ulps, bound) << std::setprecision(17) << ir::name_of(function) << " of "
                                  << worst.arguments[0] << " (and " << worst.arguments[1] << ") gives "
@@ -66,6 +107,13 @@ void check_bounds(DType type) {
 
 TEST(Ulp, SinglesAreWithinTheirBounds) { check_bounds(f32); }
 TEST(Ulp, DoublesAreWithinTheirBounds) { check_bounds(f64); }
+
+TEST(Ulp, OnlyAnOverflowWithinTheBoundIsExcused) {
+  const double largest = std::numeric_limits<double>::max();
+  EXPECT_TRUE(is_early_overflow("cuda:0", Op::hypot, f64, {infinity, {largest, 1}, infinity}));
+  EXPECT_FALSE(is_early_overflow("cuda:0", Op::hypot, f64, {infinity, {largest / 2, 1}, infinity}));
+  EXPECT_FALSE(is_early_overflow("cpu", Op::hypot, f64, {infinity, {largest, 1}, infinity}));
+}
 
 TEST(Ulp, TheMeasureSeesPlantedErrors) {
   EXPECT_EQ(error_in_ulps(Op::sqrt, f64, {9, 0}, 3), 0);
