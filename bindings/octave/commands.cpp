@@ -24,6 +24,7 @@
 #include "runtime/pool.h"
 #include "source_lines.h"
 #include "support/log.h"
+#include "support/warning.h"
 #include "takeovers.h"
 #include "values.h"
 #include "weft/counters.h"
@@ -55,9 +56,11 @@ Results load(Args /*args*/, int /*nargout*/) {
     if (logging("kernels")) lines.emplace();
   }
   take_over_functions();
-  matlab::set_warning_handler([](const char* identifier, const std::string& message) {
+  const auto warn = [](const char* identifier, const std::string& message) {
     warning_with_id(identifier, "%s", message.c_str());
-  });
+  };
+  matlab::set_warning_handler(warn);
+  set_warning_handler(warn);
   return {};
 }
 

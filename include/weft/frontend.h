@@ -23,6 +23,9 @@ void run_unnamed(const std::function<void()>& work);
 /// generator.
 void before_random(void (*hook)());
 
+/// Gives the calling thread's warnings to `handler`, which may throw, and not to standard error.
+void on_warning(void (*handler)(const char* identifier, const std::string& message));
+
 /// A number that reaches kernels as a constant, not as an argument.
 [[nodiscard]] Array fixed(double value, DType type);
 /// The bits of real elements, as another type of their width.

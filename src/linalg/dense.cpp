@@ -90,6 +90,11 @@ Matrix readable(const Array& a) {
   return {reachable ? values : transferred(*values, host()), a.dtype(), a.extent(0), a.extent(1)};
 }
 
+Matrix host_copy(const Array& a) {
+  const Matrix there = readable(a);
+  return {transferred(*there.buffer, host()), there.type, there.rows, there.columns};
+}
+
 Array array_of(const Matrix& a) {
   runtime::Context& device = runtime::current_context();
   return make_stored(a.type, {a.rows, a.columns},

@@ -42,6 +42,8 @@ void require_storable(const Array& a);
 [[nodiscard]] Matrix working_copy(const Array& a);
 /// Likewise, but perhaps the array's own buffer, so only to be read.
 [[nodiscard]] Matrix readable(const Array& a);
+/// A private copy on the host, for a routine that the device's library lacks.
+[[nodiscard]] Matrix host_copy(const Array& a);
 /// On the current device. The matrix is not written again.
 [[nodiscard]] Array array_of(const Matrix& a);
 /// The same of its first rows, which are all that moves between devices.
@@ -66,6 +68,9 @@ void require_storable(const Array& a);
 /// Divides each part by a real number.
 [[nodiscard]] Array divided(const Array& a, double divisor);
 
+/// The square root of the least normal number, a power of two. A matrix below it is divided by it, which is
+/// exact, before LAPACK squares its elements or takes their reciprocals.
+[[nodiscard]] inline double tiny_unit(DType type) { return part_type(type) == f32 ? 0x1p-63 : 0x1p-511; }
 /// The largest magnitude of any part: 0 if there is none, and infinite if one is Inf or NaN.
 [[nodiscard]] double largest_part(const Array& a);
 /// The same, after refusing Inf and NaN, on which LAPACK's iterations may never end.

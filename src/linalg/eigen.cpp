@@ -4,6 +4,7 @@
 
 #include "linalg/dense.h"
 #include "ops/rearrange.h"
+#include "support/warning.h"
 #include "weft/elementwise.h"
 
 namespace weft::linalg {
@@ -29,6 +30,14 @@ Array unpacked(const Array& vectors, const Array& values) {
                   });
 }
 
+Matrix copy_for_general_eigen(const Array& a) {
+  if (a.numel() == 0 || runtime::lapack_of(lapack_device(a)).has_general_eigen()) return working_copy(a);
+  warn_once("weft:host-fallback",
+            "eig of a matrix that is not Hermitian runs on the host, because this cuSOLVER lacks "
+            "cusolverDnXgeev; a newer CUDA has it");
+  return host_copy(a);
+}
+
 }  // namespace
 
 EigResult hermitian_eigen(const Array& a, bool vectors) {
@@ -43,7 +52,7 @@ EigResult hermitian_eigen(const Array& a, bool vectors) {
 EigResult general_eigen(const Array& a, bool vectors) {
   const Whole whole({a});
   require_finite(a);
-  const Matrix work = working_copy(a);
+  const Matrix work = copy_for_general_eigen(a);
   const std::int64_t n = work.rows;
   const Matrix values(work.device(), complex_type(work.type), n, 1);
   const Matrix packed(work.device(), work.type, n, vectors ? n : 0);

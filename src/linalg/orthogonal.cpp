@@ -23,7 +23,7 @@ double unit_for(double largest, DType type) {
   constexpr double headroom = 0x1p32;
   const bool single = part_type(type) == f32;
   const double most = single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  const double tiny = single ? 0x1p-63 : 0x1p-511;
+  const double tiny = tiny_unit(type);
   return largest > most / headroom ? headroom : largest < tiny ? tiny : 1;
 }
 

@@ -120,16 +120,19 @@ System::System(const Array& a) : a_(a) {
   const Survey survey(a);
   finite_ = std::isfinite(survey.norm) || std::isfinite(largest_part(a));
   if (!finite_) return;
+  // BLAS multiplies by the reciprocals of the pivots, which overflow if those are subnormal.
+  if (survey.norm < tiny_unit(a.dtype())) unit_ = tiny_unit(a.dtype());
+  const Array scaled = divided(a, unit_);
   if ((survey.above && survey.below) || survey.zero_on_diagonal) {
-    lu_.emplace(a);
+    lu_.emplace(scaled);
   } else {
-    triangular_ = working_copy(a);
+    triangular_ = working_copy(scaled);
     triangle_ = survey.below ? Triangle::lower : Triangle::upper;
   }
   const bool zero_pivot =
       lu_ && std::ranges::count(download(diagonal(lu_->packed(), Extent::fixed(0))), 0.0) > 0;
   rcond_ = zero_pivot ? 0
-                      : estimate_rcond(lu_ ? lu_->factors() : *triangular_, survey.norm,
+                      : estimate_rcond(lu_ ? lu_->factors() : *triangular_, survey.norm / unit_,
                                        [&](Use use, const Matrix& x) { divide(use, x); });
 }
 
@@ -148,7 +151,9 @@ void System::divide(Use use, const Matrix& b) const {
 Array System::solve(const Array& b) const {
   const Whole whole({a_, b});
   if (b.numel() == 0) return b;
-  const Matrix x = working_copy(lu_ ? take(b, {Pick::listed(lu_->rows()), Pick::whole(length_of(b, 1))}) : b);
+  const Array exchanged = lu_ ? take(b, {Pick::listed(lu_->rows()), Pick::whole(length_of(b, 1))}) : b;
+  // The scaled matrix has a norm below 1, so this overflows only if the solution does.
+  const Matrix x = working_copy(divided(exchanged, unit_));
   divide(Use::plain, x);
   return array_of(x);
 }

@@ -52,6 +52,8 @@ class System {
   std::optional<Lu> lu_;
   std::optional<Matrix> triangular_;
   runtime::Triangle triangle_ = runtime::Triangle::upper;
+  /// The factors are those of the matrix divided by this.
+  double unit_ = 1;
   bool finite_ = true;
   double rcond_ = 1;
 };

@@ -98,6 +98,7 @@ class Backend {
 
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual bool is_gpu() const = 0;
+  [[nodiscard]] virtual bool has_doubles() const { return true; }
   /// Whether Memory is a host pointer whose contents are current as soon as a launch returns.
   [[nodiscard]] virtual bool shares_host_memory() const = 0;
   /// Whether it works in a child that was forked after it was made. If not, the runtime refuses it there.

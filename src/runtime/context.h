@@ -44,6 +44,8 @@ class Context {
 [[nodiscard]] Context& find_context(std::string_view id);
 /// The device that WEFT_DEVICE names, else the best one.
 [[nodiscard]] Context& default_context();
+/// The same, for work that is about to go there. It warns once if an NVIDIA GPU had to be passed over.
+[[nodiscard]] Context& default_context_for_work();
 /// As Device::current.
 [[nodiscard]] Context& current_context();
 

@@ -15,7 +15,9 @@ constinit thread_local runtime::Context* scoped = nullptr;
 
 }  // namespace
 
-runtime::Context& runtime::current_context() { return scoped != nullptr ? *scoped : default_context(); }
+runtime::Context& runtime::current_context() {
+  return scoped != nullptr ? *scoped : default_context_for_work();
+}
 
 Device::Device(std::string_view id) : context_(&runtime::find_context(id)) {}
 

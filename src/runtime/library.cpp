@@ -6,24 +6,41 @@
 #include "runtime/context.h"
 #include "runtime/fork.h"
 #include "support/error.h"
+#include "support/warning.h"
 
 namespace weft::runtime {
 namespace {
 
-Library& library_of(Context& device, LibraryKind kind, std::string_view purpose) {
-  const LibraryName name = device.backend().library(kind);
-  const auto lock = lock_registry();
-  static auto* const loaded = new std::map<std::pair<Context*, LibraryKind>, std::unique_ptr<Library>>;
-  std::unique_ptr<Library>& library = (*loaded)[{&device, kind}];
-  if (library) return *library;
+struct Opened {
+  std::unique_ptr<Library> library;
+  /// Why there is none, and the remedy.
+  std::string problem;
+};
+
+Opened open_library(Context& device, const LibraryName& name) {
   try {
-    library = open_plugin(name.plugin).library(device);
+    return {open_plugin(name.plugin).library(device), {}};
   } catch (const Error& error) {
     if (error.code() != Code::device_unavailable) throw;
-    fail(Code::unsupported, "{} needs {}, but {}; install {}, and build Weft with it", purpose, name.needs,
-         error.what(), name.needs);
+    if (has_plugin(name.plugin)) return {nullptr, error.what()};
+    return {nullptr, fmt::format("{}; install {}, and build Weft with it", error.what(), name.needs)};
   }
-  return *library;
+}
+
+const Opened& opened(Context& device, LibraryKind kind) {
+  const LibraryName name = device.backend().library(kind);
+  const auto lock = lock_registry();
+  static auto* const known = new std::map<std::pair<Context*, LibraryKind>, Opened>;
+  const std::pair key{&device, kind};
+  auto found = known->find(key);
+  if (found == known->end()) found = known->emplace(key, open_library(device, name)).first;
+  return found->second;
+}
+
+Library& library_of(Context& device, LibraryKind kind, std::string_view purpose) {
+  const auto& [library, problem] = opened(device, kind);
+  if (library) return *library;
+  fail(Code::unsupported, "{} needs {}, but {}", purpose, device.backend().library(kind).needs, problem);
 }
 
 }  // namespace
@@ -57,10 +74,14 @@ Fft& fft_of(Context& device) {
 }
 
 Sort* sort_of(Context& device) {
-  if (!has_library(device, LibraryKind::sort) ||
-      !has_plugin(device.backend().library(LibraryKind::sort).plugin))
-    return nullptr;
-  return &static_cast<Sort&>(library_of(device, LibraryKind::sort, "sorting"));
+  if (!has_library(device, LibraryKind::sort)) return nullptr;
+  const auto& [library, problem] = opened(device, LibraryKind::sort);
+  if (!library) {
+    warn_once("weft:slow-sort",
+              fmt::format("sorts on {} use Weft's own, slower kernels: they would use {}, but {}",
+                          device.id(), device.backend().library(LibraryKind::sort).needs, problem));
+  }
+  return static_cast<Sort*>(library.get());
 }
 
 }  // namespace weft::runtime

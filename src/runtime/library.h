@@ -109,6 +109,8 @@ class Lapack : public Library {
 
   /// Reads the lower triangle. The values are real and ascend. The vectors, if asked for, replace `a`.
   virtual bool hermitian_eigen(const Matrix& a, const Matrix& values, bool vectors) = 0;
+  /// Older releases of cuSOLVER lack it.
+  [[nodiscard]] virtual bool has_general_eigen() const { return true; }
   /// The values are complex. The vectors have the type of `a`, and are packed as by geev.
   virtual bool general_eigen(const Matrix& a, const Matrix& values, const Matrix* vectors) = 0;
   /// The values are real and descend. `u` and `vh` are both null or neither.
@@ -176,7 +178,7 @@ class Sort : public Library {
 /// For a device that has one. They throw Code::unsupported if its plug-in was not built or cannot be loaded.
 [[nodiscard]] Lapack& lapack_of(Context& device);
 [[nodiscard]] Fft& fft_of(Context& device);
-/// Null if the device has none, or its plug-in was not built: Weft's own kernels sort on any device.
+/// Null if the device has none, or after one warning if it cannot be used: Weft's own kernels sort anywhere.
 [[nodiscard]] Sort* sort_of(Context& device);
 
 }  // namespace weft::runtime

@@ -10,7 +10,9 @@
 #include "backends/reference/reference.h"
 #include "runtime/context.h"
 #include "runtime/fork.h"
+#include "runtime/nvidia_probe.h"
 #include "support/error.h"
+#include "support/warning.h"
 
 namespace weft::runtime {
 namespace {
@@ -63,9 +65,13 @@ const BackendStatus& status_of(std::string_view kind) {
   return found->second;
 }
 
+std::string_view named_device() {
+  const char* name = std::getenv("WEFT_DEVICE");
+  return name != nullptr ? name : "";
+}
+
 Context& choose_default() {
-  const char* chosen = std::getenv("WEFT_DEVICE");
-  if (chosen != nullptr && *chosen != '\0') {
+  if (const std::string_view chosen = named_device(); !chosen.empty()) {
     try {
       return find_context(chosen);
     } catch (const Error& error) {
@@ -75,10 +81,22 @@ Context& choose_default() {
   for (const std::string_view kind : plugin_kinds) {
     if (kind == "cpu") break;
     for (Context* context : status_of(kind).devices) {
-      if (context->usable() && context->backend().is_gpu()) return *context;
+      // Double is the usual type, and the only one in most MATLAB and R code.
+      if (context->usable() && context->backend().is_gpu() && context->backend().has_doubles())
+        return *context;
     }
   }
   return find_context("cpu");
+}
+
+void warn_of_unusable_gpu(const Context& chosen) {
+  if (!named_device().empty()) return;
+  const BackendStatus& cuda = status_of("cuda");
+  if (!cuda.devices.empty() || !has_nvidia_gpu()) return;
+  warn_once("weft:gpu-unusable",
+            fmt::format("device cuda is unavailable: {}. Running on {} ({}) instead; set WEFT_DEVICE={} to "
+                        "choose that without this warning",
+                        cuda.problem, chosen.id(), chosen.backend().name(), chosen.id()));
 }
 
 }  // namespace
@@ -130,6 +148,13 @@ Context& default_context() {
   static constinit std::atomic<Context*> chosen = nullptr;
   if (chosen == nullptr) chosen = &choose_default();
   return *chosen;
+}
+
+Context& default_context_for_work() {
+  static constinit std::atomic<bool> used = false;
+  Context& chosen = default_context();
+  if (!used && !used.exchange(true)) warn_of_unusable_gpu(chosen);
+  return chosen;
 }
 
 std::vector<BackendStatus> survey_backends() {

@@ -38,8 +38,8 @@ set_tests_properties(cuda-host-test.cuda PROPERTIES ENVIRONMENT WEFT_DEVICE=)
 
 set(mock LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mock)
 weft_expect_devices(cuda "cuda:0 +Mock GPU 90, 1.0 GiB \\(default\\)\ncuda:1 +Mock GPU 80" ${mock} WEFT_DEVICE=)
-weft_expect_devices(old-driver "cuda +unusable: [^\n]*too old: it supports CUDA 12.4" ${mock} MOCK_CUDA_VERSION=12040)
-weft_expect_devices(old-gpu "cuda +unusable: Mock GPU 61 \\(sm_61\\) is too old" ${mock} MOCK_CUDA_GPUS=61)
+weft_expect_devices(old-driver "cuda +unusable: [^\n]*too old: it supports CUDA 11.8" ${mock} MOCK_CUDA_VERSION=11080)
+weft_expect_devices(old-gpu "cuda +unusable: Mock GPU 52 \\(sm_52\\) is too old" ${mock} MOCK_CUDA_GPUS=52)
 weft_expect_devices(no-gpu "cuda +unusable: [^\n]*CUDA_ERROR_NO_DEVICE" ${mock} MOCK_CUDA_GPUS=none)
 
 if(TARGET weft-opencl)

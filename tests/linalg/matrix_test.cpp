@@ -177,6 +177,22 @@ TEST(Solve, IsIndifferentToScale) {
                     vector_of({std::numbers::sqrt2 * 1e308, 1e307}), 1e-14));
 }
 
+// A subnormal pivot's reciprocal overflows, and BLAS takes it for several columns, as cuBLAS does for one.
+TEST(Solve, TakesSubnormalPivotsWithAnyNumberOfColumns) {
+  for (const DType type : floating_types(f64)) {
+    const double scale = part_type(type) == f32 ? 0x1p-135 : 0x1p-1040;
+    for (const bool triangular : {false, true}) {
+      const auto element = [&](auto i, auto j) { return scale * (i == j ? 4 : i > j && triangular ? 0 : 1); };
+      const HostArray a = tabulated(3, 3, element);
+      for (const int columns : {1, 2}) {
+        const HostArray x = tabulated(3, columns, [](int i, int j) { return 1 + i - 4 * j; });
+        EXPECT_TRUE(close(solve(a.on_device(type), times(a, x).on_device(type)), x, 10 * epsilon(type)))
+            << name_of(type) << ", " << columns << " columns";
+      }
+    }
+  }
+}
+
 TEST(Determinant, HasItsSignAndOverflowsOnlyAtTheEnd) {
   EXPECT_DOUBLE_EQ(det(matrix_2x2(1, 2, 3, 4)).item<double>(), -2);
   EXPECT_EQ(det(matrix_2x2(1, 2, 2, 4)).item<double>(), 0);
@@ -215,6 +231,27 @@ TEST(Qr, HasAnOrthonormalFactor) {
       if (sampling()) break;
     }
   });
+}
+
+// On a GPU that has the room, the matrix has over 2^30 elements, for which cuSOLVER cannot count its
+// workspace. On a smaller one it still takes several blocks of reflectors and of columns.
+TEST(Qr, AppliesQToAHugeMatrix) {
+  const std::int64_t memory = Device::current().total_memory();
+  const bool roomy = memory >= std::int64_t{38} << 30;
+  if (!Device::current().id().starts_with("cuda") || !(roomy || full_run())) GTEST_SKIP();
+  const std::int64_t n = 264;
+  const std::int64_t m = roomy ? 1 << 22 : memory / 256 / 100;
+  const Array a = eval(randn({m, n}, f32));
+  const auto [q, r] = qr(a);
+  const Array x = noise({n, 2}, f32);
+  const auto size = [](const Array& y) { return max(abs(y)).item<double>(); };
+  const Array b = eval(matmul(a, x));
+  EXPECT_LT(size(matmul(q, matmul(r, x)) - b), 1e-2 * size(b));
+  EXPECT_LT(size(matmul(transpose(q), matmul(q, x)) - x), 1e-2);
+  // This applies the adjoint. Singles this long would count as rank-deficient, and go to the SVD.
+  const Array tall = cast(a(range(0, m / 2), all), f64);
+  const Array exact = cast(x, f64);
+  EXPECT_LT(size(lstsq(tall, matmul(tall, exact)) - exact), 1e-9);
 }
 
 TEST(Svd, RebuildsTheMatrix) {

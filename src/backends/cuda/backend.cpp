@@ -48,7 +48,7 @@ simt::Target target_of(CUdevice device) {
           .limits = {.units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
                      .group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                      .shared_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)},
-          .argument_bytes = 32764,
+          .argument_bytes = parameter_bytes(architecture_of(device)),
           .memory = static_cast<std::int64_t>(memory)};
 }
 
@@ -283,19 +283,27 @@ std::unique_ptr<simt::Module> Gpu::open(std::string_view binary, std::span<const
 std::vector<std::unique_ptr<runtime::Backend>> discover() {
   int count = 0;
   check(driver().device_count(&count), "counting devices");
-  std::vector<std::unique_ptr<runtime::Backend>> devices;
-  std::string reason = "the NVIDIA driver finds no GPU";
+  if (count == 0) fail(Code::device_unavailable, "the NVIDIA driver finds no GPU");
+  std::vector<CUdevice> gpus(count);
+  std::vector<int> architectures(count);
   for (int ordinal = 0; ordinal < count; ++ordinal) {
-    CUdevice device = 0;
-    check(driver().get_device(&device, ordinal), "querying a device");
-    const std::vector<int> supported = supported_architectures();
-    const int architecture = architecture_of(device);
+    check(driver().get_device(&gpus[ordinal], ordinal), "querying a device");
+    architectures[ordinal] = architecture_of(gpus[ordinal]);
+  }
+  int version = 0;
+  check(driver().version(&version), "querying the driver");
+  choose_compiler(version, architectures);
+
+  const std::vector<int> supported = supported_architectures();
+  std::vector<std::unique_ptr<runtime::Backend>> devices;
+  std::string reason;
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    const int architecture = architectures[ordinal];
     if (std::ranges::binary_search(supported, architecture)) {
-      devices.push_back(std::make_unique<Gpu>(device, ordinal));
+      devices.push_back(std::make_unique<Gpu>(gpus[ordinal], ordinal));
     } else {
-      reason = fmt::format("{} (sm_{}) is too {} for the installed CUDA toolkit, which covers sm_{} to sm_{}",
-                           name_of(device), architecture, architecture < supported.front() ? "old" : "new",
-                           supported.front(), supported.back());
+      reason = fmt::format("{} (sm_{}) is {}", name_of(gpus[ordinal]), architecture,
+                           why_unsupported(architecture));
     }
   }
   if (devices.empty()) fail(Code::device_unavailable, "{}", reason);

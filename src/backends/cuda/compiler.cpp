@@ -1,21 +1,25 @@
 #include "backends/cuda/compiler.h"
 
-#include <cuda.h>
 #include <nvrtc.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
+#include "backends/cuda/installation.h"
 #include "backends/cuda/library.h"
+#include "support/log.h"
 
 namespace weft::cuda {
 namespace {
 
-constexpr int toolkit_major = CUDA_VERSION / 1000;
+/// Earlier GPUs have no atomicAdd for doubles.
+constexpr int oldest_architecture = 60;
 
 struct Nvrtc {
   void* const library;
+  const int driver_version;
   WEFT_IMPORT(error_string, nvrtcGetErrorString);
   WEFT_IMPORT(version, nvrtcVersion);
   WEFT_IMPORT(architecture_count, nvrtcGetNumSupportedArchs);
@@ -34,40 +38,74 @@ struct Nvrtc {
     if (result != NVRTC_SUCCESS) fail(Code::device_failure, "NVRTC failed: {}", error_string(result));
   }
 
-  [[nodiscard]] std::string release() const {
+  [[nodiscard]] int release() const {
     int major = 0;
     int minor = 0;
     check(version(&major, &minor));
-    return fmt::format("{}.{}", major, minor);
+    return 1000 * major + 10 * minor;
+  }
+
+  [[nodiscard]] std::vector<int> supported() const {
+    int count = 0;
+    check(architecture_count(&count));
+    std::vector<int> all(count);
+    check(architectures(all.data()));
+    std::erase_if(all, [](int architecture) { return architecture < oldest_architecture; });
+    return all;
   }
 };
 
-/// The empty one stands for the loader's own search.
-std::vector<std::string> library_folders() {
-  std::vector<std::string> folders;
-  if (const char* home = std::getenv("CUDA_HOME")) {
-    folders = {fmt::format("{}/lib64/", home), fmt::format("{}/lib/", home)};
-  }
-  folders.insert(folders.end(), {"", WEFT_NVRTC_FOLDER "/", "/usr/local/cuda/lib64/"});
-  return folders;
-}
+using Handle = std::unique_ptr<void, int (*)(void*)>;
 
-Nvrtc open_nvrtc() {
-  const std::string file = fmt::format("libnvrtc.so.{}", toolkit_major);
-  for (const std::string& folder : library_folders()) {
-    void* const library = dlopen((folder + file).c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) continue;
-    const Nvrtc api{library};
+/// Closed unless it is chosen, or the loader would answer with it in place of its own.
+struct Candidate {
+  Handle library{nullptr, dlclose};
+  Handle builtins{nullptr, dlclose};
+
+  Candidate(const Installation& installation, int driver_version) {
+    const auto open = [&](const std::string& file) {
+      const std::string path = installation.path_of(file);
+      return path.empty() ? nullptr : dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    };
+    library.reset(open(fmt::format("libnvrtc.so.{}", installation.major)));
+    if (!library) return;
     // NVRTC asks the loader for this one by name, and the loader may not know the folder.
-    const std::string builtins = fmt::format("{}libnvrtc-builtins.so.{}", folder, api.release());
-    if (dlopen(builtins.c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr) return api;
+    builtins.reset(
+        open("libnvrtc-builtins.so." + version_text(Nvrtc{library.get(), driver_version}.release())));
   }
-  fail(Code::device_unavailable,
-       "{} was not found; install the CUDA {} toolkit, or set CUDA_HOME to its folder", file, toolkit_major);
+};
+
+Nvrtc open_nvrtc(int driver_version, const std::vector<int>& gpus) {
+  const auto keep = [&](Candidate& candidate) {
+    log_line("cuda", fmt::format("opened {}", file_of(candidate.library.get())));
+    static_cast<void>(candidate.builtins.release());
+    return Nvrtc{candidate.library.release(), driver_version};
+  };
+  std::optional<Installation> best;
+  std::ptrdiff_t most = -1;
+  for (const Installation& installation : installations(driver_version)) {
+    Candidate candidate(installation, driver_version);
+    if (!candidate.builtins) continue;
+    const std::vector<int> supported = Nvrtc{candidate.library.get(), driver_version}.supported();
+    const auto covered =
+        std::ranges::count_if(gpus, [&](int gpu) { return std::ranges::binary_search(supported, gpu); });
+    if (covered == std::ssize(gpus)) return keep(candidate);
+    if (covered > most) best = installation;
+    most = std::max(most, covered);
+  }
+  if (best) {
+    Candidate candidate(*best, driver_version);
+    if (candidate.builtins) return keep(candidate);
+  }
+  const bool old_gpu = std::ranges::any_of(gpus, [](int gpu) { return gpu < 75; });
+  const int major = old_gpu ? 12 : std::min(newest_major, driver_version / 1000);
+  fail(Code::device_unavailable, "no NVRTC was found that this driver, for CUDA {}, can run; {}",
+       version_text(driver_version), how_to_install("nvidia-cuda-nvrtc", major));
 }
 
-const Nvrtc& nvrtc() {
-  static const Nvrtc api = open_nvrtc();
+/// The first call that succeeds decides.
+const Nvrtc& nvrtc(int driver_version = 1000 * newest_major, const std::vector<int>& gpus = {}) {
+  static const Nvrtc api = open_nvrtc(driver_version, gpus);
   return api;
 }
 
@@ -86,28 +124,44 @@ std::string without_terminator(std::string text) {
 
 }  // namespace
 
-std::vector<int> supported_architectures() {
-  int count = 0;
-  nvrtc().check(nvrtc().architecture_count(&count));
-  std::vector<int> architectures(count);
-  nvrtc().check(nvrtc().architectures(architectures.data()));
-  return architectures;
+void choose_compiler(int driver_version, const std::vector<int>& architectures) {
+  nvrtc(driver_version, architectures);
+}
+
+std::vector<int> supported_architectures() { return nvrtc().supported(); }
+
+std::string why_unsupported(int architecture) {
+  if (architecture < oldest_architecture)
+    return fmt::format("too old: Weft needs sm_{}", oldest_architecture);
+  const std::vector<int> supported = supported_architectures();
+  const bool old = architecture < supported.front();
+  return fmt::format(
+      "too {} for NVRTC {}, which covers sm_{} to sm_{}; {}", old ? "old" : "new",
+      version_text(nvrtc().release()), supported.front(), supported.back(),
+      old ? how_to_install("nvidia-cuda-nvrtc", oldest_major) : "install a newer CUDA toolkit");
 }
 
 std::string compiler_version() {
   // nvrtcVersion leaves out the patch level, which the size of the library tells apart.
-  Dl_info info{};
-  ensure(dladdr(reinterpret_cast<void*>(nvrtc().version), &info) != 0, "NVRTC is not loaded");
   std::error_code error;
-  return fmt::format("NVRTC {} of {} bytes", nvrtc().release(),
-                     std::filesystem::file_size(info.dli_fname, error));
+  return fmt::format("NVRTC {} of {} bytes", version_text(nvrtc().release()),
+                     std::filesystem::file_size(file_of(nvrtc().library), error));
+}
+
+int parameter_bytes(int architecture) {
+  const bool large = std::min(nvrtc().release(), nvrtc().driver_version) >= 12010 && architecture >= 70;
+  return large ? 32764 : 4096;
 }
 
 std::vector<std::string> compiler_options(int architecture) {
-  return {fmt::format("--gpu-architecture=sm_{}", architecture), "--fmad=false", "--ftz=false",
-          "--prec-div=true", "--prec-sqrt=true", "--minimal", "--disable-warnings",
-          // Weft has its own cache, and the stack limit belongs to the host program.
-          "--no-cache", "--modify-stack-limit=false"};
+  std::vector<std::string> options{fmt::format("--gpu-architecture=sm_{}", architecture), "--fmad=false",
+                                   "--ftz=false", "--prec-div=true", "--prec-sqrt=true", "--disable-warnings",
+                                   // The stack limit belongs to the host program.
+                                   "--modify-stack-limit=false"};
+  if (nvrtc().release() >= 12040) options.emplace_back("--minimal");
+  // Weft has its own cache. NVRTC's came with this option.
+  if (nvrtc().release() >= 12090) options.emplace_back("--no-cache");
+  return options;
 }
 
 Compiled compile(const std::string& source, const std::vector<std::string>& options) {

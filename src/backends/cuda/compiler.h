@@ -5,9 +5,18 @@
 
 namespace weft::cuda {
 
-/// Ascending. Throws Code::device_unavailable if NVRTC is not installed.
+/// Chooses the NVRTC that the rest of this file uses: of those that the driver can run, the first that covers
+/// the most of these GPUs. Without this call it is the first of all. Throws Code::device_unavailable if there
+/// is none.
+void choose_compiler(int driver_version, const std::vector<int>& architectures);
+
+/// Ascending.
 [[nodiscard]] std::vector<int> supported_architectures();
+/// Why an architecture is not among them, and the remedy.
+[[nodiscard]] std::string why_unsupported(int architecture);
 [[nodiscard]] std::string compiler_version();
+/// The most that a kernel's parameters may take.
+[[nodiscard]] int parameter_bytes(int architecture);
 
 /// They ask for strict arithmetic.
 [[nodiscard]] std::vector<std::string> compiler_options(int architecture);

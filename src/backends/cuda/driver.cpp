@@ -1,21 +1,23 @@
 #include "backends/cuda/driver.h"
 
+#include "backends/cuda/installation.h"
+
 namespace weft::cuda {
 namespace {
 
 Driver open_driver() {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) fail(Code::device_unavailable, "no NVIDIA driver is installed ({})", dlerror());
-  const Driver api{library};
 
+  // Before the other functions, which an old driver may lack.
   int version = 0;
-  CUresult result = api.version(&version);
-  // A cubin loads on any driver of its toolkit's major version, or a later one.
-  if (result == CUDA_SUCCESS && version / 1000 < CUDA_VERSION / 1000) {
+  CUresult result = find_function<decltype(cuDriverGetVersion)>(library, "cuDriverGetVersion")(&version);
+  if (result == CUDA_SUCCESS && version / 1000 < oldest_major) {
     fail(Code::device_unavailable,
-         "the NVIDIA driver is too old: it supports CUDA {}.{}, and Weft needs {}.0", version / 1000,
-         version % 1000 / 10, CUDA_VERSION / 1000);
+         "the NVIDIA driver is too old: it supports CUDA {}, and Weft needs {}.0, which came with driver 525",
+         version_text(version), oldest_major);
   }
+  const Driver api{library};
   if (result == CUDA_SUCCESS) result = api.init(0);
   if (result != CUDA_SUCCESS) {
     fail(Code::device_unavailable, "the NVIDIA driver did not start: {}", api.describe(result));

@@ -2,6 +2,7 @@
 // them.
 #pragma once
 #include <dlfcn.h>
+#include <link.h>
 
 #include "support/error.h"
 
@@ -12,6 +13,12 @@ Function* find_function(void* library, const char* name) {
   void* const address = dlsym(library, name);
   if (address == nullptr) fail(Code::device_unavailable, "the installed CUDA is too old: it lacks {}", name);
   return reinterpret_cast<Function*>(address);
+}
+
+inline const char* file_of(void* library) {
+  const link_map* map = nullptr;
+  ensure(dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0, "a library is not loaded");
+  return map->l_name;
 }
 
 }  // namespace weft::cuda

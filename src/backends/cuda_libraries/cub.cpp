@@ -41,7 +41,18 @@ class CubSort final : public runtime::Sort {
   runtime::Context* device_;
 };
 
-std::unique_ptr<runtime::Library> open(runtime::Context& device) { return std::make_unique<CubSort>(device); }
+/// Even the query for a workspace loads the kernels, which fails if the driver is older than the nvcc that
+/// built them, or if there are none for the GPU.
+std::unique_ptr<runtime::Library> open(runtime::Context& device) {
+  device.backend().with_stream([](void* stream) {
+    std::size_t bytes = 0;
+    if (const char* problem = run({nullptr, nullptr, 4, nullptr, nullptr, 1 << 20, stream}, nullptr, bytes)) {
+      fail(Code::device_unavailable, "it cannot run here ({}); build Weft with an nvcc that suits the driver",
+           problem);
+    }
+  });
+  return std::make_unique<CubSort>(device);
+}
 
 }  // namespace
 }  // namespace weft::cub

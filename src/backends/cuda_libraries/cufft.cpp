@@ -3,6 +3,8 @@
 
 #include <mutex>
 
+#include "backends/cuda/components.h"
+#include "backends/cuda/library.h"
 #include "runtime/context.h"
 #include "runtime/library.h"
 #include "support/error.h"
@@ -13,6 +15,17 @@ namespace {
 
 using runtime::Transform;
 using Direction = Transform::Kind;
+
+struct Api {
+  void* const library;
+  WEFT_IMPORT(create, cufftCreate);
+  WEFT_IMPORT(destroy, cufftDestroy);
+  WEFT_IMPORT(set_auto_allocation, cufftSetAutoAllocation);
+  WEFT_IMPORT(make_plan, cufftMakePlanMany64);
+  WEFT_IMPORT(set_stream, cufftSetStream);
+  WEFT_IMPORT(set_work_area, cufftSetWorkArea);
+  WEFT_IMPORT(execute, cufftXtExec);
+};
 
 void check(cufftResult status) {
   if (status == CUFFT_SUCCESS) return;
@@ -29,8 +42,8 @@ cufftType code_of(const Transform& transform) {
 
 class Handle {
  public:
-  explicit Handle(runtime::Context& device) : device_(device) {
-    device_.backend().with_stream([&](void* /*stream*/) { check(cufftCreate(&handle_)); });
+  Handle(const Api& api, runtime::Context& device) : api_(api), device_(device) {
+    device_.backend().with_stream([&](void* /*stream*/) { check(api_.create(&handle_)); });
   }
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
@@ -39,7 +52,7 @@ class Handle {
   ~Handle() {
     try {
       device_.backend().wait();
-      device_.backend().with_stream([&](void* /*stream*/) { check(cufftDestroy(handle_)); });
+      device_.backend().with_stream([&](void* /*stream*/) { check(api_.destroy(handle_)); });
     } catch (const std::exception& error) {
       log_line("cuda", error.what());
     }
@@ -48,13 +61,15 @@ class Handle {
   [[nodiscard]] cufftHandle get() const { return handle_; }
 
  private:
+  const Api& api_;
   runtime::Context& device_;
   cufftHandle handle_ = 0;
 };
 
 class Plan final : public runtime::FftPlan {
  public:
-  Plan(runtime::Context& device, Transform transform) : transform_(std::move(transform)), handle_(device) {
+  Plan(const Api& api, runtime::Context& device, Transform transform)
+      : api_(api), transform_(std::move(transform)), handle_(api, device) {
     std::vector<long long> lengths(transform_.lengths.rbegin(), transform_.lengths.rend());
     const std::int64_t stride = transform_.stride;
     const std::int64_t page = stride * transform_.points();
@@ -66,11 +81,11 @@ class Plan final : public runtime::FftPlan {
     // Null stands for packed arrays, whatever the stride and the distance say.
     long long* layout = stride == 1 ? nullptr : lengths.data();
     device.backend().with_stream([&](void* stream) {
-      check(cufftSetAutoAllocation(handle_.get(), 0));
-      check(cufftMakePlanMany64(handle_.get(), static_cast<int>(lengths.size()), lengths.data(), layout,
-                                stride, distance, layout, stride, distance, code_of(transform_),
-                                over_pages ? transform_.batch : stride, &work_bytes_));
-      check(cufftSetStream(handle_.get(), static_cast<cudaStream_t>(stream)));
+      check(api_.set_auto_allocation(handle_.get(), 0));
+      check(api_.make_plan(handle_.get(), static_cast<int>(lengths.size()), lengths.data(), layout, stride,
+                           distance, layout, stride, distance, code_of(transform_),
+                           over_pages ? transform_.batch : stride, &work_bytes_));
+      check(api_.set_stream(handle_.get(), static_cast<cudaStream_t>(stream)));
     });
   }
 
@@ -82,17 +97,18 @@ class Plan final : public runtime::FftPlan {
     const bool forward = transform_.kind == Direction::forward || transform_.kind == Direction::from_real;
     const std::scoped_lock lock(mutex_);
     device.backend().with_stream([&](void* /*stream*/) {
-      check(cufftSetWorkArea(handle_.get(), work.memory()));
+      check(api_.set_work_area(handle_.get(), work.memory()));
       for (std::int64_t k = 0; k < calls_; ++k) {
-        check(cufftXtExec(handle_.get(), static_cast<std::byte*>(input->memory()) + k * call_step_,
-                          static_cast<std::byte*>(result->memory()) + k * call_step_,
-                          forward ? CUFFT_FORWARD : CUFFT_INVERSE));
+        check(api_.execute(handle_.get(), static_cast<std::byte*>(input->memory()) + k * call_step_,
+                           static_cast<std::byte*>(result->memory()) + k * call_step_,
+                           forward ? CUFFT_FORWARD : CUFFT_INVERSE));
       }
     });
     return result;
   }
 
  private:
+  const Api& api_;
   Transform transform_;
   Handle handle_;
   std::mutex mutex_;
@@ -103,17 +119,22 @@ class Plan final : public runtime::FftPlan {
 
 class Cufft final : public runtime::Fft {
  public:
-  explicit Cufft(runtime::Context& device) : device_(device) {}
+  Cufft(void* library, runtime::Context& device) : api_{library}, device_(device) {}
 
   std::unique_ptr<runtime::FftPlan> plan(const Transform& transform) override {
-    return std::make_unique<Plan>(device_, transform);
+    return std::make_unique<Plan>(api_, device_, transform);
   }
 
  private:
+  Api api_;
   runtime::Context& device_;
 };
 
-std::unique_ptr<runtime::Library> open(runtime::Context& device) { return std::make_unique<Cufft>(device); }
+std::unique_ptr<runtime::Library> open(runtime::Context& device) {
+  using enum cuda::Component;
+  const cuda::Platform platform = cuda::platform_of(device.backend().ordinal());
+  return std::make_unique<Cufft>(cuda::open_components(platform, {cufft}, {nvjitlink})[0], device);
+}
 
 }  // namespace
 }  // namespace weft::cufft

@@ -69,6 +69,7 @@ class Device : public runtime::Backend {
 
   [[nodiscard]] std::string name() const final { return target_.name; }
   [[nodiscard]] bool is_gpu() const final { return target_.gpu; }
+  [[nodiscard]] bool has_doubles() const final { return target_.features.doubles; }
   [[nodiscard]] bool shares_host_memory() const final { return false; }
   [[nodiscard]] passes::Prepared prepare(ir::Kernel kernel) final;
   [[nodiscard]] std::string compile(const ir::Kernel& kernel) final;

@@ -9,6 +9,7 @@
 #include "ops/pick.h"
 #include "ops/sizes.h"
 #include "runtime/host_memory.h"
+#include "support/warning.h"
 
 namespace weft::detail::frontend {
 namespace {
@@ -52,6 +53,8 @@ void run_unnamed(const std::function<void()>& work) {
   const Operation operation("weft", {});
   work();
 }
+
+void on_warning(WarningHandler handler) { set_warning_handler(handler); }
 
 Array fixed(double value, DType type) { return constant(value, type); }
 

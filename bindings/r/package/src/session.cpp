@@ -123,6 +123,12 @@ void follow_r_seed() {
   following = false;
 }
 
+void pass_warning_on(const char* /*identifier*/, const std::string& message) {
+  // Outside `enter`, as under Rcpp, nothing would resume a handler's jump.
+  if (watcher.calls == 0) return REprintf("Warning: weft: %s\n", message.c_str());
+  call_package("warn", ("weft: " + message).c_str());
+}
+
 [[noreturn]] void raise(Code code, const char* message) {
   if (code == Code::cancelled) R_CheckUserInterrupt();
   SEXP package = PROTECT(package_namespace());
@@ -199,6 +205,7 @@ void start_session() {
   R_PreserveObject(continuation);
   r_thread = std::this_thread::get_id();
   detail::frontend::before_random(follow_r_seed);
+  detail::frontend::on_warning(pass_warning_on);
   pthread_atfork(nullptr, nullptr, [] { watcher.running = false; });
 }
 

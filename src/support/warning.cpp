@@ -1,0 +1,42 @@
+#include "support/warning.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cstdio>
+
+namespace weft {
+namespace {
+
+constinit thread_local WarningHandler thread_handler = nullptr;
+
+struct Given {
+  std::string message;
+  const Given* earlier;
+};
+
+/// The list takes no lock, which a fork could leave held.
+bool is_new(const std::string& message) {
+  static constinit std::atomic<const Given*> latest = nullptr;
+  for (const Given* head = latest;;) {
+    for (const Given* given = head; given != nullptr; given = given->earlier) {
+      if (given->message == message) return false;
+    }
+    const auto* const added = new Given{message, head};
+    if (latest.compare_exchange_strong(head, added)) return true;
+    delete added;
+  }
+}
+
+}  // namespace
+
+void set_warning_handler(WarningHandler handler) { thread_handler = handler; }
+
+void warn_once(const char* identifier, const std::string& message) {
+  if (!is_new(message)) return;
+  if (thread_handler != nullptr) return thread_handler(identifier, message);
+  // Unlike fmt::print, it does not throw when standard error is closed.
+  std::fputs(fmt::format("weft: warning: {}\n", message).c_str(), stderr);
+}
+
+}  // namespace weft
