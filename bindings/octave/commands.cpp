@@ -56,11 +56,10 @@ Results load(Args /*args*/, int /*nargout*/) {
     if (logging("kernels")) lines.emplace();
   }
   take_over_functions();
-  const auto warn = [](const char* identifier, const std::string& message) {
+  matlab::set_warning_handler([](const char* identifier, const std::string& message) {
     warning_with_id(identifier, "%s", message.c_str());
-  };
-  matlab::set_warning_handler(warn);
-  set_warning_handler(warn);
+  });
+  set_warning_handler(pass_warning_on);
   return {};
 }
 

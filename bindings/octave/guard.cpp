@@ -66,4 +66,10 @@ void note_host_fallback(const std::string& function, std::string_view reason) {
 
 std::int64_t host_fallbacks() { return fallback_count; }
 
+void pass_warning_on(const char* identifier, const std::string& message, bool repeated) {
+  if (std::string_view(identifier) == fallback_id) ++fallback_count;
+  if (!repeated || octave::warning_enabled(identifier) == warning_is_error)
+    warning_with_id(identifier, "%s", message.c_str());
+}
+
 }  // namespace weft::binding

@@ -26,6 +26,8 @@ auto guarded(const Work& work) {
 /// Counts a call that works on the host, and warns the first time for each function.
 void note_host_fallback(const std::string& function, std::string_view reason);
 [[nodiscard]] std::int64_t host_fallbacks();
+/// Gives one of the library's warnings as Octave's own, and counts it if it is a fallback.
+void pass_warning_on(const char* identifier, const std::string& message, bool repeated);
 
 /// Runs `on_device`, or `on_host` if these arguments turn out to have no device form.
 template <class OnDevice, class OnHost>

@@ -24,7 +24,7 @@ void run_unnamed(const std::function<void()>& work);
 void before_random(void (*hook)());
 
 /// Gives the calling thread's warnings to `handler`, which may throw, and not to standard error.
-void on_warning(void (*handler)(const char* identifier, const std::string& message));
+void on_warning(void (*handler)(const char* identifier, const std::string& message, bool repeated));
 
 /// A number that reaches kernels as a constant, not as an argument.
 [[nodiscard]] Array fixed(double value, DType type);

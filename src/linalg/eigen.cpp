@@ -33,8 +33,7 @@ Array unpacked(const Array& vectors, const Array& values) {
 Matrix copy_for_general_eigen(const Array& a) {
   if (a.numel() == 0 || runtime::lapack_of(lapack_device(a)).has_general_eigen()) return working_copy(a);
   warn_once("weft:host-fallback",
-            "eig of a matrix that is not Hermitian runs on the host, because this cuSOLVER lacks "
-            "cusolverDnXgeev; a newer CUDA has it");
+            "a general eig runs on the host, because this cuSOLVER lacks cusolverDnXgeev; CUDA 12.9 has it");
   return host_copy(a);
 }
 

@@ -33,8 +33,9 @@ bool is_new(const std::string& message) {
 void set_warning_handler(WarningHandler handler) { thread_handler = handler; }
 
 void warn_once(const char* identifier, const std::string& message) {
-  if (!is_new(message)) return;
-  if (thread_handler != nullptr) return thread_handler(identifier, message);
+  const bool repeated = !is_new(message);
+  if (thread_handler != nullptr) return thread_handler(identifier, message, repeated);
+  if (repeated) return;
   // Unlike fmt::print, it does not throw when standard error is closed.
   std::fputs(fmt::format("weft: warning: {}\n", message).c_str(), stderr);
 }

@@ -24,7 +24,8 @@ set_target_properties(weft-hollow-nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CM
 function(add_toolkit_test name script)
   add_test(NAME toolkits.${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} -v)
   set(environment ${WEFT_HOST_TEST_ENVIRONMENT} WEFT_BUILD=${PROJECT_BINARY_DIR} CXX=${CMAKE_CXX_COMPILER}
-    WEFT_MOCK_DRIVER=$<TARGET_FILE_DIR:weft-mock-driver> WEFT_CUDA_HEADERS=${WEFT_CUDA_INCLUDE_DIR})
+    WEFT_MOCK_DRIVER=$<TARGET_FILE_DIR:weft-mock-driver> WEFT_CUDA_HEADERS=${WEFT_CUDA_INCLUDE_DIR}
+    WEFT_EMULATE_CUDA=${WEFT_EMULATE_CUDA})
   set_tests_properties(toolkits.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS cuda)
 endfunction()
 

@@ -1,6 +1,7 @@
 """What each language says when an NVIDIA GPU, or one of its libraries, cannot be used."""
 import ctypes.util
 import os
+import re
 import shutil
 import unittest
 
@@ -8,7 +9,11 @@ from machine import BUILD, SUBJECT, Machine, has_plugin
 
 OLD = 11080
 WARNING = r"cuda is unavailable: the NVIDIA driver is too old: it supports CUDA 11\.8.* Running on cpu \("
-SANITIZED = "libasan" in SUBJECT.read_text(errors="ignore") or "libtsan" in SUBJECT.read_text(errors="ignore")
+EMULATOR = os.environ["WEFT_EMULATE_CUDA"]
+STAND_INS = BUILD / "tests/emulator/toolkit/lib64"
+# Octave and R cannot load such a build without help.
+SANITIZED = re.search(rb"lib[at]san", SUBJECT.read_bytes())
+HAS_OCTAVE = (BUILD / "octave").exists() and not SANITIZED
 
 
 class Fallback(Machine):
@@ -21,6 +26,11 @@ class Fallback(Machine):
         self.assertEqual(result.stdout, "joined\n10 on cpu\n10 on cpu\n")
         self.assert_one_line(result.stderr, "^weft: warning: device " + WARNING)
         self.assert_one_line(self.start(SUBJECT, "sum", gpus="52").stderr, r"\(sm_52\) is too old")
+
+    def test_a_child_that_inherits_a_started_driver(self):
+        result = self.start(SUBJECT, "find-cuda", "fork", "sum")
+        self.assertEqual(result.stdout, "cuda:0\nchild\n10 on cpu\n")
+        self.assert_one_line(result.stderr, "before this process forked. Running on cpu")
 
     def test_c(self):
         self.assert_one_line(self.start(BUILD / "bin/toolkit-c-subject", driver=OLD).stderr, WARNING)
@@ -43,11 +53,11 @@ class Fallback(Machine):
                 self.assertRegex(result.stdout, "(cuda:0|10 on cpu)\n$")
                 self.assertEqual(result.stderr, "")
 
-    def octave(self, code):
-        return self.start("octave-cli", "--quiet", "--norc", "--no-history", "--path", BUILD / "octave",
-                          "--eval", "warning('off', 'backtrace');" + code, driver=OLD)
+    def octave(self, code, *prefix, driver=OLD):
+        return self.start(*prefix, "octave-cli", "--quiet", "--norc", "--no-history", "--path", BUILD / "octave",
+                          "--eval", "warning('off', 'backtrace');" + code, driver=driver)
 
-    @unittest.skipUnless((BUILD / "octave").exists() and not SANITIZED, "it needs Octave's package")
+    @unittest.skipUnless(HAS_OCTAVE, "it needs Octave's package")
     def test_octave(self):
         work = "for k = 1:2, x = gather(sum(gpuArray(1:4))); end, [~, id] = lastwarn(); printf('%d %s', x, id)"
         result = self.octave(work)
@@ -74,10 +84,33 @@ class Fallback(Machine):
 
     @unittest.skipUnless(has_plugin("cub"), "the plug-in was not built")
     def test_cub_gives_way_on_a_driver_that_cannot_run_it(self):
-        # The CUDA runtime within the plug-in refuses the mock, as it does an old driver.
-        result = self.start(SUBJECT, "cub", "cub")
-        self.assertEqual(result.stdout, "false\nfalse\n")
+        # Without the auditor the real plug-in loads, and its CUDA runtime refuses the mock as an old driver.
+        result = self.start(EMULATOR, "env", "LD_AUDIT=", SUBJECT, "sort", "sort")
+        self.assertEqual(result.stdout, "true\ntrue\n")
         self.assert_one_line(result.stderr, "sorts on cuda:0 use Weft's own.* CUB, but it cannot run here")
+
+    def with_old_cusolver(self):
+        """A command's prefix, under which the emulator's cuSOLVER has no cusolverDnXgeev."""
+        folder = shutil.copytree(STAND_INS, self.root / "lib64", symlinks=True)
+        for file in folder.glob("libcusolver.so.*"):
+            file.write_bytes(file.read_bytes().replace(b"cusolverDnXgeev", b"cusolverDnXnone"))
+        return EMULATOR, "env", f"CUDA_HOME={self.root}"
+
+    @unittest.skipUnless(any(STAND_INS.glob("libcusolver.so.*")), "the plug-in was not built")
+    def test_a_general_eig_goes_to_the_host_if_cusolver_lacks_it(self):
+        answers = 2 * "2.000000 true on cuda:0\n"
+        usual = self.start(EMULATOR, SUBJECT, "eig", "eig")
+        self.assertEqual((usual.stdout, usual.stderr), (answers, ""))
+        prefix = self.with_old_cusolver()
+        result = self.start(*prefix, SUBJECT, "eig", "eig")
+        self.assertEqual(result.stdout, answers)
+        self.assert_one_line(result.stderr, "general eig runs on the host, because this cuSOLVER lacks")
+        if HAS_OCTAVE:
+            work = "disp(gather(imag(eig(gpuArray([1 -2; 2 1]))(1))));"
+            strict = f"warning('error', 'weft:host-fallback'); try, {work} catch e, disp(e.identifier), end"
+            result = self.octave(work + work + strict, *prefix, driver=13000)
+            self.assertRegex(result.stdout, r"^(2(\.0+)?\n){2}weft:host-fallback\n$")
+            self.assert_one_line(result.stderr, "^warning: a general eig runs on the host")
 
 
 unittest.main()

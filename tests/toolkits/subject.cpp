@@ -1,5 +1,7 @@
 // The program that this folder's scripts run. Its arguments are steps, each of which prints a line.
 #include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <optional>
 #include <thread>
@@ -14,6 +16,13 @@ using namespace weft;
 
 std::string take_step(std::string_view step) {
   if (step == "list") return fmt::format("{}", !devices().empty());
+  if (step == "find-cuda") return Device("cuda").id();
+  if (step == "fork") {
+    std::fflush(stdout);
+    if (fork() == 0) return "child";
+    wait(nullptr);
+    std::_Exit(0);
+  }
   if (step == "threads") {
     std::vector<std::jthread> threads(4);
     for (std::jthread& thread : threads) thread = std::jthread([] { eval(iota(3) * 2); });
@@ -35,7 +44,8 @@ std::string take_step(std::string_view step) {
   if (step == "buffers") return fmt::format("{}", device.backend().most_buffers());
   if (step == "lapack") return fmt::format("{}", lapack_of(device).has_general_eigen());
   if (step == "fft") static_cast<void>(fft_of(device));
-  return step == "cub" ? fmt::format("{}", sort_of(device) != nullptr) : device.id();
+  ensure(step == "fft" || step == "device", "there is no such step");
+  return device.id();
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ with_fast(code)
 }
 \details{
   New arrays go to the current device: that of the innermost \code{with_device}, else the one that the environment
-  variable \env{WEFT_DEVICE} names, else a CUDA GPU, else an OpenCL GPU, else the CPU. No device is initialised
+  variable \env{WEFT_DEVICE} names, else a CUDA GPU, else an OpenCL GPU with doubles, else the CPU. No device is initialised
   before it is used. Operations run where their arrays are, and arrays on different devices cannot meet.
 
   Expressions that are built within \code{with_fast} may use fused multiply-add and be reassociated.

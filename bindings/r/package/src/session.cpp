@@ -123,7 +123,8 @@ void follow_r_seed() {
   following = false;
 }
 
-void pass_warning_on(const char* /*identifier*/, const std::string& message) {
+void pass_warning_on(const char* /*identifier*/, const std::string& message, bool repeated) {
+  if (repeated) return;
   // Outside `enter`, as under Rcpp, nothing would resume a handler's jump.
   if (watcher.calls == 0) return REprintf("Warning: weft: %s\n", message.c_str());
   call_package("warn", ("weft: " + message).c_str());
