@@ -77,3 +77,18 @@ if(TARGET weft-cub)
   set(auditor ${toolkit_folder}/libredirect.so.0)
 endif()
 configure_file(emulate-cuda.in ${WEFT_EMULATE_CUDA} @ONLY)
+
+if(NOT WEFT_TESTS_EMULATE_CUDA)
+  return()
+endif()
+weft_add_test(emulator-test SOURCES driver_test.cpp planted_test.cpp ../gpu/watched_device.cpp DEVICES none
+  LIBRARIES weft-mock-driver weft-nvrtc weft-simt)
+if(TARGET weft-mock-cusolver AND TARGET weft-mock-cufft)
+  target_sources(emulator-test PRIVATE library_test.cpp)
+  target_link_libraries(emulator-test PRIVATE weft-mock-cublas weft-mock-cusolver weft-mock-cufft)
+endif()
+weft_add_emulated_test(emulator-test $<TARGET_FILE:emulator-test>)
+weft_add_emulated_test(swallowed-violation sh -c "\"$0\" \"$@\" || echo The script failed." ${WEFT_EMULATE_CUDA}
+  $<TARGET_FILE:emulator-test> --gtest_filter=Swallowed.* --gtest_also_run_disabled_tests)
+set_tests_properties(swallowed-violation.emulated PROPERTIES
+  PASS_REGULAR_EXPRESSION "PASSED.*emulate-cuda: cuMemAlloc_v2: no context is current\nThe script failed")

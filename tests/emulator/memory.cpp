@@ -146,7 +146,8 @@ View lenient_view(CUdeviceptr address, std::size_t bytes) {
   void* const contents = view(address, bytes).get();
   const auto count = [block = allocation_at(address)](int change) {
     block->lenient_views += change;
-    mprotect(block->open() + block->open_bytes, guard_bytes, block->lenient_views > 0 ? PROT_READ : PROT_NONE);
+    mprotect(block->open() + block->open_bytes, guard_bytes,
+             block->lenient_views > 0 ? PROT_READ : PROT_NONE);
   };
   count(1);
   return {contents, [count](void* /*contents*/) { count(-1); }};
