@@ -19,7 +19,7 @@ Words counting_to(std::size_t count) {
 
 TEST_F(Emulated, AMissingBarrierGivesAWrongResultInEitherDirection) {
   for (const std::string neighbour : {"t < 63 ? t + 1 : t", "t > 0 ? t - 1 : t"}) {
-    const CUfunction compare = kernel(
+    CUfunction compare = kernel(
         "__shared__ unsigned s[64]; s[t] = t; if (n) __syncthreads();"
         "const unsigned other = " +
         neighbour +
@@ -37,7 +37,7 @@ TEST_F(Emulated, ABarrierThatSomeThreadsMissIsAFault) {
   for (const char* body :
        {"if (t >= n) return; __syncthreads();", "if (t < n) __syncthreads();\nelse __syncthreads();"}) {
     change_gpu();
-    const CUfunction meet = kernel(body);
+    CUfunction meet = kernel(body);
     EXPECT_EQ(run(meet, 0, 64, 64), CUDA_SUCCESS);
     EXPECT_VIOLATION(run(meet, 0, 40, 64), CUDA_ERROR_LAUNCH_FAILED,
                      "a barrier is missed at line 2, in thread 40");
@@ -45,7 +45,7 @@ TEST_F(Emulated, ABarrierThatSomeThreadsMissIsAFault) {
 }
 
 TEST_F(Emulated, AMisalignedVectorLoadIsAFaultThatEndsTheContext) {
-  const CUfunction load = kernel("const uint4 v = *(const uint4*)(x + n); x[0] = v.w;");
+  CUfunction load = kernel("const uint4 v = *(const uint4*)(x + n); x[0] = v.w;");
   const CUdeviceptr x = upload(counting_to(16));
   EXPECT_EQ(run(load, x, 4), CUDA_SUCCESS);
   EXPECT_THAT(download<unsigned>(x, 1), ElementsAre(7));
@@ -66,7 +66,7 @@ TEST_F(Emulated, AnOverrunIsAFault) {
         Case{"unsigned v[8] = {}; v[n] = 1; x[0] = v[0];", 1, 7, 8}}) {
     SCOPED_TRACE(each.body);
     change_gpu();
-    const CUfunction access = kernel(each.body);
+    CUfunction access = kernel(each.body);
     const CUdeviceptr x = upload(Words(each.words));
     EXPECT_EQ(run(access, x, each.inside), CUDA_SUCCESS);
     EXPECT_VIOLATION(run(access, x, each.outside), CUDA_ERROR_ILLEGAL_ADDRESS, "out of bounds");
@@ -104,7 +104,7 @@ TEST_F(Emulated, AMissingWaitReadsTheOldValue) {
 }
 
 TEST_F(Emulated, AMissingContextIsRefused) {
-  const CUfunction store = kernel("x[n] = 1;");
+  CUfunction store = kernel("x[n] = 1;");
   const CUdeviceptr x = upload(Words{0});
   std::jthread([&] {
     EXPECT_VIOLATION(run(store, x, 0), CUDA_ERROR_INVALID_CONTEXT, "no context is current");
@@ -116,7 +116,7 @@ TEST_F(Emulated, AMissingContextIsRefused) {
 
 TEST_F(Emulated, ALaunchMustKeepToItsLimits) {
   const CUdeviceptr x = upload(Words{0});
-  const CUfunction count = kernel("atomicAdd(x, 1);", "__launch_bounds__(512)");
+  CUfunction count = kernel("atomicAdd(x, 1);", "__launch_bounds__(512)");
   EXPECT_EQ(run(count, x, 0, 512, 3), CUDA_SUCCESS);
   EXPECT_THAT(download<unsigned>(x, 1), ElementsAre(1536));
   EXPECT_VIOLATION(run(count, x, 0, 513), CUDA_ERROR_INVALID_VALUE, "the block is out of range");
@@ -184,7 +184,7 @@ TEST_F(Emulated, StreamsAreOrderedOnlyByEventsAndTheDefaultStream) {
 
 TEST_F(Emulated, WarpsShuffleAndBlocksVote) {
   const CUdeviceptr x = upload(Words(256));
-  const CUfunction exchange = kernel(R"(double all = t;
+  CUfunction exchange = kernel(R"(double all = t;
     #pragma unroll
     for (int gap = 16; gap > 0; gap /= 2) all += __shfl_xor_sync(0xffffffffu, all, gap);
     x[t] = (unsigned)all;
@@ -204,7 +204,7 @@ TEST_F(Emulated, WarpsShuffleAndBlocksVote) {
 
 TEST_F(Emulated, WideAtomicsKeepTheirSigns) {
   const CUdeviceptr x = upload(std::vector<long long>{0, 0, 0});
-  const CUfunction extremes = kernel(R"(const long long v = ((long long)t - 2) * n;
+  CUfunction extremes = kernel(R"(const long long v = ((long long)t - 2) * n;
     atomicMin((long long*)x, v);
     atomicMax((long long*)x + 1, v);
     atomicMax((unsigned long long*)x + 2, (unsigned long long)v);)");

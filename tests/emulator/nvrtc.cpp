@@ -21,7 +21,7 @@ void* find_real(const char* name) {
 
 }  // namespace
 
-#define REAL(function) reinterpret_cast<decltype(function)*>(find_real(#function))
+#define REAL(function) (reinterpret_cast<decltype(function)*>(find_real(#function)))
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const char* name, int header_count,

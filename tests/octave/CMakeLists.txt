@@ -42,6 +42,13 @@ if(TARGET weft-opencl)
   add_octave_test(differential opencl differential)
 endif()
 
+weft_add_emulated_test(octave-functions ${octave} "run_cases('fun_*', 6)")
+if(TARGET weft-mock-cusolver AND TARGET weft-mock-cufft)
+  weft_add_emulated_test(octave-arrays ${octave} "run_cases('array_*', 10)")
+  weft_add_emulated_test(octave-builtins FULL ${octave} "run_tests builtins linalg")
+  weft_add_emulated_test(octave-hazards FULL ${octave} "run_tests hazards")
+endif()
+
 # The benchmarks' kernels, as an H100 would get them. The mock driver runs none.
 if(TARGET cuda-forms-test)
   set(sources WEFT_SOURCE_DIR=${CMAKE_CURRENT_BINARY_DIR}/workload-sources)

@@ -59,8 +59,9 @@ set(WEFT_EMULATED_timer-test *)
 set(WEFT_EMULATED_random-test *)
 set(WEFT_EMULATED_ops-test *)
 set(WEFT_EMULATED_hazard-test *)
-set(WEFT_EMULATED_array-test *)
-set(WEFT_EMULATED_linalg-test *)
+set(WEFT_EMULATED_array-test "Arrayfun.*:ControlFlow.*:Bounds.*:Broadcasting.*:Indexing.*:ElementAccess.*:Fusion.*:\
+Scan.*:Scatter.*:Sort.IsStable*:Reductions.*:Permute.*:Wait.*:Threads.*:Devices.*")
+set(WEFT_EMULATED_linalg-test Matmul.Broadcasts*:Solve.Is*:Lu.*:Qr.Has*:Svd.Rebuilds*:Eigen.*:Fourier.Half*)
 
 # Registers a suite's runs on the emulator and on Intel's OpenCL.
 function(weft_add_further_devices name)
