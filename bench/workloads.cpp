@@ -134,6 +134,14 @@ Job sums(std::int64_t n) {
   return [a = from_host(noise(n * n, 0), {n, n})] { return sum(a, {Axis}); };
 }
 
+Job running(std::int64_t n) {
+  return [a = from_host(noise(n, 0))] { return cumsum(a); };
+}
+
+Job transposed(std::int64_t n) {
+  return [a = from_host(noise(n * n, 0), {n, n})] { return transpose(a) + 1; };
+}
+
 }  // namespace
 
 std::span<const Workload> workloads() {
@@ -154,7 +162,7 @@ std::span<const Workload> library_workloads() {
 
 std::span<const Workload> streaming_workloads() {
   static constexpr auto table = std::to_array<Workload>(
-      {{"triad", triad, 1 << 24, 1}, {"columns", sums<0>, 5000, 2}, {"rows", sums<1>, 5000, 2}});
+      {{"triad", triad, 1 << 24, 1}, {"columns", sums<0>, 5000, 2}, {"rows", sums<1>, 5000, 2}, {"running", running, 1 << 24, 1}, {"transposed", transposed, 5000, 2}});
   return table;
 }
 

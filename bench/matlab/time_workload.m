@@ -19,7 +19,5 @@ function time_workload(name, sizes)
     wait(device);
     seconds(k) = toc(start);
   end
-  values = double(gather(out)(:));
-  checksum = sum(values .* (1 + mod(0:numel(values) - 1, 7)'));
-  printf('%.9f %.15g 0 0 0\n', min(seconds(2:end)), checksum);
+  printf('%.9f %.15g 0 0 0\n', min(seconds(2:end)), checksum(out));
 end

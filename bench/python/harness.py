@@ -27,11 +27,18 @@ INPUTS: dict[str, Callable[[int], list[Array]]] = {
     "saturate": lambda n: [np.float32(noise(n))],
     "sqdist": lambda n: [noise(n), noise(n, 1)],
     "tallsvd": lambda n: [noise(1000 * n).reshape(1000, n)],
+    "triad": lambda n: [noise(n), noise(n, 1)],
+    "running": lambda n: [noise(n)],
+    **dict.fromkeys(["columns", "rows", "transposed"], lambda n: [noise(n * n).reshape(n, n)]),
 }
+
+
+def checksum(result: Array) -> Array:
+    values = np.array(result, np.float64).ravel()
+    return sum((1 + k) * values[k::7].sum() for k in range(7))
 
 
 def report(job: Callable[[], Array]) -> None:
     """The first call compiles, and gives the checksum."""
-    values = np.array(job(), np.float64).ravel()
-    checksum = sum((1 + k) * values[k::7].sum() for k in range(7))
-    print(min(timeit.repeat(job, repeat=5, number=1)), checksum, 0, 0, 0)
+    total = checksum(job())
+    print(min(timeit.repeat(job, repeat=5, number=1)), total, 0, 0, 0)

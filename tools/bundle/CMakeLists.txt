@@ -20,4 +20,7 @@ target_link_libraries(weft-gpu-bench PRIVATE weft-workloads fmt::fmt ${WEFT_CUDA
 add_custom_target(weft-gpu-bundle)
 add_dependencies(weft-gpu-bundle weft-cuda weft-cusolver weft-cufft weft-cub weft-command weft-gpu-bench weft-gpu-tests
   weft-cuda-examples)
+if(TARGET weft-octave)
+  add_dependencies(weft-gpu-bundle weft-octave)
+endif()
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/gpu-tests.txt CONTENT "$<JOIN:$<TARGET_PROPERTY:weft-gpu-tests,NAMES>,\n>\n")

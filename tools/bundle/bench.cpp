@@ -1,5 +1,5 @@
-// Times the workloads on the current device. On cuda it compares them with hand-written kernels, Thrust and
-// a copy, and fails if their answers differ.
+// Times the workloads on the current device, and on cuda the hand-written kernels, Thrust and a copy too.
+// With --small, only Weft's, at a ten-thousandth of the work. timings.py reads what it prints.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -17,8 +17,13 @@ namespace {
 constexpr int batch = 10;
 
 /// For the workloads that are bound by memory; else 0.
-double bytes_moved(std::string_view workload) {
-  return workload == "saturate" ? 2 * 4 * 0x1p25 : workload == "sqdist" ? 2 * 8 * 0x1p24 : 0;
+double bytes_moved(const Workload& workload, std::int64_t size) {
+  const std::string_view name = workload.name;
+  const int each = name == "saturate" || name == "columns" || name == "rows"       ? 8
+                   : name == "sqdist" || name == "running" || name == "transposed" ? 16
+                   : name == "triad"                                               ? 24
+                                                                                   : 0;
+  return each * std::pow(static_cast<double>(size), workload.dimensions);
 }
 
 double seconds_per_call(const std::function<void()>& call, const std::function<void()>& wait) {
@@ -29,68 +34,47 @@ double seconds_per_call(const std::function<void()>& call, const std::function<v
          batch;
 }
 
-std::string milliseconds(double seconds) { return seconds > 0 ? fmt::format("{:.3f}", 1000 * seconds) : "-"; }
-
-void print_row(std::string_view name, std::string_view weft, std::string_view kernel, std::string_view thrust,
-               std::string_view verdict) {
-  fmt::print("{:22}{:>10}{:>11}{:>11}  {}\n", name, weft, kernel, thrust, verdict);
+void print(std::string_view contender, std::string_view workload, std::int64_t size, double seconds,
+           double checksum, double bytes) {
+  fmt::print("timed {} {} {} {} {} {}\n", contender, workload, size, seconds, checksum, bytes);
   std::fflush(stdout);
 }
 
-/// Prints a workload's row, and returns whether all its forms agree.
-bool compare(const Workload& workload, const Peer& peer, double copy_bandwidth) {
-  const Job job = workload.prepare();
-  const double expected = checksum_of(cast(job(), f64).to_vector<double>());
-  const double ours = seconds_per_call([&] { eval(job()); }, [] {});
-
-  bool agree = true;
-  const auto measure = [&](const std::function<void()>& call) {
-    if (!call) return 0.0;
-    const double seconds = seconds_per_call(call, wait_for_peers);
-    agree = std::abs(checksum_of(peer.take_result()) - expected) <= 1e-6 * std::abs(expected) && agree;
-    return seconds;
-  };
-  const double kernel = measure(peer.kernel);
-  const double thrust = measure(peer.thrust);
-
-  std::string verdict = "nothing to compare with";
-  if (!agree) {
-    verdict = "FAILED: the answers differ";
-  } else if (kernel > 0 && bytes_moved(workload.name) > 0) {
-    const double share = bytes_moved(workload.name) / ours / copy_bandwidth;
-    verdict = fmt::format("{:.0f}% of the copy's bandwidth; target 85%: {}", 100 * share,
-                          share >= 0.85 ? "met" : "MISSED");
-  } else if (kernel > 0) {
-    verdict = fmt::format("{:.2f}x the kernel's time; target 1.25x: {}", ours / kernel,
-                          ours <= 1.25 * kernel ? "met" : "MISSED");
-  }
-  print_row(workload.name, milliseconds(ours), milliseconds(kernel), milliseconds(thrust), verdict);
-  return agree;
+void time_peer(std::string_view contender, const Workload& workload, const Peer& peer,
+               const std::function<void()>& call) {
+  if (!call) return;
+  const double seconds = seconds_per_call(call, wait_for_peers);
+  print(contender, workload.name, workload.size, seconds, checksum_of(peer.take_result()), 0);
 }
 
-bool compare_all() {
+void time_all(bool small) {
   const std::string id = Device::current().id();
   const auto peer_for = [&](std::string_view name) {
-    return id.starts_with("cuda:") ? prepare_peer(name, std::stoi(id.substr(5))) : Peer{};
+    return id.starts_with("cuda:") && !small ? prepare_peer(name, std::stoi(id.substr(5))) : Peer{};
   };
-  print_row("", "Weft, ms", "kernel, ms", "Thrust, ms", "result");
-  double bandwidth = 0;
-  if (const Peer copy = peer_for("copy"); copy.kernel) {
-    const double seconds = seconds_per_call(copy.kernel, wait_for_peers);
-    bandwidth = 2 * copied_bytes / seconds;
-    print_row("device-to-device copy", "-", milliseconds(seconds), "-",
-              fmt::format("{:.0f} GB/s", bandwidth / 1e9));
+  if (const Peer copy = peer_for("copy"); copy.kernel)
+    print("CUDA", "copy", 0, seconds_per_call(copy.kernel, wait_for_peers), 0, 2 * copied_bytes);
+  for (const auto table : {workloads(), streaming_workloads(), further_workloads()}) {
+    for (const Workload& workload : table) {
+      const double scale = small ? std::pow(1e-4, 1.0 / workload.dimensions) : 1;
+      const auto size = static_cast<std::int64_t>(static_cast<double>(workload.size) * scale);
+      const Job job = workload.at_size(size);
+      const double checksum = checksum_of(cast(job(), f64).to_vector<double>());
+      print("C++", workload.name, size, seconds_per_call([&] { eval(job()); }, [] {}), checksum,
+            bytes_moved(workload, size));
+      const Peer peer = peer_for(workload.name);
+      time_peer("CUDA", workload, peer, peer.kernel);
+      time_peer("Thrust", workload, peer, peer.thrust);
+    }
   }
-  bool agree = true;
-  for (const Workload& workload : workloads())
-    agree = compare(workload, peer_for(workload.name), bandwidth) && agree;
-  return agree;
 }
 
 }  // namespace
 }  // namespace weft::bench
 
-int main() try { return weft::bench::compare_all() ? 0 : 1; } catch (const std::exception& error) {
+int main(int argc, char** argv) try {
+  weft::bench::time_all(argc > 1 && std::string_view(argv[1]) == "--small");
+} catch (const std::exception& error) {
   std::cerr << "weft-gpu-bench: " << error.what() << "\n";
   return 1;
 }
