@@ -5,8 +5,8 @@
 
 #include "array/fusion.h"
 #include "array/pins.h"
+#include "array/signs.h"
 #include "array/trace.h"
-#include "passes/signs.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
 #include "runtime/pool.h"
@@ -161,7 +161,7 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
     find_unused(*node, unused);
     const auto recipe = node->state().recipe;
     emit_check(out, index, node, reported, report);
-    const bool proven = passes::checks_hold_by_sign(out.kernel, out.inputs().scalars);
+    const bool proven = holds_by_signs(out, count_of(node->shape).known());
     // Light work is quicker done again than stored, so a check does not count as a use of it.
     if (proven || (recipe && recipe->work < function_work)) {
       for (Node* const part : unused) part->fused_into = 0;

@@ -6,20 +6,26 @@
 
 namespace weft::ir {
 
-std::vector<bool> find_invariants(const Kernel& kernel) {
-  std::vector<bool> invariant(kernel.size());
+namespace {
+
+std::vector<bool> find_exact(const Kernel& kernel, bool within_regions) {
+  std::vector<bool> found(kernel.size());
   int depth = 0;
   for (Value value = 0; value < kernel.size(); ++value) {
     const Inst& inst = kernel[value];
     depth += (opens_region(inst.op) ? 1 : 0) - (closes_region(inst.op) ? 1 : 0);
     const bool exact =
         (is_scalar_op(inst.op) && !is_math(inst.op)) || inst.op == Op::constant || inst.op == Op::param;
-    invariant[value] = depth == 0 && exact && std::ranges::all_of(inst.args, [&](Value arg) {
-                         return arg == no_value || invariant[arg];
-                       });
+    found[value] = (depth == 0 || within_regions) && exact &&
+                   std::ranges::all_of(inst.args, [&](Value arg) { return arg == no_value || found[arg]; });
   }
-  return invariant;
+  return found;
 }
+
+}  // namespace
+
+std::vector<bool> find_invariants(const Kernel& kernel) { return find_exact(kernel, false); }
+std::vector<bool> find_uniforms(const Kernel& kernel) { return find_exact(kernel, true); }
 
 std::vector<Value> find_dependencies(const Kernel& kernel, std::span<const Value> wanted) {
   std::vector<bool> needed(kernel.size());
@@ -35,9 +41,9 @@ std::vector<Value> find_dependencies(const Kernel& kernel, std::span<const Value
 }
 
 HostValues::HostValues(const Kernel& kernel, std::span<const Value> wanted) {
-  const std::vector<bool> invariant = find_invariants(kernel);
+  const std::vector<bool> uniform = find_uniforms(kernel);
   for (const Value value : wanted) {
-    ensure(value < kernel.size() && invariant[value], "the host cannot compute a value that a launch needs");
+    ensure(value < kernel.size() && uniform[value], "the host cannot compute a value that a launch needs");
   }
   std::vector<Value> position(kernel.size());
   for (const Value value : find_dependencies(kernel, wanted)) {
@@ -47,6 +53,8 @@ HostValues::HostValues(const Kernel& kernel, std::span<const Value> wanted) {
   }
   for (const Value value : wanted) results_.push_back(position[value]);
 }
+
+bool HostValues::is_constant() const { return std::ranges::count(steps_, Op::param, &Inst::op) == 0; }
 
 std::vector<std::int64_t> HostValues::evaluate(std::span<const Bits> scalars) const {
   // The results, followed by the value of each step.

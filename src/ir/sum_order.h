@@ -23,13 +23,18 @@ inline constexpr std::int64_t block_partials = 32;
 inline constexpr std::int64_t partial_terms = 64;
 inline constexpr std::int64_t block_terms = block_partials * partial_terms;
 
-/// The `imm` of a yield whose sum is only a part of another, which is the one to do again.
-inline constexpr std::uint64_t partial_sum = 1;
+/// The `imm` of a yield whose terms are the partials of another reduction. They are joined pairwise, however
+/// few they are, and never done again.
+inline constexpr std::uint64_t pairwise = 1;
+
+[[nodiscard]] inline bool is_pairwise(const Kernel& kernel, Value reduce) {
+  return kernel[kernel.closer(reduce)].imm == pairwise;
+}
 
 /// Whether a reduce of more than `sequential_terms` is done again if its result is not finite.
 [[nodiscard]] inline bool is_redone_in_order(const Kernel& kernel, Value reduce) {
-  const Inst& yield = kernel[kernel.closer(reduce)];
-  return kernel[reduce].combine == Op::add && is_float(yield.type) && yield.imm != partial_sum;
+  return kernel[reduce].combine == Op::add && is_float(kernel[kernel.closer(reduce)].type) &&
+         !is_pairwise(kernel, reduce);
 }
 
 }  // namespace weft::ir

@@ -20,7 +20,7 @@ struct Folding {
   /// Whether the terms of a result come before the other results in memory.
   [[nodiscard]] bool is_leading() const;
   /// Whether an untraced array folds faster with its terms spread over lanes and threads.
-  [[nodiscard]] bool spreads_terms() const;
+  [[nodiscard]] bool spreads_terms(const Array& a) const;
 
   std::vector<bool> folded;
   Extents result;

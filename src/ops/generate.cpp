@@ -6,6 +6,8 @@
 #include "array/fusion.h"
 #include "array/limits.h"
 #include "array/trace.h"
+#include "runtime/backend.h"
+#include "runtime/context.h"
 
 namespace weft::detail {
 namespace {
@@ -155,6 +157,8 @@ std::vector<Array> run_tasks(const Extent& count, const std::vector<Array>& inpu
   launch(device, count, nodes, arrays, body);
   return arrays;
 }
+
+bool is_offloaded(const Array& a) { return !a.device().context().backend().shares_host_memory(); }
 
 Extents resized(Extents shape, std::size_t axis, const Extent& extent) {
   if (axis >= shape.size()) shape.resize(axis + 1, Extent::fixed(1));

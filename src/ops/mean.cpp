@@ -100,7 +100,7 @@ Array average(const Array& a, const Folding& folding) {
 
   Array quotient = fold(Op::add, a, folding) / convert(folding.count.array(), a.dtype());
   if (folding.count.is(0) || folding.count.is(1)) return quotient;
-  if (folding.spreads_terms()) return amended_by_kernels(quotient, a, folding);
+  if (folding.spreads_terms(a)) return amended_by_kernels(quotient, a, folding);
   return amended_in_place(is_better_stored(folding) ? Array(stage(quotient.node())) : quotient, a, folding);
 }
 

@@ -62,6 +62,9 @@ Term is_finite(const Term& x) {
   return abs(x) < std::numeric_limits<double>::infinity();
 }
 
+// Rounding at most doubles what a term adds.
+Term safe_summand(DType type, const Term& count) { return greatest_of(type) / 4 / count.to(part_type(type)); }
+
 bool all_finite(const Array& a) {
   constexpr std::size_t few_bytes = 1 << 16;
   const runtime::BufferPtr buffer = evaluate(a.node());

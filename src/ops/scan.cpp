@@ -11,6 +11,7 @@
 #include "array/fusion.h"
 #include "ops/generate.h"
 #include "ops/reorder.h"
+#include "ops/scan_levels.h"
 #include "ops/sizes.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
@@ -265,6 +266,9 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
   if (length_of(a, axis).is(1)) return a;
   const bool blocked = needs_blocks(a, axis) && !(heads && is_traced(*heads));
   Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
+  if (blocked && !heads && is_offloaded(a)) {
+    if (const std::optional<Array> result = scan_by_levels(combine, sweep.arrays[0], axis)) return *result;
+  }
   if (heads) sweep.arrays.push_back(*heads);
   if (!blocked) return sweep.running({});
   if (sweep.rounding() != nullptr) return sweep.running(sweep.carries_in_order(std::nullopt));

@@ -43,8 +43,10 @@ class ReduceLowerer final : public Rewriter {
     Reduction reduction{at, map[in[at].args[0]], in[yield].type, no_value};
     reduction.result = out.var(identity(reduction));
     const Range& count = ranges_[in[at].args[0]];
-    // Integers wrap, so any order gives the same bits.
-    if (!is_float(reduction.type) || count.high <= ir::sequential_terms) {
+    if (ir::is_pairwise(in, at)) {
+      fold_in_blocks(reduction, out.integer(ir::block_partials - 1), out.integer(ir::block_partials));
+    } else if (!is_float(reduction.type) || count.high <= ir::sequential_terms) {
+      // Integers wrap, so any order gives the same bits.
       fold_in_sequence(reduction);
     } else if (count.low > ir::sequential_terms) {
       fold_many(reduction);
@@ -174,13 +176,14 @@ class ReduceLowerer final : public Rewriter {
   void fold_in_blocks(const Reduction& reduction, Value mask, Value size) {
     const std::int64_t most = ranges_[in[reduction.opener].args[0]].high;
     const Value zero = out.integer(0);
-    if (most <= ir::block_terms) {
+    const std::int64_t least_size =
+        ir::is_pairwise(in, reduction.opener) ? ir::block_partials : ir::block_terms;
+    if (most <= least_size) {
       out.write(reduction.result, fold_block(reduction, mask, zero, reduction.count));
       return;
     }
     // Blocks are joined as a binary counter carries: pending[level] holds the result of 2^level blocks.
-    const Value levels =
-        out.integer(std::bit_width(static_cast<std::uint64_t>((most - 1) / ir::block_terms + 1)));
+    const Value levels = out.integer(std::bit_width(static_cast<std::uint64_t>((most - 1) / least_size + 1)));
     const Value pending = out.local(reduction.type, levels);
     const Value one = out.integer(1);
     const Value blocks = out.add(out.div(out.sub(out.op(Op::max, reduction.count, one), one), size), one);

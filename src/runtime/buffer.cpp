@@ -19,12 +19,15 @@ thread_local std::uint64_t buffers_read = 0;
 
 }  // namespace
 
-/// Host copies of the pages that have been peeked at, by offset.
+/// Host copies of the parts that have been peeked at, by offset. They never overlap. One element costs a few
+/// KiB, and each further miss fetches more, so that a loop over many costs few transfers.
 struct Buffer::Mirror {
-  /// Large enough to hold most arrays whole, and small enough to fetch in about a millisecond.
-  static constexpr std::size_t page_bytes = std::size_t{16} << 20;
+  static constexpr std::size_t first_bytes = std::size_t{8} << 10;
+  /// Small enough to fetch in about a millisecond.
+  static constexpr std::size_t most_bytes = std::size_t{16} << 20;
   std::mutex mutex;
   std::map<std::size_t, std::vector<std::byte>> pages;
+  std::size_t page_bytes = first_bytes;
 };
 
 Buffer::Buffer(Context& context, std::size_t bytes)
@@ -70,9 +73,11 @@ void Buffer::check_range(std::size_t offset, std::size_t bytes) const {
 
 void Buffer::mark_written() {
   ensure(writable_, "a read-only buffer is written");
+  signs_ = Signs::unknown;
   if (Mirror* mirror = mirror_) {
     const std::scoped_lock lock(mirror->mutex);
     mirror->pages.clear();
+    mirror->page_bytes = Mirror::first_bytes;
   }
 }
 
@@ -80,6 +85,7 @@ void Buffer::upload(std::size_t offset, const void* from, std::size_t bytes) {
   check_range(offset, bytes);
   ensure(writable_, "a read-only buffer is written");
   if (bytes == 0) return;
+  signs_ = Signs::unknown;
   context_->backend().upload(memory_, offset, from, bytes);
   Mirror* mirror = mirror_;
   if (mirror == nullptr) return;
@@ -109,8 +115,7 @@ void Buffer::peek(void* to, std::size_t offset, std::size_t bytes) const {
     std::memcpy(to, static_cast<const std::byte*>(memory_) + offset, bytes);
     return;
   }
-  const std::size_t start = offset - offset % Mirror::page_bytes;
-  if (offset + bytes > start + Mirror::page_bytes) {
+  if (offset % Mirror::first_bytes + bytes > Mirror::first_bytes) {
     download(to, offset, bytes);
     return;
   }
@@ -120,13 +125,19 @@ void Buffer::peek(void* to, std::size_t offset, std::size_t bytes) const {
   }
   Mirror& mirror = *mirror_;
   const std::scoped_lock lock(mirror.mutex);
-  auto page = mirror.pages.find(start);
-  if (page == mirror.pages.end()) {
-    std::vector<std::byte> contents(std::min(Mirror::page_bytes, bytes_ - start));
+  auto page = mirror.pages.upper_bound(offset);
+  if (page == mirror.pages.begin() || offset >= std::prev(page)->first + std::prev(page)->second.size()) {
+    // Pages are aligned to their size, which only grows, so a new one covers whole any that it meets.
+    const std::size_t start = offset - offset % mirror.page_bytes;
+    std::vector<std::byte> contents(std::min(mirror.page_bytes, bytes_ - start));
     download(contents.data(), start, contents.size());
-    page = mirror.pages.emplace(start, std::move(contents)).first;
+    page = mirror.pages.erase(mirror.pages.lower_bound(start),
+                              mirror.pages.lower_bound(start + contents.size()));
+    mirror.pages.emplace_hint(page, start, std::move(contents));
+    mirror.page_bytes = std::min(16 * mirror.page_bytes, Mirror::most_bytes);
   }
-  std::memcpy(to, page->second.data() + (offset - start), bytes);
+  const auto& [start, contents] = *std::prev(page);
+  std::memcpy(to, contents.data() + (offset - start), bytes);
 }
 
 void Buffer::copy_from(const Buffer& source, std::size_t offset) {

@@ -28,13 +28,18 @@ class Buffer {
   [[nodiscard]] bool is_foreign() const { return owner_ != nullptr; }
   /// If not, even its only owner must copy it before writing.
   [[nodiscard]] bool is_writable() const { return writable_; }
-  /// Drops the host copy that `peek` keeps.
+  /// Drops the host copy that `peek` keeps, and what is known of the signs.
   void mark_written();
+
+  /// What a look at its floats has found: whether some may be negative, or -0.
+  enum class Signs : std::uint8_t { unknown, positive, any };
+  [[nodiscard]] Signs signs() const { return is_foreign() ? Signs::any : signs_.load(); }
+  void remember(Signs signs) { signs_ = signs; }
 
   void upload(std::size_t offset, const void* from, std::size_t bytes);
   void download(void* to, std::size_t offset, std::size_t bytes) const;
-  /// Like download, for a few bytes. It keeps a host copy until the buffer is next written, so that a
-  /// loop over the elements costs one transfer.
+  /// Like download, for a few bytes. It keeps a host copy of their surroundings until the buffer is next
+  /// written.
   void peek(void* to, std::size_t offset, std::size_t bytes) const;
   /// Fills this buffer from `offset` in another on the same device.
   void copy_from(const Buffer& source, std::size_t offset);
@@ -52,6 +57,7 @@ class Buffer {
   CountedBytes counted_;
   std::shared_ptr<void> owner_;
   bool writable_ = true;
+  std::atomic<Signs> signs_ = Signs::unknown;
   /// Owned, and made by the first peek.
   mutable std::atomic<Mirror*> mirror_ = nullptr;
 };

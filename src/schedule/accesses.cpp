@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/rewriter.h"
 #include "schedule/grid.h"
@@ -71,7 +72,8 @@ class Warp {
   using Threads = std::array<ir::Bits, warp_size>;
 
   [[nodiscard]] std::int64_t position(std::size_t axis, std::int64_t thread, const Staged* staged) const {
-    std::int64_t element = first_ + (grid_.mapping == Mapping::threads ? thread : 0);
+    std::int64_t element =
+        first_ + (grid_.mapping == Mapping::groups || grid_.mapping == Mapping::tiles ? 0 : thread);
     for (std::size_t before = 0; before < axis; ++before) element /= domain_[before];
     const std::int64_t own = element % domain_[axis];
     if (grid_.mapping != Mapping::tiles) return own;
@@ -143,14 +145,17 @@ std::vector<Scattered> find_uncoalesced(const ir::Kernel& kernel, const Grid& gr
   const auto judge = [&](Value at) {
     if (const std::optional<Scattered> access = warp.judge(kernel[at])) found.push_back(*access);
   };
+  // Runs and squares stage an access only if that coalesces it.
   for (const Staged& staged : grid.staged) {
+    if (grid.mapping != Mapping::tiles) break;
     warp.trace(&staged);
-    judge(staged.load);
+    judge(staged.access);
   }
   warp.trace(nullptr);
   for (Value at = 0; at < kernel.size(); ++at) {
+    if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const bool accesses = kernel[at].op >= Op::load && kernel[at].op <= Op::atomic;
-    if (accesses && std::ranges::count(grid.staged, at, &Staged::load) == 0) judge(at);
+    if (accesses && std::ranges::count(grid.staged, at, &Staged::access) == 0) judge(at);
   }
   return found;
 }

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <limits>
 
 #include "ir/sum_order.h"
-#include "passes/ranges.h"
-#include "passes/rewriter.h"
 #include "schedule/grid_patterns.h"
+#include "schedule/staging_patterns.h"
 
 namespace weft::schedule {
 namespace {
@@ -22,11 +20,9 @@ using ir::Value;
 /// Whether the kernel's constants already rule the grid out, so that it need not be compiled.
 bool never_suits(const Grid& grid, const Kernel& kernel, const GridLimits& limits) {
   const auto is_constant = [&](Value value) { return kernel[value].op == Op::constant; };
-  const auto has_constant_count = [&](Value reduce) { return is_constant(kernel[reduce].args[0]); };
-  if (!std::ranges::all_of(kernel.domain, is_constant) ||
-      !std::ranges::all_of(grid.reduces, has_constant_count)) {
+  const bool has_counts_of_data = grid.mapping == Mapping::groups && !grid.terms_known;
+  if (!std::ranges::all_of(kernel.domain, is_constant) || !grid.terms.is_constant() || has_counts_of_data)
     return false;
-  }
   std::vector<std::int64_t> domain;
   domain.reserve(kernel.domain.size());
   for (const Value extent : kernel.domain) domain.push_back(static_cast<std::int64_t>(kernel[extent].imm));
@@ -40,6 +36,10 @@ std::int64_t size_for_terms(const Grid& grid, const GridLimits& limits, double e
   const bool few = elements < static_cast<double>(limits.units * 128);
   if (!grid.terms_known) return few ? ir::block_partials : 0;
   const std::int64_t terms = std::ranges::max(grid.terms.evaluate(scalars));
+  if (grid.pairwise) {
+    const auto leaves = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(terms));
+    return std::clamp(leaves, ir::block_partials, largest_group);
+  }
   if (terms <= ir::sequential_terms || !(few || grid.contiguous)) return 0;
   const auto partials = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(terms / ir::partial_terms));
   return std::clamp(partials, ir::block_partials, largest_group);
@@ -48,14 +48,17 @@ std::int64_t size_for_terms(const Grid& grid, const GridLimits& limits, double e
 }  // namespace
 
 std::string_view name_of(Mapping mapping) {
-  static constexpr auto names = std::to_array<std::string_view>({"threads", "wide", "groups", "tiles"});
+  static constexpr auto names =
+      std::to_array<std::string_view>({"threads", "wide", "runs", "groups", "squares", "tiles"});
   return names.at(static_cast<std::size_t>(mapping));
 }
 
 std::string to_string(const Grid& grid) {
   static constexpr auto shares = std::to_array<std::string_view>(
       {"{0}, one for each element", "{0}, with {1} neighbouring elements a thread",
-       "{0}, one for each element's sums", "{0} in shared memory, with {1} x {1} elements a thread"});
+       "{0}, one for each thread, which go through shared memory {1} steps at a time",
+       "{0}, one for each element's sums", "{0}, which are transposed in shared memory",
+       "{0} in shared memory, with {1} x {1} elements a thread"});
   return fmt::format(fmt::runtime(shares.at(static_cast<std::size_t>(grid.mapping))), name_of(grid.mapping),
                      grid.width);
 }
@@ -63,7 +66,8 @@ std::string to_string(const Grid& grid) {
 passes::Prepared prepare_for_grid(Kernel kernel, const GridLimits& limits, std::size_t most_buffers) {
   kernel = passes::finish(passes::restructure(std::move(kernel)), [](const auto&...) { return true; });
   // Groups and tiles coalesce their loads as the data lies.
-  if (is_cooperative(plan_grids(kernel, limits).back().mapping)) return {std::move(kernel), {}};
+  const Mapping best = plan_grids(kernel, limits).back().mapping;
+  if (best == Mapping::groups || best == Mapping::tiles) return {std::move(kernel), {}};
   passes::Prepared repacked = passes::repack(kernel);
   if (repacked.kernel.buffers.size() > most_buffers) return {std::move(kernel), {}};
   return repacked;
@@ -71,25 +75,38 @@ passes::Prepared prepare_for_grid(Kernel kernel, const GridLimits& limits, std::
 
 std::vector<Grid> plan_grids(const Kernel& kernel, const GridLimits& limits) {
   std::vector<Grid> grids(1);
-  for (const auto& grid : {match_wide(kernel), match_groups(kernel, limits), match_tiles(kernel, limits)}) {
-    if (grid && limits.group_size >= largest_group && !never_suits(*grid, kernel, limits))
-      grids.push_back(*grid);
-  }
+  if (limits.group_size < largest_group) return grids;
+  const auto offer = [&](const std::optional<Grid>& grid) {
+    if (grid && !never_suits(*grid, kernel, limits)) grids.push_back(*grid);
+  };
+  offer(match_wide(kernel));
+  offer(match_runs(kernel, limits));
+  offer(match_groups(kernel, limits));
+  offer(match_squares(kernel, limits));
+  std::ranges::for_each(match_tiles(kernel, limits), offer);
   return grids;
 }
 
 std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::span<const std::int64_t> domain,
                             std::span<const ir::Bits> scalars) {
   double cells = 1;
-  for (const std::int64_t extent : domain) cells *= static_cast<double>(cells_along(grid, extent));
+  for (std::size_t axis = 0; axis < domain.size(); ++axis)
+    cells *= static_cast<double>(cells_along(grid, axis, domain[axis]));
+  const auto most_terms = [&] { return std::ranges::max(grid.terms.evaluate(scalars)); };
   const bool fills_device = cells >= static_cast<double>(limits.units * largest_group * 2);
   switch (grid.mapping) {
     // Small groups spread few elements over more units.
     case Mapping::threads: return std::min(limits.group_size, fills_device ? largest_group : 64);
     case Mapping::wide: return fills_device ? largest_group : 0;
+    // Short runs, or a few, stay in the cache while their threads go through them.
+    case Mapping::runs:
+      return cells > 4 && (!grid.terms_known || most_terms() >= grid.width) ? runs_in_group : 0;
     case Mapping::groups: return size_for_terms(grid, limits, cells, scalars);
+    case Mapping::squares:
+      return std::min(domain[0], domain[grid.across]) * 2 >= square_side ? largest_group : 0;
     case Mapping::tiles: break;
   }
+  if (grid.most_terms != 0 && most_terms() > grid.most_terms) return 0;
   if (grid.guard != ir::no_value) {
     std::vector<ir::Bits> at_last(scalars.begin(), scalars.end());
     for (const std::int64_t extent : domain) at_last.push_back(extent - 1);
@@ -100,8 +117,13 @@ std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::spa
   return mostly_full && cells >= static_cast<double>(limits.units) ? tile_side * tile_side : 0;
 }
 
-std::int64_t cells_along(const Grid& grid, std::int64_t extent) {
-  return grid.mapping == Mapping::tiles ? (extent - 1) / (tile_side * grid.width) + 1 : extent / grid.width;
+std::int64_t cells_along(const Grid& grid, std::size_t axis, std::int64_t extent) {
+  switch (grid.mapping) {
+    case Mapping::wide: return extent / grid.width;
+    case Mapping::squares: return axis == 0 || axis == grid.across ? (extent - 1) / square_side + 1 : extent;
+    case Mapping::tiles: return (extent - 1) / (tile_side * grid.width) + 1;
+    default: return extent;
+  }
 }
 
 std::vector<passes::LocalSize> place_locals(const Kernel& kernel) {
@@ -117,22 +139,6 @@ std::vector<passes::LocalSize> place_locals(const Kernel& kernel) {
     if (!local.in_scratch) bytes += more;
   }
   return locals;
-}
-
-double work_per_element(const Kernel& kernel) {
-  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
-  std::vector<double> repeats{1};
-  double work = 0;
-  for (const ir::Inst& inst : kernel.insts) {
-    if (inst.op == Op::loop) return std::numeric_limits<double>::infinity();
-    work += repeats.back() * (is_math(inst.op) ? 30 : 1);
-    if (closes_region(inst.op)) repeats.pop_back();
-    if (opens_region(inst.op)) {
-      const std::int64_t steps = passes::is_loop(inst.op) ? ranges[inst.args[0]].high : 1;
-      repeats.push_back(repeats.back() * std::max(1.0, static_cast<double>(steps)));
-    }
-  }
-  return work;
 }
 
 }  // namespace weft::schedule

@@ -18,8 +18,14 @@ enum class Mapping : std::uint8_t {
   threads,
   /// A thread per `width` neighbouring elements of a streaming kernel, moved as one vector.
   wide,
+  /// A thread per element whose loop walks through a run of memory of its own, such as a column. The group
+  /// moves `width` steps of all its runs at a time, through shared memory.
+  runs,
   /// A group per element, whose threads share the terms of its long reduces.
   groups,
+  /// A group per square of axis 0 and another axis, along which a load lies. The load goes through shared
+  /// memory, as in a transpose.
+  squares,
   /// A group per square of a 2-D domain, and `width` by `width` elements per thread. What a loop loads for
   /// a whole row or column goes through shared memory.
   tiles,
@@ -37,12 +43,14 @@ struct GridLimits {
 inline constexpr std::int64_t largest_group = 256;
 /// A tile's threads form a square of this side, and stage this many steps of a loop at once.
 inline constexpr std::int64_t tile_side = 16;
+inline constexpr std::int64_t square_side = 32;
+inline constexpr std::int64_t runs_in_group = 64;
 /// Enough for the tree that joins the partial results of any reduce.
 inline constexpr std::int64_t tree_levels = 64;
 
-/// A load that goes through shared memory.
+/// A load, or for runs a store too, that goes through shared memory.
 struct Staged {
-  ir::Value load = ir::no_value;
+  ir::Value access = ir::no_value;
   ir::Value loop = ir::no_value;
   /// The only axis on which its index depends.
   unsigned axis = 0;
@@ -50,6 +58,8 @@ struct Staged {
   std::size_t slot = 0;
   /// For this load the threads exchange their places along the two axes, which coalesces it.
   bool transposed = false;
+  /// For runs: how far it moves at each step.
+  std::int64_t stride = 0;
 };
 
 /// Bits of Grid::varies.
@@ -63,16 +73,24 @@ struct Grid {
   /// For wide and tiles: what each value depends on.
   std::vector<unsigned> varies{};
 
-  /// For groups: the reduces that are shared, all outside every region, and the counts that the host knows.
-  std::vector<ir::Value> reduces{};
+  /// The counts that the host knows: of the shared reduces, of the staged loops of runs, or of the floating
+  /// reduces of tiles.
   ir::HostValues terms{};
   bool terms_known = false;
+  /// For tiles, unless it is 0: the grid suits only launches where none of those counts is larger.
+  std::int64_t most_terms = 0;
+
+  /// For groups: the reduces that are shared, all outside every region, and whether one is pairwise.
+  std::vector<ir::Value> reduces{};
+  bool pairwise = false;
   /// For groups: neighbouring terms are neighbours in memory, and there is no other loop to repeat.
   bool contiguous = false;
 
-  /// For tiles.
+  /// For runs, squares and tiles.
   std::vector<Staged> staged{};
   std::vector<DType> shared{};
+  /// For squares: the other axis.
+  std::size_t across = 0;
   /// For tiles: an `if (a < b)` around the rest of the kernel, such as cuts a split domain's last row short.
   /// The grid ignores it, and suits only launches where it holds at the last element, and so at all.
   ir::Value guard = ir::no_value;
@@ -99,16 +117,13 @@ struct Grid {
 [[nodiscard]] std::vector<ir::Value> find_staging_work(const ir::Kernel& kernel, const Staged& staged,
                                                        const std::vector<unsigned>& varies, bool transposed);
 
-/// The extent of a domain's axis in the grid's cells: elements, whole vectors or tiles.
-[[nodiscard]] std::int64_t cells_along(const Grid& grid, std::int64_t extent);
+/// The extent of a domain's axis in the grid's cells: elements, whole vectors, squares or tiles.
+[[nodiscard]] std::int64_t cells_along(const Grid& grid, std::size_t axis, std::int64_t extent);
 
 /// Whether a cell has a group to itself, rather than a thread.
 constexpr bool is_cooperative(Mapping mapping) { return mapping >= Mapping::groups; }
 
 /// Which locals are private arrays and which live in scratch memory.
 [[nodiscard]] std::vector<passes::LocalSize> place_locals(const ir::Kernel& kernel);
-
-/// At most how many instructions one element executes; infinite if that is not known.
-[[nodiscard]] double work_per_element(const ir::Kernel& kernel);
 
 }  // namespace weft::schedule

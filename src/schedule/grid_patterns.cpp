@@ -6,6 +6,7 @@
 #include "ir/sum_order.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
+#include "schedule/variation.h"
 
 namespace weft::schedule {
 namespace {
@@ -16,47 +17,12 @@ using ir::no_value;
 using ir::Op;
 using ir::Value;
 
-/// Follows data alone, so it holds for vars only if no branch or loop varies.
-std::vector<unsigned> find_variation(const Kernel& kernel) {
-  std::vector<unsigned> varies(kernel.size());
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (Value at = 0; at < kernel.size(); ++at) {
-      const Inst& inst = kernel[at];
-      unsigned bits = inst.op == Op::load || inst.op == Op::local ? with_data : 0;
-      if (inst.op == Op::index) bits = inst.imm == 0 ? along_first : along_others;
-      passes::for_each_operand(inst, [&](Value operand) { bits |= varies[operand]; });
-      const bool assigns = inst.op == Op::write || inst.op == Op::store_local;
-      for (const Value target : {at, assigns ? inst.args[0] : at}) {
-        changed |= (bits & ~varies[target]) != 0;
-        varies[target] |= bits;
-      }
-    }
-  }
-  return varies;
-}
-
-/// When several threads compute one element, one could read what another has already overwritten.
-bool reads_its_output(const Kernel& kernel) {
-  return std::ranges::any_of(kernel.insts, [&](const Inst& inst) {
-    return inst.op == Op::load && kernel.buffers[inst.imm].written;
-  });
-}
-
-/// The loads in a loop that move by one place a step.
+/// The loads in a loop that move to a neighbouring place at each step.
 std::vector<Value> find_unit_steps(const Kernel& kernel, Value loop) {
-  enum class Step : std::uint8_t { none, one, other };
-  std::vector<Step> steps(kernel.size(), Step::none);
+  const Strides strides = find_strides_in_loop(kernel, loop);
   std::vector<Value> loads;
-  steps[loop] = Step::one;
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
-    const Inst& inst = kernel[at];
-    if (inst.op == Op::load && steps[inst.args[0]] == Step::one) loads.push_back(at);
-    passes::for_each_operand(inst, [&](Value operand) {
-      if (steps[operand] == Step::none) return;
-      const bool shifts = inst.op == Op::add || inst.op == Op::sub;
-      steps[at] = shifts && steps[at] == Step::none ? steps[operand] : Step::other;
-    });
+    if (kernel[at].op == Op::load && is_dense(strides[kernel[at].args[0]])) loads.push_back(at);
   }
   return loads;
 }
@@ -75,7 +41,7 @@ bool is_better_transposed(const Kernel& kernel, const Staged& staged, const std:
   for (const Value at : find_staging_work(kernel, staged, varies, true)) {
     if (!is_scalar_op(kernel[at].op) && !is_leaf(kernel[at].op)) return false;
   }
-  const bool along_steps = std::ranges::count(find_unit_steps(kernel, staged.loop), staged.load) != 0;
+  const bool along_steps = std::ranges::count(find_unit_steps(kernel, staged.loop), staged.access) != 0;
   return along_steps == (staged.axis == 0);
 }
 
@@ -140,7 +106,7 @@ std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vec
     passes::for_each_operand(inst, [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
     const unsigned axes = varies[at] & ~with_data;
     if (inst.op == Op::load && foreseen[inst.args[0]] && (axes == along_first || axes == along_others)) {
-      staged.push_back({.load = at, .loop = loop, .axis = axes == along_first ? 0U : 1U});
+      staged.push_back({.access = at, .loop = loop, .axis = axes == along_first ? 0U : 1U});
     }
   }
   for (Staged& item : staged) item.transposed = is_better_transposed(kernel, item, varies);
@@ -152,7 +118,7 @@ std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vec
 void assign_slots(const Kernel& kernel, std::vector<Staged> staged, Grid& grid) {
   std::vector<bool> taken(grid.shared.size());
   for (Staged& item : staged) {
-    const DType type = kernel[item.load].type;
+    const DType type = kernel[item.access].type;
     while (item.slot < taken.size() && (taken[item.slot] || grid.shared[item.slot] != type)) ++item.slot;
     if (item.slot < taken.size()) {
       taken[item.slot] = true;
@@ -164,14 +130,39 @@ void assign_slots(const Kernel& kernel, std::vector<Staged> staged, Grid& grid) 
   }
 }
 
+/// A long floating sum keeps a pending result for each level of its tree, and for each of a thread's
+/// elements. To hold those in registers a thread takes fewer elements, so brief sums get a grid of their own.
+std::vector<Grid> by_length_of_sums(const Kernel& kernel, const std::vector<passes::Range>& ranges,
+                                    Grid grid) {
+  constexpr std::int64_t most_long_terms = 15 * ir::block_terms;
+  const std::vector<bool> uniform = ir::find_uniforms(kernel);
+  const std::vector<bool> rare = ir::find_rare(kernel);
+  std::vector<Value> counts;
+  bool may_be_brief = true;
+  for (Value at = 0; at < kernel.size(); ++at) {
+    if (kernel[at].op != Op::reduce || rare[at] || !is_float(kernel[kernel.closer(at)].type)) continue;
+    counts.push_back(kernel[at].args[0]);
+    may_be_brief = may_be_brief && ranges[counts.back()].low <= ir::sequential_terms;
+  }
+  if (counts.empty()) return {grid};
+  Grid narrow = grid;
+  narrow.width = 2;
+  const auto may_fit = [&](Value count) { return uniform[count] && ranges[count].low <= most_long_terms; };
+  if (!std::ranges::all_of(counts, may_fit)) return {narrow};
+  grid.terms = narrow.terms = ir::HostValues(kernel, counts);
+  grid.most_terms = ir::sequential_terms;
+  narrow.most_terms = most_long_terms;
+  return may_be_brief ? std::vector{narrow, grid} : std::vector{narrow};
+}
+
 }  // namespace
 
 std::vector<Value> find_staging_work(const Kernel& kernel, const Staged& staged,
                                      const std::vector<unsigned>& varies, bool transposed) {
-  std::vector<bool> needed(staged.load);
-  needed[kernel[staged.load].args[0]] = true;
+  std::vector<bool> needed(staged.access);
+  needed[kernel[staged.access].args[0]] = true;
   std::vector<Value> work;
-  for (Value at = staged.load; at-- > 0;) {
+  for (Value at = staged.access; at-- > 0;) {
     const bool moved = transposed && (varies[at] & ~with_data) != 0;
     if (!needed[at] || (at <= staged.loop && !moved)) continue;
     work.push_back(at);
@@ -219,6 +210,7 @@ std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits)
         ranges[inst.args[0]].high > ir::sequential_terms && std::ssize(grid.reduces) < most) {
       grid.reduces.push_back(at);
       if (invariant[inst.args[0]]) counts.push_back(inst.args[0]);
+      grid.pairwise |= ir::is_pairwise(kernel, at);
       grid.contiguous |= reads_along(kernel, at, varies);
       at = kernel.closer(at);
     } else {
@@ -232,7 +224,7 @@ std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits)
   return grid;
 }
 
-std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) {
+std::vector<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) {
   // Each instruction is written out once for each of a thread's elements.
   constexpr Value longest = 400;
   constexpr Value longest_at_full_width = 120;
@@ -240,12 +232,12 @@ std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) 
   constexpr std::int64_t fewest_steps = 8;
   if (kernel.domain.size() != 2 || kernel.size() > longest || reads_its_output(kernel) ||
       std::ranges::count(kernel.insts, Op::local, &Inst::op) != 0) {
-    return std::nullopt;
+    return {};
   }
   Grid grid{.mapping = Mapping::tiles, .varies = find_variation(kernel)};
   const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
   find_guard(kernel, ranges, grid);
-  if (!has_uniform_control(kernel, grid)) return std::nullopt;
+  if (!has_uniform_control(kernel, grid)) return {};
   for (Value at = 0; at < kernel.size(); ++at) {
     if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const Inst& inst = kernel[at];
@@ -253,14 +245,15 @@ std::optional<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) 
       assign_slots(kernel, find_staged(kernel, at, grid.varies), grid);
     }
   }
-  if (grid.staged.empty()) return std::nullopt;
+  if (grid.staged.empty()) return {};
   std::int64_t bytes = 0;
   for (const DType type : grid.shared) bytes += static_cast<std::int64_t>(size_of(type));
   const auto usual = std::ranges::count(ir::find_rare(kernel), false);
   for (grid.width = usual <= longest_at_full_width ? 4 : 2; grid.width > 1; grid.width /= 2) {
-    if (bytes * tile_side * (tile_side * grid.width + 1) < limits.shared_bytes) return grid;
+    if (bytes * tile_side * (tile_side * grid.width + 1) < limits.shared_bytes)
+      return by_length_of_sums(kernel, ranges, grid);
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace weft::schedule

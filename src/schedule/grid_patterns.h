@@ -16,6 +16,6 @@ namespace weft::schedule {
 /// row and one for each column:
 ///
 ///   for k: total += f(a[i, k], b[j, k])
-[[nodiscard]] std::optional<Grid> match_tiles(const ir::Kernel& kernel, const GridLimits& limits);
+[[nodiscard]] std::vector<Grid> match_tiles(const ir::Kernel& kernel, const GridLimits& limits);
 
 }  // namespace weft::schedule

@@ -1,4 +1,5 @@
-weft_add_test(gpu-test SOURCES launch_test.cpp scalar_test.cpp schedule_test.cpp watched_device.cpp
+weft_add_test(gpu-test SOURCES launch_test.cpp scalar_test.cpp schedule_test.cpp staging_test.cpp
+  traffic_test.cpp watched_device.cpp
   DEVICES opencl LIBRARIES weft-test-programs weft-simt)
 weft_add_test(host-test SOURCES host_test.cpp DEVICES opencl NOT_CUDA)
 weft_add_test(timer-test SOURCES timer_test.cpp DEVICES cpu opencl)
@@ -16,7 +17,7 @@ if(TARGET weft-opencl)
   set_tests_properties(clear-kernel-sources PROPERTIES FIXTURES_SETUP no-sources)
 
   set(check_races ${PROJECT_SOURCE_DIR}/tests/support/simulate --data-races --uniform-writes $<TARGET_FILE:gpu-test>)
-  add_test(NAME races COMMAND ${check_races} --gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*)
+  add_test(NAME races COMMAND ${check_races} --gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*:Runs.*:Squares.*)
   add_test(NAME races.planted COMMAND ${check_races} --gtest_filter=Planted.* --gtest_also_run_disabled_tests)
   set_tests_properties(races.planted PROPERTIES
     PASS_REGULAR_EXPRESSION "data race at local memory.*simulate: Oclgrind found faults")

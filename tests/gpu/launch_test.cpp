@@ -143,6 +143,42 @@ TEST(Slices, AnUnboundedKernelCanBeCancelledBetweenThem) {
   EXPECT_EQ(std::ranges::count(steps, 0), 1);
 }
 
+/// Each of 2048 elements squares a number `steps` times, which it learns only at the launch.
+std::vector<std::int64_t> slices_of_squaring(DType type, std::int64_t steps, double double_cost) {
+  WatchedDevice& device =
+      WatchedDevice::make([&](simt::Target& target) { target.double_cost = double_cost; });
+  Draft b;
+  const Value i = b.axis(b.size(2048));
+  const Value x = b.var(b.load(b.noise(type, 2048), i));
+  b.begin_for(b.size(steps, false));
+  b.write(x, b.mul(b.read(x), b.read(x)));
+  b.end();
+  b.store(b.output(type, 2048), i, b.read(x));
+  EXPECT_TRUE(agrees_with_reference(*device.context, b.program()));
+  return device.slice_threads;
+}
+
+TEST(Slices, AreSizedFromTheWorkOfTheLaunch) {
+  constexpr double slow = 1 << 14;
+  EXPECT_THAT(slices_of_squaring(f64, 40, 1), testing::ElementsAre(2048));
+  EXPECT_THAT(slices_of_squaring(f32, 40, slow), testing::ElementsAre(2048));
+  EXPECT_THAT(slices_of_squaring(f64, 4, slow), testing::ElementsAre(2048));
+  EXPECT_EQ(slices_of_squaring(f64, 40, slow).front(), 1024);
+  // One group for the one unit.
+  EXPECT_EQ(slices_of_squaring(f64, 400, slow).front(), 256);
+}
+
+TEST(Slices, OfUnknownLengthStartSmallAgainUnderAWatchdog) {
+  WatchedDevice& device = WatchedDevice::make([](simt::Target& target) { target.watchdog = true; });
+  for (int launch = 0; launch < 2; ++launch) {
+    device.slice_threads.clear();
+    TestKernel b(*device.context);
+    add_collatz(b, 1000);
+    EXPECT_FALSE(b.launch());
+    EXPECT_EQ(device.slice_threads.front(), 256);
+  }
+}
+
 TEST(Slices, ReachElementsBeyond32Bits) {
   if (!full_run() && !runtime::current_context().backend().is_gpu()) GTEST_SKIP() << "takes seconds on a CPU";
   constexpr std::int64_t rows = 70001;

@@ -1,8 +1,8 @@
 // Each schedule is chosen where it should be, and gives the interpreter's bits. Oclgrind runs these too.
 #include <gmock/gmock.h>
 
-#include "gpu/draft.h"
-#include "gpu/watched_device.h"
+#include "gpu/entries.h"
+#include "ir/sum_order.h"
 #include "weft/weft.h"
 
 namespace weft::test {
@@ -11,13 +11,6 @@ namespace {
 using ir::Op;
 using ir::Value;
 using testing::ElementsAre;
-
-/// The entry points that ran, once the results have been compared.
-std::set<std::string> entries_for(const Program& program, WatchedDevice& device = WatchedDevice::make()) {
-  device.slices.clear();
-  EXPECT_TRUE(agrees_with_reference(*device.context, program));
-  return device.entries();
-}
 
 Program numbering(const std::vector<std::int64_t>& extents, bool known) {
   Draft b;
@@ -145,7 +138,7 @@ TEST(Groups, SumInTheFixedOrderAtEveryLength) {
 }
 
 TEST(Groups, JoinThePartialResultsOfALongSum) {
-  // There are two levels, and the second does not fill its group.
+  // They do not fill their group.
   std::vector<float> terms(2 * 2048 + 77);
   for (std::size_t k = 0; k < terms.size(); ++k) terms[k] = 1 / static_cast<float>(k % 97 + 1);
   const auto sum_on = [&](Device device) {
@@ -154,7 +147,18 @@ TEST(Groups, JoinThePartialResultsOfALongSum) {
   };
   WatchedDevice& device = WatchedDevice::make();
   EXPECT_EQ(sum_on(Device(*device.context)), sum_on(Device("reference")));
-  EXPECT_THAT(device.slices, ElementsAre("weft_threads", "weft_groups", "weft_groups"));
+  EXPECT_THAT(device.slices, ElementsAre("weft_threads", "weft_groups"));
+}
+
+TEST(Groups, JoinPartialResultsPairwise) {
+  WatchedDevice& narrow = WatchedDevice::make([](simt::Target& t) { t.limits.group_size = 32; });
+  WatchedDevice& device = WatchedDevice::make();
+  for (const std::int64_t terms : {1, 5, 96, 257, 1300}) {
+    Program program = reduction(f32, Op::add, terms, 2);
+    std::ranges::find(program.kernel.insts, Op::yield, &ir::Inst::op)->imm = ir::pairwise;
+    EXPECT_THAT(entries_for(program, device), ElementsAre("weft_groups"));
+    EXPECT_THAT(entries_for(program, narrow), ElementsAre("weft_threads"));
+  }
 }
 
 TEST(Groups, TakeOtherTypesAndOperations) {
@@ -238,7 +242,7 @@ TEST(Tiles, SumInTheFixedOrderWhateverTheSizes) {
   WatchedDevice& device = WatchedDevice::make();
   EXPECT_THAT(entries_for(all_pairs({.terms = 3, .known = false}), device), ElementsAre("weft_tiles"));
   EXPECT_THAT(entries_for(all_pairs({.rows = 48, .columns = 48, .terms = 131, .known = false}), device),
-              ElementsAre("weft_tiles"));
+              ElementsAre("weft_long_tiles"));
   EXPECT_THAT(entries_for(all_pairs({.columns = 4, .known = false}), device), ElementsAre("weft_threads"));
 }
 

@@ -13,6 +13,7 @@ class WatchedModule final : public simt::Module {
            std::int64_t group_size) override {
     if (device_.before_slice) device_.before_slice();
     device_.slices.push_back(entries_[entry]);
+    device_.slice_threads.push_back(groups * group_size);
     real_->run(entry, arguments, groups, group_size);
   }
 

@@ -20,8 +20,10 @@ class WatchedDevice final : public simt::Device {
   std::string last_source;
   /// The entry point of each slice.
   std::vector<std::string> slices;
+  std::vector<std::int64_t> slice_threads;
   /// Calls that block until the device is idle.
   int waits = 0;
+  std::size_t downloaded_bytes = 0;
 
   [[nodiscard]] std::set<std::string> entries() const { return {slices.begin(), slices.end()}; }
 
@@ -33,6 +35,7 @@ class WatchedDevice final : public simt::Device {
   }
   void download(void* to, runtime::Memory from, std::size_t offset, std::size_t bytes) override {
     ++waits;
+    downloaded_bytes += bytes;
     real_.download(to, from, offset, bytes);
   }
   void copy(runtime::Memory to, runtime::Memory from, std::size_t offset, std::size_t bytes) override {
@@ -42,6 +45,7 @@ class WatchedDevice final : public simt::Device {
     ++waits;
     real_.wait();
   }
+  [[nodiscard]] bool has_pointers() const override { return real_.has_pointers(); }
   std::string compiler_identity() override { return {}; }
   std::string build(const std::string& source) override;
   std::unique_ptr<simt::Module> open(std::string_view binary, std::span<const std::string> entries) override;

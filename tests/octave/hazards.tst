@@ -121,6 +121,20 @@
 %!          @(x, y) sqrt(abs(x) - 1), @(x, y) log(max(y, NaN)), @(x, y) asin(abs(x)), @(x, y) acosh(abs(x))}
 %!   assert(error_from(@() f{1}(gx, gy)).identifier, 'weft:needs-complex');
 %! end
+%!test  % an array remembers that it is positive until it changes
+%! x = [4 0 0.5 NaN Inf];
+%! [gx, gy] = deal(gpuArray(x), gpuArray(x + 1));
+%! for launches = [2 1]
+%!   before = count_of('launches');
+%!   assert_on_device(sqrt(gx) + log(gx), sqrt(x) + log(x), -1e-14);
+%!   assert(count_of('launches') - before, launches);
+%! end
+%! assert_on_device(log(gx ./ gy), log(x ./ (x + 1)), -1e-14);
+%! gx(2) = -0;
+%! assert_on_device(sqrt(gx), sqrt(x));
+%! assert(error_from(@() sqrt(gy ./ gx)).identifier, 'weft:needs-complex');
+%! gy(gy > 2) = -1;
+%! assert(error_from(@() sqrt(gy)).identifier, 'weft:needs-complex');
 
 %!test  % after running out of memory
 %! assert(error_from(@() gather(rand(2 ^ 22, 'gpuArray'))).identifier, 'weft:out-of-memory');

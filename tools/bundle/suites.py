@@ -108,7 +108,7 @@ def plan(machine: Machine, patterns: list[str]) -> list[Job]:
     if sanitizer := machine.toolkit_program("compute-sanitizer"):
         whole += [Job(f"sanitizer-{tool}", [sanitizer, "--tool", tool, "--error-exitcode", "1",
                                             machine.program("gpu-test"),
-                                            "--gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*:Staged.*"])
+                                            "--gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*:Runs.*:Squares.*"])
                   for tool in ("memcheck", "racecheck", "synccheck")]
     elif is_wanted("sanitizer-memcheck"):
         print("compute-sanitizer is not installed, so it is left out.")

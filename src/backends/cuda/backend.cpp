@@ -9,6 +9,7 @@
 
 #include "backends/cuda/compiler.h"
 #include "backends/cuda/driver.h"
+#include "backends/cuda/upload_ring.h"
 #include "backends/simt/device.h"
 #include "support/log.h"
 
@@ -49,7 +50,10 @@ simt::Target target_of(CUdevice device) {
                      .group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                      .shared_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)},
           .argument_bytes = parameter_bytes(architecture_of(device)),
-          .memory = static_cast<std::int64_t>(memory)};
+          .memory = static_cast<std::int64_t>(memory),
+          .double_cost = static_cast<double>(
+              attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO)),
+          .watchdog = attribute(device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0};
 }
 
 class Gpu final : public simt::Device {
@@ -120,6 +124,10 @@ class Gpu final : public simt::Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    if (bytes <= UploadRing::most_bytes) {
+      return perform("copying to the device",
+                     [&](CUstream stream) { return ring_.upload(address(to, offset), from, bytes, stream); });
+    }
     transfer("copying to the device",
              [&](CUstream stream) { return driver().upload(address(to, offset), from, bytes, stream); });
   }
@@ -228,6 +236,7 @@ class Gpu final : public simt::Device {
   std::mutex starting_;
   CUcontext context_ = nullptr;
   CUstream stream_ = nullptr;
+  UploadRing ring_;
 };
 
 class Cubin final : public simt::Module {

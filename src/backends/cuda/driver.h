@@ -30,6 +30,10 @@ struct Driver {
   WEFT_IMPORT(memory_info, cuMemGetInfo);
   WEFT_IMPORT(allocate, cuMemAlloc);
   WEFT_IMPORT(release, cuMemFree);
+  WEFT_IMPORT(allocate_pinned, cuMemHostAlloc);
+  WEFT_IMPORT(create_event, cuEventCreate);
+  WEFT_IMPORT(record_event, cuEventRecord);
+  WEFT_IMPORT(wait_for_event, cuEventSynchronize);
   WEFT_IMPORT(upload, cuMemcpyHtoDAsync);
   WEFT_IMPORT(download, cuMemcpyDtoHAsync);
   WEFT_IMPORT(copy, cuMemcpyDtoDAsync);

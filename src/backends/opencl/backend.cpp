@@ -33,10 +33,11 @@ bool has_extension(cl_device_id device, std::string_view name) {
 
 simt::Target target_of(cl_device_id device) {
   const auto sizes = info<std::array<std::size_t, 16>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  const bool gpu = (info<cl_device_type>(device, CL_DEVICE_TYPE) &
+                    (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
   return {.dialect = simt::Dialect::opencl,
           .name = info<std::string>(device, CL_DEVICE_NAME),
-          .gpu = (info<cl_device_type>(device, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
-                 CL_DEVICE_TYPE_GPU,
+          .gpu = gpu,
           .features = {.doubles = has_extension(device, "cl_khr_fp64"),
                        .wide_atomics = has_extension(device, "cl_khr_int64_base_atomics")},
           .limits = {.units = figure<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
@@ -44,7 +45,10 @@ simt::Target target_of(cl_device_id device) {
                                             static_cast<std::int64_t>(sizes[0])),
                      .shared_bytes = figure<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE)},
           .argument_bytes = figure<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
-          .memory = figure<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)};
+          .memory = figure<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+          // OpenCL tells neither, so these are a gamer's card's.
+          .double_cost = gpu ? 64.0 : 1.0,
+          .watchdog = gpu};
 }
 
 std::string options_for(cl_device_id device) {
@@ -145,9 +149,21 @@ class Queue final : public simt::Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    check(clEnqueueWriteBuffer(queue(), static_cast<cl_mem>(to), CL_TRUE, offset, bytes, from, 0, nullptr,
-                               nullptr),
+    const std::scoped_lock lock(uploading_);
+    // A small upload goes from a copy, so that it need not wait for the queue. One that waits frees them all.
+    const bool waits = queued_bytes_ + bytes > most_queued_bytes || queued_.size() == most_queued;
+    if (!waits) {
+      from =
+          queued_.emplace_back(static_cast<const char*>(from), static_cast<const char*>(from) + bytes).data();
+      queued_bytes_ += bytes;
+    }
+    check(clEnqueueWriteBuffer(queue(), static_cast<cl_mem>(to), waits ? CL_TRUE : CL_FALSE, offset, bytes,
+                               from, 0, nullptr, nullptr),
           "copying to the device");
+    if (!waits) return;
+    wait();
+    queued_.clear();
+    queued_bytes_ = 0;
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
@@ -261,6 +277,11 @@ class Queue final : public simt::Device {
   std::string options_;
   std::uint64_t largest_buffer_;
   std::atomic<std::int64_t> allocated_ = 0;
+  static constexpr std::size_t most_queued = 1024;
+  static constexpr std::size_t most_queued_bytes = std::size_t{4} << 20;
+  std::mutex uploading_;
+  std::vector<std::vector<char>> queued_;
+  std::size_t queued_bytes_ = 0;
   /// Set once, under the lock of KeepSignalHandlers, and before the queue.
   cl_context context_ = nullptr;
   std::atomic<cl_command_queue> queue_ = nullptr;

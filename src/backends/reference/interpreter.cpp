@@ -134,7 +134,8 @@ class Interpreter {
     const Op op = kernel_[reduce].combine;
     const std::int64_t k = integer(reduce);
     const bool sequential = integer(kernel_[reduce].args[0]) <= ir::sequential_terms;
-    const std::int64_t p = sequential ? 0 : k / ir::block_terms * ir::block_partials + k % ir::block_partials;
+    const std::int64_t in_blocks = k / ir::block_terms * ir::block_partials + k % ir::block_partials;
+    const std::int64_t p = ir::is_pairwise(kernel_, reduce) ? k : sequential ? 0 : in_blocks;
     std::vector<Bits>& partials = arrays_[reduce];
     if (p == std::ssize(partials)) partials.push_back(identity_of(op, yield.type));
     partials[p] = combine(op, yield.type, partials[p], values_[yield.args[1]]);

@@ -17,6 +17,10 @@ struct Target {
   schedule::GridLimits limits;
   std::int64_t argument_bytes = 0;
   std::int64_t memory = 0;
+  /// How many operations on singles take as long as one on doubles.
+  double double_cost = 1;
+  /// It may drive a display, and then ends a kernel that runs for seconds.
+  bool watchdog = false;
 };
 
 /// All that generated code depends on.

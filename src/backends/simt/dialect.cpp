@@ -35,6 +35,10 @@ constexpr auto macros = std::to_array<Spelling>({
     {"GROUP", "blockIdx.x", "((u32)get_group_id(0))"},
     {"GROUP_SIZE", "blockDim.x", "((u32)get_local_size(0))"},
     {"BARRIER()", "__syncthreads()", "barrier(CLK_LOCAL_MEM_FENCE)"},
+    {"GLOBAL_BARRIER()", "__syncthreads()", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
+    {"UNROLL", "_Pragma(\"unroll\")", ""},
+    // Intel's CPU driver reorders floating sums when it vectorises a loop.
+    {"KEEP_ORDER", "", "_Pragma(\"clang loop vectorize(disable)\")"},
     // Both languages have vectors such as uint4, with members x, y, z and w.
     {"VECTOR_64(n)", "ulonglong##n", "ulong##n"},
     {"AS_F32(x)", "__uint_as_float(x)", "as_float(x)"},

@@ -17,7 +17,8 @@ void Emitter::write_frame() {
     line("SHARED {} partials{}[{}], {}[{}];", stored_type(kernel_[yield].type), reduce,
          schedule::largest_group, name(yield, "pending"), schedule::tree_levels);
   }
-  for (std::size_t slot = 0; slot < grid_.shared.size(); ++slot) {
+  if (!is(Mapping::tiles)) declare_staging();
+  for (std::size_t slot = 0; is(Mapping::tiles) && slot < grid_.shared.size(); ++slot) {
     // The odd length of a row spreads a column over the banks.
     line("SHARED {} tile{}[{}][{}];", stored_type(grid_.shared[slot]), slot, tile_side,
          tile_side * grid_.width + 1);
@@ -26,6 +27,9 @@ void Emitter::write_frame() {
     append("SHARED u32 spoiled;");
   if (is_cooperative(grid_.mapping)) {
     append("const u32 place = GROUP;");
+  } else if (is(Mapping::runs)) {
+    line("const bool inside = GROUP * GROUP_SIZE + THREAD < {};", argument(Slot::Kind::count));
+    append("const u32 place = inside ? GROUP * GROUP_SIZE + THREAD : (u32)count - 1;");
   } else {
     append("const u32 place = GROUP * GROUP_SIZE + THREAD;");
     line("if (place >= {}) return;", argument(Slot::Kind::count));
@@ -46,7 +50,7 @@ void Emitter::write_position() {
     const ir::Inst& extent = kernel_[kernel_.domain[axis]];
     std::string cells;
     if (extent.op == ir::Op::constant) {
-      const std::int64_t number = cells_along(grid_, static_cast<std::int64_t>(extent.imm));
+      const std::int64_t number = cells_along(grid_, axis, static_cast<std::int64_t>(extent.imm));
       cells = fmt::format("({}){}", type, std::max<std::int64_t>(number, 1));
       line("const {} rest{} = {} / {};", type, axis, rest, cells);
     } else {
@@ -79,6 +83,7 @@ void Emitter::write_tile_positions(unsigned axis) {
 std::string Emitter::index(std::uint64_t axis) const {
   if (is(Mapping::tiles)) return fmt::format("position{}_{}", axis, copy_.at(axis));
   if (is(Mapping::wide)) return fmt::format("position0 * {} + {}", grid_.width, copy_[0]);
+  if (is(Mapping::squares) && (axis == 0 || axis == grid_.across)) return fmt::format("nearest{}", axis);
   return fmt::format("position{}", axis);
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <utility>
 
 #include "backends/simt/emitter.h"
 #include "backends/simt/expression.h"
@@ -29,8 +28,10 @@ void Emitter::write_loop(Value opener, const Steps& steps, const Action& after_b
                     fmt::format("steps{}", opener));
     }
     append("BARRIER();");
+    append("KEEP_ORDER");
     line("for (u32 step{0} = 0; step{0} < steps{0}; ++step{0}) {{", opener);
   } else {
+    append("KEEP_ORDER");
     line("for (i64 step{0} = 0; step{0} < {1}; ++step{0}) {{", opener, steps.count);
   }
   line("const i64 {} = {};", name(opener),
@@ -47,7 +48,7 @@ void Emitter::write_loop(Value opener, const Steps& steps, const Action& after_b
 // The threads that share a row or a column each load one step for it. They would all have made that load
 // themselves, so it is in bounds.
 void Emitter::write_staging(const Staged& staged, const std::string& counter, const std::string& steps) {
-  const ir::Inst& load = kernel_[staged.load];
+  const ir::Inst& load = kernel_[staged.access];
   if (staged.transposed) {
     append("{");
     line("const u32 lane0 = THREAD / {0}, lane1 = THREAD % {0};", tile_side);
@@ -58,7 +59,7 @@ void Emitter::write_staging(const Staged& staged, const std::string& counter, co
   line("const i64 {} = {};", name(staged.loop), counter);
   for (const Value at : find_staging_work(kernel_, staged, grid_.varies, staged.transposed))
     write_instruction(at);
-  for_copies_of(staged.load, [&] { line("{} = {};", tile_element(staged, step), fetched(load)); });
+  for_copies_of(staged.access, [&] { line("{} = {};", tile_element(staged, step), fetched(load)); });
   append("}");
   if (staged.transposed) append("}");
 }
@@ -68,6 +69,11 @@ std::string Emitter::tile_element(const Staged& staged, std::string_view step) c
                      copy_.at(staged.axis) * tile_side);
 }
 
+std::int64_t Emitter::most_terms(Value opener) const {
+  const std::int64_t most = ranges_[kernel_[opener].args[0]].high;
+  return grid_.most_terms != 0 && !one_copy_ ? std::min(most, grid_.most_terms) : most;
+}
+
 void Emitter::write_reduce(Value opener) {
   const Value yield = kernel_.closer(opener);
   const Value count = kernel_[opener].args[0];
@@ -75,7 +81,8 @@ void Emitter::write_reduce(Value opener) {
   for_copies_of(yield, [&] { line("{} {};", c_type(type), name(yield)); });
   const bool shared = std::ranges::count(grid_.reduces, opener) != 0;
   // Integers wrap, so any order gives the same bits.
-  if (shared || (is_float(type) && ranges_[count].high > ir::sequential_terms)) {
+  if (shared ||
+      (is_float(type) && (ir::is_pairwise(kernel_, opener) || most_terms(opener) > ir::sequential_terms))) {
     append("{");
     line("bool brief{} = {} <= {};", opener, name(count), ir::sequential_terms);
     ir::is_redone_in_order(kernel_, opener) ? write_attempts(opener, shared) : write_tree(opener, shared);
@@ -137,25 +144,12 @@ void Emitter::write_fold(Value opener, const Steps& steps) {
              [&] { for_copies_of(yield, [&] { line("{} = {};", name(yield), computed(step)); }); });
 }
 
-// Each round folds one partial result, or one for each thread of the group. Rounds are joined as a binary
-// counter carries: pending[level] holds the result of 2^level rounds.
-void Emitter::write_tree(Value opener, bool shared) {
-  const Value yield = kernel_.closer(opener);
-  const DType type = kernel_[yield].type;
-  const ir::Op combine = kernel_[opener].combine;
+void Emitter::write_part(Value opener) {
   const std::string terms = name(kernel_[opener].args[0]);
-  const auto blocks = static_cast<std::uint64_t>(ranges_[kernel_[opener].args[0]].high / ir::block_terms + 1);
-  const auto levels = std::bit_width(blocks * ir::block_partials);
-  if (!shared)
-    for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
-  // One block's few levels are written out, so that they stay in registers.
-  const bool unrolled = blocks == 1 && grid_.mapping == schedule::Mapping::threads;
-  line("const i64 parts{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms, ir::block_terms,
-       ir::block_partials);
-  line("u64 round{} = 0;", opener);
-  const std::string_view scale = shared ? " * GROUP_SIZE" : "";
-  line("for (; (i64)round{0}{1} < parts{0}; ++round{0}) {{", opener, scale);
-  line("const u64 part{0} = round{0}{1}{2};", opener, scale, shared ? " + THREAD" : "");
+  if (ir::is_pairwise(kernel_, opener)) {
+    return write_fold(
+        opener, {fmt::format("((i64)part{} < {})", opener, terms), fmt::format("(i64)part{}", opener), "1"});
+  }
   line("const i64 start{0} = (i64)(part{0} / {1} * {2} + part{0} % {1});", opener, ir::block_partials,
        ir::block_terms);
   line("const i64 left{0} = brief{0} ? (part{0} == 0 ? {1} : 0) : ({1} - start{0} + {2} - 1) / {2};", opener,
@@ -163,37 +157,73 @@ void Emitter::write_tree(Value opener, bool shared) {
   line("const i64 length{0} = brief{0} || left{0} < {1} ? left{0} : {1};", opener, ir::partial_terms);
   write_fold(opener, {fmt::format("length{}", opener), fmt::format("start{}", opener),
                       fmt::format("(brief{} ? 1 : {})", opener, ir::block_partials)});
+}
 
-  const auto joined = [&](const std::string& level) {
-    const std::string earlier = fmt::format("{}[{}]", name(yield, "pending"), level);
-    return fmt::format("{} = {};", name(yield), combined(combine, type, earlier, name(yield)));
-  };
-  const auto join_pending = [&] { for_copies_of(yield, [&] { line("{}", joined("level")); }); };
+void Emitter::write_pending(Value opener, const std::string& level, bool joins) {
+  const Value yield = kernel_.closer(opener);
+  for_copies_of(yield, [&] {
+    const std::string pending = fmt::format("{}[{}]", name(yield, "pending"), level);
+    if (!joins) return line("{} = {};", pending, name(yield));
+    line("{} = {};", name(yield),
+         combined(kernel_[opener].combine, kernel_[yield].type, pending, name(yield)));
+  });
+}
+
+// Levels that are written out stay in registers. With none, the level is a variable.
+void Emitter::write_carry(Value opener, unsigned levels) {
+  for (unsigned level = 0; level < levels; ++level) {
+    line("if ((round{} >> {} & 1) == 0) {{", opener, level);
+    write_pending(opener, std::to_string(level), false);
+    append("} else {");
+    write_pending(opener, std::to_string(level), true);
+  }
+  for (unsigned level = 0; level < levels; ++level) append("}");
+  if (levels != 0) return;
+  append("u32 level = 0;");
+  line("for (; (round{} >> level & 1) != 0; ++level) {{", opener);
+  write_pending(opener, "level", true);
+  append("}");
+  write_pending(opener, "level", false);
+}
+
+// Each round folds one partial result, or one for each thread of the group. Rounds are joined as a binary
+// counter carries: pending[level] holds the result of 2^level rounds.
+void Emitter::write_tree(Value opener, bool shared) {
+  const Value yield = kernel_.closer(opener);
+  const DType type = kernel_[yield].type;
+  const std::string terms = name(kernel_[opener].args[0]);
+  const bool pairwise = ir::is_pairwise(kernel_, opener);
+  const std::int64_t most = most_terms(opener);
+  const auto levels = static_cast<unsigned>(std::bit_width<std::uint64_t>(
+      pairwise ? std::max<std::int64_t>(most, 1) : ((most - 1) / ir::block_terms + 1) * ir::block_partials));
+  // More would crowd out the registers of the loop itself, and pending results are touched once in 64 terms.
+  const unsigned most_in_registers = pairwise ? 32 : 12;
+  const unsigned written_out = !shared && levels <= most_in_registers ? levels : 0;
+  if (!shared)
+    for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
+  if (pairwise) {
+    line("const i64 parts{} = {};", opener, terms);
+  } else {
+    line("const i64 parts{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms, ir::block_terms,
+         ir::block_partials);
+  }
+  line("u64 round{} = 0;", opener);
+  const std::string_view scale = shared ? " * GROUP_SIZE" : "";
+  line("for (; (i64)round{0}{1} < parts{0}; ++round{0}) {{", opener, scale);
+  line("const u64 part{0} = round{0}{1}{2};", opener, scale, shared ? " + THREAD" : "");
+  write_part(opener);
   if (shared) {
     const std::string own = fmt::format("partials{}[THREAD]", opener);
     line("{} = {};", own, name(yield));
     append("for (u32 gap = 1; gap < GROUP_SIZE; gap *= 2) {");
     append("BARRIER();");
     line("if ((THREAD & (2 * gap - 1)) == 0) {} = {};", own,
-         combined(combine, type, own, fmt::format("partials{}[THREAD + gap]", opener)));
+         combined(kernel_[opener].combine, type, own, fmt::format("partials{}[THREAD + gap]", opener)));
     append("}");
     append("if (THREAD == 0) {");
     line("{} = {};", name(yield), own);
   }
-  if (unrolled) {
-    for (unsigned level = 0; std::cmp_less(level, levels); ++level) {
-      const std::string low_bits = fmt::format("(round{} & {})", opener, (2U << level) - 1);
-      line("if ({} == {}) {}[{}] = {};", low_bits, (1U << level) - 1, name(yield, "pending"), level,
-           name(yield));
-      line("if ({} == {}) {}", low_bits, (2U << level) - 1, joined(std::to_string(level)));
-    }
-  } else {
-    append("u32 level = 0;");
-    line("for (; (round{} >> level & 1) != 0; ++level) {{", opener);
-    join_pending();
-    append("}");
-    for_copies_of(yield, [&] { line("{}[level] = {};", name(yield, "pending"), name(yield)); });
-  }
+  write_carry(opener, written_out);
   if (shared) {
     append("}");
     append("BARRIER();");
@@ -201,14 +231,15 @@ void Emitter::write_tree(Value opener, bool shared) {
   append("}");
 
   write_identity(opener);
-  if (unrolled) {
-    for (unsigned level = 0; std::cmp_less(level, levels); ++level)
-      line("if ((round{} >> {} & 1) != 0) {}", opener, level, joined(std::to_string(level)));
-    return;
+  for (unsigned level = 0; level < written_out; ++level) {
+    line("if ((round{} >> {} & 1) != 0) {{", opener, level);
+    write_pending(opener, std::to_string(level), true);
+    append("}");
   }
+  if (written_out != 0) return;
   line("for (u32 level = 0; round{} >> level != 0; ++level) {{", opener);
   line("if ((round{} >> level & 1) == 0) continue;", opener);
-  join_pending();
+  write_pending(opener, "level", true);
   append("}");
 }
 

@@ -26,7 +26,7 @@ Emitter::Emitter(const ir::Kernel& kernel, const schedule::Grid& grid)
 
 std::string Emitter::run() {
   write_frame();
-  write_range(0, kernel_.size());
+  is(Mapping::squares) ? write_squares() : write_range(0, kernel_.size());
   if (guarded_) line("if (!ok) ATOMIC_MIN_32((GLOBAL u32*){}, 0u);", argument(Slot::Kind::record));
   return std::move(text_);
 }
@@ -42,7 +42,7 @@ std::string Emitter::argument(Slot::Kind kind, std::uint64_t number) {
 }
 
 unsigned Emitter::axes_of(Value value) const {
-  return grid_.width == 1 ? 0 : grid_.varies[value] & ~schedule::with_data;
+  return grid_.varies.empty() ? 0 : grid_.varies[value] & ~schedule::with_data;
 }
 
 void Emitter::for_copies(unsigned axes, const Action& action) {
@@ -64,7 +64,7 @@ std::string Emitter::name(Value value, std::string_view prefix) const {
 }
 
 void Emitter::write_range(Value first, Value last) {
-  while (first < last) first = write_instruction(first);
+  while (first < last) first = is(Mapping::runs) ? write_around_runs(first) : write_instruction(first);
 }
 
 Emitter::Value Emitter::write_instruction(Value at) {
@@ -109,7 +109,10 @@ void Emitter::write_statement(Value at) {
   const auto operand = [&](std::size_t k) { return name(inst.args.at(k)); };
   const auto buffer = [&] { return argument(Slot::Kind::buffer, inst.imm); };
   switch (inst.op) {
-    case Op::store: return write_effect(fmt::format("{}[{}] = {};", buffer(), operand(0), operand(1)));
+    case Op::store:
+      if (const std::string staged = staged_element(at); !staged.empty())
+        return line("{} = {};", staged, operand(1));
+      return write_effect(fmt::format("{}[{}] = {};", buffer(), operand(0), operand(1)));
     case Op::atomic:
       return write_effect(fmt::format("{}({}, {}, {});", atomic_name(inst.combine, inst.type), buffer(),
                                       operand(0), operand(1)));
@@ -157,10 +160,17 @@ std::string Emitter::computed(const Inst& inst) const {
   return expression(inst.op, kernel_[inst.args.at(x.size() - 1)].type, inst.type, x);
 }
 
-std::string Emitter::loaded(Value at) {
-  const auto staged = std::ranges::find(grid_.staged, at, &schedule::Staged::load);
-  if (staged == grid_.staged.end()) return fetched(kernel_[at]);
+std::string Emitter::staged_element(Value access) const {
+  const auto staged = std::ranges::find(grid_.staged, access, &schedule::Staged::access);
+  if (staged == grid_.staged.end()) return {};
+  if (is(Mapping::runs)) return fmt::format("tile{}[THREAD][step{}]", staged->slot, staged->loop);
+  if (is(Mapping::squares)) return fmt::format("tile{}[lane0][lane1 + turn]", staged->slot);
   return tile_element(*staged, fmt::format("step{}", staged->loop));
+}
+
+std::string Emitter::loaded(Value at) {
+  const std::string staged = staged_element(at);
+  return staged.empty() ? fetched(kernel_[at]) : staged;
 }
 
 std::string Emitter::fetched(const Inst& load) {
@@ -192,6 +202,7 @@ void Emitter::write_vector_access(Value at) {
 
 void Emitter::write_effect(const std::string& statement) {
   if (is(Mapping::groups)) return line("if (THREAD == 0) {}", statement);
+  if (is(Mapping::runs) || is(Mapping::squares)) return line("if (inside) {}", statement);
   if (!is(Mapping::tiles)) return append(statement);
   line("if ({}inside0_{} && inside1_{}) {}", guarded_ ? "ok && " : "", copy_[0], copy_[1], statement);
 }
@@ -219,7 +230,7 @@ void Emitter::write_stop(Value at) {
   } else {
     line("if (!{}) {{", name(inst.args[0]));
   }
-  if (is(Mapping::groups)) {
+  if (is_cooperative(grid_.mapping)) {
     line("ATOMIC_MIN_32((GLOBAL u32*){}, 0u);", argument(Slot::Kind::record));
   } else {
     std::array<std::string, 3> values{"0", "0", "0"};

@@ -1,5 +1,5 @@
 // Writes the body of one entry point. emitter.cpp has the statements, emit_loops.cpp the loops and reduces,
-// and emit_frame.cpp what tells each thread its elements.
+// emit_frame.cpp what tells each thread its elements, and emit_staging.cpp the runs and squares.
 #pragma once
 #include <fmt/core.h>
 
@@ -69,6 +69,16 @@ class Emitter {
   [[nodiscard]] std::string local_element(const ir::Inst& inst) const;
   void write_stop(Value at);
 
+  void declare_staging();
+  Value write_around_runs(Value at);
+  void write_runs(Value loop);
+  void write_run_transfer(const schedule::Staged& run);
+  void write_squares();
+  /// Opens a loop over a thread's elements, given their places in the square along its two axes.
+  void open_square(std::string_view first, std::string_view across);
+  /// The place in shared memory that stands for an access, or nothing.
+  [[nodiscard]] std::string staged_element(Value access) const;
+
   void write_loop(Value opener, const Steps& steps, const Action& after_body);
   void write_staging(const schedule::Staged& staged, const std::string& counter, const std::string& steps);
   [[nodiscard]] std::string tile_element(const schedule::Staged& staged, std::string_view step) const;
@@ -77,6 +87,10 @@ class Emitter {
   void write_identity(Value opener);
   void write_fold(Value opener, const Steps& steps);
   void write_tree(Value opener, bool shared);
+  void write_part(Value opener);
+  void write_carry(Value opener, unsigned levels);
+  void write_pending(Value opener, const std::string& level, bool joins);
+  [[nodiscard]] std::int64_t most_terms(Value opener) const;
 
   const ir::Kernel& kernel_;
   const schedule::Grid& grid_;
@@ -88,6 +102,8 @@ class Emitter {
   std::array<std::int64_t, 2> copy_{};
   /// Within a rare branch, which a thread of a tile takes for one element at a time and without the others.
   bool one_copy_ = false;
+  /// For runs: the condition under which this thread is really here, or nothing if it always is.
+  std::string mask_;
   std::size_t scratch_bytes_ = 0;
   std::set<Value> exited_;
   std::set<Slot> used_;

@@ -1,12 +1,14 @@
 #include "backends/simt/program.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <chrono>
 #include <optional>
 #include <utility>
 
 #include "runtime/description.h"
+#include "schedule/work.h"
 #include "support/error.h"
 #include "support/log.h"
 
@@ -33,8 +35,8 @@ double slice_work(const Target& target) {
 
 std::int64_t count_cells(const schedule::Grid& grid, std::span<const std::int64_t> domain) {
   std::int64_t cells = 1;
-  for (const std::int64_t extent : domain) {
-    if (__builtin_mul_overflow(cells, cells_along(grid, extent), &cells)) {
+  for (std::size_t axis = 0; axis < domain.size(); ++axis) {
+    if (__builtin_mul_overflow(cells, cells_along(grid, axis, domain[axis]), &cells)) {
       fail(Code::unsupported, "a kernel has 2^63 elements or more");
     }
   }
@@ -47,9 +49,11 @@ struct Loaded {
   std::unique_ptr<Module> module;
   std::vector<Entry> entries;
   std::vector<std::int64_t> largest_groups;
-  double work_per_element;
+  schedule::WorkBound work;
   /// For one value of each local in scratch memory.
   std::int64_t scratch_bytes;
+  /// The threads that the last timed slice showed to fit into one.
+  std::unique_ptr<std::atomic<std::int64_t>> proven_threads = std::make_unique<std::atomic<std::int64_t>>(0);
 };
 
 class Launch {
@@ -64,7 +68,8 @@ class Launch {
 
   Outcome run() {
     const std::int64_t elements = count_cells(loaded_.entries.front().grid, arguments_.domain);
-    brief_ = static_cast<double>(elements) * loaded_.work_per_element <= slice_work(device_.target());
+    safe_share_ = slice_work(device_.target()) / static_cast<double>(elements) /
+                  loaded_.work.per_element(arguments_.scalars);
     std::int64_t first = 0;
     std::size_t best = loaded_.entries.size() - 1;
     while (best > 0 && !select(best)) --best;
@@ -92,6 +97,25 @@ class Launch {
   [[nodiscard]] const Entry& entry() const { return loaded_.entries[selected_]; }
   [[nodiscard]] bool can_stop() const { return entry().signature.has(Slot::Kind::record); }
 
+  /// Adopted memory may be aligned only to its elements, and a misaligned vector ends all CUDA work.
+  [[nodiscard]] bool suits_vectors() const {
+    const auto is_aligned = [](runtime::Memory memory) {
+      return std::bit_cast<std::uintptr_t>(memory) % 16 == 0;
+    };
+    return !device_.has_pointers() || std::ranges::all_of(arguments_.buffers, is_aligned);
+  }
+
+  /// The cells of a first slice: as many as are known to end in time, or did in an earlier launch.
+  [[nodiscard]] double first_slice(std::int64_t threads_per_cell) const {
+    const Target& target = device_.target();
+    // Other data may take far longer, so that guess is capped, and never stakes the process on a watchdog.
+    const std::int64_t proven =
+        target.watchdog ? 0 : std::min(loaded_.proven_threads->load(), 4 * busy_threads(target));
+    const std::int64_t guess = proven / threads_per_cell;
+    return std::max(safe_share_ * static_cast<double>(count_cells(entry().grid, arguments_.domain)),
+                    static_cast<double>(guess));
+  }
+
   /// Makes an entry the current one, if it suits this launch.
   bool select(std::size_t number) {
     const schedule::Grid& grid = loaded_.entries[number].grid;
@@ -99,6 +123,7 @@ class Launch {
     group_size_ = group_size_for(grid, device_.target().limits, arguments_.domain, arguments_.scalars);
     if (number == 0) group_size_ = std::min(group_size_, loaded_.largest_groups[0]);
     if (group_size_ == 0 || group_size_ > loaded_.largest_groups[number]) return false;
+    if (grid.mapping == Mapping::wide && !suits_vectors()) return false;
     if (logging("schedule")) {
       log_line("schedule", fmt::format("{} in groups of {}", name_of(grid.mapping), group_size_));
     }
@@ -124,11 +149,14 @@ class Launch {
     const std::int64_t threads_per_cell = is_cooperative(entry().grid.mapping) ? group_size_ : 1;
     std::int64_t most = std::min(end - first, most_threads / threads_per_cell);
     if (entry().signature.has(Slot::Kind::scratch)) most = reserve_scratch(most);
-    const std::int64_t least = std::min(most, busy_threads(device_.target()) / threads_per_cell);
-    // Each wait lets a GPU drain, which would cost a quick kernel much of its speed.
-    const std::int64_t trial = std::min(most, device_.target().gpu ? 4 * least : least);
+    const std::int64_t least = std::min(most, device_.target().limits.units * group_size_ / threads_per_cell);
+    const auto within_limits = [&](double cells) {
+      return static_cast<std::int64_t>(
+          std::clamp(cells, static_cast<double>(least), static_cast<double>(most)));
+    };
+    const bool brief = safe_share_ >= 1;
 
-    for (std::int64_t size = brief_ ? most : trial; first < end;) {
+    for (std::int64_t size = brief ? most : within_limits(first_slice(threads_per_cell)); first < end;) {
       cancelled_ = arguments_.cancellation.requested();
       if (cancelled_) break;
       const auto start = std::chrono::steady_clock::now();
@@ -136,11 +164,13 @@ class Launch {
       run_slice(first, count);
       if (can_stop() && read_record().lowest != Record::nobody) return first + record_.lowest;
       first += count;
-      if (brief_ || first == end) continue;
+      if (brief || first == end) continue;
       device_.wait();
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-      const double growth = std::min(slice_seconds / took.count(), 16.0);
-      size = std::clamp(static_cast<std::int64_t>(static_cast<double>(size) * growth), least, most);
+      const double fitting = static_cast<double>(size) * slice_seconds / took.count();
+      *loaded_.proven_threads =
+          static_cast<std::int64_t>(std::min(fitting * static_cast<double>(threads_per_cell), 0x1p40));
+      size = within_limits(std::min(fitting, 16 * static_cast<double>(size)));
     }
     return std::nullopt;
   }
@@ -179,7 +209,9 @@ class Launch {
                                                      std::int64_t count) const {
     std::vector<std::uint64_t> words(slots.size());
     std::ranges::transform(slots, words.begin(), [&](Slot slot) -> std::uint64_t {
-      const auto cells = [&] { return cells_along(entry().grid, arguments_.domain[slot.number]); };
+      const auto cells = [&] {
+        return cells_along(entry().grid, slot.number, arguments_.domain[slot.number]);
+      };
       switch (slot.kind) {
         case Slot::Kind::buffer: return std::bit_cast<std::uint64_t>(arguments_.buffers[slot.number]);
         case Slot::Kind::record: return std::bit_cast<std::uint64_t>(workspace_.record.memory);
@@ -241,8 +273,8 @@ class Launch {
   const Arguments& arguments_;
   std::int64_t capacity_;
   std::unique_lock<std::mutex> lock_;
-  /// The whole launch is known to end within the time of a slice.
-  bool brief_ = false;
+  /// The share of the launch that is known to end within the time of a slice.
+  double safe_share_ = 0;
   bool cancelled_ = false;
   std::size_t selected_ = 0;
   std::int64_t group_size_ = 0;
@@ -264,8 +296,8 @@ std::unique_ptr<runtime::Program> make_program(Device& device, const ir::Kernel&
                                                std::vector<Entry> entries, std::string_view binary) {
   std::vector<std::string> names(entries.size());
   std::ranges::transform(entries, names.begin(), &Entry::name);
-  Loaded loaded{device, device.open(binary, names),         std::move(entries),
-                {},     schedule::work_per_element(kernel), 0};
+  Loaded loaded{
+      device, device.open(binary, names), std::move(entries), {}, {kernel, device.target().double_cost}, 0};
   for (std::size_t entry = 0; entry < names.size(); ++entry) {
     loaded.largest_groups.push_back(loaded.module->largest_group(entry));
   }

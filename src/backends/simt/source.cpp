@@ -5,6 +5,7 @@
 #include "backends/simt/atomics.h"
 #include "backends/simt/emitter.h"
 #include "backends/simt/exact_cases.h"
+#include "ir/sum_order.h"
 
 namespace weft::simt {
 namespace {
@@ -37,7 +38,8 @@ Source generate(const ir::Kernel& kernel, const schedule::GridLimits& limits, st
   for (schedule::Grid& grid : schedule::plan_grids(kernel, limits)) {
     Emitter emitter(kernel, grid);
     const std::string body = emitter.run();
-    std::string name = fmt::format("weft_{}", name_of(grid.mapping));
+    const std::string_view kind = grid.most_terms > ir::sequential_terms ? "long_" : "";
+    std::string name = fmt::format("weft_{}{}", kind, name_of(grid.mapping));
     Signature signature = make_signature(emitter.used(), argument_bytes);
     entries += fmt::format("\nKERNEL {}{}{}}}\n", name, declare(signature, kernel), body);
     source.entries.push_back({std::move(name), std::move(grid), std::move(signature)});

@@ -1,0 +1,264 @@
+#include "ops/partials.h"
+
+#include <bit>
+#include <limits>
+
+#include "array/map.h"
+#include "ir/sum_order.h"
+#include "ops/arithmetic.h"
+#include "ops/generate.h"
+#include "ops/reorder.h"
+#include "runtime/backend.h"
+#include "runtime/context.h"
+
+namespace weft::detail {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Partial results, laid out as {before, count, after} with the results on either side.
+struct Partials {
+  runtime::BufferPtr buffer;
+  /// If not null: for each, a byte of the Oddities among its terms.
+  runtime::BufferPtr oddities;
+  std::int64_t before;
+  std::int64_t count;
+  std::int64_t after;
+};
+
+/// A NaN counts as both infinities, which is what they add up to.
+enum Oddity : std::uint8_t { may_overflow = 1, plus_infinity = 2, minus_infinity = 4 };
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+std::int64_t pieces(std::int64_t count, std::int64_t size) { return (count + size - 1) / size; }
+
+Term oddities_of(const Term& x, const Term& safe) {
+  const auto bit = [](const Term& condition, Oddity oddity) { return condition.to(u8) * oddity; };
+  return bit(abs(x) > safe && is_finite(x), may_overflow) | bit(!(x < infinity), plus_infinity) |
+         bit(!(x > -infinity), minus_infinity);
+}
+
+/// A kernel with an element for each partial of each block.
+class BlockKernel {
+ public:
+  BlockKernel(const NodePtr& node, const Folding& folding)
+      : out(*node->device),
+        node_(node),
+        folding_(folding),
+        leading_(folding.is_leading()),
+        results_(count_of(folding.result)),
+        blocks_(pieces(folding.count.known(), ir::block_terms)),
+        shape_(leading_ ? Extents{lanes, blocks_, results_} : Extents{results_, lanes, blocks_}),
+        index_(out.over_domain(shape_, false)) {
+    out.fast = fast_math();
+    out.locate(Operation::current().site);
+    const std::vector<Value> axes = index_.axes(out);
+    lane = {out, axes[leading_ ? 0 : 1]};
+    start_ = Term(out, axes[leading_ ? 1 : 2]) * ir::block_terms;
+    at_ = Index(folding.result, axes[leading_ ? 2 : 0]).axes(out);
+    terms = minimum(Term(out, out.size_of(folding.count)) - start_, ir::block_terms);
+  }
+
+  /// The partial's own term `k`.
+  Term term(const Term& k) {
+    return {out, folding_.term(out, node_, at_, (start_ + lane + k * ir::block_partials).value())};
+  }
+
+  runtime::BufferPtr store(const Term& value) {
+    runtime::BufferPtr buffer = allocate(out.device(), value.type(), shape_);
+    out.put(out.bind(buffer, value.type(), true), index_.linear(out), value.scalar());
+    return buffer;
+  }
+
+  Partials run(const runtime::BufferPtr& partials, const runtime::BufferPtr& oddities) {
+    out.run();
+    const std::int64_t results = results_.known();
+    return {partials, oddities, leading_ ? 1 : results, blocks_ * ir::block_partials, leading_ ? results : 1};
+  }
+
+  Lowering out;
+  Term lane;
+  /// Of the block.
+  Term terms;
+
+ private:
+  const Extent lanes = Extent::fixed(ir::block_partials);
+  const NodePtr& node_;
+  const Folding& folding_;
+  bool leading_;
+  Extent results_;
+  std::int64_t blocks_;
+  Extents shape_;
+  Index index_;
+  Term start_;
+  std::vector<Value> at_;
+};
+
+Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
+  BlockKernel kernel(node, folding);
+  // The steps that all partials take need no masks. In the last block, some take one more.
+  const Term steps = kernel.terms / ir::block_partials;
+  const Mutable partial(fold_terms(combine, steps, [&](const Term& k) { return kernel.term(k); }));
+  only_if(kernel.lane < kernel.terms % ir::block_partials, [&] {
+    const Term before = partial.get();
+    partial.set({kernel.out, emit_binary(kernel.out, combine, before.scalar(), kernel.term(steps).scalar())});
+  });
+  return kernel.run(kernel.store(partial.get()), nullptr);
+}
+
+Partials sum_blocks(const NodePtr& node, const Folding& folding) {
+  BlockKernel kernel(node, folding);
+  const Term steps = (kernel.terms - kernel.lane + (ir::block_partials - 1)) / ir::block_partials;
+  const Term safe = safe_summand(node->type, {kernel.out, kernel.out.size_of(folding.count)});
+  const Mutable partial(identity(kernel.out, Op::add, node->type));
+  const Mutable usual({kernel.out, kernel.out.truth(true)});
+  repeat(steps, [&](const Term& k) {
+    const Term x = kernel.term(k);
+    partial.set(partial.get() + x);
+    usual.set(usual.get() && abs(x) <= safe);
+  });
+  const Mutable oddities(Term().in(kernel.out, u8));
+  rarely_if(!usual.get(), [&] {
+    repeat(steps, [&](const Term& k) { oddities.set(oddities.get() | oddities_of(kernel.term(k), safe)); });
+  });
+  const runtime::BufferPtr partials = kernel.store(partial.get());
+  return kernel.run(partials, kernel.store(oddities.get()));
+}
+
+/// A single thread joins this many neighbours.
+constexpr std::int64_t narrow = 32;
+/// And a group up to this many, which covers 2^39 terms in two kernels.
+constexpr std::int64_t widest = std::int64_t{1} << 24;
+
+/// Partials that are `stride` apart. A tree takes the first `width`, or all if there are fewer.
+struct Leaves {
+  Term first;
+  Term stride;
+  Term count;
+  std::int64_t width;
+};
+
+Term join_alone(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
+  // On the host the width is an argument, so that these loops stay loops and compile quickly. A GPU needs
+  // them unrolled, to keep the tree in registers.
+  const bool on_host = out.device().backend().shares_host_memory();
+  const auto loop_size = [&](std::int64_t size) {
+    return Term(out, on_host ? out.runtime_size(size) : out.integer(size));
+  };
+  const Term last = from.count - 1;
+  const Term leaves = loop_size(narrow);
+  const Memory tree(source.type, last.like(narrow));
+  repeat(leaves, [&](const Term& leaf) {
+    const Term x = Memory(out, source)[from.first + from.stride * minimum(leaf, last)];
+    tree.set(leaf, select(leaf <= last, x, identity(out, combine, source.type)));
+  });
+  repeat(loop_size(std::countr_zero(std::uint64_t{narrow})), [&](const Term& level) {
+    repeat(leaves >> (level + 1), [&](const Term& pair) {
+      const Term left = tree[pair + pair];
+      tree.set(pair, {out, emit_binary(out, combine, left.scalar(), tree[pair + pair + 1].scalar())});
+    });
+  });
+  return tree[0];
+}
+
+Term join(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
+  if (from.width == narrow) return join_alone(out, combine, source, from);
+  const Term result =
+      fold_terms(combine, minimum(from.count, static_cast<double>(from.width)),
+                 [&](const Term& leaf) { return Memory(out, source)[from.first + from.stride * leaf]; });
+  for (const Value part : {result.scalar().re, result.scalar().im}) {
+    if (part != ir::no_value) out.kernel.insts[part].imm = ir::pairwise;
+  }
+  return result;
+}
+
+/// The sum from left to right, given that in pairs it is not finite.
+Term repaired(const Term& sum, const Term& oddities, const Term& count,
+              const std::function<Term(const Term&)>& term) {
+  const auto has = [&](Oddity oddity) { return (oddities & oddity) != 0; };
+  const Mutable total(sum);
+  only_if(has(may_overflow) && !(has(plus_infinity) && has(minus_infinity)), [&] {
+    ir::Builder& out = sum.out();
+    total.set(identity(out, Op::add, sum.type()));
+    const Value k = out.begin_for(count.value());
+    total.set(total.get() + term({out, k}));
+    out.exit(k, (!is_finite(total.get())).value());
+    out.end();
+    total.set(total.get() +
+              select(has(plus_infinity), infinity, select(has(minus_infinity), -infinity, sum.like(0))));
+  });
+  return total.get();
+}
+
+/// Some levels of the pairwise tree. One kernel serves every size.
+Partials fold_pairs(Op combine, const NodePtr& node, const Folding& folding, const Partials& from,
+                    std::int64_t width) {
+  const std::int64_t groups = pieces(from.count, width);
+  Lowering out(*node->device);
+  const auto size = [&](std::int64_t value) { return Term(out, out.runtime_size(value)); };
+  const Term element(out, out.axis(size(from.before * groups * from.after).value()));
+  const Term before = from.before == 1 && is_offloaded(Array(node)) ? element.like(1) : size(from.before);
+  const Term count = size(from.count);
+  const Term group_count = size(groups);
+  const Term outer = element / before;
+  const Term first =
+      width == widest && groups == 1 ? element.like(0) : outer % group_count * static_cast<double>(width);
+  const Leaves leaves{element % before + before * (outer / group_count * count + first), before,
+                      count - first, width};
+  const auto store = [&](const Term& value) {
+    runtime::BufferPtr buffer = allocate(out.device(), value.type(), {from.before, groups, from.after});
+    out.put(out.bind(buffer, value.type(), true), element.value(), value.scalar());
+    return buffer;
+  };
+  const auto join_oddities = [&] {
+    return join(out, Op::bit_or, out.bind(from.oddities, u8, false), leaves);
+  };
+
+  const Mutable result(join(out, combine, out.bind(from.buffer, node->type, false), leaves));
+  Partials to{nullptr, nullptr, from.before, groups, from.after};
+  if (from.oddities && groups > 1) to.oddities = store(join_oddities());
+  if (from.oddities && groups == 1) {
+    // The first kernel has computed the terms too, which is no reason to store them.
+    out.policy = Lowering::Policy::fuse;
+    rarely_if(!is_finite(result.get()), [&] {
+      const std::vector<Value> at = Index(folding.result, element.value()).axes(out);
+      result.set(repaired(result.get(), join_oddities(), size(folding.count.known()),
+                          [&](const Term& k) { return Term(out, folding.term(out, node, at, k.value())); }));
+    });
+  }
+  to.buffer = store(result.get());
+  out.run();
+  return to;
+}
+
+Array join_all(Op combine, const Array& a, const Folding& folding, Partials partials) {
+  // A group takes a few rounds over this many. Threads alone coalesce their loads if results are neighbours.
+  constexpr std::int64_t middling = 512;
+  for (bool first = true; partials.count > 1; first = false) {
+    const bool alone = first ? partials.before >= 16 : partials.before > 1 && partials.count <= narrow;
+    const std::int64_t width = alone || !is_offloaded(a)                ? narrow
+                               : first && partials.count > 2 * middling ? middling
+                                                                        : widest;
+    partials = fold_pairs(combine, a.node(), folding, partials, width);
+  }
+  return make_stored(a.dtype(), folding.result, partials.buffer);
+}
+
+}  // namespace
+
+Term identity(ir::Builder& out, Op combine, DType type) {
+  const DType part = part_type(type);
+  return {out, Scalar{out.constant(part, ir::identity_of(combine, part)),
+                      is_complex(type) ? out.number(part, 0) : ir::no_value}};
+}
+
+Array fold_spread(Op combine, const Array& a, const Folding& folding) {
+  return join_all(combine, a, folding, fold_blocks(combine, a.node(), folding));
+}
+
+Array sum_without_waiting(const Array& a, const Folding& folding) {
+  return join_all(Op::add, a, folding, sum_blocks(a.node(), folding));
+}
+
+}  // namespace weft::detail

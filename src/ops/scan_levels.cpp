@@ -1,0 +1,136 @@
+#include "ops/scan_levels.h"
+
+#include "array/evaluate.h"
+#include "ops/generate.h"
+#include "ops/reorder.h"
+
+namespace weft::detail {
+namespace {
+
+constexpr std::int64_t block_length = 64;
+
+Extents shape_of_totals(const Array& a, std::size_t axis) {
+  return resized(extents_of(a), axis, (length_of(a, axis).known() - 1) / block_length + 1);
+}
+
+/// The block of one task. Tasks are numbered as the blocks' totals lie, so neighbours stay neighbours.
+class Block {
+ public:
+  Block(const Input& input, const Extents& shape, std::size_t axis, const Term& task) {
+    Term stride = task.like(1);
+    for (std::size_t k = 0; k < axis; ++k) stride = shape[k].is(1) ? stride : stride * input.extent(k);
+    const Term blocks = (input.extent(axis) - 1) / block_length + 1;
+    const bool one_line = Line::count(shape, axis).is(1);
+    number = one_line ? task : task / stride % blocks;
+    line.emplace(input, shape, axis,
+                 one_line ? task.like(0) : task % stride + task / stride / blocks * stride);
+  }
+
+  /// Calls `visit` with each element's place in the line, its value, and the running result. The first value
+  /// passes through `start`. Returns the total.
+  Term walk(const Combine& combine, DType type, const std::function<Term(const Term&)>& start,
+            const std::function<void(const Term& k, const Term& x, const Term& running)>& visit) const {
+    const Term first = number * block_length;
+    const Mutable running(Term().in(first.out(), type));
+    repeat(minimum(line->length() - first, block_length), [&](const Term& step) {
+      const Term x = (*line)[first + step];
+      only_if(step > 0, [&] { running.set(combine(running.get(), x)); });
+      only_if(step == 0, [&] { running.set(start(x)); });
+      visit(first + step, x, running.get());
+    });
+    return running.get();
+  }
+
+  Term number;
+  std::optional<Line> line;
+};
+
+Term as_it_is(const Term& x) { return x; }
+
+Term may_overflow(const Term& x, const Term& safe) {
+  if (is_complex(x.type())) return may_overflow(x.real(), safe) || may_overflow(x.imag(), safe);
+  return abs(x) > safe && is_finite(x);
+}
+
+/// The blocks' totals. If `alarm` is given, a term that may overflow sets it.
+Array find_totals(const Combine& combine, const Array& a, std::size_t axis, const NodePtr& alarm) {
+  std::vector<Result> results{{a.dtype(), shape_of_totals(a, axis)}};
+  if (alarm) results.push_back({.type = i32, .shape = {}, .started = alarm});
+  const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+    const Block block(in[0], extents_of(a), axis, task);
+    const Term safe = alarm ? safe_summand(a.dtype(), block.line->length()) : Term();
+    const Mutable odd(Term().in(task.out(), boolean));
+    out[0].set(task, block.walk(combine, a.dtype(), as_it_is, [&](const Term&, const Term& x, const Term&) {
+      if (alarm) odd.set(odd.get() || may_overflow(x, safe));
+    }));
+    if (alarm)
+      only_if(odd.get(), [&] { out[1].update(ir::Op::max, task.like(0), Term(1).in(task.out(), i32)); });
+  };
+  return run_tasks(count_of(results[0].shape), {a}, results, body)[0];
+}
+
+/// The running results within each block, and the blocks' totals.
+std::vector<Array> scan_blocks(const Combine& combine, const Array& a, std::size_t axis) {
+  const std::vector<Result> results{{a.dtype(), extents_of(a)}, {a.dtype(), shape_of_totals(a, axis)}};
+  const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+    const Block block(in[0], extents_of(a), axis, task);
+    out[1].set(task,
+               block.walk(combine, a.dtype(), as_it_is, [&](const Term& k, const Term&, const Term& running) {
+                 out[0].set(block.line->position(k), running);
+               }));
+  };
+  return run_tasks(count_of(results[1].shape), {a}, results, body);
+}
+
+/// `levels` has the array, and then each level's running results.
+Array add_carries(const Combine& combine, const std::vector<Array>& levels, std::size_t axis, bool rounds) {
+  const Array& a = levels[0];
+  const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+    const Block block(in[0], extents_of(a), axis, task);
+    std::vector<std::pair<Term, Term>> carries;
+    Term number = block.number;
+    for (std::size_t level = 1; level < levels.size(); ++level, number = number / block_length) {
+      const Term previous = block.line->position(maximum(number - 1, 0), in[level].extent(axis));
+      carries.emplace_back(number % block_length != 0, in[level][previous]);
+    }
+    const auto carried = [&](const Term& x) {
+      const Mutable result(x);
+      for (const auto& carry : carries)
+        only_if(carry.first, [&] { result.set(combine(carry.second, result.get())); });
+      return result.get();
+    };
+    // An exact combination needs the carries only once.
+    static_cast<void>(block.walk(
+        combine, a.dtype(), [&](const Term& x) { return rounds ? x : carried(x); },
+        [&](const Term& k, const Term&, const Term& running) {
+          out[0].set(block.line->position(k), rounds ? carried(running) : running);
+        }));
+  };
+  return run_tasks(count_of(shape_of_totals(a, axis)), levels, {{a.dtype(), extents_of(a)}}, body)[0];
+}
+
+}  // namespace
+
+std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std::size_t axis) {
+  const Arithmetic* const rounding =
+      kind_of(a.dtype()) >= Kind::real ? combine.target<Arithmetic>() : nullptr;
+  if (rounding != nullptr && rounding->op != ir::Op::add) return std::nullopt;
+  NodePtr alarm;
+  if (rounding != nullptr) {
+    const runtime::BufferPtr buffer = allocate(a.device().context(), i32, {});
+    poke(*buffer, i32, 0, {});
+    alarm = make_stored(i32, {}, buffer).node();
+  }
+  std::vector<Array> levels{a};
+  for (Array totals = find_totals(combine, a, axis, alarm); !length_of(totals, axis).is(1);) {
+    const std::vector<Array> scanned = scan_blocks(combine, totals, axis);
+    levels.push_back(scanned[0]);
+    totals = scanned[1];
+  }
+  // It is queued before the host waits for the alarm.
+  const Array result = add_carries(combine, levels, axis, rounding != nullptr);
+  if (alarm && peek(alarm, 0).re != 0) return std::nullopt;
+  return result;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,169 @@
+#include "schedule/staging_patterns.h"
+
+#include <algorithm>
+
+#include "ir/sum_order.h"
+#include "passes/ranges.h"
+#include "passes/rewriter.h"
+#include "schedule/variation.h"
+
+namespace weft::schedule {
+namespace {
+
+using ir::Inst;
+using ir::Kernel;
+using ir::no_value;
+using ir::Op;
+using ir::Value;
+
+/// Longer kernels are bound by arithmetic, and would only take longer to compile.
+constexpr Value longest = 600;
+
+/// Threads beyond the domain's end repeat the last element, so elements must not own or update memory.
+bool can_repeat_elements(const Kernel& kernel) {
+  return kernel.size() <= longest && !reads_its_output(kernel) &&
+         std::ranges::count(place_locals(kernel), true, &passes::LocalSize::in_scratch) == 0;
+}
+
+/// Which values follow by arithmetic from positions, params and what comes before `known`.
+std::vector<bool> find_foreseen(const Kernel& kernel, Value known) {
+  std::vector<bool> foreseen(kernel.size(), true);
+  for (Value at = known; at < kernel.size(); ++at) {
+    foreseen[at] = is_scalar_op(kernel[at].op) || is_leaf(kernel[at].op);
+    passes::for_each_operand(kernel[at],
+                             [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
+  }
+  return foreseen;
+}
+
+bool is_access(const Inst& inst) { return inst.op >= Op::load && inst.op <= Op::atomic; }
+bool is_spread(std::optional<std::int64_t> stride) { return stride != 0 && !is_dense(stride); }
+
+/// Whether a store can wait until the end of a loop's round. It must never meet another of the loop's.
+bool can_wait(const Kernel& kernel, Value loop, Value store, const Strides& strides) {
+  const auto split = [&](Value index) {
+    const Inst& sum = kernel[index];
+    const bool has_offset = sum.op == Op::add && kernel[sum.args[1]].op == Op::constant;
+    return has_offset ? std::pair(sum.args[0], kernel[sum.args[1]].imm) : std::pair(index, ir::Bits{0});
+  };
+  const auto [base, offset] = split(kernel[store].args[0]);
+  for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
+    if (at == store || !is_access(kernel[at]) || kernel[at].imm != kernel[store].imm) continue;
+    const auto [other_base, other_offset] = split(kernel[at].args[0]);
+    const bool other_part = strides[base] == 2 && other_base == base && (other_offset - offset) % 2 == 1;
+    if (!other_part) return false;
+  }
+  return true;
+}
+
+std::vector<Staged> find_runs(const Kernel& kernel, Value loop, const Strides& between_threads) {
+  const Strides strides = find_strides_in_loop(kernel, loop);
+  const std::vector<bool> foreseen = find_foreseen(kernel, loop + 1);
+  const std::vector<Value> parents = passes::find_parents(kernel);
+  std::vector<Staged> runs;
+  for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
+    const Inst& inst = kernel[at];
+    if (inst.op == Op::exit && inst.args[0] == loop) return {};
+    if (parents[at] != loop || (inst.op != Op::load && inst.op != Op::store)) continue;
+    const Value index = inst.args[0];
+    if (!foreseen[index] || !is_dense(strides[index]) || !is_spread(between_threads[index])) continue;
+    if (inst.op == Op::load || can_wait(kernel, loop, at, strides))
+      runs.push_back({.access = at, .loop = loop, .stride = strides[index].value_or(0)});
+  }
+  return runs;
+}
+
+/// Gives an access a place of its own in shared memory, if `room` has the bytes.
+bool try_staging(const Kernel& kernel, Staged staged, std::int64_t bytes, std::int64_t& room, Grid& grid) {
+  if (bytes > room) return false;
+  room -= bytes;
+  staged.slot = grid.shared.size();
+  grid.shared.push_back(kernel.buffers[kernel[staged.access].imm].type);
+  grid.staged.push_back(staged);
+  return true;
+}
+
+std::int64_t bytes_of(const Kernel& kernel, Value access) {
+  return static_cast<std::int64_t>(size_of(kernel.buffers[kernel[access].imm].type));
+}
+
+}  // namespace
+
+std::optional<std::vector<Value>> find_branches(const Kernel& kernel, Value at) {
+  const std::vector<Value> parents = passes::find_parents(kernel);
+  std::vector<Value> branches;
+  for (Value region = parents[at]; region != no_value; region = parents[region]) {
+    if (kernel[region].op != Op::if_) return std::nullopt;
+    branches.push_back(region);
+  }
+  return branches;
+}
+
+std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
+  // A thread that failed a check would leave the others waiting at a barrier.
+  if (std::ranges::count(kernel.insts, Op::for_, &Inst::op) == 0 ||
+      std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0 || !can_repeat_elements(kernel)) {
+    return std::nullopt;
+  }
+  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<bool> uniform = ir::find_uniforms(kernel);
+  const Strides between_threads = find_strides_along(kernel, 0);
+  // The emitter turns other branches around the loop into masks, which reduces and locals cannot take.
+  const bool can_mask = std::ranges::none_of(
+      kernel.insts, [](const Inst& inst) { return inst.op == Op::reduce || inst.op == Op::local; });
+  const auto can_be_around = [&](Value branch) {
+    return kernel[kernel.closer(branch)].op == Op::end && (can_mask || uniform[kernel[branch].args[0]]);
+  };
+
+  Grid grid{.mapping = Mapping::runs, .width = 16, .terms_known = true};
+  std::int64_t room = limits.shared_bytes;
+  std::vector<Value> counts;
+  for (Value loop = 0; loop < kernel.size(); ++loop) {
+    if (kernel[loop].op != Op::for_) continue;
+    // All threads make as many rounds as the longest run may need.
+    const Value count = kernel[loop].args[0];
+    if (ranges[count].high < grid.width || (!uniform[count] && ranges[count].high > ir::sequential_terms))
+      continue;
+    const auto branches = find_branches(kernel, loop);
+    if (!branches || !std::ranges::all_of(*branches, can_be_around)) continue;
+    bool any = false;
+    for (const Staged& run : find_runs(kernel, loop, between_threads)) {
+      // Each run has its start and its length there too.
+      const std::int64_t bytes = runs_in_group * ((grid.width + 1) * bytes_of(kernel, run.access) + 16);
+      any = try_staging(kernel, run, bytes, room, grid) || any;
+    }
+    if (any && uniform[count]) counts.push_back(count);
+    if (any && !uniform[count]) grid.terms_known = false;
+  }
+  if (grid.staged.empty()) return std::nullopt;
+  grid.terms = ir::HostValues(kernel, counts);
+  return grid;
+}
+
+std::optional<Grid> match_squares(const Kernel& kernel, const GridLimits& limits) {
+  if (kernel.domain.size() < 2 || !can_repeat_elements(kernel)) return std::nullopt;
+  const std::vector<bool> foreseen = find_foreseen(kernel, 0);
+  const auto is_foreseen = [&](Value branch) { return foreseen[kernel[branch].args[0]]; };
+  const Strides between_threads = find_strides_along(kernel, 0);
+
+  for (std::size_t axis = 1; axis < kernel.domain.size(); ++axis) {
+    const Strides strides = find_strides_along(kernel, axis);
+    Grid grid{.mapping = Mapping::squares, .across = axis};
+    std::int64_t room = limits.shared_bytes;
+    // After a check, a load is in bounds only for the elements that passed it.
+    for (Value at = 0; at < kernel.size() && kernel[at].op != Op::check; ++at) {
+      const Value index = kernel[at].args[0];
+      if (kernel[at].op != Op::load || !foreseen[index] || !is_dense(strides[index]) ||
+          !is_spread(between_threads[index])) {
+        continue;
+      }
+      const auto branches = find_branches(kernel, at);
+      if (!branches || !std::ranges::all_of(*branches, is_foreseen)) continue;
+      try_staging(kernel, {.access = at}, square_side * (square_side + 1) * bytes_of(kernel, at), room, grid);
+    }
+    if (!grid.staged.empty()) return grid;
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft::schedule
