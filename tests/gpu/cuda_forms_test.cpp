@@ -19,9 +19,9 @@ namespace {
 using ir::Op;
 
 /// The routines of these contain multiply-adds of their own. Division and sqrt do too, but in PTX each is
-/// still one instruction.
+/// still one instruction. The ldexp of CUDA 12 uses an approximate power of two, where that is exact.
 std::vector<std::string> routines() {
-  std::vector<std::string> names{"fmod", "fma"};
+  std::vector<std::string> names{"fmod", "fma", "ldexp"};
   for (auto op = Op::exp; is_math(op); op = static_cast<Op>(static_cast<int>(op) + 1))
     names.emplace_back(name_of(op));
   return names;
