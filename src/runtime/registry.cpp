@@ -93,7 +93,8 @@ void warn_of_unusable_gpu(const Context& chosen) {
   if (!named_device().empty()) return;
   const BackendStatus& cuda = status_of("cuda");
   if (cuda.devices.empty() ? !has_nvidia_gpu() : cuda.devices.front() == &chosen) return;
-  const std::string reason = cuda.devices.empty() ? cuda.problem : "it was started before this process forked";
+  const std::string reason =
+      cuda.devices.empty() ? cuda.problem : "it was started before this process forked";
   warn_once("weft:gpu-unusable",
             fmt::format("device cuda is unavailable: {}. Running on {} ({}) instead; set WEFT_DEVICE={} to "
                         "choose that without this warning",

@@ -44,7 +44,8 @@ class Fallback(Machine):
 
     def test_silence_when_nothing_is_amiss_or_a_device_is_named(self):
         cases = [(["device"], {}), (["sum"], {"gpus": "none"}), (["sum"], {"gpus": "none", "driver": OLD}),
-                 (["sum"], {"driver": OLD, "WEFT_DEVICE": "cpu"}), (["list", "on-cpu", "sum"], {"driver": OLD})]
+                 (["sum"], {"driver": OLD, "WEFT_DEVICE": "cpu"}),
+                 (["list", "on-cpu", "sum"], {"driver": OLD})]
         if not ctypes.util.find_library("cuda"):
             cases.append((["sum"], {"LD_LIBRARY_PATH": ""}))
         for steps, settings in cases:
@@ -54,17 +55,17 @@ class Fallback(Machine):
                 self.assertEqual(result.stderr, "")
 
     def octave(self, code, *prefix, driver=OLD):
-        return self.start(*prefix, "octave-cli", "--quiet", "--norc", "--no-history", "--path", BUILD / "octave",
-                          "--eval", "warning('off', 'backtrace');" + code, driver=driver)
+        return self.start(*prefix, "octave-cli", "--quiet", "--norc", "--no-history", "--path",
+                          BUILD / "octave", "--eval", "warning('off', 'backtrace');" + code, driver=driver)
 
     @unittest.skipUnless(HAS_OCTAVE, "it needs Octave's package")
     def test_octave(self):
-        work = "for k = 1:2, x = gather(sum(gpuArray(1:4))); end, [~, id] = lastwarn(); printf('%d %s', x, id)"
+        work = "for k = 1:2, x = gather(sum(gpuArray(1:4))); end, [~, id] = lastwarn; printf('%d %s', x, id)"
         result = self.octave(work)
         self.assertEqual(result.stdout, "10 weft:gpu-unusable")
         self.assert_one_line(result.stderr, "^warning: device " + WARNING)
         self.assertEqual(self.octave("gpuDevice('cpu');" + work).stderr, "")
-        strict = "warning('error', 'weft:gpu-unusable'); try, gpuArray(1:4); catch e, disp(e.identifier), end, "
+        strict = "warning('error', 'weft:gpu-unusable'); try, gpuArray(1); catch e, disp(e.identifier), end, "
         self.assertEqual(self.octave(strict + work).stdout, "weft:gpu-unusable\n10 ")
 
     def r(self, code):
@@ -79,8 +80,8 @@ class Fallback(Machine):
         self.assertEqual(result.stdout, "10")
         self.assert_one_line(result.stderr, "^weft: device " + WARNING)
         self.assertEqual(self.r(f"with_device('cpu', {{ {work} }})").stderr, "")
-        self.assertEqual(self.r("tryCatch(weft_array(1:4), warning = function(w) cat('left '));" + work).stdout,
-                         "left 10")
+        leave = "tryCatch(weft_array(1:4), warning = function(w) cat('left '));"
+        self.assertEqual(self.r(leave + work).stdout, "left 10")
 
     @unittest.skipUnless(has_plugin("cub"), "the plug-in was not built")
     def test_cub_gives_way_on_a_driver_that_cannot_run_it(self):

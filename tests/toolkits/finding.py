@@ -42,9 +42,9 @@ class Finding(Machine):
         twelve = self.nvrtc("newer/nvidia/cuda_nvrtc/lib", "12.19")
         thirteen = self.nvrtc("newer/nvidia/cu13/lib", "13.19")
         path = f"{self.root}/older:{self.root}/newer"
-        for driver, gpus, expected in [(13000, "90", thirteen), (14000, "90", thirteen), (12020, "90", twelve),
-                                       (13000, "61", twelve), (13000, "90 61", twelve),
-                                       (13000, "52 90", thirteen)]:
+        for driver, gpus, expected in [(13000, "90", thirteen), (14000, "90", thirteen),
+                                       (12020, "90", twelve), (13000, "61", twelve),
+                                       (13000, "90 61", twelve), (13000, "52 90", thirteen)]:
             with self.subTest(driver=driver, gpus=gpus):
                 self.assertEqual(opened(self.on_cuda("device", driver=driver, gpus=gpus, PYTHONPATH=path)),
                                  [expected])
