@@ -5,7 +5,11 @@ function time_on_gpu(varargin)
     n = str2double(n(2:end));
     job = feval(['workload_' name], n);
     total = checksum(job());
-    printf('timed Octave %s %d %.9g %.15g\n', name, n, gputimeit(@() ten_times(job)) / 10, total);
+    seconds = gputimeit(job);
+    if seconds <= 0.005
+      seconds = gputimeit(@() ten_times(job)) / 10;
+    end
+    printf('timed Octave %s %d %.9g %.15g\n', name, n, seconds, total);
     fflush(stdout);
   end
 end

@@ -76,6 +76,7 @@ WORKLOADS: dict[str, Callable[..., Array]] = {
     "rows": lambda xp, a: a.sum(0),
     "running": lambda xp, a: a.cumsum(0),
     "transposed": lambda xp, a: xp.add_in_order(a.T, 1),
+    "tallsvd": lambda xp, a: xp.svdvals(a.T),
 }
 
 
@@ -90,11 +91,12 @@ def open_library(name: str) -> SimpleNamespace:
         import cupy as module
         from cupyx.scipy.special import erfc
         own = dict(erfc=erfc, put=module.asarray, get=module.asnumpy, wait=lambda _: module.cuda.Device().synchronize(),
-                   add_in_order=lambda a, b: module.add(a, b, out=module.empty(a.shape)))
+                   add_in_order=lambda a, b: module.add(a, b, out=module.empty(a.shape)),
+                   svdvals=lambda a: module.linalg.svd(a, compute_uv=False))
     elif name == "PyTorch":
         import torch as module
         own = dict(erfc=module.erfc, put=lambda a: module.from_numpy(a).cuda(), get=lambda a: a.cpu().numpy(),
-                   wait=lambda _: module.cuda.synchronize(),
+                   wait=lambda _: module.cuda.synchronize(), svdvals=module.linalg.svdvals,
                    add_in_order=lambda a, b: module.add(a, b, out=a.new_empty(a.shape)))
     else:
         import jax
@@ -102,7 +104,7 @@ def open_library(name: str) -> SimpleNamespace:
         jax.config.update("jax_platforms", "cuda")
         jax.config.update("jax_enable_x64", True)
         own = dict(erfc=jax.lax.erfc, put=jax.device_put, get=jax.device_get, wait=jax.block_until_ready,
-                   add_in_order=module.add, compile=jax.jit,
+                   add_in_order=module.add, compile=jax.jit, svdvals=module.linalg.svdvals,
                    repeat=lambda count, step, state: jax.lax.fori_loop(0, count, lambda _, s: step(s), state, unroll=4))
     common = {function: getattr(module, function) for function in ("exp", "log", "sqrt", "where")}
     return SimpleNamespace(**{"repeat": repeat, "compile": lambda work: work, **common, **own})

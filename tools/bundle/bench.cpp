@@ -13,9 +13,6 @@
 namespace weft::bench {
 namespace {
 
-/// Calls between two waits, so that the latency of one wait does not count as a kernel's time.
-constexpr int batch = 10;
-
 /// For the workloads that are bound by memory; else 0.
 double bytes_moved(const Workload& workload, std::int64_t size) {
   const std::string_view name = workload.name;
@@ -26,12 +23,17 @@ double bytes_moved(const Workload& workload, std::int64_t size) {
   return each * std::pow(static_cast<double>(size), workload.dimensions);
 }
 
+/// Quick calls go ten at a time, so that the latency of a wait does not count as a kernel's time.
 double seconds_per_call(const std::function<void()>& call, const std::function<void()>& wait) {
-  return timeit([&] {
-           for (int k = 0; k < batch; ++k) call();
-           wait();
-         }) /
-         batch;
+  const auto in_batches_of = [&](int batch) {
+    const auto run = [&] {
+      for (int k = 0; k < batch; ++k) call();
+      wait();
+    };
+    return timeit(run) / batch;
+  };
+  const double alone = in_batches_of(1);
+  return alone > 0.005 ? alone : in_batches_of(10);
 }
 
 void print(std::string_view contender, std::string_view workload, std::int64_t size, double seconds,
@@ -54,7 +56,7 @@ void time_all(bool small) {
   };
   if (const Peer copy = peer_for("copy"); copy.kernel)
     print("CUDA", "copy", 0, seconds_per_call(copy.kernel, wait_for_peers), 0, 2 * copied_bytes);
-  for (const auto table : {workloads(), streaming_workloads(), further_workloads()}) {
+  for (const auto table : {workloads(), streaming_workloads(), further_workloads(), library_workloads()}) {
     for (const Workload& workload : table) {
       const double scale = small ? std::pow(1e-4, 1.0 / workload.dimensions) : 1;
       const auto size = static_cast<std::int64_t>(static_cast<double>(workload.size) * scale);
