@@ -152,10 +152,16 @@ std::vector<Scattered> find_uncoalesced(const ir::Kernel& kernel, const Grid& gr
     judge(staged.access);
   }
   warp.trace(nullptr);
+  const std::vector<Value> parents = passes::find_parents(kernel);
   for (Value at = 0; at < kernel.size(); ++at) {
     if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const bool accesses = kernel[at].op >= Op::load && kernel[at].op <= Op::atomic;
-    if (accesses && std::ranges::count(grid.staged, at, &Staged::access) == 0) judge(at);
+    // The first or last value of a run, outside its loop, is one of many.
+    const auto covers = [&](const Staged& staged) {
+      return staged.access == at || (grid.mapping == Mapping::runs && kernel[staged.access].imm == kernel[at].imm &&
+                                     parents[at] == parents[staged.loop]);
+    };
+    if (accesses && std::ranges::none_of(grid.staged, covers)) judge(at);
   }
   return found;
 }
