@@ -138,6 +138,13 @@ Job running(std::int64_t n) {
   return [a = from_host(noise(n, 0))] { return cumsum(a); };
 }
 
+/// An n x n matrix of singles, less a row.
+Job centred(std::int64_t n) {
+  return [a = from_host(noise<float>(n * n, 0), {n, n}), row = from_host(noise<float>(n, 1, -1), {1, n})] {
+    return a - row;
+  };
+}
+
 Job transposed(std::int64_t n) {
   return [a = from_host(noise(n * n, 0), {n, n})] { return transpose(a) + 1; };
 }
@@ -161,8 +168,12 @@ std::span<const Workload> library_workloads() {
 }
 
 std::span<const Workload> streaming_workloads() {
-  static constexpr auto table = std::to_array<Workload>(
-      {{"triad", triad, 1 << 24, 1}, {"columns", sums<0>, 5000, 2}, {"rows", sums<1>, 5000, 2}, {"running", running, 1 << 24, 1}, {"transposed", transposed, 5000, 2}});
+  static constexpr auto table = std::to_array<Workload>({{"triad", triad, 1 << 24, 1},
+                                                         {"columns", sums<0>, 5000, 2},
+                                                         {"rows", sums<1>, 5000, 2},
+                                                         {"running", running, 1 << 24, 1},
+                                                         {"centred", centred, 6000, 2},
+                                                         {"transposed", transposed, 5000, 2}});
   return table;
 }
 

@@ -74,6 +74,7 @@ WORKLOADS: dict[str, Callable[..., Array]] = {
     "triad": lambda xp, a, b: a + 0.3 * b,
     "columns": lambda xp, a: a.sum(1),
     "rows": lambda xp, a: a.sum(0),
+    "centred": lambda xp, a, row: a - row,
     "running": lambda xp, a: a.cumsum(0),
     "transposed": lambda xp, a: xp.add_in_order(a.T, 1),
     "tallsvd": lambda xp, a: xp.svdvals(a.T),

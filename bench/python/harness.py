@@ -28,6 +28,7 @@ INPUTS: dict[str, Callable[[int], list[Array]]] = {
     "sqdist": lambda n: [noise(n), noise(n, 1)],
     "tallsvd": lambda n: [noise(1000 * n).reshape(1000, n)],
     "triad": lambda n: [noise(n), noise(n, 1)],
+    "centred": lambda n: [np.float32(noise(n * n)).reshape(n, n), np.float32(noise(n, 1) - 1)[:, None]],
     "running": lambda n: [noise(n)],
     **dict.fromkeys(["columns", "rows", "transposed"], lambda n: [noise(n * n).reshape(n, n)]),
 }

@@ -16,7 +16,8 @@ Extents shape_of_totals(const Array& a, std::size_t axis) {
 /// The block of one task. Tasks are numbered as the blocks' totals lie, so neighbours stay neighbours.
 class Block {
  public:
-  Block(const Input& input, const Extents& shape, std::size_t axis, const Term& task) {
+  Block(const Input& input, const Extents& shape, std::size_t axis, const Term& task)
+      : longest_(task.out(), static_cast<Lowering&>(task.out()).runtime_size(block_length)) {
     Term stride = task.like(1);
     for (std::size_t k = 0; k < axis; ++k) stride = shape[k].is(1) ? stride : stride * input.extent(k);
     const Term blocks = (input.extent(axis) - 1) / block_length + 1;
@@ -32,7 +33,7 @@ class Block {
             const std::function<void(const Term& k, const Term& x, const Term& running)>& visit) const {
     const Term first = number * block_length;
     const Mutable running(Term().in(first.out(), type));
-    repeat(minimum(line->length() - first, block_length), [&](const Term& step) {
+    repeat(minimum(minimum(line->length() - first, block_length), longest_), [&](const Term& step) {
       const Term x = (*line)[first + step];
       only_if(step > 0, [&] { running.set(combine(running.get(), x)); });
       only_if(step == 0, [&] { running.set(start(x)); });
@@ -43,6 +44,10 @@ class Block {
 
   Term number;
   std::optional<Line> line;
+
+ private:
+  /// An argument, so that the loop is not unrolled, which would keep a grid from staging it.
+  Term longest_;
 };
 
 Term as_it_is(const Term& x) { return x; }

@@ -49,13 +49,14 @@ std::int64_t size_for_terms(const Grid& grid, const GridLimits& limits, double e
 
 std::string_view name_of(Mapping mapping) {
   static constexpr auto names =
-      std::to_array<std::string_view>({"threads", "wide", "runs", "groups", "squares", "tiles"});
+      std::to_array<std::string_view>({"threads", "batches", "wide", "runs", "groups", "squares", "tiles"});
   return names.at(static_cast<std::size_t>(mapping));
 }
 
 std::string to_string(const Grid& grid) {
   static constexpr auto shares = std::to_array<std::string_view>(
-      {"{0}, one for each element", "{0}, with {1} neighbouring elements a thread",
+      {"{0}, one for each element", "{0}, with {1} elements a thread",
+       "{0}, with {1} neighbouring elements a thread",
        "{0}, one for each thread, which go through shared memory {1} steps at a time",
        "{0}, one for each element's sums", "{0}, which are transposed in shared memory",
        "{0} in shared memory, with {1} x {1} elements a thread"});
@@ -79,7 +80,8 @@ std::vector<Grid> plan_grids(const Kernel& kernel, const GridLimits& limits) {
   const auto offer = [&](const std::optional<Grid>& grid) {
     if (grid && !never_suits(*grid, kernel, limits)) grids.push_back(*grid);
   };
-  offer(match_wide(kernel));
+  const std::optional<Grid> wide = match_wide(kernel);
+  offer(wide ? wide : match_batches(kernel));
   offer(match_runs(kernel, limits));
   offer(match_groups(kernel, limits));
   offer(match_squares(kernel, limits));
@@ -97,6 +99,7 @@ std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::spa
   switch (grid.mapping) {
     // Small groups spread few elements over more units.
     case Mapping::threads: return std::min(limits.group_size, fills_device ? largest_group : 64);
+    case Mapping::batches: return cells >= static_cast<double>(limits.units * 4096) ? largest_group : 0;
     case Mapping::wide: return fills_device ? largest_group : 0;
     // Short runs, or a few, stay in the cache while their threads go through them.
     case Mapping::runs:

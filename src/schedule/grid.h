@@ -16,6 +16,10 @@ namespace weft::schedule {
 enum class Mapping : std::uint8_t {
   /// A thread per element, neighbours along axis 0. It suits every kernel.
   threads,
+  /// A thread per `width` elements of a short kernel, a group's size apart, so that it has several loads
+  /// under
+  /// way. With one each, the threads that fit on a GPU cannot keep its memory busy.
+  batches,
   /// A thread per `width` neighbouring elements of a streaming kernel, moved as one vector.
   wide,
   /// A thread per element whose loop walks through a run of memory of its own, such as a column. The group

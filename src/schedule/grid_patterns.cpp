@@ -17,6 +17,9 @@ using ir::no_value;
 using ir::Op;
 using ir::Value;
 
+/// Longer kernels are bound by arithmetic, and would only take longer to compile.
+constexpr Value longest_streaming = 128;
+
 /// The loads in a loop that move to a neighbouring place at each step.
 std::vector<Value> find_unit_steps(const Kernel& kernel, Value loop) {
   const Strides strides = find_strides_in_loop(kernel, loop);
@@ -173,9 +176,7 @@ std::vector<Value> find_staging_work(const Kernel& kernel, const Staged& staged,
 }
 
 std::optional<Grid> match_wide(const Kernel& kernel) {
-  // Longer kernels are bound by arithmetic, and would only take longer to compile.
-  constexpr Value longest = 128;
-  if (kernel.domain.size() != 1 || kernel.size() > longest) return std::nullopt;
+  if (kernel.domain.size() != 1 || kernel.size() > longest_streaming) return std::nullopt;
   Grid grid{.mapping = Mapping::wide, .width = 4, .varies = find_variation(kernel)};
   for (const Inst& inst : kernel.insts) {
     if (is_scalar_op(inst.op) || is_leaf(inst.op)) continue;
@@ -187,6 +188,15 @@ std::optional<Grid> match_wide(const Kernel& kernel) {
     }
   }
   return grid;
+}
+
+std::optional<Grid> match_batches(const Kernel& kernel) {
+  const auto streams = [](const Inst& inst) { return inst.op <= Op::store && !is_math(inst.op); };
+  if (kernel.size() > longest_streaming || !std::ranges::all_of(kernel.insts, streams) ||
+      std::ranges::count(kernel.insts, Op::load, &Inst::op) == 0) {
+    return std::nullopt;
+  }
+  return Grid{.mapping = Mapping::batches, .width = 4};
 }
 
 std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits) {

@@ -9,6 +9,9 @@ namespace weft::schedule {
 /// For a 1-D kernel without regions whose elements each touch their own place in every buffer.
 [[nodiscard]] std::optional<Grid> match_wide(const ir::Kernel& kernel);
 
+/// For a kernel without regions or checks that reads memory.
+[[nodiscard]] std::optional<Grid> match_batches(const ir::Kernel& kernel);
+
 /// For a kernel with a reduce, outside every region, that may have many terms.
 [[nodiscard]] std::optional<Grid> match_groups(const ir::Kernel& kernel, const GridLimits& limits);
 

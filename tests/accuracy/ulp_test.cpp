@@ -79,14 +79,10 @@ double bound_on(const std::string& device, Op function, DType type) {
   return device.starts_with("cuda") ? cuda_bound(function, type) : opencl_bound(function, type);
 }
 
-/// PoCL's exp overflows at the last double where it should not. NVIDIA's hypot may, where its bound reaches
-/// beyond the largest number.
-bool is_early_overflow(const std::string& device, Op function, DType type, const Case& found) {
-  const double largest = type == f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  if (device.starts_with("opencl"))
-    return function == Op::exp && found.arguments[0] == std::log(std::numeric_limits<double>::max());
-  return device.starts_with("cuda") && function == Op::hypot && found.result == infinity &&
-         error_in_ulps(function, type, found.arguments, largest) + 1 <= cuda_bound(function, type);
+/// PoCL's exp overflows at the last double where it should not.
+bool is_early_overflow(const std::string& device, Op function, const Case& found) {
+  return device.starts_with("opencl") && function == Op::exp &&
+         found.arguments[0] == std::log(std::numeric_limits<double>::max());
 }
 
 void check_bounds(DType type) {
@@ -97,7 +93,7 @@ void check_bounds(DType type) {
     const Op function = functions[f];
     const double bound = bound_on(device->id(), function, type);
     std::vector<Case> cases = errors[f][0].infinite;
-    std::erase_if(cases, [&](const Case& c) { return is_early_overflow(device->id(), function, type, c); });
+    std::erase_if(cases, [&](const Case& c) { return is_early_overflow(device->id(), function, c); });
     const Case& worst = cases.empty() ? errors[f][0].worst : cases[0];
     EXPECT_LE(worst.ulps, bound) << std::setprecision(17) << ir::name_of(function) << " of "
                                  << worst.arguments[0] << " (and " << worst.arguments[1] << ") gives "
@@ -107,13 +103,6 @@ void check_bounds(DType type) {
 
 TEST(Ulp, SinglesAreWithinTheirBounds) { check_bounds(f32); }
 TEST(Ulp, DoublesAreWithinTheirBounds) { check_bounds(f64); }
-
-TEST(Ulp, OnlyAnOverflowWithinTheBoundIsExcused) {
-  const double largest = std::numeric_limits<double>::max();
-  EXPECT_TRUE(is_early_overflow("cuda:0", Op::hypot, f64, {infinity, {largest, 1}, infinity}));
-  EXPECT_FALSE(is_early_overflow("cuda:0", Op::hypot, f64, {infinity, {largest / 2, 1}, infinity}));
-  EXPECT_FALSE(is_early_overflow("cpu", Op::hypot, f64, {infinity, {largest, 1}, infinity}));
-}
 
 TEST(Ulp, TheMeasureSeesPlantedErrors) {
   EXPECT_EQ(error_in_ulps(Op::sqrt, f64, {9, 0}, 3), 0);

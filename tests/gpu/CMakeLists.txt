@@ -17,7 +17,7 @@ if(TARGET weft-opencl)
   set_tests_properties(clear-kernel-sources PROPERTIES FIXTURES_SETUP no-sources)
 
   set(check_races ${PROJECT_SOURCE_DIR}/tests/support/simulate --data-races --uniform-writes $<TARGET_FILE:gpu-test>)
-  add_test(NAME races COMMAND ${check_races} --gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*:Runs.*:Squares.*)
+  add_test(NAME races COMMAND ${check_races} --gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*:Batches.*:Runs.*:Squares.*)
   add_test(NAME races.planted COMMAND ${check_races} --gtest_filter=Planted.* --gtest_also_run_disabled_tests)
   set_tests_properties(races.planted PROPERTIES
     PASS_REGULAR_EXPRESSION "data race at local memory.*simulate: Oclgrind found faults")
@@ -30,7 +30,7 @@ if(NOT TARGET weft-cuda)
   return()
 endif()
 
-weft_add_test(cuda-host-test SOURCES cuda_test.cpp DEVICES cuda LIBRARIES weft-mock-driver weft-nvrtc)
+weft_add_test(cuda-host-test SOURCES cuda_test.cpp cuda_cost_test.cpp DEVICES cuda LIBRARIES weft-mock-driver weft-nvrtc)
 if(TARGET weft-workloads)
   target_link_libraries(cuda-host-test PRIVATE weft-workloads)
   target_compile_definitions(cuda-host-test PRIVATE WEFT_HAS_WORKLOADS)
@@ -47,4 +47,9 @@ if(TARGET weft-opencl)
   weft_add_test(cuda-forms-test SOURCES cuda_forms_test.cpp DEVICES cuda LIBRARIES weft-simt weft-nvrtc)
   set_tests_properties(cuda-forms-test.cuda PROPERTIES
     ENVIRONMENT WEFT_SOURCE_DIR=${WEFT_KERNEL_SOURCES} FIXTURES_REQUIRED sources PROCESSORS 2)
+endif()
+
+if(TARGET weft-gpu-bundle AND TARGET weft-octave AND WEFT_TESTS_EMULATE_CUDA)
+  add_test(NAME bundle.emulated COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle ${PROJECT_BINARY_DIR} ${WEFT_EMULATE_CUDA})
+  set_tests_properties(bundle.emulated PROPERTIES LABELS emulated)
 endif()

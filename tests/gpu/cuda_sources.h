@@ -23,8 +23,10 @@ inline std::vector<std::string> cuda_sources_in(const std::filesystem::path& fol
   return sources;
 }
 
-/// Of every entry point, by what ptxas says for sm_90.
-inline void expect_no_local_memory(const std::string& source) {
+/// Of every entry point from `first_entry` on, by what ptxas says for sm_90.
+inline void expect_no_local_memory(std::string source, const std::string& first_entry = "weft_threads") {
+  const std::size_t first = source.find("KERNEL weft_threads");
+  source.erase(first, source.find("KERNEL " + first_entry) - first);
   std::vector<std::string> options = cuda::compiler_options(90);
   options.emplace_back("--ptxas-options=--verbose");
   const std::string log = cuda::compile(source, options).log;

@@ -109,6 +109,20 @@ TEST(Wide, MovesVectorsAndLeavesTheEndToThreads) {
   }
 }
 
+TEST(Batches, CoverAFullBatchAndTheRest) {
+  WatchedDevice& device = WatchedDevice::make();
+  for (const std::int64_t columns : {128, 129, 3}) {
+    Draft b;
+    const Value rows = b.size(40, false);
+    const Value i = b.axis(rows);
+    const Value j = b.axis(b.size(columns, false));
+    const Value at = b.add(i, b.mul(j, rows));
+    const std::uint32_t updated = b.noise(f32, 40 * columns, true);
+    b.store(updated, at, b.sub(b.load(updated, at), b.load(b.noise(f32, columns), j)));
+    EXPECT_THAT(entries_for(b.program(), device), ElementsAre(columns > 3 ? "weft_batches" : "weft_threads"));
+  }
+}
+
 /// Reduces each column, or each row, of a matrix. From element `failing` on, a check of the result fails.
 Program reduction(DType type, Op combine, std::int64_t terms, std::int64_t elements, bool columns = true,
                   std::int64_t failing = 1 << 20) {
@@ -300,6 +314,21 @@ TEST(Tiles, ShrinkOrGiveWayOnSmallerDevices) {
       ElementsAre("weft_tiles"));
   EXPECT_THAT(entries_for(program, WatchedDevice::make([](simt::Target& t) { t.limits.group_size = 32; })),
               ElementsAre("weft_threads"));
+}
+
+TEST(Threads, RepairAHypotThatOverflowsEarly) {
+  WatchedDevice& device = WatchedDevice::make();
+  // An error of a few units in the last place, which is within NVIDIA's bound.
+  device.edit = [](std::string& source) {
+    source.insert(source.find("FUNCTION bool is_normal"),
+                  "FUNCTION f64 rough(f64 a, f64 b) { return hypot(a, b) * (1 + 0x1p-52); }\n"
+                  "#undef hypot\n#define hypot rough\n");
+  };
+  const DeviceScope scope{Device(*device.context)};
+  constexpr double most = std::numeric_limits<double>::max();
+  EXPECT_THAT(
+      hypot(from_host(std::vector{most, most}), from_host(std::vector{1.0, most})).to_vector<double>(),
+      ElementsAre(most, std::numeric_limits<double>::infinity()));
 }
 
 // Run only by the control of the race check, which must then fail.

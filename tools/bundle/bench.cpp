@@ -16,10 +16,10 @@ namespace {
 /// For the workloads that are bound by memory; else 0.
 double bytes_moved(const Workload& workload, std::int64_t size) {
   const std::string_view name = workload.name;
-  const int each = name == "saturate" || name == "columns" || name == "rows"       ? 8
-                   : name == "sqdist" || name == "running" || name == "transposed" ? 16
-                   : name == "triad"                                               ? 24
-                                                                                   : 0;
+  const int each = name == "saturate" || name == "columns" || name == "rows" || name == "centred"       ? 8
+                   : name == "sqdist" || name == "running" || name == "transposed" || name == "stencil" ? 16
+                   : name == "triad"                                                                    ? 24
+                                                                                                        : 0;
   return each * std::pow(static_cast<double>(size), workload.dimensions);
 }
 

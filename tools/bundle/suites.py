@@ -16,6 +16,7 @@ OCTAVE = {
     "random": "random_functions(50)",
     **{name: f"run_tests {name}" for name in ("builtins", "linalg", "paths", "language", "values", "hazards")},
 }
+SCHEDULES = "Threads.*:Batches.*:Wide.*:Runs.*:Groups.*:Squares.*:Tiles.*"
 # Starting CUDA takes about a second, so a process runs several tests.
 TESTS_A_PROCESS = 8
 FINISHED = re.compile(r"^\[ RUN      \] (\S+)\n(.*?)^\[ +(OK|FAILED|SKIPPED) +\] \1\b", re.MULTILINE | re.DOTALL)
@@ -54,7 +55,7 @@ def run_whole(machine: Machine, job: Job) -> Tally:
         return Tally(passed=1)
     if result.status is None and not result.output:
         return Tally(not_run=1)
-    return Tally(failures={job.suite: f"{result.output}{ending(result)}"})
+    return Tally(failures={job.suite: f"{ending(result)}\n" + "\n".join(result.output.splitlines()[-11:])})
 
 
 def run_named(machine: Machine, job: Job, tests: list[str]) -> Tally:
@@ -75,7 +76,7 @@ def run_named(machine: Machine, job: Job, tests: list[str]) -> Tally:
             tally.skipped += verdict == "SKIPPED"
         if failure is None and (tests or result.status != 0):
             name = tests.pop(0) if tests else "at exit"
-            failure = name, result.output.rpartition("[ RUN      ]")[2] + ending(result)
+            failure = name, ending(result) + result.output.rpartition("[ RUN      ]")[2]
         if failure:
             tally.failures[f"{job.suite}: {failure[0]}"] = failure[1]
     return tally
@@ -108,7 +109,7 @@ def plan(machine: Machine, patterns: list[str]) -> list[Job]:
     if sanitizer := machine.toolkit_program("compute-sanitizer"):
         whole += [Job(f"sanitizer-{tool}", [sanitizer, "--tool", tool, "--error-exitcode", "1",
                                             machine.program("gpu-test"),
-                                            "--gtest_filter=Threads.*:Wide.*:Groups.*:Tiles.*:Runs.*:Squares.*"])
+                                            f"--gtest_filter={SCHEDULES}"])
                   for tool in ("memcheck", "racecheck", "synccheck")]
     elif is_wanted("sanitizer-memcheck"):
         print("compute-sanitizer is not installed, so it is left out.")
@@ -131,7 +132,7 @@ def run_tests(machine: Machine, patterns: list[str], at_once: int) -> tuple[list
     lines = []
     for tally in suites.values():
         for name, message in tally.failures.items():
-            lines += [f"FAILED {name}", *(f"    {line[:160]}" for line in message.splitlines()[-12:])]
+            lines += [f"FAILED {name}", *(f"    {line[:160]}" for line in message.splitlines()[:12])]
     lines.append(f"{'':28}{'passed':>8}{'failed':>8}{'skipped':>8}{'not run':>8}")
     lines += [f"{suite:28}{t.passed:8}{len(t.failures):8}{t.skipped:8}{t.not_run:8}" for suite, t in suites.items()]
     return lines, bool(suites) and not any(tally.failures or tally.not_run for tally in suites.values())

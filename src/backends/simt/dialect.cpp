@@ -37,6 +37,7 @@ constexpr auto macros = std::to_array<Spelling>({
     {"BARRIER()", "__syncthreads()", "barrier(CLK_LOCAL_MEM_FENCE)"},
     {"GLOBAL_BARRIER()", "__syncthreads()", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
     {"UNROLL", "_Pragma(\"unroll\")", ""},
+    {"ROLLED", "_Pragma(\"unroll 1\")", ""},
     // Intel's CPU driver reorders floating sums when it vectorises a loop.
     {"KEEP_ORDER", "", "_Pragma(\"clang loop vectorize(disable)\")"},
     // Both languages have vectors such as uint4, with members x, y, z and w.

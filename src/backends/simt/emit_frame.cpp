@@ -38,6 +38,27 @@ void Emitter::write_frame() {
   if (is(Mapping::tiles)) write_tile_frame();
 }
 
+// Only a full batch is unrolled: with no test between its elements, the compiler can start all their loads.
+void Emitter::write_batches() {
+  const std::int64_t batch = grid_.width * schedule::largest_group;
+  const auto write_element = [&] {
+    write_position();
+    write_range(0, kernel_.size());
+    append("}");
+  };
+  line("const u32 start = GROUP * {};", batch);
+  line("if (start + {} <= {}) {{", batch, argument(Slot::Kind::count));
+  append("UNROLL");
+  line("for (u32 turn = 0; turn < {}; ++turn) {{", grid_.width);
+  line("const u32 place = start + turn * {} + THREAD;", schedule::largest_group);
+  write_element();
+  append("} else {");
+  append("ROLLED");
+  line("for (u32 place = start + THREAD; place < count; place += {}) {{", schedule::largest_group);
+  write_element();
+  append("}");
+}
+
 void Emitter::write_position() {
   double most = 1;
   for (const Value extent : kernel_.domain) most *= static_cast<double>(ranges_[extent].high);

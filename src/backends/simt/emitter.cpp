@@ -25,6 +25,10 @@ Emitter::Emitter(const ir::Kernel& kernel, const schedule::Grid& grid)
 }
 
 std::string Emitter::run() {
+  if (is(Mapping::batches)) {
+    write_batches();
+    return std::move(text_);
+  }
   write_frame();
   is(Mapping::squares) ? write_squares() : write_range(0, kernel_.size());
   if (guarded_) line("if (!ok) ATOMIC_MIN_32((GLOBAL u32*){}, 0u);", argument(Slot::Kind::record));

@@ -50,6 +50,7 @@ class Emitter {
   [[nodiscard]] std::string name(Value value, std::string_view prefix = "v") const;
 
   void write_frame();
+  void write_batches();
   void write_position();
   void write_tile_frame();
   void write_tile_positions(unsigned axis);

@@ -64,12 +64,15 @@ FUNCTION @ exact_cbrt_@(@ x) {
 }
 )";
 
+/// A routine's error may carry hypot(realmax, 1) to Inf, so a result that overflows is found from the halves.
 constexpr std::string_view hypotenuse = R"(
 FUNCTION @ exact_hypot_@(@ a, @ b) {
-  const @ y = hypot(a, b);
-  if (!is_near_short_@(y) && !(y > 1 && a == rint(a) && b == rint(b) && y <= MOST)) return y;
-  const int e = ilogb(y);
-  const @ r = ldexp(y, -e), p = ldexp(fmax(fabs(a), fabs(b)), -e), q = ldexp(fmin(fabs(a), fabs(b)), -e);
+  @ y = hypot(a, b);
+  const int halved = y > MOST && fabs(a) <= MOST && fabs(b) <= MOST;
+  if (halved) y = hypot(a / 2, b / 2);
+  if (!halved && !is_near_short_@(y) && !(y > 1 && a == rint(a) && b == rint(b) && y <= MOST)) return y;
+  const int e = ilogb(y) + halved;
+  const @ r = ldexp(y, halved - e), p = ldexp(fmax(fabs(a), fabs(b)), -e), q = ldexp(fmin(fabs(a), fabs(b)), -e);
   const @ lack = fma(q, q, p * p - r * r) + (fma(p, p, -(p * p)) - fma(r, r, -(r * r)));
   return ldexp(r + lack / (2 * r), e);
 }

@@ -195,8 +195,10 @@ class Launch {
       workspace_.record_is_clear = false;
     }
     std::vector<std::uint64_t> words = words_for(entry().signature.passed, first, count);
-    const std::int64_t groups = is_cooperative(entry().grid.mapping) ? count : (count - 1) / group_size_ + 1;
-    loaded_.module->run(selected_, words, groups, group_size_);
+    const schedule::Grid& grid = entry().grid;
+    const std::int64_t cells_in_group =
+        is_cooperative(grid.mapping) ? 1 : group_size_ * (grid.mapping == Mapping::batches ? grid.width : 1);
+    loaded_.module->run(selected_, words, (count - 1) / cells_in_group + 1, group_size_);
   }
 
   const Record& read_record() {
