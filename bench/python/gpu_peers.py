@@ -1,8 +1,8 @@
 # mypy: disable-error-code=import
 """The workloads on a GPU in CuPy, JAX or PyTorch. Usage: LIBRARY NAME=SIZE...
 
-They are written as array code, as those libraries' users would, and JAX compiles each as a whole. They are timed as
-in tools/bundle/bench.cpp, and printed for timings.py.
+They are written as array code, as those libraries' users would, and JAX compiles each as a whole. They are
+timed as in tools/bundle/bench.cpp, and printed for timings.py.
 """
 import statistics
 import sys
@@ -91,7 +91,8 @@ def open_library(name: str) -> SimpleNamespace:
     if name == "CuPy":
         import cupy as module
         from cupyx.scipy.special import erfc
-        own = dict(erfc=erfc, put=module.asarray, get=module.asnumpy, wait=lambda _: module.cuda.Device().synchronize(),
+        own = dict(erfc=erfc, put=module.asarray, get=module.asnumpy,
+                   wait=lambda _: module.cuda.Device().synchronize(),
                    add_in_order=lambda a, b: module.add(a, b, out=module.empty(a.shape)),
                    svdvals=lambda a: module.linalg.svd(a, compute_uv=False))
     elif name == "PyTorch":
@@ -106,7 +107,7 @@ def open_library(name: str) -> SimpleNamespace:
         jax.config.update("jax_enable_x64", True)
         own = dict(erfc=jax.lax.erfc, put=jax.device_put, get=jax.device_get, wait=jax.block_until_ready,
                    add_in_order=module.add, compile=jax.jit, svdvals=module.linalg.svdvals,
-                   repeat=lambda count, step, state: jax.lax.fori_loop(0, count, lambda _, s: step(s), state, unroll=4))
+                   repeat=lambda n, step, s: jax.lax.fori_loop(0, n, lambda _, t: step(t), s, unroll=4))
     common = {function: getattr(module, function) for function in ("exp", "log", "sqrt", "where")}
     return SimpleNamespace(**{"repeat": repeat, "compile": lambda work: work, **common, **own})
 
@@ -127,7 +128,9 @@ def time_workload(library: str, xp: SimpleNamespace, name: str, size: int) -> No
         return statistics.median(times) / batch
 
     seconds = median_seconds(1, 3)
-    print("timed", library, name, size, seconds if seconds > 0.005 else median_seconds(10, 9), total, flush=True)
+    if seconds <= 0.005:
+        seconds = median_seconds(10, 9)
+    print("timed", library, name, size, seconds, total, flush=True)
 
 
 def main(library: str, *words: str) -> None:

@@ -133,7 +133,7 @@ std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std:
     totals = scanned[1];
   }
   // It is queued before the host waits for the alarm.
-  const Array result = add_carries(combine, levels, axis, rounding != nullptr);
+  Array result = add_carries(combine, levels, axis, rounding != nullptr);
   if (alarm && peek(alarm, 0).re != 0) return std::nullopt;
   return result;
 }

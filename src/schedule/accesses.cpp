@@ -158,8 +158,9 @@ std::vector<Scattered> find_uncoalesced(const ir::Kernel& kernel, const Grid& gr
     const bool accesses = kernel[at].op >= Op::load && kernel[at].op <= Op::atomic;
     // The first or last value of a run, outside its loop, is one of many.
     const auto covers = [&](const Staged& staged) {
-      return staged.access == at || (grid.mapping == Mapping::runs && kernel[staged.access].imm == kernel[at].imm &&
-                                     parents[at] == parents[staged.loop]);
+      return staged.access == at ||
+             (grid.mapping == Mapping::runs && kernel[staged.access].imm == kernel[at].imm &&
+              parents[at] == parents[staged.loop]);
     };
     if (accesses && std::ranges::none_of(grid.staged, covers)) judge(at);
   }

@@ -33,8 +33,9 @@ class Machine:
             list(pool.map(unpack, Path(__file__).parent.glob("*.tar.xz")))
         self.environment = {"WEFT_CACHE_DIR": str(work / "cache"), **os.environ, "WEFT_DEVICE": device}
         self.environment["LD_LIBRARY_PATH"] = self.search_first(self.weft / "lib")
-        # The system's C++ library is preferred, since the driver may need one that is newer than the bundle's.
-        if subprocess.run([self.program("weft"), "--version"], env=self.environment, capture_output=True).returncode:
+        # The system's C++ library is preferred, since the driver may need a newer one than the bundle's.
+        trial = subprocess.run([self.program("weft"), "--version"], env=self.environment, capture_output=True)
+        if trial.returncode != 0:
             self.environment["LD_LIBRARY_PATH"] = self.search_first(self.weft / "lib/fallback")
 
     def search_first(self, folder: Path) -> str:
@@ -44,7 +45,7 @@ class Machine:
         return str(self.weft / "bin" / name)
 
     def toolkit_program(self, name: str) -> Optional[str]:
-        folders = [os.environ.get("CUDA_HOME", "") + "/bin", os.environ.get("PATH", ""), "/usr/local/cuda/bin"]
+        folders = [os.getenv("CUDA_HOME", "") + "/bin", os.getenv("PATH", ""), "/usr/local/cuda/bin"]
         return shutil.which(name, path=":".join(folders))
 
     def octave(self, code: str) -> list[str]:
@@ -53,7 +54,8 @@ class Machine:
             return []
         folders = [self.weft / folder for folder in ("package", "matlab", "tests/octave/support")]
         home = self.octave_home / "usr"
-        return ["env", f"OCTAVE_HOME={home}", f"LD_LIBRARY_PATH={self.search_first(self.octave_home / 'lib')}",
+        libraries = self.search_first(self.octave_home / "lib")
+        return ["env", f"OCTAVE_HOME={home}", f"LD_LIBRARY_PATH={libraries}",
                 str(home / "bin/octave-cli"), "--quiet", "--norc", "--no-history",
                 *(f"--path={folder}" for folder in folders), "--eval", code]
 
@@ -65,8 +67,8 @@ class Machine:
         if seconds <= 0:
             return Result(None, "")
         start = time.monotonic()
-        with subprocess.Popen(command, env=self.environment, cwd=self.weft, stdin=subprocess.DEVNULL, text=True,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace",
+        with subprocess.Popen(command, env=self.environment, cwd=self.weft, stdin=subprocess.DEVNULL,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace",
                               start_new_session=True) as process:
             try:
                 output = process.communicate(timeout=seconds)[0]

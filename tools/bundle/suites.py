@@ -14,12 +14,14 @@ OCTAVE = {
     "arrays": "run_cases('array_*')",
     "differential": "differential",
     "random": "random_functions(50)",
-    **{name: f"run_tests {name}" for name in ("builtins", "linalg", "paths", "language", "values", "hazards")},
+    **{name: f"run_tests {name}"
+       for name in ("builtins", "linalg", "paths", "language", "values", "hazards")},
 }
 SCHEDULES = "Threads.*:Batches.*:Wide.*:Runs.*:Groups.*:Squares.*:Tiles.*"
 # Starting CUDA takes about a second, so a process runs several tests.
 TESTS_A_PROCESS = 8
-FINISHED = re.compile(r"^\[ RUN      \] (\S+)\n(.*?)^\[ +(OK|FAILED|SKIPPED) +\] \1\b", re.MULTILINE | re.DOTALL)
+FINISHED = re.compile(r"^\[ RUN      \] (\S+)\n(.*?)^\[ +(OK|FAILED|SKIPPED) +\] \1\b",
+                      re.MULTILINE | re.DOTALL)
 
 
 @dataclass
@@ -62,7 +64,8 @@ def run_named(machine: Machine, job: Job, tests: list[str]) -> Tally:
     """A fault on the GPU spoils the process, so the tests after a failure start in a new one."""
     tally = Tally()
     while tests:
-        result = machine.run(job.suite, [*job.command, "--gtest_fail_fast", "--gtest_filter=" + ":".join(tests)])
+        options = ["--gtest_fail_fast", "--gtest_filter=" + ":".join(tests)]
+        result = machine.run(job.suite, job.command + options)
         if result.status is None and not result.output:
             tally.not_run += len(tests)
             break
@@ -134,5 +137,6 @@ def run_tests(machine: Machine, patterns: list[str], at_once: int) -> tuple[list
         for name, message in tally.failures.items():
             lines += [f"FAILED {name}", *(f"    {line[:160]}" for line in message.splitlines()[:12])]
     lines.append(f"{'':28}{'passed':>8}{'failed':>8}{'skipped':>8}{'not run':>8}")
-    lines += [f"{suite:28}{t.passed:8}{len(t.failures):8}{t.skipped:8}{t.not_run:8}" for suite, t in suites.items()]
+    lines += [f"{suite:28}{t.passed:8}{len(t.failures):8}{t.skipped:8}{t.not_run:8}"
+              for suite, t in suites.items()]
     return lines, bool(suites) and not any(tally.failures or tally.not_run for tally in suites.values())

@@ -1,9 +1,10 @@
 """Times the workloads in each language and library, one at a time, and compares their answers.
 
-Each contender prints lines of `timed CONTENDER WORKLOAD SIZE SECONDS CHECKSUM`. Weft's C++ form goes first, and
-adds the bytes that a workload moves if memory bounds it.
+Each contender prints lines of `timed CONTENDER WORKLOAD SIZE SECONDS CHECKSUM`. Weft's C++ form goes first,
+and adds the bytes that a workload moves if memory bounds it.
 """
 import importlib.util
+import math
 import sys
 from dataclasses import dataclass
 
@@ -19,6 +20,10 @@ class Timing:
     seconds: float
     checksum: float
     moved: float = 0
+
+    @property
+    def speed(self) -> float:
+        return self.moved / self.seconds
 
 
 def run_timings(machine: Machine, contenders: list[str], small: bool) -> tuple[list[str], bool]:
@@ -47,13 +52,14 @@ def run_timings(machine: Machine, contenders: list[str], small: bool) -> tuple[l
     lines = [f"{'Milliseconds':14}" + "".join(f"{name:>9}" for name in COLUMNS) + "  C++ against a copy"]
     for workload, row in table.items():
         ours = row["C++"]
-        share = f"{ours.moved / ours.seconds / (copy.moved / copy.seconds):6.0%}" if copy and ours.moved else ""
+        share = f"{ours.speed / copy.speed:6.0%}" if copy and ours.moved else ""
         cells = (f"{1000 * row[name].seconds:9.3f}" if name in row else f"{'-':>9}" for name in COLUMNS)
         lines.append(f"{workload:14}{''.join(cells)}{share}")
-        # The Python libraries fuse multiplications with additions, which moves a few of mandelbrot's escape times.
-        for name in (name for name in row if not abs(row[name].checksum - ours.checksum) <= 1e-5 * abs(ours.checksum)):
-            problems.append(f"FAILED {workload}: {name} gives {row[name].checksum}, and C++ {ours.checksum}")
-            passed = False
+        # The Python libraries fuse multiply-adds, which moves a few of mandelbrot's escape times.
+        for name, other in row.items():
+            if not math.isclose(other.checksum, ours.checksum, rel_tol=1e-5):
+                problems.append(f"FAILED {workload}: {name} gives {other.checksum}, and C++ {ours.checksum}")
+                passed = False
     if copy:
-        lines.append(f"A copy on the device moves {copy.moved / copy.seconds / 1e9:.0f} GB/s.")
+        lines.append(f"A copy on the device moves {copy.speed / 1e9:.0f} GB/s.")
     return lines + problems, passed
