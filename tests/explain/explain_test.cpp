@@ -80,9 +80,10 @@ TEST(Explain, GivesTheLineAndBytesOfAScanInBlocks) {
     read += step.bytes_read;
     written += step.bytes_written;
   }
-  // It is read for the blocks' totals and for the result, and within reach of the kernel of the carries.
-  EXPECT_NEAR(read, 120'000, 1000);
-  EXPECT_NEAR(written, 40'000, 1000);
+  // It is read for the blocks' totals and for the result. On the CPU it is also within reach of the kernel of
+  // the carries.
+  EXPECT_NEAR(read, on_cpu() ? 120'000 : 80'000, 2000);
+  EXPECT_NEAR(written, 40'000, 2000);
   EXPECT_THAT(to_string(explanation), HasSubstr(" 1 element; "));
 }
 

@@ -59,9 +59,14 @@ TEST(Scan, LongVectorsTakeAFewLaunches) {
     const Numbers actual = scan(ir::Op::add, a, 0).to_vector<double>();
     std::partial_sum(values.begin(), values.end(), values.begin());
     EXPECT_EQ(actual, values) << n;
-    // Each level of blocks takes two passes, and each pass launches the full blocks apart from the last.
-    const int levels = n <= 1024 ? 0 : n <= 248 * 1024 ? 1 : 2;
-    EXPECT_EQ(counters.launches(), 1 + 4 * levels) << n;
+    if (detail::is_offloaded(a)) {
+      // One pass finds the totals of blocks of 64 and one adds the carries, with one for each level between.
+      const int between = n <= 64 * 64 ? 1 : n <= 64 * 64 * 64 ? 2 : 3;
+      EXPECT_EQ(counters.launches(), n <= 1024 ? 1 : 2 + between) << n;
+      continue;
+    }
+    // One kernel finds the carries in order. The passes before and after it launch the last block apart.
+    EXPECT_EQ(counters.launches(), n <= 1024 ? 1 : 5) << n;
   }
 }
 
