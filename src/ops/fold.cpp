@@ -159,6 +159,14 @@ bool Folding::spreads_terms(const Array& a) const {
 }
 
 Array fold(Op combine, const Array& a, const Folding& folding) {
+  // The terms of `sum(A')` lie as those of a row sum do, and are spread to match.
+  if (const auto recipe = a.node()->state().recipe;
+      recipe && recipe->transposes && folding.folded.size() == 2 && folding.folded[0] != folding.folded[1] &&
+      extents_of(Array(recipe->inputs[0])).size() == 2 && Trace::current() == nullptr) {
+    const Array source(recipe->inputs[0]);
+    return with_shape(fold(combine, source, Folding(extents_of(source), folding.folded[0] ? 1 : 0)),
+                      folding.result);
+  }
   const NodePtr node =
       (combine == Op::add ? disturbed(Experiment::Role::summand, a, folding.count) : a).node();
   check_in_scope(node->region);

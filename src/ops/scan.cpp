@@ -265,10 +265,10 @@ struct Sweep {
 Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::optional<Array>& heads) {
   if (length_of(a, axis).is(1)) return a;
   const bool blocked = needs_blocks(a, axis) && !(heads && is_traced(*heads));
-  Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
   if (blocked && !heads && is_offloaded(a)) {
-    if (const std::optional<Array> result = scan_by_levels(combine, sweep.arrays[0], axis)) return *result;
+    if (const std::optional<Array> result = scan_by_levels(combine, a, axis)) return *result;
   }
+  Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
   if (heads) sweep.arrays.push_back(*heads);
   if (!blocked) return sweep.running({});
   if (sweep.rounding() != nullptr) return sweep.running(sweep.carries_in_order(std::nullopt));

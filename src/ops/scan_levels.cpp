@@ -1,6 +1,7 @@
 #include "ops/scan_levels.h"
 
 #include "array/evaluate.h"
+#include "array/fusion.h"
 #include "ops/generate.h"
 #include "ops/reorder.h"
 
@@ -91,6 +92,8 @@ std::vector<Array> scan_blocks(const Combine& combine, const Array& a, std::size
 Array add_carries(const Combine& combine, const std::vector<Array>& levels, std::size_t axis, bool rounds) {
   const Array& a = levels[0];
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+    // The first pass has computed the terms too, which is no reason to store them.
+    static_cast<Lowering&>(task.out()).policy = Lowering::Policy::fuse;
     const Block block(in[0], extents_of(a), axis, task);
     std::vector<std::pair<Term, Term>> carries;
     Term number = block.number;
@@ -126,8 +129,11 @@ std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std:
     poke(*buffer, i32, 0, {});
     alarm = make_stored(i32, {}, buffer).node();
   }
-  std::vector<Array> levels{a};
-  for (Array totals = find_totals(combine, a, axis, alarm); !length_of(totals, axis).is(1);) {
+  // Light work is quicker done twice than stored. Fast arithmetic might not give the same bits twice.
+  const auto recipe = a.node()->state().recipe;
+  const bool is_light = recipe && recipe->work < function_work && !recipe->fast && !fast_math();
+  std::vector<Array> levels{is_light ? a : Array(for_reuse(a.node()))};
+  for (Array totals = find_totals(combine, levels[0], axis, alarm); !length_of(totals, axis).is(1);) {
     const std::vector<Array> scanned = scan_blocks(combine, totals, axis);
     levels.push_back(scanned[0]);
     totals = scanned[1];

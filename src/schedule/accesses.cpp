@@ -9,6 +9,7 @@
 #include "ir/sum_order.h"
 #include "passes/rewriter.h"
 #include "schedule/grid.h"
+#include "schedule/variation.h"
 
 namespace weft::schedule {
 namespace {
@@ -62,9 +63,13 @@ class Warp {
     // Allows for the parts of complex numbers, and for two runs that each straddle a line.
     const std::size_t fewest = (distinct.size() * size_of(access.type) - 1) / line_bytes + 1;
     if (lines.size() <= 2 * fewest + 2) return std::nullopt;
-    if (indices[1] - indices[0] == indices[2] - indices[1]) {
-      found.stride = ir::from_bits<std::int64_t>(indices[1] - indices[0]);
-    }
+    // Where short runs of neighbours lie far apart, the gap between them is what costs.
+    const auto gap = [&](std::size_t k) {
+      return ir::from_bits<std::int64_t>(indices.at(k + 1) - indices.at(k));
+    };
+    std::size_t first = 0;
+    while (first + 2 < warp_size && is_dense(gap(first))) ++first;
+    if (first > 0 || gap(0) == gap(1)) found.stride = gap(first);
     return found;
   }
 

@@ -96,6 +96,7 @@ std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::spa
     cells *= static_cast<double>(cells_along(grid, axis, domain[axis]));
   const auto most_terms = [&] { return std::ranges::max(grid.terms.evaluate(scalars)); };
   const bool fills_device = cells >= static_cast<double>(limits.units * largest_group * 2);
+  if (grid.most_terms != 0 && most_terms() > grid.most_terms) return 0;
   switch (grid.mapping) {
     // Small groups spread few elements over more units.
     case Mapping::threads: return std::min(limits.group_size, fills_device ? largest_group : 64);
@@ -109,7 +110,6 @@ std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::spa
       return std::min(domain[0], domain[grid.across]) * 2 >= square_side ? largest_group : 0;
     case Mapping::tiles: break;
   }
-  if (grid.most_terms != 0 && most_terms() > grid.most_terms) return 0;
   if (grid.guard != ir::no_value) {
     std::vector<ir::Bits> at_last(scalars.begin(), scalars.end());
     for (const std::int64_t extent : domain) at_last.push_back(extent - 1);

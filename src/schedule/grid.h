@@ -81,7 +81,7 @@ struct Grid {
   /// reduces of tiles.
   ir::HostValues terms{};
   bool terms_known = false;
-  /// For tiles, unless it is 0: the grid suits only launches where none of those counts is larger.
+  /// For runs and tiles, unless it is 0: the grid suits only launches where none of those counts is larger.
   std::int64_t most_terms = 0;
 
   /// For groups: the reduces that are shared, all outside every region, and whether one is pairwise.

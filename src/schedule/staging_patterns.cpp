@@ -101,7 +101,7 @@ std::optional<std::vector<Value>> find_branches(const Kernel& kernel, Value at) 
 
 std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
   // A thread that failed a check would leave the others waiting at a barrier.
-  if (std::ranges::count(kernel.insts, Op::for_, &Inst::op) == 0 ||
+  if (std::ranges::none_of(kernel.insts, passes::is_loop, &Inst::op) ||
       std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0 || !can_repeat_elements(kernel)) {
     return std::nullopt;
   }
@@ -119,9 +119,12 @@ std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
   std::int64_t room = limits.shared_bytes;
   std::vector<Value> counts;
   for (Value loop = 0; loop < kernel.size(); ++loop) {
-    if (kernel[loop].op != Op::for_) continue;
-    // All threads make as many rounds as the longest run may need.
+    if (kernel[loop].op != Op::for_ && kernel[loop].op != Op::reduce) continue;
     const Value count = kernel[loop].args[0];
+    // A reduce is a plain loop in the launches where it is brief.
+    const bool reduces = kernel[loop].op == Op::reduce;
+    if (reduces && (ir::is_pairwise(kernel, loop) || ranges[count].low > ir::sequential_terms)) continue;
+    // All threads make as many rounds as the longest run may need.
     if (ranges[count].high < grid.width || (!uniform[count] && ranges[count].high > ir::sequential_terms))
       continue;
     const auto branches = find_branches(kernel, loop);
@@ -132,10 +135,11 @@ std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
       const std::int64_t bytes = runs_in_group * ((grid.width + 1) * bytes_of(kernel, run.access) + 16);
       any = try_staging(kernel, run, bytes, room, grid) || any;
     }
+    if (any && reduces) grid.most_terms = ir::sequential_terms;
     if (any && uniform[count]) counts.push_back(count);
     if (any && !uniform[count]) grid.terms_known = false;
   }
-  if (grid.staged.empty()) return std::nullopt;
+  if (grid.staged.empty() || (grid.most_terms != 0 && counts.empty())) return std::nullopt;
   grid.terms = ir::HostValues(kernel, counts);
   return grid;
 }

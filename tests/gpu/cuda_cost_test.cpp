@@ -4,6 +4,8 @@
 
 #include "gpu/cuda_sources.h"
 #include "gpu/mock_driver.h"
+#include "runtime/context.h"
+#include "runtime/pool.h"
 #include "weft/explain.h"
 #include "weft/weft.h"
 
@@ -15,6 +17,8 @@ using testing::HasSubstr;
 TEST(CudaCost, SmallUploadsNeverWaitForTheStream) {
   MockDriver& mock = mock_driver();
   const std::vector values(1000, 1.0);
+  // Giving idle memory back would wait too.
+  Device::current().context().pool().trim();
   Array a = from_host(values);
   const MockCounts before = mock.counts;
   const int waits = mock.calls["cuStreamSynchronize"];

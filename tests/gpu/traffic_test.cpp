@@ -68,6 +68,19 @@ TEST_F(Traffic, ASumTakesAtMostThreeLaunchesAndNoWait) {
   }
 }
 
+TEST_F(Traffic, SumsOfShortColumnsAndOfTransposesAreCoalesced) {
+  // From the second on, the kernel is for any length.
+  for (const std::int64_t rows : {100, 101, 17, 128, 129})
+    expect_bits_of_reference(uneven(rows * 300), {rows, 300}, [](const Array& a) { return sum(a, {0}); });
+  for (const int axis : {0, 1}) {
+    expect_bits_of_reference(uneven(70 * 600), {70, 600},
+                             [=](const Array& a) { return sum(transpose(a), {axis}); });
+    EXPECT_EQ(
+        run(uneven(70 * 600), {70, 600}, [=](const Array& a) { return sum(transpose(a), {axis}); }),
+        run(uneven(70 * 600), {70, 600}, [=](const Array& a) { return sum(eval(transpose(a)), {axis}); }));
+  }
+}
+
 TEST_F(Traffic, ASumThatLeavesTheRangeIsRepairedOnTheDevice) {
   constexpr std::int64_t length = 70000;
   const std::vector<std::vector<std::pair<std::int64_t, double>>> oddities{
@@ -108,6 +121,7 @@ TEST_F(Traffic, ScansAreCoalescedAlongAnyAxis) {
     EXPECT_LE(waits, 1);
   }
   expect_bits_of_reference(whole, {300000}, [](const Array& a) { return cumsum(cast(a, i64)); });
+  EXPECT_EQ(launches, 5);
   EXPECT_EQ(waits, 0);
 }
 

@@ -71,7 +71,8 @@ std::string Emitter::tile_element(const Staged& staged, std::string_view step) c
 
 std::int64_t Emitter::most_terms(Value opener) const {
   const std::int64_t most = ranges_[kernel_[opener].args[0]].high;
-  return grid_.most_terms != 0 && !one_copy_ ? std::min(most, grid_.most_terms) : most;
+  const bool bounded = is(schedule::Mapping::tiles) && grid_.most_terms != 0 && !one_copy_;
+  return bounded ? std::min(most, grid_.most_terms) : most;
 }
 
 void Emitter::write_reduce(Value opener) {
@@ -80,9 +81,11 @@ void Emitter::write_reduce(Value opener) {
   const DType type = kernel_[yield].type;
   for_copies_of(yield, [&] { line("{} {};", c_type(type), name(yield)); });
   const bool shared = std::ranges::count(grid_.reduces, opener) != 0;
-  // Integers wrap, so any order gives the same bits.
-  if (shared ||
-      (is_float(type) && (ir::is_pairwise(kernel_, opener) || most_terms(opener) > ir::sequential_terms))) {
+  // Runs are brief. Integers wrap, so any order gives the same bits.
+  if (has_runs(opener)) {
+    write_fold(opener, {});
+  } else if (shared || (is_float(type) &&
+                        (ir::is_pairwise(kernel_, opener) || most_terms(opener) > ir::sequential_terms))) {
     append("{");
     line("bool brief{} = {} <= {};", opener, name(count), ir::sequential_terms);
     ir::is_redone_in_order(kernel_, opener) ? write_attempts(opener, shared) : write_tree(opener, shared);
@@ -140,8 +143,10 @@ void Emitter::write_fold(Value opener, const Steps& steps) {
                       .fast = kernel_[opener].fast,
                       .args = {yield, kernel_[yield].args[1], ir::no_value, ir::no_value}};
   write_identity(opener);
-  write_loop(opener, steps,
-             [&] { for_copies_of(yield, [&] { line("{} = {};", name(yield), computed(step)); }); });
+  const auto accumulate = [&] {
+    for_copies_of(yield, [&] { line("{} = {};", name(yield), computed(step)); });
+  };
+  has_runs(opener) ? write_runs(opener, accumulate) : write_loop(opener, steps, accumulate);
 }
 
 void Emitter::write_part(Value opener) {

@@ -33,17 +33,18 @@ void Emitter::declare_staging() {
 Emitter::Value Emitter::write_around_runs(Value at) {
   const ir::Inst& inst = kernel_[at];
   const Value end = opens_region(inst.op) ? kernel_.closer(at) : at;
-  const bool has_runs =
+  const bool holds_runs =
       std::ranges::any_of(grid_.staged, [&](const Staged& run) { return run.loop >= at && run.loop < end; });
   const std::string outer = mask_;
   Value next = end + 1;
-  if (has_runs && inst.op == Op::for_) {
-    write_runs(at);
-  } else if (has_runs && !ir::find_uniforms(kernel_)[inst.args[0]]) {
+  if (holds_runs && inst.op == Op::for_) {
+    write_runs(at, [] {});
+  } else if (holds_runs && inst.op == Op::if_ && !ir::find_uniforms(kernel_)[inst.args[0]]) {
     mask_ = fmt::format("taken{}", at);
     line("const bool {} = {} && {};", mask_, outer.empty() ? "true" : outer, name(inst.args[0]));
     write_range(at + 1, end);
-  } else if (outer.empty() || has_runs || inst.op <= Op::index || inst.op == Op::var || inst.op == Op::read) {
+  } else if (outer.empty() || holds_runs || inst.op <= Op::index || inst.op == Op::var ||
+             inst.op == Op::read) {
     return write_instruction(at);
   } else if (inst.op == Op::load) {
     line("const {} {} = {} ? {} : 0;", c_type(inst.type), name(at), outer, fetched(inst));
@@ -58,7 +59,11 @@ Emitter::Value Emitter::write_around_runs(Value at) {
   return next;
 }
 
-void Emitter::write_runs(Value loop) {
+bool Emitter::has_runs(Value loop) const {
+  return is(schedule::Mapping::runs) && std::ranges::count(grid_.staged, loop, &Staged::loop) != 0;
+}
+
+void Emitter::write_runs(Value loop, const Action& after_body) {
   const std::string mask = std::exchange(mask_, "");
   std::vector<Staged> runs;
   std::ranges::copy_if(grid_.staged, std::back_inserter(runs),
@@ -96,6 +101,7 @@ void Emitter::write_runs(Value loop) {
   line("for (i32 step{0} = 0; step{0} < {1} && step{0} < steps{0}; ++step{0}) {{", loop, grid_.width);
   line("const i64 {1} = base{0} + step{0};", loop, name(loop));
   write_range(loop + 1, kernel_.closer(loop));
+  after_body();
   append("}");
   append("BARRIER();");
   for (const Staged& run : runs) {

@@ -72,7 +72,8 @@ class Emitter {
 
   void declare_staging();
   Value write_around_runs(Value at);
-  void write_runs(Value loop);
+  [[nodiscard]] bool has_runs(Value loop) const;
+  void write_runs(Value loop, const Action& after_body);
   void write_run_transfer(const schedule::Staged& run);
   void write_squares();
   /// Opens a loop over a thread's elements, given their places in the square along its two axes.
