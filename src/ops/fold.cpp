@@ -111,6 +111,12 @@ std::vector<bool> only_axis(std::size_t axis) {
   return marked;
 }
 
+/// Rather than follow from far less, as all pairs do. Partial results would then outgrow their inputs.
+bool lies_in_memory(const Node& node) {
+  const auto recipe = node.state().recipe;
+  return !recipe || recipe->held_bytes >= static_cast<double>(count_of(node.shape).known());
+}
+
 /// A long fold of captured data is done once, not by every element.
 bool is_worth_hoisting(const Node& node, const Folding& folding) {
   return Trace::current() != nullptr && node.region == 0 && folding.count.known() > ir::sequential_terms;
@@ -152,7 +158,10 @@ bool Folding::spreads_terms(const Array& a) const {
   const std::int64_t results = count_of(result).known();
   if (results == 0) return false;
   // Fewer results than this leave a GPU idle, and sharing one among threads would scatter their loads.
-  if (is_offloaded(a) && !is_leading()) return count.known() > ir::sequential_terms && results < 65536;
+  if (is_offloaded(a) && !is_leading() && count.known() > ir::sequential_terms && results < 65536 &&
+      lies_in_memory(*a.node())) {
+    return true;
+  }
   // A result to a lane would stride through leading terms, and few results would leave lanes idle.
   if (count.known() > ir::block_terms) return is_leading() || results < 4096;
   return count.known() >= 512 && is_leading() && results >= 16;
