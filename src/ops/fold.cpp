@@ -158,8 +158,8 @@ bool Folding::spreads_terms(const Array& a) const {
   const std::int64_t results = count_of(result).known();
   if (results == 0) return false;
   // Fewer results than this leave a GPU idle, and sharing one among threads would scatter their loads.
-  if (is_offloaded(a) && !is_leading() && count.known() > ir::sequential_terms && results < 65536 &&
-      lies_in_memory(*a.node())) {
+  if (is_offloaded(a.device().context()) && !is_leading() && count.known() > ir::sequential_terms &&
+      results < 65536 && lies_in_memory(*a.node())) {
     return true;
   }
   // A result to a lane would stride through leading terms, and few results would leave lanes idle.
@@ -186,7 +186,8 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
   const bool in_order = (combine == Op::mul && is_complex(type)) || (combine == Op::add && sums_in_order());
   if (folding.spreads_terms(a) && !in_order) {
     const Array terms(node);
-    if (combine == Op::add && is_float(type) && is_offloaded(a) && Experiment::current() == nullptr)
+    if (combine == Op::add && is_float(type) && is_offloaded(a.device().context()) &&
+        Experiment::current() == nullptr)
       return sum_without_waiting(terms, folding);
     Array results = fold_spread(combine, terms, folding);
     if (kind_of(type) < Kind::real || combine > Op::mul) return results;

@@ -158,7 +158,7 @@ std::vector<Array> run_tasks(const Extent& count, const std::vector<Array>& inpu
   return arrays;
 }
 
-bool is_offloaded(const Array& a) { return !a.device().context().backend().shares_host_memory(); }
+bool is_offloaded(runtime::Context& device) { return !device.backend().shares_host_memory(); }
 
 Extents resized(Extents shape, std::size_t axis, const Extent& extent) {
   if (axis >= shape.size()) shape.resize(axis + 1, Extent::fixed(1));

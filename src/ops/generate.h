@@ -95,8 +95,8 @@ struct Result {
 
 /// Whether its values depend on the element of a traced kernel.
 [[nodiscard]] inline bool is_traced(const Array& a) { return a.node()->region != 0; }
-/// Whether its device runs groups of threads beside the host, so that a launch and a wait are dear.
-[[nodiscard]] bool is_offloaded(const Array& a);
+/// Whether a device runs groups of threads beside the host, so that a launch and a wait are dear.
+[[nodiscard]] bool is_offloaded(runtime::Context& device);
 [[nodiscard]] inline Extents extents_of(const Array& a) { return a.node()->shape; }
 [[nodiscard]] inline Extent length_of(const Array& a, std::size_t axis) {
   return extent_of(a.node()->shape, axis);

@@ -8,8 +8,6 @@
 #include "ops/arithmetic.h"
 #include "ops/generate.h"
 #include "ops/reorder.h"
-#include "runtime/backend.h"
-#include "runtime/context.h"
 
 namespace weft::detail {
 namespace {
@@ -35,7 +33,7 @@ std::int64_t pieces(std::int64_t count, std::int64_t size) { return (count + siz
 
 Term oddities_of(const Term& x, const Term& safe) {
   const auto bit = [](const Term& condition, Oddity oddity) { return condition.to(u8) * oddity; };
-  return bit(abs(x) > safe && is_finite(x), may_overflow) | bit(!(x < infinity), plus_infinity) |
+  return bit(is_unsafe_summand(x, safe), may_overflow) | bit(!(x < infinity), plus_infinity) |
          bit(!(x > -infinity), minus_infinity);
 }
 
@@ -142,7 +140,7 @@ struct Leaves {
 Term join_alone(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
   // On the host the width is an argument, so that these loops stay loops and compile quickly. A GPU needs
   // them unrolled, to keep the tree in registers.
-  const bool on_host = out.device().backend().shares_host_memory();
+  const bool on_host = !is_offloaded(out.device());
   const auto loop_size = [&](std::int64_t size) {
     return Term(out, on_host ? out.runtime_size(size) : out.integer(size));
   };
@@ -191,14 +189,15 @@ Term repaired(const Term& sum, const Term& oddities, const Term& count,
   return total.get();
 }
 
-/// Some levels of the pairwise tree. One kernel serves every size.
+/// Some levels of the pairwise tree. One kernel serves every size, and every expression unless it repairs a
+/// sum.
 Partials fold_pairs(Op combine, const NodePtr& node, const Folding& folding, const Partials& from,
                     std::int64_t width) {
   const std::int64_t groups = pieces(from.count, width);
   Lowering out(*node->device);
   const auto size = [&](std::int64_t value) { return Term(out, out.runtime_size(value)); };
   const Term element(out, out.axis(size(from.before * groups * from.after).value()));
-  const Term before = from.before == 1 && is_offloaded(Array(node)) ? element.like(1) : size(from.before);
+  const Term before = from.before == 1 && is_offloaded(out.device()) ? element.like(1) : size(from.before);
   const Term count = size(from.count);
   const Term group_count = size(groups);
   const Term outer = element / before;
@@ -237,9 +236,9 @@ Array join_all(Op combine, const Array& a, const Folding& folding, Partials part
   constexpr std::int64_t middling = 512;
   for (bool first = true; partials.count > 1; first = false) {
     const bool alone = first ? partials.before >= 16 : partials.before > 1 && partials.count <= narrow;
-    const std::int64_t width = alone || !is_offloaded(a)                ? narrow
-                               : first && partials.count > 2 * middling ? middling
-                                                                        : widest;
+    const std::int64_t width = alone || !is_offloaded(a.device().context()) ? narrow
+                               : first && partials.count > 2 * middling     ? middling
+                                                                            : widest;
     partials = fold_pairs(combine, a.node(), folding, partials, width);
   }
   return make_stored(a.dtype(), folding.result, partials.buffer);

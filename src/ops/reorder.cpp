@@ -65,6 +65,11 @@ Term is_finite(const Term& x) {
 // Rounding at most doubles what a term adds.
 Term safe_summand(DType type, const Term& count) { return greatest_of(type) / 4 / count.to(part_type(type)); }
 
+Term is_unsafe_summand(const Term& x, const Term& safe) {
+  if (is_complex(x.type())) return is_unsafe_summand(x.real(), safe) || is_unsafe_summand(x.imag(), safe);
+  return abs(x) > safe && is_finite(x);
+}
+
 bool all_finite(const Array& a) {
   constexpr std::size_t few_bytes = 1 << 16;
   const runtime::BufferPtr buffer = evaluate(a.node());

@@ -32,6 +32,8 @@ void rarely_if(const Term& condition, const std::function<void()>& body);
 [[nodiscard]] Term is_finite(const Term& x);
 /// The size up to which no `count` terms of this type can overflow in any order.
 [[nodiscard]] Term safe_summand(DType type, const Term& count);
+/// Whether a part of it is finite, but larger than that.
+[[nodiscard]] Term is_unsafe_summand(const Term& x, const Term& safe);
 /// Of a whole floating array, which is computed now. A few elements need no kernel.
 [[nodiscard]] bool all_finite(const Array& a);
 /// The least normal number, and the greatest number, of a floating type.

@@ -265,7 +265,7 @@ struct Sweep {
 Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::optional<Array>& heads) {
   if (length_of(a, axis).is(1)) return a;
   const bool blocked = needs_blocks(a, axis) && !(heads && is_traced(*heads));
-  if (blocked && !heads && is_offloaded(a)) {
+  if (blocked && !heads && is_offloaded(a.device().context())) {
     if (const std::optional<Array> result = scan_by_levels(combine, a, axis)) return *result;
   }
   Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};

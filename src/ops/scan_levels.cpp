@@ -53,11 +53,6 @@ class Block {
 
 Term as_it_is(const Term& x) { return x; }
 
-Term may_overflow(const Term& x, const Term& safe) {
-  if (is_complex(x.type())) return may_overflow(x.real(), safe) || may_overflow(x.imag(), safe);
-  return abs(x) > safe && is_finite(x);
-}
-
 /// The blocks' totals. If `alarm` is given, a term that may overflow sets it.
 Array find_totals(const Combine& combine, const Array& a, std::size_t axis, const NodePtr& alarm) {
   std::vector<Result> results{{a.dtype(), shape_of_totals(a, axis)}};
@@ -67,7 +62,7 @@ Array find_totals(const Combine& combine, const Array& a, std::size_t axis, cons
     const Term safe = alarm ? safe_summand(a.dtype(), block.line->length()) : Term();
     const Mutable odd(Term().in(task.out(), boolean));
     out[0].set(task, block.walk(combine, a.dtype(), as_it_is, [&](const Term&, const Term& x, const Term&) {
-      if (alarm) odd.set(odd.get() || may_overflow(x, safe));
+      if (alarm) odd.set(odd.get() || is_unsafe_summand(x, safe));
     }));
     if (alarm)
       only_if(odd.get(), [&] { out[1].update(ir::Op::max, task.like(0), Term(1).in(task.out(), i32)); });
@@ -129,9 +124,9 @@ std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std:
     poke(*buffer, i32, 0, {});
     alarm = make_stored(i32, {}, buffer).node();
   }
-  // Light work is quicker done twice than stored. Fast arithmetic might not give the same bits twice.
+  // Light work is quicker done twice than stored.
   const auto recipe = a.node()->state().recipe;
-  const bool is_light = recipe && recipe->work < function_work && !recipe->fast && !fast_math();
+  const bool is_light = recipe && recipe->work < function_work;
   std::vector<Array> levels{is_light ? a : Array(for_reuse(a.node()))};
   for (Array totals = find_totals(combine, levels[0], axis, alarm); !length_of(totals, axis).is(1);) {
     const std::vector<Array> scanned = scan_blocks(combine, totals, axis);

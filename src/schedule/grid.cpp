@@ -107,7 +107,10 @@ std::int64_t group_size_for(const Grid& grid, const GridLimits& limits, std::spa
       return cells > 4 && (!grid.terms_known || most_terms() >= grid.width) ? runs_in_group : 0;
     case Mapping::groups: return size_for_terms(grid, limits, cells, scalars);
     case Mapping::squares:
-      return std::min(domain[0], domain[grid.across]) * 2 >= square_side ? largest_group : 0;
+      return cells >= static_cast<double>(limits.units) &&
+                     std::min(domain[0], domain[grid.across]) * 2 >= square_side
+                 ? largest_group
+                 : 0;
     case Mapping::tiles: break;
   }
   if (grid.guard != ir::no_value) {

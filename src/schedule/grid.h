@@ -16,9 +16,8 @@ namespace weft::schedule {
 enum class Mapping : std::uint8_t {
   /// A thread per element, neighbours along axis 0. It suits every kernel.
   threads,
-  /// A thread per `width` elements of a short kernel, a group's size apart, so that it has several loads
-  /// under
-  /// way. With one each, the threads that fit on a GPU cannot keep its memory busy.
+  /// A thread per `width` elements of a short kernel, a group's size apart. With one load under way each,
+  /// the threads that fit on a GPU cannot keep its memory busy.
   batches,
   /// A thread per `width` neighbouring elements of a streaming kernel, moved as one vector.
   wide,
@@ -56,11 +55,11 @@ inline constexpr std::int64_t tree_levels = 64;
 struct Staged {
   ir::Value access = ir::no_value;
   ir::Value loop = ir::no_value;
-  /// The only axis on which its index depends.
+  /// For tiles: the only axis on which its index depends.
   unsigned axis = 0;
-  /// Its place in Grid::shared. Different loops use the same places.
+  /// Its place in Grid::shared. A tile's different loops use the same places.
   std::size_t slot = 0;
-  /// For this load the threads exchange their places along the two axes, which coalesces it.
+  /// For tiles: the threads exchange their places along the two axes, which coalesces it.
   bool transposed = false;
   /// For runs: how far it moves at each step.
   std::int64_t stride = 0;

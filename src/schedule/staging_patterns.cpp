@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
@@ -146,6 +147,11 @@ std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
 
 std::optional<Grid> match_squares(const Kernel& kernel, const GridLimits& limits) {
   if (kernel.domain.size() < 2 || !can_repeat_elements(kernel)) return std::nullopt;
+  // Beside a loop one load costs little, and a thread would go through four elements in turn.
+  const std::vector<bool> rare = ir::find_rare(kernel);
+  for (Value at = 0; at < kernel.size(); ++at) {
+    if (passes::is_loop(kernel[at].op) && !rare[at]) return std::nullopt;
+  }
   const std::vector<bool> foreseen = find_foreseen(kernel, 0);
   const auto is_foreseen = [&](Value branch) { return foreseen[kernel[branch].args[0]]; };
   const Strides between_threads = find_strides_along(kernel, 0);

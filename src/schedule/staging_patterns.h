@@ -12,7 +12,7 @@ namespace weft::schedule {
 ///   for k: total += a[k, i]; b[k, i] = total
 [[nodiscard]] std::optional<Grid> match_runs(const ir::Kernel& kernel, const GridLimits& limits);
 
-/// For a kernel with a load that lies along another axis than 0:
+/// For a kernel without loops, with a load that lies along another axis than 0:
 ///
 ///   b[i, j] = f(a[j, i])
 [[nodiscard]] std::optional<Grid> match_squares(const ir::Kernel& kernel, const GridLimits& limits);

@@ -3,23 +3,46 @@
 #include <algorithm>
 #include <limits>
 
+#include "ir/rare.h"
 #include "passes/ranges.h"
 #include "passes/rewriter.h"
+#include "schedule/grid.h"
+#include "schedule/variation.h"
 
 namespace weft::schedule {
 
+namespace {
+
+using ir::Op;
+
+/// Roughly, in additions of singles on a GPU.
+double cost_of(const ir::Kernel& kernel, const ir::Inst& inst, const std::vector<unsigned>& varies,
+               double double_cost) {
+  if (inst.op >= Op::load && inst.op <= Op::atomic) return (varies[inst.args[0]] & with_data) != 0 ? 100 : 4;
+  if (!is_scalar_op(inst.op)) return 1;
+  const bool on_doubles = inst.type == f64 || kernel[inst.args[0]].type == f64;
+  const bool is_routine = is_math(inst.op) || inst.op == Op::div || inst.op == Op::rem;
+  return (is_routine ? 30 : 1) * (on_doubles ? double_cost : 1);
+}
+
+}  // namespace
+
 WorkBound::WorkBound(const ir::Kernel& kernel, double double_cost) : nests_(1) {
-  constexpr double math_cost = 30;
   const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
   const std::vector<bool> uniform = ir::find_uniforms(kernel);
+  const std::vector<unsigned> varies = find_variation(kernel);
+  const std::vector<bool> rare = ir::find_rare(kernel);
   std::vector<ir::Value> counts;
   std::size_t open = 0;
-  for (const ir::Inst& inst : kernel.insts) {
-    const bool on_doubles = is_scalar_op(inst.op) && (inst.type == f64 || kernel[inst.args[0]].type == f64);
-    nests_[open].work += (is_math(inst.op) ? math_cost : 1) * (on_doubles ? double_cost : 1);
+  for (ir::Value at = 0; at < kernel.size(); ++at) {
+    if (rare[at]) continue;
+    const ir::Inst& inst = kernel[at];
+    nests_[open].work += cost_of(kernel, inst, varies, double_cost);
     if (closes_region(inst.op) && passes::is_loop(kernel[inst.args[0]].op)) open = nests_[open].parent;
     if (!passes::is_loop(inst.op)) continue;
-    Nest nest{.parent = open, .most_steps = std::numeric_limits<double>::infinity()};
+    Nest nest{.parent = open,
+              .root = open == 0 ? at : nests_[open].root,
+              .most_steps = std::numeric_limits<double>::infinity()};
     if (inst.op != ir::Op::loop) {
       const ir::Value count = inst.args[0];
       nest.most_steps = static_cast<double>(ranges[count].high);
@@ -32,17 +55,18 @@ WorkBound::WorkBound(const ir::Kernel& kernel, double double_cost) : nests_(1) {
   counts_ = ir::HostValues(kernel, counts);
 }
 
-double WorkBound::per_element(std::span<const ir::Bits> scalars) const {
-  if (nests_.size() == 1) return nests_[0].work;
+WorkBound::Work WorkBound::per_element(std::span<const ir::Bits> scalars,
+                                       std::span<const ir::Value> shared) const {
+  if (nests_.size() == 1) return {.other = nests_[0].work};
   const std::vector<std::int64_t> counts = counts_.evaluate(scalars);
   auto count = counts.begin();
   std::vector<double> repeats(nests_.size(), 1);
-  double work = 0;
+  Work work;
   for (std::size_t k = 0; k < nests_.size(); ++k) {
     const Nest& nest = nests_[k];
     const double steps = nest.counted_by_host ? static_cast<double>(*count++) : nest.most_steps;
     repeats[k] = repeats[nest.parent] * std::max(steps, 1.0);
-    work += repeats[k] * nest.work;
+    (std::ranges::count(shared, nest.root) != 0 ? work.shared : work.other) += repeats[k] * nest.work;
   }
   return work;
 }

@@ -12,13 +12,20 @@ class WorkBound {
   /// An operation on doubles takes as long as `double_cost` others.
   WorkBound(const ir::Kernel& kernel, double double_cost);
 
-  /// At most how many instructions one element executes; infinite if that is not known.
-  [[nodiscard]] double per_element(std::span<const ir::Bits> scalars) const;
+  /// Instructions; infinite if their number is not known. Rare branches are left out.
+  struct Work {
+    double shared = 0;
+    double other = 0;
+  };
+  /// The most that one element executes, within the reduces that are `shared` and elsewhere.
+  [[nodiscard]] Work per_element(std::span<const ir::Bits> scalars, std::span<const ir::Value> shared) const;
 
  private:
   /// The whole kernel, and then each loop in order.
   struct Nest {
     std::size_t parent = 0;
+    /// The outermost loop around it, or itself.
+    ir::Value root = ir::no_value;
     /// Of one step, without the loops within.
     double work = 0;
     double most_steps = 1;

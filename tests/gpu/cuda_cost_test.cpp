@@ -32,6 +32,16 @@ TEST(CudaCost, SmallUploadsNeverWaitForTheStream) {
   EXPECT_EQ(mock.counts.uploaded_bytes - before.uploaded_bytes, 100 * (8 + 8000));
 }
 
+TEST(CudaCost, AnUploadArrivesThoughNoMemoryCanBeLocked) {
+  const auto upload = [] {
+    mock_driver().faults["cuMemHostAlloc"] = CUDA_ERROR_OUT_OF_MEMORY;
+    const bool arrived = from_host(std::vector{3.0, 4.0}).to_vector<double>() == std::vector{3.0, 4.0};
+    std::exit(arrived && mock_driver().faults.empty() ? 0 : 1);
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(upload(), testing::ExitedWithCode(0), "");
+}
+
 TEST(CudaCost, ASumOfAnyLengthTakesThreeLaunchesAndNoTransfer) {
   MockDriver& mock = mock_driver();
   for (const int power : {24, 30}) {

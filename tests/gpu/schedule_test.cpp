@@ -186,6 +186,21 @@ TEST(Groups, AreChosenForManyColumnsButNotManyRows) {
   EXPECT_THAT(entries_for(reduction(f32, Op::add, 150, 130, false)), ElementsAre("weft_threads"));
 }
 
+TEST(Groups, GiveWayToThreadsBesideALongerLoop) {
+  WatchedDevice& device = WatchedDevice::make();
+  for (const std::int64_t steps : {10, 20000}) {
+    Draft b;
+    const Value i = b.axis(b.size(2));
+    const std::uint32_t terms = b.noise(f32, 300);
+    const Value x = b.var(b.yield(b.load(terms, b.begin_reduce(Op::add, b.size(300)))));
+    b.begin_for(b.size(steps, false));
+    b.write(x, b.add(b.read(x), b.number(f32, 1)));
+    b.end();
+    b.store(b.output(f32, 2), i, b.read(x));
+    EXPECT_THAT(entries_for(b.program(), device), ElementsAre(steps == 10 ? "weft_groups" : "weft_threads"));
+  }
+}
+
 TEST(Groups, LeaveAFailureForThreadsToDescribe) {
   EXPECT_THAT(entries_for(reduction(f32, Op::add, 7000, 4, true, 2)),
               ElementsAre("weft_groups", "weft_threads"));

@@ -85,10 +85,10 @@ def run_named(machine: Machine, job: Job, tests: list[str]) -> Tally:
     return tally
 
 
-def list_tests(machine: Machine, program: str) -> list[str]:
+def list_tests(result: Result) -> list[str]:
     names = []
     group = ""
-    for line in machine.run("listing", [machine.program(program), "--gtest_list_tests"]).output.splitlines():
+    for line in result.output.splitlines():
         if line.startswith("  "):
             names.append(group + line.split()[0])
         elif line:
@@ -102,7 +102,12 @@ def plan(machine: Machine, patterns: list[str]) -> list[Job]:
         return any(fnmatch.fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
     def in_pieces(program: str) -> list[Job]:
-        tests = [test for test in list_tests(machine, program) if is_wanted(program, f"{program}:{test}")]
+        listing = [machine.program(program), "--gtest_list_tests"]
+        result = machine.run("listing", listing)
+        if result.status != 0:
+            # It fails again as a job, and so is reported.
+            return [Job(program, listing)]
+        tests = [test for test in list_tests(result) if is_wanted(program, f"{program}:{test}")]
         return [Job(program, [machine.program(program)], tests[k:k + TESTS_A_PROCESS])
                 for k in range(0, len(tests), TESTS_A_PROCESS)]
 

@@ -124,10 +124,12 @@ class Gpu final : public simt::Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    if (bytes <= UploadRing::most_bytes) {
-      return perform("copying to the device",
-                     [&](CUstream stream) { return ring_.upload(address(to, offset), from, bytes, stream); });
-    }
+    bool queued = false;
+    perform("copying to the device", [&](CUstream stream) {
+      queued = ring_.takes(bytes);
+      return queued ? ring_.upload(address(to, offset), from, bytes, stream) : CUDA_SUCCESS;
+    });
+    if (queued) return;
     transfer("copying to the device",
              [&](CUstream stream) { return driver().upload(address(to, offset), from, bytes, stream); });
   }

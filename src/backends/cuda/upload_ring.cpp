@@ -6,17 +6,18 @@
 
 namespace weft::cuda {
 
-CUresult UploadRing::start() {
+bool UploadRing::takes(std::size_t bytes) {
+  if (bytes > most_bytes) return false;
+  const std::scoped_lock lock(mutex_);
   for (CUevent& event : drained_) {
-    if (event != nullptr) continue;
-    if (const CUresult result = driver().create_event(&event, CU_EVENT_DISABLE_TIMING)) return result;
+    if (event == nullptr && driver().create_event(&event, CU_EVENT_DISABLE_TIMING) != CUDA_SUCCESS)
+      return false;
   }
-  return memory_ != nullptr ? CUDA_SUCCESS : driver().allocate_pinned(&memory_, 2 * half_bytes, 0);
+  return memory_ != nullptr || driver().allocate_pinned(&memory_, 2 * half_bytes, 0) == CUDA_SUCCESS;
 }
 
 CUresult UploadRing::upload(CUdeviceptr to, const void* from, std::size_t bytes, CUstream stream) {
   const std::scoped_lock lock(mutex_);
-  if (const CUresult result = start()) return result;
   if (used_ + bytes > half_bytes) {
     if (const CUresult result = driver().record_event(drained_.at(half_), stream)) return result;
     // An event that was never recorded counts as done.

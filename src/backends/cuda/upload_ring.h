@@ -11,14 +11,14 @@ namespace weft::cuda {
 
 class UploadRing {
  public:
-  static constexpr std::size_t most_bytes = std::size_t{1} << 20;
-
-  /// The stream's context is current. It has finished with `from` when it returns.
+  /// For both, the stream's context is current. It takes nothing if the system will not lock its memory.
+  [[nodiscard]] bool takes(std::size_t bytes);
+  /// It has finished with `from` when it returns.
   [[nodiscard]] CUresult upload(CUdeviceptr to, const void* from, std::size_t bytes, CUstream stream);
 
  private:
+  static constexpr std::size_t most_bytes = std::size_t{1} << 20;
   static constexpr std::size_t half_bytes = 4 * most_bytes;
-  [[nodiscard]] CUresult start();
 
   std::mutex mutex_;
   void* memory_ = nullptr;

@@ -149,24 +149,24 @@ class Queue final : public simt::Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    const std::scoped_lock lock(uploading_);
-    // A small upload goes from a copy, so that it need not wait for the queue. One that waits frees them all.
-    const bool waits = queued_bytes_ + bytes > most_queued_bytes || queued_.size() == most_queued;
-    if (!waits) {
+    // A small upload goes from a copy, so that it need not wait for the queue.
+    std::unique_lock lock(uploading_);
+    const bool is_queued = queued_bytes_ + bytes <= most_queued_bytes && queued_.size() < most_queued;
+    if (is_queued) {
       from =
           queued_.emplace_back(static_cast<const char*>(from), static_cast<const char*>(from) + bytes).data();
       queued_bytes_ += bytes;
+    } else {
+      lock.unlock();
     }
-    check(clEnqueueWriteBuffer(queue(), static_cast<cl_mem>(to), waits ? CL_TRUE : CL_FALSE, offset, bytes,
-                               from, 0, nullptr, nullptr),
+    check(clEnqueueWriteBuffer(queue(), static_cast<cl_mem>(to), is_queued ? CL_FALSE : CL_TRUE, offset,
+                               bytes, from, 0, nullptr, nullptr),
           "copying to the device");
-    if (!waits) return;
-    wait();
-    queued_.clear();
-    queued_bytes_ = 0;
+    if (!is_queued) wait();
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    const auto copies = take_queued();
     check(clEnqueueReadBuffer(queue(), static_cast<cl_mem>(from), CL_TRUE, offset, bytes, to, 0, nullptr,
                               nullptr),
           "copying to the host");
@@ -178,7 +178,10 @@ class Queue final : public simt::Device {
           "copying on the device");
   }
 
-  void wait() override { check(clFinish(queue()), "waiting for the device"); }
+  void wait() override {
+    const auto copies = take_queued();
+    check(clFinish(queue()), "waiting for the device");
+  }
 
   void with_stream(const std::function<void(void*)>& work) override { work(queue()); }
   [[nodiscard]] bool has_pointers() const override { return false; }
@@ -255,6 +258,13 @@ class Queue final : public simt::Device {
   cl_command_queue queue() {
     start();
     return queue_;
+  }
+
+  /// The copies that queued uploads read. The caller keeps them until it has waited for the queue.
+  std::vector<std::vector<char>> take_queued() {
+    const std::scoped_lock lock(uploading_);
+    queued_bytes_ = 0;
+    return std::exchange(queued_, {});
   }
 
   void require_compiler_room() const {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <chrono>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -68,8 +69,6 @@ class Launch {
 
   Outcome run() {
     const std::int64_t elements = count_cells(loaded_.entries.front().grid, arguments_.domain);
-    safe_share_ = slice_work(device_.target()) / static_cast<double>(elements) /
-                  loaded_.work.per_element(arguments_.scalars);
     std::int64_t first = 0;
     std::size_t best = loaded_.entries.size() - 1;
     while (best > 0 && !select(best)) --best;
@@ -124,6 +123,15 @@ class Launch {
     if (number == 0) group_size_ = std::min(group_size_, loaded_.largest_groups[0]);
     if (group_size_ == 0 || group_size_ > loaded_.largest_groups[number]) return false;
     if (grid.mapping == Mapping::wide && !suits_vectors()) return false;
+    auto [shared, other] = loaded_.work.per_element(arguments_.scalars, grid.reduces);
+    if (grid.mapping == Mapping::groups) {
+      // Every thread of the group repeats the other work, so a long loop beside the sums undoes the gain.
+      constexpr double negligible = 10000;
+      if (std::isfinite(other) && other > std::max(shared, negligible)) return false;
+      other *= static_cast<double>(group_size_);
+    }
+    const auto elements = static_cast<double>(count_cells(loaded_.entries.front().grid, arguments_.domain));
+    safe_share_ = slice_work(device_.target()) / elements / (shared + other);
     if (logging("schedule")) {
       log_line("schedule", fmt::format("{} in groups of {}", name_of(grid.mapping), group_size_));
     }
@@ -149,7 +157,10 @@ class Launch {
     const std::int64_t threads_per_cell = is_cooperative(entry().grid.mapping) ? group_size_ : 1;
     std::int64_t most = std::min(end - first, most_threads / threads_per_cell);
     if (entry().signature.has(Slot::Kind::scratch)) most = reserve_scratch(most);
-    const std::int64_t least = std::min(most, device_.target().limits.units * group_size_ / threads_per_cell);
+    const Target& target = device_.target();
+    // A GPU runs about this many threads in the time of one, so fewer are worth it only against a watchdog.
+    const std::int64_t in_unit = target.gpu && !target.watchdog ? 1024 : group_size_;
+    const std::int64_t least = std::min(most, target.limits.units * in_unit / threads_per_cell);
     const auto within_limits = [&](double cells) {
       return static_cast<std::int64_t>(
           std::clamp(cells, static_cast<double>(least), static_cast<double>(most)));

@@ -11,11 +11,12 @@
 namespace weft::simt {
 namespace {
 
-std::string type_of(Slot slot, const ir::Kernel& kernel) {
+std::string type_of(Slot slot, const ir::Kernel& kernel, bool shares_stores) {
   switch (slot.kind) {
     case Slot::Kind::buffer: {
       const ir::BufferParam& buffer = kernel.buffers[slot.number];
-      return fmt::format("GLOBAL {}{}* RESTRICT", buffer.written ? "" : "const ", stored_type(buffer.type));
+      return fmt::format("GLOBAL {}{}*{}", buffer.written ? "" : "const ", stored_type(buffer.type),
+                         buffer.written && shares_stores ? "" : " RESTRICT");
     }
     case Slot::Kind::record: return "GLOBAL u64*";
     case Slot::Kind::scratch: return "GLOBAL u8* RESTRICT";
@@ -54,10 +55,11 @@ Signature make_signature(const std::set<Slot>& used, std::int64_t argument_bytes
   return signature;
 }
 
-std::string declare(const Signature& signature, const ir::Kernel& kernel) {
+std::string declare(const Signature& signature, const ir::Kernel& kernel, bool shares_stores) {
   std::vector<std::string> parameters;
   parameters.reserve(signature.passed.size());
-  for (const Slot slot : signature.passed) parameters.push_back(type_of(slot, kernel) + " " + name_of(slot));
+  for (const Slot slot : signature.passed)
+    parameters.push_back(type_of(slot, kernel, shares_stores) + " " + name_of(slot));
   std::string text = fmt::format("(\n    {}) {{\n", fmt::join(parameters, ",\n    "));
   for (std::size_t k = 0; k < signature.spilled.size(); ++k) {
     text += fmt::format("  const u64 {} = spill[{}];\n", name_of(signature.spilled[k]), k);

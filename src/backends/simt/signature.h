@@ -77,6 +77,8 @@ constexpr std::int64_t room_for_buffers(std::int64_t argument_bytes) {
 [[nodiscard]] Signature make_signature(const std::set<Slot>& used, std::int64_t argument_bytes);
 
 /// The parameter list, the opening brace, and the statements that read the spilled slots.
-[[nodiscard]] std::string declare(const Signature& signature, const ir::Kernel& kernel);
+/// If threads make each other's stores, no pointer to a result is `restrict`, which would let them pass a
+/// barrier.
+[[nodiscard]] std::string declare(const Signature& signature, const ir::Kernel& kernel, bool shares_stores);
 
 }  // namespace weft::simt

@@ -41,7 +41,8 @@ Source generate(const ir::Kernel& kernel, const schedule::GridLimits& limits, st
     const std::string_view kind = grid.most_terms > ir::sequential_terms ? "long_" : "";
     std::string name = fmt::format("weft_{}{}", kind, name_of(grid.mapping));
     Signature signature = make_signature(emitter.used(), argument_bytes);
-    entries += fmt::format("\nKERNEL {}{}{}}}\n", name, declare(signature, kernel), body);
+    entries += fmt::format("\nKERNEL {}{}{}}}\n", name,
+                           declare(signature, kernel, grid.mapping == schedule::Mapping::runs), body);
     source.entries.push_back({std::move(name), std::move(grid), std::move(signature)});
   }
 
