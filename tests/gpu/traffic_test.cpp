@@ -40,9 +40,10 @@ class Traffic : public testing::Test {
     return cast(result, f64).to_vector<double>();
   }
 
-  void expect_bits_of_reference(const std::vector<double>& values, const Shape& shape, const Work& work) {
+  void expect_bits_of_host(const std::vector<double>& values, const Shape& shape, const Work& work) {
     const std::vector<double> actual = run(values, shape, work);
-    const DeviceScope scope{Device("reference")};
+    // The interpreter sums and scans as a GPU does, so it is the oracle only where there is no other.
+    const DeviceScope scope{Device(runtime::has_plugin("cpu") ? "cpu" : "reference")};
     const auto expected = cast(work(from_host(values, shape)), f64).to_vector<double>();
     EXPECT_THAT(actual, testing::Pointwise(testing::Truly([](const auto& pair) {
                                              const auto [x, y] = pair;
@@ -61,8 +62,7 @@ TEST_F(Traffic, ASumTakesAtMostThreeLaunchesAndNoWait) {
                                                  {{40, 600}, 1}, {{300, 5000}, 1},     {{3, 100000}, 1}};
   for (const auto& [shape, axis] : cases) {
     const auto count = std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
-    expect_bits_of_reference(uneven(count), shape,
-                             [along = axis](const Array& a) { return sum(a, {along}); });
+    expect_bits_of_host(uneven(count), shape, [along = axis](const Array& a) { return sum(a, {along}); });
     EXPECT_LE(launches, 3) << count;
     EXPECT_EQ(waits, 0) << count;
   }
@@ -71,10 +71,10 @@ TEST_F(Traffic, ASumTakesAtMostThreeLaunchesAndNoWait) {
 TEST_F(Traffic, SumsOfShortColumnsAndOfTransposesAreCoalesced) {
   // From the second on, the kernel is for any length.
   for (const std::int64_t rows : {100, 101, 17, 128, 129})
-    expect_bits_of_reference(uneven(rows * 300), {rows, 300}, [](const Array& a) { return sum(a, {0}); });
+    expect_bits_of_host(uneven(rows * 300), {rows, 300}, [](const Array& a) { return sum(a, {0}); });
   for (const int axis : {0, 1}) {
-    expect_bits_of_reference(uneven(70 * 600), {70, 600},
-                             [=](const Array& a) { return sum(transpose(a), {axis}); });
+    expect_bits_of_host(uneven(70 * 600), {70, 600},
+                        [=](const Array& a) { return sum(transpose(a), {axis}); });
     EXPECT_EQ(
         run(uneven(70 * 600), {70, 600}, [=](const Array& a) { return sum(transpose(a), {axis}); }),
         run(uneven(70 * 600), {70, 600}, [=](const Array& a) { return sum(eval(transpose(a)), {axis}); }));
@@ -96,18 +96,17 @@ TEST_F(Traffic, ASumThatLeavesTheRangeIsRepairedOnTheDevice) {
     for (const auto& [row, value] : oddities[column]) values[row + column * length] = value;
   }
   const Shape shape{length, std::ssize(oddities)};
-  expect_bits_of_reference(values, shape, [](const Array& a) { return sum(a, {0}); });
+  expect_bits_of_host(values, shape, [](const Array& a) { return sum(a, {0}); });
   EXPECT_EQ(waits, 0);
   std::vector<double> rows = uneven(20 * 3000);
   for (const auto& [column, value] : oddities[0]) rows[3 + 20 * column] = value;
-  expect_bits_of_reference(rows, {20, 3000}, [](const Array& a) { return sum(a, {1}); });
+  expect_bits_of_host(rows, {20, 3000}, [](const Array& a) { return sum(a, {1}); });
 }
 
 TEST_F(Traffic, ATransposeIsOneCoalescedLaunch) {
-  expect_bits_of_reference(uneven(200 * 300), {200, 300}, [](const Array& a) { return transpose(a) + 1; });
+  expect_bits_of_host(uneven(200 * 300), {200, 300}, [](const Array& a) { return transpose(a) + 1; });
   EXPECT_EQ(launches, 1);
-  expect_bits_of_reference(uneven(40 * 3 * 50), {40, 3, 50},
-                           [](const Array& a) { return permute(a, {2, 1, 0}); });
+  expect_bits_of_host(uneven(40 * 3 * 50), {40, 3, 50}, [](const Array& a) { return permute(a, {2, 1, 0}); });
   EXPECT_EQ(launches, 1);
 }
 
@@ -116,11 +115,11 @@ TEST_F(Traffic, ScansAreCoalescedAlongAnyAxis) {
   for (std::size_t k = 0; k < whole.size(); ++k) whole[k] = static_cast<double>(k * 7 % 97);
   for (const auto& [shape, axis] : std::vector<std::pair<Shape, int>>{
            {{300000}, 0}, {{100000, 3}, 0}, {{100, 3000}, 0}, {{100, 3000}, 1}, {{50, 2000, 3}, 1}}) {
-    expect_bits_of_reference(whole, shape, [along = axis](const Array& a) { return cumsum(a, along); });
+    expect_bits_of_host(whole, shape, [along = axis](const Array& a) { return cumsum(a, along); });
     EXPECT_LE(launches, 5);
     EXPECT_LE(waits, 1);
   }
-  expect_bits_of_reference(whole, {300000}, [](const Array& a) { return cumsum(cast(a, i64)); });
+  expect_bits_of_host(whole, {300000}, [](const Array& a) { return cumsum(cast(a, i64)); });
   EXPECT_EQ(launches, 5);
   EXPECT_EQ(waits, 0);
 }

@@ -59,7 +59,7 @@ TEST(Scan, LongVectorsTakeAFewLaunches) {
     const Numbers actual = scan(ir::Op::add, a, 0).to_vector<double>();
     std::partial_sum(values.begin(), values.end(), values.begin());
     EXPECT_EQ(actual, values) << n;
-    if (detail::is_offloaded(a)) {
+    if (detail::is_offloaded(a.device().context())) {
       // One pass finds the totals of blocks of 64 and one adds the carries, with one for each level between.
       const int between = n <= 64 * 64 ? 1 : n <= 64 * 64 * 64 ? 2 : 3;
       EXPECT_EQ(counters.launches(), n <= 1024 ? 1 : 2 + between) << n;
