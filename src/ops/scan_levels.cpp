@@ -112,6 +112,15 @@ Array add_carries(const Combine& combine, const std::vector<Array>& levels, std:
   return run_tasks(count_of(shape_of_totals(a, axis)), levels, {{a.dtype(), extents_of(a)}}, body)[0];
 }
 
+/// Light work is quicker done twice than stored. A transpose is not, since only a kernel of its own coalesces
+/// it.
+Array for_two_passes(const Array& a) {
+  const auto recipe = a.node()->state().recipe;
+  if (!recipe) return a;
+  if (recipe->transposes && can_afford_storing(*a.node(), *recipe)) return Array(stage(a.node()));
+  return recipe->work < function_work ? a : Array(for_reuse(a.node()));
+}
+
 }  // namespace
 
 std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std::size_t axis) {
@@ -124,10 +133,7 @@ std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std:
     poke(*buffer, i32, 0, {});
     alarm = make_stored(i32, {}, buffer).node();
   }
-  // Light work is quicker done twice than stored.
-  const auto recipe = a.node()->state().recipe;
-  const bool is_light = recipe && recipe->work < function_work;
-  std::vector<Array> levels{is_light ? a : Array(for_reuse(a.node()))};
+  std::vector<Array> levels{for_two_passes(a)};
   for (Array totals = find_totals(combine, levels[0], axis, alarm); !length_of(totals, axis).is(1);) {
     const std::vector<Array> scanned = scan_blocks(combine, totals, axis);
     levels.push_back(scanned[0]);

@@ -119,6 +119,7 @@ TEST_F(Traffic, ScansAreCoalescedAlongAnyAxis) {
     EXPECT_LE(launches, 5);
     EXPECT_LE(waits, 1);
   }
+  expect_bits_of_host(whole, {100, 3000}, [](const Array& a) { return cumsum(transpose(a)); });
   expect_bits_of_host(whole, {300000}, [](const Array& a) { return cumsum(cast(a, i64)); });
   EXPECT_EQ(launches, 5);
   EXPECT_EQ(waits, 0);
