@@ -152,7 +152,11 @@ Picture decode(int descriptor) {
       throw std::runtime_error(
           fmt::format("it has {} channels, which are not its colours and alpha", stored.bands()));
 
-    const VImage upright = stored.copy_memory().autorot();
+    // libvips 8.14 can report success although one of its threads failed to decode, but the error is logged.
+    vips_error_clear();
+    const VImage decoded = stored.copy_memory();
+    if (*vips_error_buffer() != '\0') throw vips::VError();
+    const VImage upright = decoded.autorot();
     Picture picture{.width = upright.width(),
                     .height = upright.height(),
                     .colours = colours,

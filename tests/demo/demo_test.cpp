@@ -171,6 +171,14 @@ TEST_F(Program, KeepsAlphaAndSixteenBits) {
   EXPECT_THAT(read_picture(at("out.jpg")).samples, testing::Each(255));
 }
 
+// The decoder's threads race, and on a busy machine it alone would accept a few in a hundred.
+TEST_F(Program, RefusesATruncatedJpegEveryTime) {
+  write_picture(at("in.jpg"), noisy);
+  const std::string jpeg = bytes_of("in.jpg");
+  std::ofstream(at("bad")) << jpeg.substr(0, jpeg.size() - 100);
+  for (int trial = 0; trial < 100; ++trial) ASSERT_EQ(run("bad out.png"), 1) << trial;
+}
+
 TEST_F(Program, RefusesBadFiles) {
   write_picture(at("in.jpg"), noisy);
   const std::string png = bytes_of("in.png");
