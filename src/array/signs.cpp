@@ -43,12 +43,15 @@ bool holds_by_signs(const Lowering& checks, std::int64_t elements) {
   for (const std::size_t k : unknown) positive[k] = true;
   if (unknown.empty() || !hold()) return false;
   // One that is squared, say, may well have negative values.
-  std::erase_if(unknown, [&](std::size_t k) {
+  std::vector<std::size_t> needed;
+  for (const std::size_t k : unknown) {
     positive[k] = false;
-    return !(positive[k] = !hold());
-  });
-  const bool found = are_positive(checks, unknown, elements);
-  for (const std::size_t k : unknown) buffers[k]->remember(found ? Signs::positive : Signs::any);
+    if (hold()) continue;
+    positive[k] = true;
+    needed.push_back(k);
+  }
+  const bool found = are_positive(checks, needed, elements);
+  for (const std::size_t k : needed) buffers[k]->remember(found ? Signs::positive : Signs::any);
   return found;
 }
 

@@ -151,23 +151,23 @@ std::vector<Scattered> find_uncoalesced(const ir::Kernel& kernel, const Grid& gr
     if (const std::optional<Scattered> access = warp.judge(kernel[at])) found.push_back(*access);
   };
   // Runs and squares stage an access only if that coalesces it.
-  for (const Staged& staged : grid.staged) {
-    if (grid.mapping != Mapping::tiles) break;
-    warp.trace(&staged);
-    judge(staged.access);
+  if (grid.mapping == Mapping::tiles) {
+    for (const Staged& staged : grid.staged) {
+      warp.trace(&staged);
+      judge(staged.access);
+    }
   }
   warp.trace(nullptr);
   const std::vector<Value> parents = passes::find_parents(kernel);
   for (Value at = 0; at < kernel.size(); ++at) {
     if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
-    const bool accesses = kernel[at].op >= Op::load && kernel[at].op <= Op::atomic;
     // The first or last value of a run, outside its loop, is one of many.
     const auto covers = [&](const Staged& staged) {
       return staged.access == at ||
              (grid.mapping == Mapping::runs && kernel[staged.access].imm == kernel[at].imm &&
               parents[at] == parents[staged.loop]);
     };
-    if (accesses && std::ranges::none_of(grid.staged, covers)) judge(at);
+    if (is_access(kernel[at].op) && std::ranges::none_of(grid.staged, covers)) judge(at);
   }
   return found;
 }

@@ -99,14 +99,11 @@ bool has_uniform_control(const Kernel& kernel, const Grid& grid) {
 std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vector<unsigned>& varies) {
   std::vector<Staged> staged;
   // Values that follow from the counter, and from what the loop does not change.
-  std::vector<bool> foreseen(kernel.size());
-  std::fill_n(foreseen.begin(), loop + 1, true);
+  const std::vector<bool> foreseen = find_foreseen(kernel, loop + 1);
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
     if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const Inst& inst = kernel[at];
     if (opens_region(inst.op) || inst.op == Op::exit || inst.op == Op::check) return {};
-    foreseen[at] = is_scalar_op(inst.op) || is_leaf(inst.op);
-    passes::for_each_operand(inst, [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
     const unsigned axes = varies[at] & ~with_data;
     if (inst.op == Op::load && foreseen[inst.args[0]] && (axes == along_first || axes == along_others)) {
       staged.push_back({.access = at, .loop = loop, .axis = axes == along_first ? 0U : 1U});

@@ -26,18 +26,6 @@ bool can_repeat_elements(const Kernel& kernel) {
          std::ranges::count(place_locals(kernel), true, &passes::LocalSize::in_scratch) == 0;
 }
 
-/// Which values follow by arithmetic from positions, params and what comes before `known`.
-std::vector<bool> find_foreseen(const Kernel& kernel, Value known) {
-  std::vector<bool> foreseen(kernel.size(), true);
-  for (Value at = known; at < kernel.size(); ++at) {
-    foreseen[at] = is_scalar_op(kernel[at].op) || is_leaf(kernel[at].op);
-    passes::for_each_operand(kernel[at],
-                             [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
-  }
-  return foreseen;
-}
-
-bool is_access(const Inst& inst) { return inst.op >= Op::load && inst.op <= Op::atomic; }
 bool is_spread(std::optional<std::int64_t> stride) { return stride != 0 && !is_dense(stride); }
 
 /// Whether a store can wait until the end of a loop's round. It must never meet another of the loop's.
@@ -49,7 +37,7 @@ bool can_wait(const Kernel& kernel, Value loop, Value store, const Strides& stri
   };
   const auto [base, offset] = split(kernel[store].args[0]);
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
-    if (at == store || !is_access(kernel[at]) || kernel[at].imm != kernel[store].imm) continue;
+    if (at == store || !is_access(kernel[at].op) || kernel[at].imm != kernel[store].imm) continue;
     const auto [other_base, other_offset] = split(kernel[at].args[0]);
     const bool other_part = strides[base] == 2 && other_base == base && (other_offset - offset) % 2 == 1;
     if (!other_part) return false;

@@ -70,6 +70,16 @@ Strides find_strides_along(const Kernel& kernel, std::size_t axis) {
   return find_strides(kernel, [&](Value at) { return kernel[at].op == Op::index && kernel[at].imm == axis; });
 }
 
+std::vector<bool> find_foreseen(const Kernel& kernel, Value known) {
+  std::vector<bool> foreseen(kernel.size(), true);
+  for (Value at = known; at < kernel.size(); ++at) {
+    foreseen[at] = is_scalar_op(kernel[at].op) || is_leaf(kernel[at].op);
+    passes::for_each_operand(kernel[at],
+                             [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
+  }
+  return foreseen;
+}
+
 bool reads_its_output(const Kernel& kernel) {
   return std::ranges::any_of(kernel.insts, [&](const Inst& inst) {
     return inst.op == Op::load && kernel.buffers[inst.imm].written;

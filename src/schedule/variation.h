@@ -22,6 +22,11 @@ constexpr bool is_dense(std::optional<std::int64_t> stride) {
   return stride && *stride != 0 && *stride >= -2 && *stride <= 2;
 }
 
+/// Which values follow by arithmetic from positions, params and what comes before `known`.
+[[nodiscard]] std::vector<bool> find_foreseen(const ir::Kernel& kernel, ir::Value known);
+
+constexpr bool is_access(ir::Op op) { return op >= ir::Op::load && op <= ir::Op::atomic; }
+
 /// When several threads compute one element, one could read what another has already overwritten.
 [[nodiscard]] bool reads_its_output(const ir::Kernel& kernel);
 

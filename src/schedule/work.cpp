@@ -18,7 +18,7 @@ using ir::Op;
 /// Roughly, in additions of singles on a GPU.
 double cost_of(const ir::Kernel& kernel, const ir::Inst& inst, const std::vector<unsigned>& varies,
                double double_cost) {
-  if (inst.op >= Op::load && inst.op <= Op::atomic) return (varies[inst.args[0]] & with_data) != 0 ? 100 : 4;
+  if (is_access(inst.op)) return (varies[inst.args[0]] & with_data) != 0 ? 100 : 4;
   if (!is_scalar_op(inst.op)) return 1;
   const bool on_doubles = inst.type == f64 || kernel[inst.args[0]].type == f64;
   const bool is_routine = is_math(inst.op) || inst.op == Op::div || inst.op == Op::rem;

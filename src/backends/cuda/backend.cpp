@@ -22,17 +22,6 @@ CUdeviceptr address(Memory memory, std::size_t offset = 0) {
   return std::bit_cast<CUdeviceptr>(memory) + offset;
 }
 
-int attribute(CUdevice device, CUdevice_attribute which) {
-  int value = 0;
-  check(driver().device_attribute(&value, which, device), "querying a device");
-  return value;
-}
-
-int architecture_of(CUdevice device) {
-  return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-}
-
 std::string name_of(CUdevice device) {
   std::array<char, 256> name{};
   check(driver().device_name(name.data(), name.size() - 1, device), "querying a device");
@@ -298,12 +287,10 @@ std::vector<std::unique_ptr<runtime::Backend>> discover() {
   std::vector<CUdevice> gpus(count);
   std::vector<int> architectures(count);
   for (int ordinal = 0; ordinal < count; ++ordinal) {
-    check(driver().get_device(&gpus[ordinal], ordinal), "querying a device");
+    gpus[ordinal] = device_at(ordinal);
     architectures[ordinal] = architecture_of(gpus[ordinal]);
   }
-  int version = 0;
-  check(driver().version(&version), "querying the driver");
-  choose_compiler(version, architectures);
+  choose_compiler(driver_version(), architectures);
 
   const std::vector<int> supported = supported_architectures();
   std::vector<std::unique_ptr<runtime::Backend>> devices;

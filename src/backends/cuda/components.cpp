@@ -56,19 +56,7 @@ std::vector<void*> open_from(const Installation& installation, const std::vector
 
 }  // namespace
 
-Platform platform_of(int ordinal) {
-  CUdevice device = 0;
-  check(driver().get_device(&device, ordinal), "querying a device");
-  const auto capability = [device](CUdevice_attribute part) {
-    int value = 0;
-    check(driver().device_attribute(&value, part, device), "querying a device");
-    return value;
-  };
-  int version = 0;
-  check(driver().version(&version), "querying the driver");
-  return {version, 10 * capability(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                       capability(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)};
-}
+Platform platform_of(int ordinal) { return {driver_version(), architecture_of(device_at(ordinal))}; }
 
 std::vector<void*> open_components(Platform platform, const std::vector<Component>& wanted,
                                    const std::vector<Component>& dependencies) {

@@ -47,4 +47,27 @@ void check(CUresult result, std::string_view doing) {
        "CUDA failed while {}: {}", doing, driver().describe(result));
 }
 
+int driver_version() {
+  int version = 0;
+  check(driver().version(&version), "querying the driver");
+  return version;
+}
+
+CUdevice device_at(int ordinal) {
+  CUdevice device = 0;
+  check(driver().get_device(&device, ordinal), "querying a device");
+  return device;
+}
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().device_attribute(&value, which, device), "querying a device");
+  return value;
+}
+
+int architecture_of(CUdevice device) {
+  return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
 }  // namespace weft::cuda

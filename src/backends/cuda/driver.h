@@ -52,4 +52,10 @@ struct Driver {
 /// Throws unless the driver succeeded in `doing` something, such as "launching a kernel".
 void check(CUresult result, std::string_view doing);
 
+[[nodiscard]] int driver_version();
+[[nodiscard]] CUdevice device_at(int ordinal);
+[[nodiscard]] int attribute(CUdevice device, CUdevice_attribute which);
+/// 90 for sm_90.
+[[nodiscard]] int architecture_of(CUdevice device);
+
 }  // namespace weft::cuda

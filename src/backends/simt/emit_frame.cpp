@@ -17,12 +17,7 @@ void Emitter::write_frame() {
     line("SHARED {} partials{}[{}], {}[{}];", stored_type(kernel_[yield].type), reduce,
          schedule::largest_group, name(yield, "pending"), schedule::tree_levels);
   }
-  if (!is(Mapping::tiles)) declare_staging();
-  for (std::size_t slot = 0; is(Mapping::tiles) && slot < grid_.shared.size(); ++slot) {
-    // The odd length of a row spreads a column over the banks.
-    line("SHARED {} tile{}[{}][{}];", stored_type(grid_.shared[slot]), slot, tile_side,
-         tile_side * grid_.width + 1);
-  }
+  declare_staging();
   if (is(Mapping::tiles) && std::ranges::count(kernel_.insts, ir::Op::reduce, &ir::Inst::op) != 0)
     append("SHARED u32 spoiled;");
   if (is_cooperative(grid_.mapping)) {

@@ -18,11 +18,15 @@ using schedule::Staged;
 // The odd length of a row spreads a column over the banks.
 void Emitter::declare_staging() {
   const bool runs = is(schedule::Mapping::runs);
+  const auto [rows, columns] = runs ? std::pair(runs_in_group, grid_.width)
+                               : is(schedule::Mapping::squares)
+                                   ? std::pair(square_side, square_side)
+                                   : std::pair(schedule::tile_side, schedule::tile_side * grid_.width);
+  for (std::size_t slot = 0; slot < grid_.shared.size(); ++slot)
+    line("SHARED {} tile{}[{}][{}];", stored_type(grid_.shared[slot]), slot, rows, columns + 1);
+  if (!runs) return;
   std::set<Value> loops;
   for (const Staged& staged : grid_.staged) {
-    line("SHARED {} tile{}[{}][{}];", stored_type(grid_.shared[staged.slot]), staged.slot,
-         runs ? runs_in_group : square_side, (runs ? grid_.width : square_side) + 1);
-    if (!runs) continue;
     line("SHARED i64 starts{}[{}];", staged.slot, runs_in_group);
     if (loops.insert(staged.loop).second) line("SHARED i64 lengths{}[{}];", staged.loop, runs_in_group);
   }
