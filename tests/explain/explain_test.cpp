@@ -82,8 +82,9 @@ TEST(Explain, GivesTheLineAndBytesOfAScanInBlocks) {
   }
   // It is read for the blocks' totals and for the result. On the CPU it is also within reach of the kernel of
   // the carries.
-  EXPECT_NEAR(read, on_cpu() ? 120'000 : 80'000, 2000);
-  EXPECT_NEAR(written, 40'000, 2000);
+  const int carries = on_cpu() ? 1000 : 2000;
+  EXPECT_NEAR(read, on_cpu() ? 120'000 : 80'000, carries);
+  EXPECT_NEAR(written, 40'000, carries);
   EXPECT_THAT(to_string(explanation), HasSubstr(" 1 element; "));
 }
 
