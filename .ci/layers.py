@@ -6,8 +6,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # From the bottom. The interpreter is linked into the runtime; every other back end is a plug-in.
-LAYERS = [["support"], ["ir"], ["passes"], ["schedule"], ["runtime", "backends/reference"], ["array"],
-          ["ops"], ["linalg"], ["interop", "audit"], ["matlab"]]
+LAYERS = [["support"], ["platform"], ["ir"], ["analysis"], ["passes"], ["schedule"],
+          ["runtime", "backends/reference"], ["array"], ["ops"], ["linalg"], ["api"], ["interop", "audit"],
+          ["frontend"], ["matlab"]]
 # The public headers that a layer below `array` implements.
 LOW_HEADERS = {"weft/dtype.h": "support", "weft/error.h": "support", "weft/counters.h": "runtime",
                "weft/device.h": "runtime"}

@@ -1,6 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS
-  support/*.cpp ir/*.cpp passes/*.cpp schedule/*.cpp runtime/*.cpp backends/reference/*.cpp array/*.cpp ops/*.cpp
-  array/explain/*.cpp ops/api/*.cpp linalg/*.cpp linalg/api/*.cpp audit/*.cpp interop/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  support/*.cpp platform/*.cpp ir/*.cpp analysis/*.cpp passes/*.cpp schedule/*.cpp runtime/*.cpp
+  backends/reference/*.cpp array/*.cpp ops/*.cpp linalg/*.cpp api/*.cpp interop/*.cpp audit/*.cpp frontend/*.cpp)
 
 add_library(weft SHARED ${sources})
 weft_use_internals(weft)

@@ -7,7 +7,7 @@
 #include "array/map.h"
 #include "array/trace.h"
 #include "call.h"
-#include "runtime/fork.h"
+#include "platform/fork.h"
 #include "weft/create.h"
 
 using namespace weft;

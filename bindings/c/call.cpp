@@ -1,7 +1,7 @@
 #include "call.h"
 
 #include "array/extent.h"
-#include "runtime/fork.h"
+#include "platform/fork.h"
 
 namespace weft::c {
 

@@ -2,8 +2,8 @@
 #include <set>
 
 #include "call.h"
+#include "platform/fork.h"
 #include "runtime/context.h"
-#include "runtime/fork.h"
 
 using namespace weft;
 using namespace weft::c;

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "runtime/fork.h"
+#include "platform/fork.h"
 #include "support/error.h"
 
 namespace weft::c {

@@ -10,7 +10,7 @@
 #include "array/experiment.h"
 #include "audit/audit.h"
 #include "gpu_array.h"
-#include "matlab/arrayfun.h"
+#include "matlab/arrayfun/arrayfun.h"
 #include "source_lines.h"
 #include "values.h"
 

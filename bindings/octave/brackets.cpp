@@ -17,7 +17,7 @@
 #include "forwarder.h"
 #include "gpu_array.h"
 #include "guard.h"
-#include "matlab/operators.h"
+#include "matlab/operators/operators.h"
 #include "values.h"
 
 namespace weft::binding {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "matlab/builtin.h"
+#include "matlab/builtins/builtin.h"
 
 namespace weft::binding {
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <octave/ov.h>
 
-#include "matlab/value.h"
+#include "matlab/values/value.h"
 
 namespace weft::binding {
 

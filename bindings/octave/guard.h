@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "interrupts.h"
-#include "matlab/error.h"
+#include "matlab/values/error.h"
 
 namespace weft::binding {
 

@@ -13,7 +13,7 @@
 
 #include "authors.h"
 #include "forwarder.h"
-#include "matlab/builtin.h"
+#include "matlab/builtins/builtin.h"
 #include "syntax.h"
 #include "values.h"
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "matlab/value.h"
+#include "matlab/values/value.h"
 
 namespace weft::binding {
 

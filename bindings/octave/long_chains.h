@@ -1,6 +1,6 @@
 // Keeps a long chain of `elseif` or `case` from nesting as deeply as it is long.
 #pragma once
-#include "matlab/syntax.h"
+#include "matlab/syntax/syntax.h"
 
 namespace weft::binding {
 

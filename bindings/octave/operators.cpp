@@ -9,9 +9,9 @@
 
 #include "gpu_array.h"
 #include "guard.h"
-#include "matlab/arrayfun.h"
-#include "matlab/builtin.h"
-#include "matlab/indexing.h"
+#include "matlab/arrayfun/arrayfun.h"
+#include "matlab/builtins/builtin.h"
+#include "matlab/operators/indexing.h"
 #include "values.h"
 
 namespace weft::binding {

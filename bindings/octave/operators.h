@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "matlab/operators.h"
+#include "matlab/operators/operators.h"
 
 namespace weft::binding {
 

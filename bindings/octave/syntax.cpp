@@ -6,7 +6,7 @@
 #include <octave/unwind-prot.h>
 
 #include "long_chains.h"
-#include "matlab/stack.h"
+#include "matlab/syntax/stack.h"
 #include "operators.h"
 #include "values.h"
 

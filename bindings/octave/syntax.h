@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "matlab/syntax.h"
+#include "matlab/syntax/syntax.h"
 
 class octave_user_function;
 

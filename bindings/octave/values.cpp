@@ -13,10 +13,10 @@
 #include "audit.h"
 #include "gpu_array.h"
 #include "handles.h"
-#include "matlab/arrayfun.h"
-#include "matlab/error.h"
-#include "matlab/narrowing.h"
-#include "matlab/scalars.h"
+#include "matlab/arrayfun/arrayfun.h"
+#include "matlab/values/error.h"
+#include "matlab/values/narrowing.h"
+#include "matlab/values/scalars.h"
 #include "runtime/host_memory.h"
 
 namespace weft::binding {

@@ -3,7 +3,7 @@
 #include <octave/ov.h>
 #include <octave/ovl.h>
 
-#include "matlab/value.h"
+#include "matlab/values/value.h"
 
 namespace weft::binding {
 

@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/ranges.h"
 #include "array/trace.h"
-#include "passes/ranges.h"
 
 namespace weft::detail {
 namespace {
 
+using analysis::Range;
 using ir::Op;
 using ir::Value;
-using passes::Range;
 
 /// Bounds on an integer of this call, from the last few steps that compute it. They spare most kernels the
 /// guards below, which would hide from the passes how a loop's counter relates to its bounds.
 Range range_of(const Trace& trace, Value value, int depth = 8) {
   const ir::Inst& inst = trace.kernel[value];
   if (inst.type != i64)
-    return size_of(inst.type) < 8 && !is_float(inst.type) ? passes::exact_range(inst.type) : Range{};
+    return size_of(inst.type) < 8 && !is_float(inst.type) ? analysis::exact_range(inst.type) : Range{};
   const auto bounds = [&](Value other) { return depth > 0 ? range_of(trace, other, depth - 1) : Range{}; };
   const auto operand = [&](std::size_t k) { return bounds(inst.args.at(k)); };
   const auto exactly = [](ir::Bits bits) {
@@ -33,14 +33,14 @@ Range range_of(const Trace& trace, Value value, int depth = 8) {
     case Op::index: return counting_to(trace.kernel.domain[inst.imm]);
     case Op::for_: return counting_to(inst.args[0]);
     case Op::cast: return operand(0);
-    case Op::select: return passes::hull(operand(1), operand(2));
+    case Op::select: return analysis::hull(operand(1), operand(2));
     case Op::add:
     case Op::sub:
     case Op::mul:
     case Op::div:
     case Op::rem:
     case Op::min:
-    case Op::max: return passes::range_of_arithmetic(inst.op, operand(0), operand(1));
+    case Op::max: return analysis::range_of_arithmetic(inst.op, operand(0), operand(1));
     default: return {};
   }
 }

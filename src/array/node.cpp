@@ -4,7 +4,7 @@
 
 #include "array/pins.h"
 #include "array/trace.h"
-#include "runtime/fork.h"
+#include "platform/fork.h"
 
 namespace weft::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include "array/evaluate.h"
 #include "array/experiment.h"
 #include "array/trace.h"
-#include "runtime/fork.h"
+#include "platform/fork.h"
 #include "weft/counters.h"
 
 namespace weft::detail {

@@ -1,6 +1,6 @@
 #include "array/signs.h"
 
-#include "passes/signs.h"
+#include "analysis/signs.h"
 
 namespace weft::detail {
 namespace {
@@ -30,7 +30,7 @@ bool holds_by_signs(const Lowering& checks, std::int64_t elements) {
   const std::vector<runtime::BufferPtr>& buffers = checks.inputs().buffers;
   std::vector<bool> positive(buffers.size());
   const auto hold = [&] {
-    return passes::checks_hold_by_sign(checks.kernel, checks.inputs().scalars, positive);
+    return analysis::checks_hold_by_sign(checks.kernel, checks.inputs().scalars, positive);
   };
   std::vector<std::size_t> unknown;
   for (std::size_t k = 0; k < buffers.size(); ++k) {

@@ -79,7 +79,7 @@ class Combination {
     if (a == ir::no_value || b == ir::no_value || --budget_ < 0) return false;
     const ir::Inst& x = trace_.kernel[a];
     const ir::Inst& y = trace_.kernel[b];
-    if (x.op > Op::load || x.op != y.op || x.type != y.type) return false;
+    if (!is_expression(x.op) || x.op != y.op || x.type != y.type) return false;
     if (x.op == Op::param && x.imm != y.imm) return x.type == i64 && number(a) == number(b);
     return x.imm == y.imm &&
            std::ranges::equal(x.args, y.args, [&](ir::Value p, ir::Value q) { return equal(p, q); });

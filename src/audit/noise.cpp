@@ -77,7 +77,7 @@ double gain_for(double ulps, std::uint64_t seed) {
 bool rounds(Op op, DType operand, DType result) {
   if (op == Op::cast) return operand == f64 && result == f32;
   return is_float(result) &&
-         ((op >= Op::add && op <= Op::div) || op == Op::sqrt || op == Op::fma || is_math(op));
+         (may_reassociate(op) || op == Op::div || op == Op::sqrt || op == Op::fma || is_math(op));
 }
 
 Term power_below(const Term& x) {

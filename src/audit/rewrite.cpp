@@ -29,12 +29,12 @@ std::vector<bool> find_counting(const Kernel& kernel, Method method) {
     for (Value at = kernel.size(); at-- > 0;) {
       const Inst& inst = kernel[at];
       const bool writes = inst.op == Op::write || inst.op == Op::store_local;
-      const bool may_cut = (inst.op >= Op::floor && inst.op <= Op::trunc) || inst.op == Op::rem ||
-                           (inst.op == Op::cast && is_integer(inst.type));
+      const bool may_cut = inst.op == Op::floor || inst.op == Op::ceil || inst.op == Op::trunc ||
+                           inst.op == Op::rem || (inst.op == Op::cast && is_integer(inst.type));
       const bool cuts = method == Method::shake_inputs ? inst.op == Op::cast && inst.type == i64 : may_cut;
       const bool rounds_first = inst.op == Op::round || inst.op == Op::rint;
       if (!cuts && (rounds_first || !counting[writes ? inst.args[0] : at])) continue;
-      passes::for_each_operand(inst, [&](Value operand) {
+      ir::for_each_operand(inst, [&](Value operand) {
         if (!is_float(kernel[operand].type) || counting[operand]) return;
         counting[operand] = changed = true;
       });
@@ -60,14 +60,14 @@ std::vector<bool> find_totals(const Kernel& kernel) {
     const Op op = kernel[at].op;
     fetched[at] = op == Op::read || op == Op::load || op == Op::load_local;
     if (passes_on(at))
-      passes::for_each_operand(kernel[at], [&](Value x) { fetched[at] = fetched[at] || fetched[x]; });
+      ir::for_each_operand(kernel[at], [&](Value x) { fetched[at] = fetched[at] || fetched[x]; });
   }
   std::vector<bool> kept(kernel.size());
   std::vector<bool> totals(kernel.size());
   for (Value at = kernel.size(); at-- > 0;) {
     const Op op = kernel[at].op;
     if (op == Op::write || op == Op::store || op == Op::store_local || (kept[at] && passes_on(at))) {
-      passes::for_each_operand(kernel[at], [&](Value x) { kept[x] = true; });
+      ir::for_each_operand(kernel[at], [&](Value x) { kept[x] = true; });
     }
     totals[at] = kept[at] && fetched[at] && (op == Op::add || op == Op::sub);
   }
@@ -80,7 +80,7 @@ class RoundingChanger final : public passes::Rewriter {
       : Rewriter(kernel),
         method_(method),
         exempt_(exempt),
-        ranges_(passes::find_ranges(kernel)),
+        ranges_(analysis::find_ranges(kernel)),
         counting_(find_counting(kernel, method)),
         totals_(find_totals(kernel)),
         as_input_(kernel.size(), ir::no_value) {}
@@ -135,7 +135,7 @@ class RoundingChanger final : public passes::Rewriter {
   /// Whether it adds a term to a sum, or a factor to a product, that is still a reduce.
   [[nodiscard]] bool is_term(Value at) const {
     const Inst& inst = in[at];
-    return inst.op == Op::yield && is_float(inst.type) && in[inst.args[0]].combine <= Op::mul &&
+    return inst.op == Op::yield && is_float(inst.type) && may_reassociate(in[inst.args[0]].combine) &&
            !exempt_[inst.site];
   }
 
@@ -234,7 +234,7 @@ class RoundingChanger final : public passes::Rewriter {
 
   Method method_;
   const std::vector<bool>& exempt_;
-  std::vector<passes::Range> ranges_;
+  std::vector<analysis::Range> ranges_;
   std::vector<bool> counting_;
   std::vector<bool> totals_;
   /// What arithmetic reads in place of each old value, if that differs.
@@ -255,7 +255,7 @@ class RoundingChanger final : public passes::Rewriter {
 Kernel restructure_compactly(Kernel kernel) {
   using namespace passes;
   const auto lower_tiny_reduces = +[](const Kernel& k) {
-    return lower_reduces(k, [](const Kernel&, Value, passes::Range count) { return count.high > 16; });
+    return lower_reduces(k, [](const Kernel&, Value, analysis::Range count) { return count.high > 16; });
   };
   for (const auto pass : {simplify, elide_snapshots, lower_snapshots}) kernel = pass(simplify(kernel));
   for (int round = 0; round < 2; ++round) {
@@ -271,8 +271,8 @@ Kernel restructure_compactly(Kernel kernel) {
 
 Rewritten change_rounding(Kernel kernel, Method method, const std::vector<bool>& exempt) {
   // The passes come first: they prove subscripts whole, and write out the additions of sums.
-  const passes::KeepReduce keep = [method](const Kernel& k, Value reduce, passes::Range) {
-    const bool inexact = is_float(k[k.closer(reduce)].type) && k[reduce].combine <= Op::mul;
+  const passes::KeepReduce keep = [method](const Kernel& k, Value reduce, analysis::Range) {
+    const bool inexact = is_float(k[k.closer(reduce)].type) && may_reassociate(k[reduce].combine);
     return !inexact || (method != Method::perturb && method != Method::narrow);
   };
   kernel = passes::finish(restructure_compactly(std::move(kernel)), keep);

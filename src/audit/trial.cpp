@@ -112,7 +112,7 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
   for (const Site& site : sites) exempt.push_back(site == outside);
   const auto is_rounding = [&](const ir::Inst& inst) {
     if (exempt[inst.site] || (method() >= Method::narrow && inst.type != f64)) return false;
-    if (inst.op == Op::yield) return is_float(inst.type) && kernel[inst.args[0]].combine <= Op::mul;
+    if (inst.op == Op::yield) return is_float(inst.type) && may_reassociate(kernel[inst.args[0]].combine);
     return is_scalar_op(inst.op) && rounds(inst.op, kernel[inst.args[0]].type, inst.type);
   };
   if (method() == Method::none) {

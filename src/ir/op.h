@@ -1,8 +1,10 @@
-// The instructions of the kernel IR. Scalar operations are rows of the table in op.cpp.
+// The instructions of the kernel IR. Each is a row of a table in op.cpp, which gives its properties.
 #pragma once
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "ir/bits.h"
 
@@ -115,10 +117,48 @@ enum class Op : std::uint8_t {
   check,
 };
 
-constexpr bool is_scalar_op(Op op) { return op < Op::constant; }
-constexpr bool is_math(Op op) { return op >= Op::exp && op <= Op::pow; }
-constexpr bool is_leaf(Op op) { return op >= Op::constant && op <= Op::index; }
-constexpr bool opens_region(Op op) { return (op >= Op::if_ && op <= Op::block) || op == Op::reduce; }
+/// The group that an instruction belongs to. Code asks for this, and never relies on the order of `Op`.
+enum class Family : std::uint8_t {
+  arithmetic,  ///< Exact or correctly rounded on every device, from neg to fma.
+  bitwise,
+  comparison,
+  selection,
+  conversion,
+  rounding,  ///< To a whole number.
+  math,
+  leaf,      ///< A value with no operands.
+  access,    ///< Reads or writes a buffer.
+  variable,  ///< Declares, reads or writes a var.
+  local,     ///< Declares, sizes, reads or writes a local array.
+  control,   ///< Opens, closes or leaves a region, or checks.
+};
+
+/// The table's column of families, indexed by `Op`.
+extern const std::array<Family, 256> families;
+
+[[nodiscard]] inline Family family_of(Op op) { return families[static_cast<std::uint8_t>(op)]; }
+[[nodiscard]] inline bool is_math(Op op) { return family_of(op) == Family::math; }
+[[nodiscard]] inline bool is_leaf(Op op) { return family_of(op) == Family::leaf; }
+[[nodiscard]] inline bool is_access(Op op) { return family_of(op) == Family::access; }
+[[nodiscard]] inline bool is_comparison(Op op) { return family_of(op) == Family::comparison; }
+[[nodiscard]] inline bool is_rounding(Op op) { return family_of(op) == Family::rounding; }
+
+constexpr bool is_scalar(Family family) {
+  return family != Family::leaf && family != Family::access && family != Family::variable &&
+         family != Family::local && family != Family::control;
+}
+[[nodiscard]] inline bool is_scalar_op(Op op) { return is_scalar(family_of(op)); }
+/// Its value follows from its operands and the element's position, so it may be computed anywhere.
+[[nodiscard]] inline bool is_pure(Op op) { return is_scalar_op(op) || is_leaf(op); }
+/// It is pure or a load: a formula of the kernel's inputs, with no effect.
+[[nodiscard]] inline bool is_expression(Op op) { return is_pure(op) || op == Op::load; }
+
+/// On floats, its result depends on the order of a chain of them, which `Inst::fast` lets a back end change.
+constexpr bool may_reassociate(Op op) { return op == Op::add || op == Op::sub || op == Op::mul; }
+constexpr bool is_loop(Op op) { return op == Op::for_ || op == Op::loop || op == Op::reduce; }
+constexpr bool opens_region(Op op) {
+  return is_loop(op) || op == Op::if_ || op == Op::else_ || op == Op::block;
+}
 constexpr bool closes_region(Op op) { return op == Op::else_ || op == Op::end || op == Op::yield; }
 
 /// How a scalar operation's type follows from its operands', which agree with each other.
@@ -131,8 +171,9 @@ enum class TypeRule : std::uint8_t {
 
 struct ScalarOp {
   Op op;
-  /// For sqrt and every later operation, also the function's name in C.
+  /// Also the function's name in C, for those that C has.
   std::string_view name;
+  Family family;
   int arity;
   TypeRule rule;
   /// One bit for each Kind of operand that it takes.
@@ -145,6 +186,8 @@ struct ScalarOp {
 };
 
 [[nodiscard]] const ScalarOp& scalar_op(Op op);
+[[nodiscard]] std::span<const ScalarOp> scalar_ops();
+[[nodiscard]] std::vector<Op> math_functions();
 [[nodiscard]] std::string_view name_of(Op op);
 
 /// The reference meaning of a scalar operation. `operand` is the type of its last operand.

@@ -44,7 +44,7 @@ std::string describe(const Kernel& kernel, Value value) {
   if (inst.fast) text += ".fast";
   if (inst.op == Op::param) text += fmt::format(" p{}", inst.imm);
   if (inst.op == Op::index || inst.op == Op::check) text += fmt::format(" #{}", inst.imm);
-  if (inst.op >= Op::load && inst.op <= Op::atomic) text += fmt::format(" b{}", inst.imm);
+  if (is_access(inst.op)) text += fmt::format(" b{}", inst.imm);
   const char* separator = " ";
   for (int k = closes_region(inst.op) ? 1 : 0; k < inst.arity(); ++k) {
     text += separator + operand(kernel, inst.args.at(k));

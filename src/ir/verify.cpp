@@ -174,7 +174,8 @@ class Verifier {
         break;
       case Op::exit:
         expect(1, {boolean});
-        require(argument(0).op >= Op::for_ && argument(0).op <= Op::block, "has no loop or block to leave");
+        require(argument(0).op == Op::for_ || argument(0).op == Op::loop || argument(0).op == Op::block,
+                "has no loop or block to leave");
         stays_inside_reduce(inst.args[0]);
         break;
       case Op::check:
@@ -191,9 +192,9 @@ class Verifier {
       check_scalar(inst);
     } else if (is_leaf(inst.op)) {
       check_leaf(inst);
-    } else if (inst.op <= Op::atomic) {
+    } else if (is_access(inst.op)) {
       check_access(inst);
-    } else if (inst.op <= Op::store_local) {
+    } else if (family_of(inst.op) != Family::control) {
       check_storage(inst);
     } else {
       check_control(inst);

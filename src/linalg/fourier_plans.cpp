@@ -4,7 +4,7 @@
 #include <list>
 #include <numeric>
 
-#include "runtime/fork.h"
+#include "platform/fork.h"
 
 namespace weft::linalg {
 namespace {

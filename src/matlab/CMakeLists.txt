@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp builtins/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
 add_library(weft-matlab STATIC EXCLUDE_FROM_ALL ${sources})
 weft_use_internals(weft-matlab)

@@ -319,9 +319,28 @@ Term times(const Term& a, const Term& b) {
 }
 
 bool has_complex_form(Op op) {
-  if (op >= Op::exp && op <= Op::atanh) return true;
-  if (op >= Op::sqrt && op <= Op::rint) return true;
+  if (is_rounding(op)) return true;
   switch (op) {
+    case Op::sqrt:
+    case Op::exp:
+    case Op::exp2:
+    case Op::expm1:
+    case Op::log:
+    case Op::log2:
+    case Op::log10:
+    case Op::log1p:
+    case Op::sin:
+    case Op::cos:
+    case Op::tan:
+    case Op::asin:
+    case Op::acos:
+    case Op::atan:
+    case Op::sinh:
+    case Op::cosh:
+    case Op::tanh:
+    case Op::asinh:
+    case Op::acosh:
+    case Op::atanh:
     case Op::neg:
     case Op::abs:
     case Op::add:

@@ -190,7 +190,7 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
         Experiment::current() == nullptr)
       return sum_without_waiting(terms, folding);
     Array results = fold_spread(combine, terms, folding);
-    if (kind_of(type) < Kind::real || combine > Op::mul) return results;
+    if (kind_of(type) < Kind::real || !may_reassociate(combine)) return results;
     return (combine == Op::add ? checked_sum : checked_product)(terms, folding, results);
   }
   const bool is_short = folding.count.is_known() && folding.count.known() <= ir::sequential_terms;

@@ -30,7 +30,7 @@ void Folder::find_integer(Value value) {
     if (equal == no_value && !is_float(from) && is_float(inst.type) && range(value).known()) {
       equal = cast(inst.args[0], i64);
     }
-  } else if (inst.op >= Op::floor && inst.op <= Op::trunc) {
+  } else if (inst.op == Op::floor || inst.op == Op::ceil || inst.op == Op::trunc) {
     equal = integer_quotient(inst.op, inst.args[0]);
   } else if (is_scalar_op(inst.op)) {
     equal = integer_arithmetic(inst);
@@ -41,7 +41,8 @@ void Folder::find_integer(Value value) {
 /// The same operation on the operands' integers. The caller checks that the result fits the type.
 Value Folder::integer_arithmetic(const Inst& inst) {
   const bool selects = inst.op == Op::select;
-  if (!selects && (inst.op > Op::max || inst.op == Op::bit_not || inst.op == Op::mul_high)) return no_value;
+  const bool arithmetic = family_of(inst.op) == ir::Family::arithmetic && scalar_op(inst.op).accepts(i64);
+  if (!selects && (!arithmetic || inst.op == Op::mul_high)) return no_value;
   const bool unary = inst.arity() == 1;
   const Value a = integer_of(inst.args.at(selects ? 1 : 0));
   const Value b = unary || a == no_value ? a : integer_of(inst.args.at(selects ? 2 : 1));
@@ -86,7 +87,7 @@ Value Folder::fold_whole(const Inst& inst) {
     return equal == no_value ? no_value : cast(equal, inst.type);
   }
   // Vectors of f32 are twice as long as those of i64, so they are better left as they are.
-  if (type != f64 || (inst.op != Op::rem && (inst.op < Op::eq || inst.op > Op::le))) return no_value;
+  if (type != f64 || (inst.op != Op::rem && !is_comparison(inst.op))) return no_value;
   const Value x = integer_of(a);
   const Value y = x == no_value ? x : integer_of(inst.args[1]);
   if (y == no_value) return no_value;

@@ -38,7 +38,7 @@ Value Folder::append(Inst inst) {
   Facts facts{.region = region()};
   if (inst.op == Op::index) {
     facts.rank = inst.imm == 0 ? 2 : 1;
-  } else if (inst.op <= Op::load) {
+  } else if (is_expression(inst.op)) {
     for_each_operand(inst, [&](Value operand) { facts.rank = std::max(facts.rank, facts_[operand].rank); });
   } else {
     facts.rank = 2 + out_.open_regions().size();
@@ -179,7 +179,6 @@ Value Folder::fold_float(const Inst& inst) {
   if (!is_float(inst.type)) return no_value;
   const Value a = inst.args[0];
   const Value b = inst.args[1];
-  const auto is_rounding = [](Op op) { return op >= Op::floor && op <= Op::rint; };
   if (is_rounding(inst.op)) return range(a).known() || is_rounding(at(a).op) ? a : no_value;
   if (inst.op == Op::add) return is_number(b, -0.0) ? a : no_value;
   if (inst.op == Op::sub) return is_number(b, 0.0) ? a : no_value;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "analysis/ranges.h"
 #include "passes/passes.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 
 namespace weft::passes {

@@ -3,9 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "passes/ranges.h"
+#include "analysis/ranges.h"
 
 namespace weft::passes {
+
+using analysis::Range;
 
 /// A constant plus multiples of i64 values. Like i64 arithmetic, it wraps.
 struct Linear {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "passes/ranges.h"
+#include "analysis/ranges.h"
 
 namespace weft::passes {
 
 std::vector<LocalSize> find_local_sizes(const ir::Kernel& kernel, std::int64_t largest_fixed) {
-  const std::vector<Range> ranges = find_ranges(kernel);
+  const std::vector<analysis::Range> ranges = analysis::find_ranges(kernel);
   std::vector<LocalSize> locals;
   for (ir::Value at = 0; at < kernel.size(); ++at) {
     const ir::Inst& inst = kernel[at];

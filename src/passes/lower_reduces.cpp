@@ -2,10 +2,10 @@
 #include <bit>
 #include <limits>
 
+#include "analysis/ranges.h"
 #include "ir/rare.h"
 #include "ir/sum_order.h"
 #include "passes/passes.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 #include "passes/subscript_checks.h"
 

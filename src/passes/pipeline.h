@@ -4,10 +4,12 @@
 #include <functional>
 #include <vector>
 
+#include "analysis/ranges.h"
 #include "ir/kernel.h"
-#include "passes/ranges.h"
 
 namespace weft::passes {
+
+using analysis::Range;
 
 /// A transposed copy of a buffer, which the runtime makes before each launch so that neighbouring lanes
 /// read neighbouring values: copy[i % stride * pitch + i / stride] = source[i].

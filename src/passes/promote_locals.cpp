@@ -12,7 +12,8 @@ class LocalPromoter final : public Rewriter {
     for (Value at = 0; at < in.size(); ++at) {
       const Inst& inst = in[at];
       if (inst.op == Op::local) vars_[at] = {};
-      if (inst.op < Op::snapshot || inst.op > Op::store_local || !vars_.contains(inst.args[0])) continue;
+      if (family_of(inst.op) != ir::Family::local || inst.op == Op::reserve || !vars_.contains(inst.args[0]))
+        continue;
       std::map<Bits, Value>& vars = vars_[inst.args[0]];
       vars[in[inst.args[1]].imm] = no_value;
       if (inst.op == Op::snapshot || in[inst.args[1]].op != Op::constant || vars.size() > max_vars) {

@@ -24,7 +24,7 @@ void Folder::assume(Value condition, bool truth) {
     if (inst.op == (holds ? Op::bit_and : Op::bit_or)) {
       for_each_operand(inst, [&, both = holds](Value operand) { pending.emplace_back(operand, both); });
     }
-    if (inst.op < Op::eq || inst.op > Op::in_range || at(inst.args[0]).type != i64) continue;
+    if (!is_comparison(inst.op) || at(inst.args[0]).type != i64) continue;
     const Linear a = exact_form_of(inst.args[0]);
     const Linear b = exact_form_of(inst.args[1]);
     if (inst.op == Op::lt || inst.op == Op::le) {
@@ -121,7 +121,7 @@ std::optional<bool> Folder::decide(Op comparison, Value a, Value b) const {
 }
 
 Value Folder::fold_comparison(const Inst& inst) {
-  if (inst.op < Op::eq || inst.op > Op::in_range) return no_value;
+  if (!is_comparison(inst.op)) return no_value;
   const Value a = inst.args[0];
   const Value b = inst.args[1];
   if (const std::optional<bool> known = decide(inst.op, a, b)) return truth(*known);

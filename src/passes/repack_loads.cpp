@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/ranges.h"
 #include "ir/invariant.h"
 #include "passes/passes.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 
 namespace weft::passes {
@@ -68,7 +68,7 @@ class Repacker final : public Rewriter {
     if (inst.op == Op::index || inst.op == Op::for_ || inst.op == Op::reduce) {
       return {.varies = is_lane(at), .sources = {at}};
     }
-    if (inst.op > Op::load) return {.varies = true, .sources = {anything}};
+    if (!is_expression(inst.op)) return {.varies = true, .sources = {anything}};
     Shape shape;
     for_each_operand(inst, [&](Value operand) {
       shape.varies = shape.varies || shapes_[operand].varies;

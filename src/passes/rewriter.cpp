@@ -1,7 +1,5 @@
 #include "passes/rewriter.h"
 
-#include <algorithm>
-
 namespace weft::passes {
 
 Rewriter::Rewriter(const Kernel& kernel) : in(kernel), map(kernel.size(), no_value), exit_targets_(map) {
@@ -38,30 +36,6 @@ Inst Rewriter::translated(Value at) const {
 Value Rewriter::copy(Value at) {
   map[at] = out.append(translated(at));
   return at + 1;
-}
-
-Writes::Writes(const Kernel& kernel) {
-  for (Value at = 0; at < kernel.size(); ++at) {
-    if (kernel[at].op == Op::write || kernel[at].op == Op::store_local)
-      writes_.emplace_back(kernel[at].args[0], at);
-  }
-  std::ranges::sort(writes_);
-}
-
-bool Writes::any_between(Value holder, Value first, Value last) const {
-  const auto next = std::ranges::upper_bound(writes_, std::pair(holder, first));
-  return next != writes_.end() && *next < std::pair(holder, last);
-}
-
-std::vector<Value> find_parents(const Kernel& kernel) {
-  std::vector<Value> parents(kernel.size());
-  Value current = no_value;
-  for (Value at = 0; at < kernel.size(); ++at) {
-    if (closes_region(kernel[at].op)) current = parents[current];
-    parents[at] = current;
-    if (opens_region(kernel[at].op)) current = at;
-  }
-  return parents;
 }
 
 }  // namespace weft::passes

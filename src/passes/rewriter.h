@@ -1,16 +1,20 @@
 #pragma once
 #include <vector>
 
+#include "analysis/ranges.h"
 #include "ir/builder.h"
+#include "ir/structure.h"
 
 namespace weft::passes {
 
+using namespace analysis;  // NOLINT(google-build-using-namespace): passes are written in its terms.
 using ir::Bits;
 using ir::Inst;
 using ir::Kernel;
 using ir::no_value;
 using ir::Op;
 using ir::Value;
+using ir::Writes;
 
 /// The base of passes that build a new kernel while walking the old one. A range may be walked many times.
 class Rewriter {
@@ -47,32 +51,5 @@ class Rewriter {
  private:
   std::vector<Value> exit_targets_;
 };
-
-/// Where each var and local is written.
-class Writes {
- public:
-  explicit Writes(const Kernel& kernel);
-
-  /// Whether it is written after `first` and before `last`.
-  [[nodiscard]] bool any_between(Value holder, Value first, Value last) const;
-
- private:
-  /// Holders and positions, sorted.
-  std::vector<std::pair<Value, Value>> writes_;
-};
-
-/// Calls `f` with each operand of an instruction.
-template <class F>
-void for_each_operand(const Inst& inst, F f) {
-  for (const Value arg : inst.args) {
-    if (arg != no_value) f(arg);
-  }
-}
-
-constexpr bool is_loop(Op op) { return op == Op::for_ || op == Op::loop || op == Op::reduce; }
-
-/// For each instruction, the opener of the innermost region around it, or no_value. An opener lies outside
-/// its own region, and so does a closer.
-[[nodiscard]] std::vector<Value> find_parents(const Kernel& kernel);
 
 }  // namespace weft::passes

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/ranges.h"
 #include "ir/invariant.h"
 #include "passes/passes.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 
 namespace weft::passes {

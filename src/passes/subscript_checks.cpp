@@ -10,8 +10,6 @@
 namespace weft::passes {
 namespace {
 
-bool is_pure(Op op) { return is_scalar_op(op) || is_leaf(op); }
-
 struct Pairing {
   const Kernel& kernel;
   Value loop;

@@ -1,7 +1,7 @@
 #include "runtime/context.h"
 
+#include "platform/fork.h"
 #include "runtime/backend.h"
-#include "runtime/fork.h"
 #include "runtime/kernel_cache.h"
 #include "runtime/pool.h"
 #include "support/error.h"

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <utility>
 
-#include "runtime/fork.h"
+#include "platform/fork.h"
 #include "weft/counters.h"
 
 namespace weft {

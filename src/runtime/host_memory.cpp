@@ -12,8 +12,8 @@
 #include <optional>
 #include <utility>
 
+#include "platform/fork.h"
 #include "runtime/context.h"
-#include "runtime/fork.h"
 #include "runtime/pool.h"
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/kernel_cache.h"
 
-#include "runtime/fork.h"
+#include "platform/fork.h"
 
 namespace weft::runtime {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/fork.h"
 #include "runtime/context.h"
-#include "runtime/fork.h"
 #include "runtime/kernel_cache.h"
 #include "runtime/observation.h"
 #include "runtime/pack.h"

@@ -3,8 +3,8 @@
 #include <map>
 #include <numeric>
 
+#include "platform/fork.h"
 #include "runtime/context.h"
-#include "runtime/fork.h"
 #include "support/error.h"
 #include "support/warning.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "platform/fork.h"
 #include "runtime/context.h"
-#include "runtime/fork.h"
 #include "support/error.h"
 
 namespace weft::runtime {

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "backends/reference/reference.h"
+#include "platform/fork.h"
 #include "runtime/context.h"
-#include "runtime/fork.h"
 #include "runtime/nvidia_probe.h"
 #include "support/error.h"
 #include "support/warning.h"

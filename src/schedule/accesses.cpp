@@ -122,7 +122,7 @@ class Warp {
     const bool assigns = inst.op == Op::write || inst.op == Op::store_local;
     const bool untraced = inst.op == Op::load || inst.op == Op::load_local || inst.op == Op::store_local ||
                           (inst.op == Op::yield && std::ranges::count(grid_.reduces, inst.args[0]) == 0);
-    passes::for_each_operand(inst, [&](Value operand) {
+    ir::for_each_operand(inst, [&](Value operand) {
       if (untraced ? differs(operand) : opaque_[operand]) opaque_[assigns ? inst.args[0] : at] = true;
     });
   }
@@ -158,7 +158,7 @@ std::vector<Scattered> find_uncoalesced(const ir::Kernel& kernel, const Grid& gr
     }
   }
   warp.trace(nullptr);
-  const std::vector<Value> parents = passes::find_parents(kernel);
+  const std::vector<Value> parents = ir::find_parents(kernel);
   for (Value at = 0; at < kernel.size(); ++at) {
     if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     // The first or last value of a run, outside its loop, is one of many.

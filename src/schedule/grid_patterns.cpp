@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/ranges.h"
 #include "ir/rare.h"
 #include "ir/sum_order.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 #include "schedule/variation.h"
 
@@ -48,7 +48,7 @@ bool is_better_transposed(const Kernel& kernel, const Staged& staged, const std:
   return along_steps == (staged.axis == 0);
 }
 
-void find_guard(const Kernel& kernel, const std::vector<passes::Range>& ranges, Grid& grid) {
+void find_guard(const Kernel& kernel, const std::vector<analysis::Range>& ranges, Grid& grid) {
   if (kernel.insts.back().op != Op::end) return;
   const Value guard = kernel.insts.back().args[0];
   if (kernel[guard].op != Op::if_) return;
@@ -132,7 +132,7 @@ void assign_slots(const Kernel& kernel, std::vector<Staged> staged, Grid& grid) 
 
 /// A long floating sum keeps a pending result for each level of its tree, and for each of a thread's
 /// elements. To hold those in registers a thread takes fewer elements, so brief sums get a grid of their own.
-std::vector<Grid> by_length_of_sums(const Kernel& kernel, const std::vector<passes::Range>& ranges,
+std::vector<Grid> by_length_of_sums(const Kernel& kernel, const std::vector<analysis::Range>& ranges,
                                     Grid grid) {
   constexpr std::int64_t most_long_terms = 15 * ir::block_terms;
   const std::vector<bool> uniform = ir::find_uniforms(kernel);
@@ -166,7 +166,7 @@ std::vector<Value> find_staging_work(const Kernel& kernel, const Staged& staged,
     const bool moved = transposed && (varies[at] & ~with_data) != 0;
     if (!needed[at] || (at <= staged.loop && !moved)) continue;
     work.push_back(at);
-    passes::for_each_operand(kernel[at], [&](Value operand) { needed[operand] = true; });
+    ir::for_each_operand(kernel[at], [&](Value operand) { needed[operand] = true; });
   }
   std::ranges::reverse(work);
   return work;
@@ -188,7 +188,9 @@ std::optional<Grid> match_wide(const Kernel& kernel) {
 }
 
 std::optional<Grid> match_batches(const Kernel& kernel) {
-  const auto streams = [](const Inst& inst) { return inst.op <= Op::store && !is_math(inst.op); };
+  const auto streams = [](const Inst& inst) {
+    return (is_expression(inst.op) || inst.op == Op::store) && !is_math(inst.op);
+  };
   if (kernel.size() > longest_streaming || !std::ranges::all_of(kernel.insts, streams) ||
       std::ranges::count(kernel.insts, Op::load, &Inst::op) == 0) {
     return std::nullopt;
@@ -201,8 +203,8 @@ std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits)
       std::ranges::count(place_locals(kernel), true, &passes::LocalSize::in_scratch) != 0) {
     return std::nullopt;
   }
-  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
-  const std::vector<Value> parents = passes::find_parents(kernel);
+  const std::vector<analysis::Range> ranges = analysis::find_ranges(kernel);
+  const std::vector<Value> parents = ir::find_parents(kernel);
   const std::vector<bool> invariant = ir::find_invariants(kernel);
   const std::vector<unsigned> varies = find_variation(kernel);
   const std::int64_t most = limits.shared_bytes / (8 * (largest_group + tree_levels));
@@ -221,7 +223,7 @@ std::optional<Grid> match_groups(const Kernel& kernel, const GridLimits& limits)
       grid.contiguous |= reads_along(kernel, at, varies);
       at = kernel.closer(at);
     } else {
-      repeats |= passes::is_loop(inst.op);
+      repeats |= ir::is_loop(inst.op);
     }
   }
   if (grid.reduces.empty()) return std::nullopt;
@@ -242,7 +244,7 @@ std::vector<Grid> match_tiles(const Kernel& kernel, const GridLimits& limits) {
     return {};
   }
   Grid grid{.mapping = Mapping::tiles, .varies = find_variation(kernel)};
-  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<analysis::Range> ranges = analysis::find_ranges(kernel);
   find_guard(kernel, ranges, grid);
   if (!has_uniform_control(kernel, grid)) return {};
   for (Value at = 0; at < kernel.size(); ++at) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/ranges.h"
 #include "ir/rare.h"
 #include "ir/sum_order.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 #include "schedule/variation.h"
 
@@ -48,7 +48,7 @@ bool can_wait(const Kernel& kernel, Value loop, Value store, const Strides& stri
 std::vector<Staged> find_runs(const Kernel& kernel, Value loop, const Strides& between_threads) {
   const Strides strides = find_strides_in_loop(kernel, loop);
   const std::vector<bool> foreseen = find_foreseen(kernel, loop + 1);
-  const std::vector<Value> parents = passes::find_parents(kernel);
+  const std::vector<Value> parents = ir::find_parents(kernel);
   std::vector<Staged> runs;
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
     const Inst& inst = kernel[at];
@@ -79,7 +79,7 @@ std::int64_t bytes_of(const Kernel& kernel, Value access) {
 }  // namespace
 
 std::optional<std::vector<Value>> find_branches(const Kernel& kernel, Value at) {
-  const std::vector<Value> parents = passes::find_parents(kernel);
+  const std::vector<Value> parents = ir::find_parents(kernel);
   std::vector<Value> branches;
   for (Value region = parents[at]; region != no_value; region = parents[region]) {
     if (kernel[region].op != Op::if_) return std::nullopt;
@@ -90,11 +90,11 @@ std::optional<std::vector<Value>> find_branches(const Kernel& kernel, Value at) 
 
 std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
   // A thread that failed a check would leave the others waiting at a barrier.
-  if (std::ranges::none_of(kernel.insts, passes::is_loop, &Inst::op) ||
+  if (std::ranges::none_of(kernel.insts, ir::is_loop, &Inst::op) ||
       std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0 || !can_repeat_elements(kernel)) {
     return std::nullopt;
   }
-  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<analysis::Range> ranges = analysis::find_ranges(kernel);
   const std::vector<bool> uniform = ir::find_uniforms(kernel);
   const Strides between_threads = find_strides_along(kernel, 0);
   // The emitter turns other branches around the loop into masks, which reduces and locals cannot take.
@@ -138,7 +138,7 @@ std::optional<Grid> match_squares(const Kernel& kernel, const GridLimits& limits
   // Beside a loop one load costs little, and a thread would go through four elements in turn.
   const std::vector<bool> rare = ir::find_rare(kernel);
   for (Value at = 0; at < kernel.size(); ++at) {
-    if (passes::is_loop(kernel[at].op) && !rare[at]) return std::nullopt;
+    if (ir::is_loop(kernel[at].op) && !rare[at]) return std::nullopt;
   }
   const std::vector<bool> foreseen = find_foreseen(kernel, 0);
   const auto is_foreseen = [&](Value branch) { return foreseen[kernel[branch].args[0]]; };

@@ -15,7 +15,7 @@ using ir::Value;
 
 std::optional<std::int64_t> stride_of(const Kernel& kernel, const Inst& inst, const Strides& strides) {
   bool moves = false;
-  passes::for_each_operand(inst, [&](Value operand) { moves = moves || strides[operand] != 0; });
+  ir::for_each_operand(inst, [&](Value operand) { moves = moves || strides[operand] != 0; });
   if (!moves) return 0;
   const std::optional<std::int64_t> a = strides[inst.args[0]];
   if (a && inst.op == Op::neg) return 0 - static_cast<std::uint64_t>(*a);
@@ -51,7 +51,7 @@ std::vector<unsigned> find_variation(const Kernel& kernel) {
       const Inst& inst = kernel[at];
       unsigned bits = inst.op == Op::load || inst.op == Op::local ? with_data : 0;
       if (inst.op == Op::index) bits = inst.imm == 0 ? along_first : along_others;
-      passes::for_each_operand(inst, [&](Value operand) { bits |= varies[operand]; });
+      ir::for_each_operand(inst, [&](Value operand) { bits |= varies[operand]; });
       const bool assigns = inst.op == Op::write || inst.op == Op::store_local;
       for (const Value target : {at, assigns ? inst.args[0] : at}) {
         changed |= (bits & ~varies[target]) != 0;
@@ -74,8 +74,8 @@ std::vector<bool> find_foreseen(const Kernel& kernel, Value known) {
   std::vector<bool> foreseen(kernel.size(), true);
   for (Value at = known; at < kernel.size(); ++at) {
     foreseen[at] = is_scalar_op(kernel[at].op) || is_leaf(kernel[at].op);
-    passes::for_each_operand(kernel[at],
-                             [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
+    ir::for_each_operand(kernel[at],
+                         [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
   }
   return foreseen;
 }

@@ -25,8 +25,6 @@ constexpr bool is_dense(std::optional<std::int64_t> stride) {
 /// Which values follow by arithmetic from positions, params and what comes before `known`.
 [[nodiscard]] std::vector<bool> find_foreseen(const ir::Kernel& kernel, ir::Value known);
 
-constexpr bool is_access(ir::Op op) { return op >= ir::Op::load && op <= ir::Op::atomic; }
-
 /// When several threads compute one element, one could read what another has already overwritten.
 [[nodiscard]] bool reads_its_output(const ir::Kernel& kernel);
 

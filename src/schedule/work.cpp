@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/ranges.h"
 #include "ir/rare.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 #include "schedule/grid.h"
 #include "schedule/variation.h"
@@ -28,7 +28,7 @@ double cost_of(const ir::Kernel& kernel, const ir::Inst& inst, const std::vector
 }  // namespace
 
 WorkBound::WorkBound(const ir::Kernel& kernel, double double_cost) : nests_(1) {
-  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<analysis::Range> ranges = analysis::find_ranges(kernel);
   const std::vector<bool> uniform = ir::find_uniforms(kernel);
   const std::vector<unsigned> varies = find_variation(kernel);
   const std::vector<bool> rare = ir::find_rare(kernel);
@@ -38,8 +38,8 @@ WorkBound::WorkBound(const ir::Kernel& kernel, double double_cost) : nests_(1) {
     if (rare[at]) continue;
     const ir::Inst& inst = kernel[at];
     nests_[open].work += cost_of(kernel, inst, varies, double_cost);
-    if (closes_region(inst.op) && passes::is_loop(kernel[inst.args[0]].op)) open = nests_[open].parent;
-    if (!passes::is_loop(inst.op)) continue;
+    if (closes_region(inst.op) && ir::is_loop(kernel[inst.args[0]].op)) open = nests_[open].parent;
+    if (!ir::is_loop(inst.op)) continue;
     Nest nest{.parent = open,
               .root = open == 0 ? at : nests_[open].root,
               .most_steps = std::numeric_limits<double>::infinity()};

@@ -188,7 +188,7 @@ std::vector<std::vector<Errors>> measure(std::span<const Op> functions,
 
 std::vector<Op> measured_functions() {
   std::vector<Op> functions{Op::sqrt};
-  for (Op op = Op::exp; is_math(op); op = static_cast<Op>(static_cast<int>(op) + 1)) functions.push_back(op);
+  for (const Op op : ir::math_functions()) functions.push_back(op);
   return functions;
 }
 

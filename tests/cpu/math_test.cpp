@@ -54,7 +54,7 @@ std::vector<std::vector<T>> all_functions(const std::array<std::vector<T>, 2>& a
   const Value a = k.load(k.input(arguments[0]), i);
   const Value b = k.load(k.input(arguments[1]), i);
   std::vector<std::uint32_t> outputs;
-  for (Op op = Op::exp; is_math(op); op = static_cast<Op>(static_cast<int>(op) + 1)) {
+  for (const Op op : ir::math_functions()) {
     outputs.push_back(k.output<T>(count));
     k.store(outputs.back(), i, k.op(op, a, ir::scalar_op(op).arity == 2 ? b : ir::no_value));
   }
@@ -91,7 +91,7 @@ void check_math_functions() {
   const auto uniform = all_functions(arguments, Layout::uniform);
   const auto among_doubles = all_functions(arguments, Layout::among_doubles);
   for (std::size_t f = 0; f < results.size(); ++f) {
-    const auto op = static_cast<Op>(static_cast<std::size_t>(Op::exp) + f);
+    const Op op = ir::math_functions()[f];
     const ir::Bits bound = op == Op::exp || op == Op::log || op == Op::tgamma || op == Op::lgamma ? 1 : 4;
     for (std::size_t i = 0; i < results[f].size(); ++i) {
       const std::array x{ir::to_bits(arguments[0][i]), ir::to_bits(arguments[1][i])};

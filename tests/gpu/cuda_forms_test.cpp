@@ -22,8 +22,7 @@ using ir::Op;
 /// still one instruction. The ldexp of CUDA 12 uses an approximate power of two, where that is exact.
 std::vector<std::string> routines() {
   std::vector<std::string> names{"fmod", "fma", "ldexp"};
-  for (auto op = Op::exp; is_math(op); op = static_cast<Op>(static_cast<int>(op) + 1))
-    names.emplace_back(name_of(op));
+  for (const Op op : ir::math_functions()) names.emplace_back(name_of(op));
   return names;
 }
 

@@ -58,9 +58,9 @@ TEST_P(ScalarOps, HaveTheInterpretersMeaning) {
   const auto keep = [&](Value result) {
     b.store(b.output(b.type_of(result), std::ssize(values) * std::ssize(values)), place, result);
   };
-  for (auto op = Op::neg; !is_math(op); op = static_cast<Op>(static_cast<int>(op) + 1)) {
-    const ir::ScalarOp& row = ir::scalar_op(op);
-    if (!row.accepts(type) || row.arity == 3 || row.rule == ir::TypeRule::convert) continue;
+  for (const ir::ScalarOp& row : ir::scalar_ops()) {
+    const Op op = row.op;
+    if (is_math(op) || !row.accepts(type) || row.arity == 3 || row.rule == ir::TypeRule::convert) continue;
     keep(b.op(op, x,
               row.arity == 1       ? ir::no_value
               : op == Op::in_range ? b.op(Op::max, y, b.number(type, 0))
@@ -110,7 +110,7 @@ void expect_math_within_16_ulp() {
   const Value i = b.axis(b.integer(count));
   const Value x = b.load(b.input(xs), i);
   std::vector<std::pair<Op, std::uint32_t>> outputs;
-  for (auto op = Op::exp; is_math(op); op = static_cast<Op>(static_cast<int>(op) + 1)) {
+  for (const Op op : ir::math_functions()) {
     outputs.emplace_back(op, b.output<T>(count));
     b.store(outputs.back().second, i, b.op(op, x, ir::scalar_op(op).arity == 2 ? x : ir::no_value));
   }

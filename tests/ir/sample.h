@@ -74,7 +74,7 @@ inline std::int64_t count_in_loops(const Kernel& kernel, Op op) {
   Value end = 0;
   for (Value at = 0; at < kernel.size(); ++at) {
     found += at < end && kernel[at].op == op ? 1 : 0;
-    if (passes::is_loop(kernel[at].op)) end = std::max(end, kernel.closer(at));
+    if (ir::is_loop(kernel[at].op)) end = std::max(end, kernel.closer(at));
   }
   return found;
 }

@@ -20,7 +20,7 @@ std::vector<bool> find_bookkeeping(const ir::Kernel& kernel) {
   for (Value at = 0; at < kernel.size(); ++at) {
     const Inst& inst = kernel[at];
     plain[at] = !is_float(inst.type) && (is_scalar_op(inst.op) || is_leaf(inst.op));
-    passes::for_each_operand(inst, [&](Value operand) { plain[at] = plain[at] && plain[operand]; });
+    ir::for_each_operand(inst, [&](Value operand) { plain[at] = plain[at] && plain[operand]; });
     if (inst.op == Op::for_ || inst.op == Op::reduce) plain[at] = true;
   }
   return plain;
@@ -67,7 +67,7 @@ std::vector<bool> find_data_flow(const ir::Kernel& kernel) {
         case Op::load: mark(at); break;
         case Op::reduce: break;
         default:
-          if (flows[at]) passes::for_each_operand(inst, mark);
+          if (flows[at]) ir::for_each_operand(inst, mark);
       }
     }
   }
@@ -102,7 +102,7 @@ std::vector<std::optional<ir::Bits>> find_known(const ir::Kernel& kernel, std::s
     if (inst.op == Op::param) known[at] = scalars[inst.imm];
     if (!is_scalar_op(inst.op)) continue;
     std::vector<ir::Bits> operands;
-    passes::for_each_operand(inst, [&](Value operand) {
+    ir::for_each_operand(inst, [&](Value operand) {
       if (const std::optional<ir::Bits> bits = known[operand]) operands.push_back(*bits);
     });
     if (std::ssize(operands) < inst.arity()) continue;
@@ -121,10 +121,10 @@ void describe_contents(const ir::Kernel& kernel, std::span<const Site> sites, St
   for (Value at = 0; at < kernel.size(); ++at) {
     const Inst& inst = kernel[at];
     if (!flows[at]) continue;
-    const bool rounds = inst.op >= Op::add && inst.op <= Op::mul && is_float(inst.type);
+    const bool rounds = may_reassociate(inst.op) && is_float(inst.type);
     if (rounds || (inst.op == Op::reduce && is_float(kernel[kernel.closer(at)].type)))
       modes.insert(inst.fast);
-    const bool moves = inst.op >= Op::load && inst.op <= Op::atomic;
+    const bool moves = is_access(inst.op);
     if (moves || (is_scalar_op(inst.op) && inst.type != boolean)) types.insert(inst.type);
 
     const std::string_view name = operation_name(inst);
@@ -153,8 +153,8 @@ void count_bytes(const ir::Kernel& kernel, const runtime::Inputs& inputs, Step& 
   for (const Inst& inst : kernel.insts) {
     if (closes_region(inst.op)) repeats.pop_back();
     if (opens_region(inst.op))
-      repeats.push_back(repeats.back() * (passes::is_loop(inst.op) ? times(inst.args[0]) : 1));
-    if (inst.op < Op::load || inst.op > Op::atomic) continue;
+      repeats.push_back(repeats.back() * (ir::is_loop(inst.op) ? times(inst.args[0]) : 1));
+    if (!is_access(inst.op)) continue;
     const double bytes = (known[inst.args[0]] ? 1 : repeats.back()) * static_cast<double>(size_of(inst.type));
     if (inst.op != Op::store) reads[inst.imm] += bytes;
     if (inst.op != Op::load) writes[inst.imm] += bytes;

@@ -9,7 +9,7 @@
 
 #include "array/operation.h"
 #include "array/trace.h"
-#include "runtime/fork.h"
+#include "platform/fork.h"
 #include "support/log.h"
 
 namespace weft::detail {

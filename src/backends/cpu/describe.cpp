@@ -14,7 +14,7 @@ runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
   // With one element there are no neighbours.
   const bool has_lanes = !kernel.domain.empty() && known_value(kernel, kernel.domain[plan.lane_axis]) != 1;
   for (const ir::Inst& inst : kernel.insts) {
-    if (!has_lanes || inst.op < ir::Op::load || inst.op > ir::Op::atomic) continue;
+    if (!has_lanes || !is_access(inst.op)) continue;
     const schedule::Spread& index = plan.lanes.spread[inst.args[0]];
     if (!is_dense(index)) description.scattered.push_back({inst.site, inst.op != ir::Op::load, index.stride});
   }

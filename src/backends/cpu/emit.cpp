@@ -294,7 +294,7 @@ class Emitter {
     const ir::Inst& store = kernel_[v];
     const auto next =
         std::find_if(kernel_.insts.begin() + v + 1, kernel_.insts.end(), [&](const ir::Inst& inst) {
-          return inst.op > Op::index && inst.op != Op::read && (inst.op != Op::load || inst.imm == store.imm);
+          return !is_pure(inst.op) && inst.op != Op::read && (inst.op != Op::load || inst.imm == store.imm);
         });
     if (next == kernel_.insts.end() || next->op != Op::store || next->imm != store.imm) return false;
     const auto [base, offset] = split_offset(store.args[0]);

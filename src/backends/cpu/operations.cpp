@@ -48,7 +48,7 @@ class Operation {
     if (op == Op::cast && type_ == i64 && is_float(inst_.type) && !group_.target.mask_registers) {
       return float_from_long();
     }
-    const bool on_masks = type_ == boolean && (op == Op::bit_not || (op >= Op::bit_and && op <= Op::bit_xor));
+    const bool on_masks = type_ == boolean && family_of(op) == ir::Family::bitwise;
     return group_.each_part([&](unsigned p) {
       if (op == Op::select) return out_.select(condition(p), part(1, p), part(2, p));
       Nodes vectors;
@@ -65,8 +65,7 @@ class Operation {
   Node on(const Nodes& operands) {
     if (inst_.op == Op::rem && is_float(type_)) return out_.binary(LLVMFRem, operands[0], operands[1]);
     Node result = compute(out_, inst_.op, type_, inst_.type, operands);
-    if (inst_.fast && inst_.op >= Op::add && inst_.op <= Op::mul && is_float(type_) &&
-        LLVMIsAInstruction(result) != nullptr) {
+    if (inst_.fast && may_reassociate(inst_.op) && is_float(type_) && LLVMIsAInstruction(result) != nullptr) {
       LLVMSetFastMathFlags(result, LLVMFastMathAllowContract | LLVMFastMathAllowReassoc);
     }
     return result;

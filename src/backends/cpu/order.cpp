@@ -8,10 +8,10 @@
 namespace weft::cpu {
 namespace {
 
+using ir::for_each_operand;
 using ir::no_value;
 using ir::Op;
 using ir::Value;
-using passes::for_each_operand;
 
 class Orderer final : public passes::Rewriter {
  public:

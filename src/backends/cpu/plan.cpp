@@ -61,7 +61,7 @@ Value index_of(const ir::Inst& inst) {
   return inst.op == Op::load_local || inst.op == Op::store_local ? inst.args[1] : ir::no_value;
 }
 
-bool is_loop(const ir::Inst& inst) { return passes::is_loop(inst.op); }
+bool is_loop(const ir::Inst& inst) { return ir::is_loop(inst.op); }
 
 bool is_scattered(const ir::Inst& inst, const Plan& plan) {
   return index_of(inst) != ir::no_value && !is_dense(plan.lanes.spread[index_of(inst)]);

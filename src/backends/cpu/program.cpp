@@ -13,8 +13,8 @@
 #include "backends/cpu/memory.h"
 #include "backends/cpu/stack.h"
 #include "backends/threads/threads.h"
+#include "platform/fork.h"
 #include "runtime/description.h"
-#include "runtime/fork.h"
 #include "support/error.h"
 
 namespace weft::cpu {

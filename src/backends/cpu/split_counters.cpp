@@ -28,7 +28,7 @@ Splits find_candidates(const ir::Kernel& kernel, const schedule::Lanes& lanes) {
     if (!lanes.spread[var].varying() || lanes.spread[kernel[var].args[0]].varying()) continue;
     Value outermost = no_value;
     for (Value region = lanes.parent[v]; region != lanes.parent[var]; region = lanes.parent[region]) {
-      if (passes::is_loop(kernel[region].op)) outermost = region;
+      if (ir::is_loop(kernel[region].op)) outermost = region;
     }
     if (outermost != no_value && lanes.divergent[outermost]) splits[var] = outermost;
   }

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/ranges.h"
 #include "backends/cpu/plan.h"
 #include "ir/rare.h"
 #include "ir/sum_order.h"
-#include "passes/ranges.h"
 #include "passes/rewriter.h"
 
 namespace weft::cpu {
@@ -25,7 +25,7 @@ std::vector<Value> find_loops(const Kernel& kernel) {
   const std::vector<bool> rare = ir::find_rare(kernel);
   std::vector<Value> loops;
   for (Value at = 0; at < kernel.size(); ++at) {
-    if (passes::is_loop(kernel[at].op) && (!rare[at] || kernel[at].op == Op::reduce)) loops.push_back(at);
+    if (ir::is_loop(kernel[at].op) && (!rare[at] || kernel[at].op == Op::reduce)) loops.push_back(at);
   }
   return loops;
 }
@@ -44,8 +44,8 @@ bool can_repeat(const Kernel& kernel, const std::vector<Value>& loops, const sch
   std::vector<bool> unfinished(kernel.size());
   for (Value at = 0; at <= kernel.closer(loops.back()); ++at) {
     const Inst& inst = kernel[at];
-    passes::for_each_operand(inst,
-                             [&](Value operand) { unfinished[at] = unfinished[at] || unfinished[operand]; });
+    ir::for_each_operand(inst,
+                         [&](Value operand) { unfinished[at] = unfinished[at] || unfinished[operand]; });
     const bool harmless = (is_scalar_op(inst.op) || inst.op == Op::read) && lanes.parent[at] == no_value;
     if (unfinished[at] && !harmless) return false;
     switch (inst.op) {
@@ -105,8 +105,7 @@ std::vector<bool> find_unshared(const Kernel& kernel) {
     std::vector<bool> follows(kernel.size());
     for (Value at = 0; at < kernel.size(); ++at) {
       follows[at] = kernel[at].op == Op::index && kernel[at].imm == axis;
-      passes::for_each_operand(kernel[at],
-                               [&](Value operand) { follows[at] = follows[at] || follows[operand]; });
+      ir::for_each_operand(kernel[at], [&](Value operand) { follows[at] = follows[at] || follows[operand]; });
       unshared[at] = unshared[at] && follows[at];
     }
   }
@@ -117,7 +116,7 @@ std::vector<bool> find_unshared(const Kernel& kernel) {
 /// goes lane by lane, since each lane then has cache lines of its own to use up.
 Value find_leaping_load(const Kernel& kernel, const std::vector<Value>& loops, const schedule::Lanes& lanes) {
   constexpr double leap_bytes = 512;
-  const std::vector<passes::Range> ranges = passes::find_ranges(kernel);
+  const std::vector<analysis::Range> ranges = analysis::find_ranges(kernel);
   const std::vector<bool> unshared = find_unshared(kernel);
   double elements = 1;
   for (const Value extent : kernel.domain) elements *= static_cast<double>(ranges[extent].high);
@@ -141,7 +140,7 @@ Value find_leaping_load(const Kernel& kernel, const std::vector<Value>& loops, c
 class Cutter final : public passes::Rewriter {
  public:
   explicit Cutter(const Kernel& kernel)
-      : Rewriter(kernel), ranges_(passes::find_ranges(kernel)), last_loop_(find_loops(kernel).back()) {}
+      : Rewriter(kernel), ranges_(analysis::find_ranges(kernel)), last_loop_(find_loops(kernel).back()) {}
 
   Sweeps sweeps;
 
@@ -155,7 +154,7 @@ class Cutter final : public passes::Rewriter {
   }
 
   Value visit(Value at) override {
-    if (at > last_loop_ || !passes::is_loop(in[at].op)) return copy(at);
+    if (at > last_loop_ || !ir::is_loop(in[at].op)) return copy(at);
     in[at].op == Op::reduce ? cut_reduce(at) : cut_for(at);
     if (at != last_loop_) return in.closer(at) + 1;
 
@@ -296,7 +295,7 @@ class Cutter final : public passes::Rewriter {
     out.end();
   }
 
-  std::vector<passes::Range> ranges_;
+  std::vector<analysis::Range> ranges_;
   Value last_loop_;
   Value number_ = no_value;
   Value shift_ = no_value;

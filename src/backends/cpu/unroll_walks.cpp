@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "passes/ranges.h"
+#include "analysis/ranges.h"
 #include "passes/rewriter.h"
 
 namespace weft::cpu {
@@ -14,7 +14,7 @@ using ir::Value;
 class Unroller final : public passes::Rewriter {
  public:
   explicit Unroller(const ir::Kernel& kernel)
-      : Rewriter(kernel), ranges_(passes::find_ranges(kernel)), parents_(passes::find_parents(kernel)) {}
+      : Rewriter(kernel), ranges_(analysis::find_ranges(kernel)), parents_(ir::find_parents(kernel)) {}
 
   std::vector<Unrolled> unrolled;
 
@@ -31,7 +31,8 @@ class Unroller final : public passes::Rewriter {
       return false;
     }
     return std::all_of(&in[at + 1], &in[in.closer(at)], [](const ir::Inst& inst) {
-      return inst.op <= Op::write ? !is_math(inst.op) && inst.op != Op::atomic : inst.op == Op::check;
+      return (is_expression(inst.op) && !is_math(inst.op)) || family_of(inst.op) == ir::Family::variable ||
+             inst.op == Op::store || inst.op == Op::check;
     });
   }
 
@@ -99,7 +100,7 @@ class Unroller final : public passes::Rewriter {
     return end + 1;
   }
 
-  std::vector<passes::Range> ranges_;
+  std::vector<analysis::Range> ranges_;
   std::vector<Value> parents_;
 };
 

@@ -47,8 +47,7 @@ Emitter::Value Emitter::write_around_runs(Value at) {
     mask_ = fmt::format("taken{}", at);
     line("const bool {} = {} && {};", mask_, outer.empty() ? "true" : outer, name(inst.args[0]));
     write_range(at + 1, end);
-  } else if (outer.empty() || holds_runs || inst.op <= Op::index || inst.op == Op::var ||
-             inst.op == Op::read) {
+  } else if (outer.empty() || holds_runs || is_pure(inst.op) || inst.op == Op::var || inst.op == Op::read) {
     return write_instruction(at);
   } else if (inst.op == Op::load) {
     line("const {} {} = {} ? {} : 0;", c_type(inst.type), name(at), outer, fetched(inst));

@@ -19,7 +19,7 @@ using schedule::Mapping;
 Emitter::Emitter(const ir::Kernel& kernel, const schedule::Grid& grid)
     : kernel_(kernel),
       grid_(grid),
-      ranges_(passes::find_ranges(kernel)),
+      ranges_(analysis::find_ranges(kernel)),
       guarded_(is(Mapping::tiles) && std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0) {
   for (const passes::LocalSize& local : schedule::place_locals(kernel)) locals_.emplace(local.local, local);
 }
@@ -150,7 +150,7 @@ std::string Emitter::value_of(Value at) {
 
 std::string Emitter::computed(const Inst& inst) const {
   std::vector<std::string> x;
-  passes::for_each_operand(inst, [&](Value operand) { x.push_back(name(operand)); });
+  ir::for_each_operand(inst, [&](Value operand) { x.push_back(name(operand)); });
   // The vendors' compilers may never contract, so that one kernel can hold both strict and fast code.
   if (inst.fast && is_float(inst.type) && (inst.op == Op::add || inst.op == Op::sub)) {
     for (const std::size_t side : {0, 1}) {

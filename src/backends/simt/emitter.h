@@ -8,8 +8,8 @@
 #include <set>
 #include <string>
 
+#include "analysis/ranges.h"
 #include "backends/simt/signature.h"
-#include "passes/ranges.h"
 #include "schedule/grid.h"
 
 namespace weft::simt {
@@ -96,7 +96,7 @@ class Emitter {
 
   const ir::Kernel& kernel_;
   const schedule::Grid& grid_;
-  std::vector<passes::Range> ranges_;
+  std::vector<analysis::Range> ranges_;
   std::map<Value, passes::LocalSize> locals_;
   /// A thread of a tile cannot leave when it fails a check, since the others wait for it at barriers. It
   /// clears the flag `ok`, and touches no buffer after that.

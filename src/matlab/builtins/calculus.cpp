@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "matlab/builtins/library.h"
-#include "matlab/numeric.h"
+#include "matlab/values/numeric.h"
 #include "ops/scan.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"

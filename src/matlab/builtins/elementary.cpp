@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "matlab/builtins/library.h"
-#include "matlab/narrowing.h"
+#include "matlab/values/narrowing.h"
 #include "ops/arithmetic.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"

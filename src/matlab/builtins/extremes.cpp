@@ -1,6 +1,6 @@
 // Smallest, largest, middle and most frequent values.
 #include "matlab/builtins/library.h"
-#include "matlab/numeric.h"
+#include "matlab/values/numeric.h"
 #include "ops/moments.h"
 #include "ops/scan.h"
 #include "ops/sizes.h"

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "array/trace.h"
-#include "matlab/numeric.h"
+#include "matlab/values/numeric.h"
 #include "ops/fold.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"

@@ -4,13 +4,13 @@
 #include <limits>
 #include <string>
 
-#include "matlab/arguments.h"
-#include "matlab/builtin.h"
-#include "matlab/checks.h"
-#include "matlab/classes.h"
-#include "matlab/error.h"
-#include "matlab/operators.h"
-#include "matlab/scalars.h"
+#include "matlab/builtins/builtin.h"
+#include "matlab/operators/arguments.h"
+#include "matlab/operators/operators.h"
+#include "matlab/values/checks.h"
+#include "matlab/values/classes.h"
+#include "matlab/values/error.h"
+#include "matlab/values/scalars.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 

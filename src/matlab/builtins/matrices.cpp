@@ -6,7 +6,7 @@
 #include "array/fusion.h"
 #include "linalg/dense.h"
 #include "linalg/product.h"
-#include "matlab/session.h"
+#include "matlab/values/session.h"
 #include "ops/moments.h"
 #include "ops/sizes.h"
 #include "weft/control.h"

@@ -4,7 +4,7 @@
 #include "array/evaluate.h"
 #include "linalg/dense.h"
 #include "linalg/product.h"
-#include "matlab/arrayfun.h"
+#include "matlab/arrayfun/arrayfun.h"
 #include "matlab/builtins/matrices.h"
 #include "ops/linear_algebra.h"
 #include "ops/sizes.h"

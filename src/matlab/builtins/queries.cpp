@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "matlab/builtins/library.h"
-#include "matlab/narrowing.h"
+#include "matlab/values/narrowing.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab::library {

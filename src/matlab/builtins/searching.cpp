@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "matlab/builtins/sorting.h"
-#include "matlab/doubts.h"
-#include "matlab/indexing.h"
+#include "matlab/operators/indexing.h"
+#include "matlab/values/doubts.h"
 #include "ops/accumulate.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"

@@ -4,7 +4,7 @@
 #include <locale>
 
 #include "matlab/builtins/library.h"
-#include "matlab/numeric.h"
+#include "matlab/values/numeric.h"
 
 namespace weft::matlab::library {
 namespace {

@@ -1,0 +1,94 @@
+#include "weft/statistics.h"
+
+#include "api/arguments.h"
+#include "array/evaluate.h"
+#include "array/promote.h"
+#include "ops/accumulate.h"
+#include "ops/generate.h"
+#include "ops/moments.h"
+#include "ops/rearrange.h"
+#include "ops/sort.h"
+#include "weft/elementwise.h"
+#include "weft/reduce.h"
+
+namespace weft {
+
+using namespace detail;
+
+namespace {
+
+Array spread(Spread kind, const Operand& a, const Axes* axes, Estimate estimate) {
+  const ApiCall call(kind == Spread::variance ? "var" : "stdev", {a});
+  return scaled_spread(kind, floating(a), folding_of(a, axes), estimate == Estimate::population);
+}
+
+Array middle(const Operand& a, const Axes* axes) {
+  const ApiCall call("median", {a});
+  check_real(a.array());
+  const Folding folding = folding_of(a, axes);
+  check_not_empty(folding);
+  // The folded axes come first, and become one.
+  Axes order;
+  for (const bool folded : {true, false}) {
+    for (std::size_t axis = 0; axis < folding.folded.size(); ++axis) {
+      if (folding.folded[axis] == folded) order.push_back(static_cast<int>(axis));
+    }
+  }
+  const Array lines = with_shape(permute(floating(a), order), {folding.count, count_of(folding.result)});
+  return with_shape(median_along(lines, 0), folding.result);
+}
+
+Array length(const Operand& a, double p, const Axes* axes) {
+  const ApiCall call("vector_norm", {a});
+  if (!(p >= 0)) reject(Code::invalid_argument, "the order is {}, but must be 0, positive or infinite", p);
+  return p_norm(floating(a), folding_of(a, axes), p);
+}
+
+Array running(const char* name, ir::Op combine, const Operand& a, int axis) {
+  const ApiCall call(name, {a});
+  const DType type = a.node()->type;
+  if (combine == ir::Op::add || combine == ir::Op::mul)
+    return scan(combine, convert(a.array(), sum_type(type)), checked_axis(axis));
+  check_real(a.array());
+  const ir::Op on_bools = combine == ir::Op::min ? ir::Op::bit_and : ir::Op::bit_or;
+  return scan(type == boolean ? on_bools : combine, a.array(), checked_axis(axis));
+}
+
+}  // namespace
+
+Array var(const Operand& a, Estimate estimate) { return spread(Spread::variance, a, nullptr, estimate); }
+Array var(const Operand& a, const Axes& axes, Estimate estimate) {
+  return spread(Spread::variance, a, &axes, estimate);
+}
+Array stdev(const Operand& a, Estimate estimate) { return spread(Spread::deviation, a, nullptr, estimate); }
+Array stdev(const Operand& a, const Axes& axes, Estimate estimate) {
+  return spread(Spread::deviation, a, &axes, estimate);
+}
+Array median(const Operand& a) { return middle(a, nullptr); }
+Array median(const Operand& a, const Axes& axes) { return middle(a, &axes); }
+Array vector_norm(const Operand& a, double p) { return length(a, p, nullptr); }
+Array vector_norm(const Operand& a, const Axes& axes, double p) { return length(a, p, &axes); }
+Array cumsum(const Operand& a, int axis) { return running("cumsum", ir::Op::add, a, axis); }
+Array cumprod(const Operand& a, int axis) { return running("cumprod", ir::Op::mul, a, axis); }
+Array cummin(const Operand& a, int axis) { return running("cummin", ir::Op::min, a, axis); }
+Array cummax(const Operand& a, int axis) { return running("cummax", ir::Op::max, a, axis); }
+
+Array diff(const Operand& a, int axis) {
+  const ApiCall call("diff", {a});
+  const auto [later, earlier] = neighbours(a.array(), checked_axis(axis));
+  return later - earlier;
+}
+
+Array histogram(const Operand& a, const Operand& edges) {
+  const ApiCall call("histogram", {a, edges});
+  const auto [table, values] = comparable(edges, a);
+  check_rising(table, "edges");
+  const Extent bins = count_of(table) - Extent::fixed(1);
+  const Array last_edge = slice(table, 0, bins, Extent::fixed(1));
+  const Array x = sequence(values);
+  const Array on_last = map_terms(boolean, arithmetic_work, same_value, x, last_edge);
+  const Array bin = count_up_to(table, x) - select(on_last, constant(2, i64), constant(1, i64));
+  return accumulate(ir::Op::add, bin, constant(1, i64), bins, constant(0, i64));
+}
+
+}  // namespace weft

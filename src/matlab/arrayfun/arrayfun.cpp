@@ -1,0 +1,415 @@
+#include "matlab/arrayfun/arrayfun.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "array/trace.h"
+#include "matlab/arrayfun/index_arrays.h"
+#include "matlab/arrayfun/repeats.h"
+#include "matlab/arrayfun/result_class.h"
+#include "matlab/interpreter/interpreter.h"
+#include "matlab/operators/arguments.h"
+#include "matlab/operators/subscripts.h"
+#include "matlab/values/checks.h"
+#include "matlab/values/classes.h"
+#include "matlab/values/containers.h"
+#include "matlab/values/narrowing.h"
+#include "matlab/values/scalars.h"
+#include "ops/random.h"
+#include "ops/sizes.h"
+#include "weft/arrayfun.h"
+#include "weft/elementwise.h"
+
+namespace weft::matlab {
+namespace {
+
+Values call_back(const Value& function, std::span<const Value> args, int nargout) {
+  if (Interpreter* interpreter = Interpreter::current())
+    return interpreter->call_back(function, args, nargout);
+  const detail::Operation operation("feval", {});
+  Callees callees;
+  return Interpreter(callees).call_back(function, args, nargout);
+}
+
+/// One use of arrayfun or cellfun.
+struct Mapping {
+  Mapping(std::string_view operation, const Value& handle, std::span<const Value> arguments, int wanted,
+          bool is_uniform)
+      : name(operation), function(handle), args(arguments), nargout(wanted), uniform(is_uniform) {
+    if (args.empty()) raise(call_id, "Invalid call to {}", name);
+    for (const Value& arg : args) shape = common_shape(shape, arg.shape(), name);
+  }
+
+  [[nodiscard]] std::size_t outputs() const { return static_cast<std::size_t>(std::max(nargout, 1)); }
+
+  /// Requires a value for each output, which is a scalar if they are to form an array.
+  [[nodiscard]] Values checked(Values results) const {
+    if (nargout == 0 && !results.empty() && results.front().uncertain() != nullptr) {
+      results.front() = definite(results.front(), [name = name] {
+        return Error(std::string(call_id), fmt::format("{}: function returned no value", name));
+      });
+    }
+    if (results.size() < outputs() || !std::ranges::all_of(results, &Value::is_defined)) {
+      if (nargout == 0)
+        unsupported("a function without a result", "a kernel has no other effects, so return a value");
+      raise(call_id, "{}: function returned fewer than nargout values", name);
+    }
+    results.resize(outputs());
+    if (!uniform) return results;
+    const auto as_scalar = [&](const Value& result) {
+      result.require_usable();
+      check(result.is_array() ? equals(result.count(), 1) : fixed_truth(false), call_id,
+            fmt::format("{}: all values must be scalars when UniformOutput = true", name));
+      return as_element(like(result, result.element(0)));
+    };
+    for (Value& result : results) result = by_case(result, as_scalar);
+    return results;
+  }
+
+  /// Those of one element's arguments for which Octave's bsxfun would pass a column.
+  [[nodiscard]] std::vector<ir::Value> column_elements(const Values& elements) const {
+    std::vector<ir::Value> columns;
+    for (std::size_t k = 0; name == "bsxfun" && k < args.size(); ++k) {
+      if (!elements[k].is_array() || args[k].is_scalar()) continue;
+      columns.push_back(operand(elements[k]).node()->value.re);
+    }
+    return columns;
+  }
+
+  std::string_view name;
+  const Value& function;
+  std::span<const Value> args;
+  int nargout;
+  bool uniform;
+  Extents shape = scalar_shape();
+};
+
+/// Splits results whose own axes come first into a cell array.
+Value as_cell(const Array& results, const Extents& shape, bool is_char) {
+  const Extents& whole = results.node()->shape;
+  const Extents each(whole.begin(), whole.end() - std::ssize(shape));
+  const Array table = detail::with_shape(results, {count_of(each), count_of(shape)});
+  Values items;
+  for (std::int64_t k = 0; k < count_of(shape).known(); ++k) {
+    const Value item = detail::with_shape(
+        detail::take(table, {detail::Pick::whole(count_of(each)), detail::Pick::one(k)}), each);
+    items.push_back(is_char ? item.as_char() : item);
+  }
+  return Value(Container{false, shape, {}, std::move(items)});
+}
+
+/// Gives the function's results for an element, from its arguments and from whether it is the first.
+using ElementTrace = std::function<Values(const Values& elements, const Array& is_first)>;
+
+/// Adds the arrays that hold one element's result.
+void add_result(Mapped& mapped, const Value& result, bool uniform) {
+  const std::vector<Case> cases = cases_of(result);
+  mapped.classes.push_back(cases.size());
+  if (cases.size() > 1) {
+    std::vector<int> numbers(cases.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    mapped.arrays.push_back(detail::with_shape(renumbered(result, numbers), {}));
+    mapped.characters.push_back(false);
+  }
+  for (const auto& [number, value] : cases) {
+    if (!value.is_array() || !is_known(value.shape())) {
+      unsupported(value.is_array() ? "a result whose size depends on the data"
+                                   : fmt::format("a result of class {}", value.class_name()),
+                  "return arrays that have one size for all elements, padded if need be");
+    }
+    mapped.arrays.push_back(uniform ? detail::with_shape(operand(value), {}) : value.array());
+    mapped.characters.push_back(value.is_char());
+  }
+}
+
+/// Thrown to trace again, with room for all the arrays that the results need.
+struct Recounted {};
+
+/// Maps as a kernel, or inside one as a loop.
+Mapped map_arrays(const Mapping& mapping, const ElementTrace& trace, detail::Recording* recording = nullptr) {
+  std::vector<Operand> operands{
+      detail::with_shape(detail::positions(count_of(mapping.shape)), mapping.shape)};
+  for (const Value& arg : mapping.args) {
+    if (arg.is_array()) operands.emplace_back(in_kernel() ? operand(arg) : best_form(arg));
+  }
+  Mapped mapped;
+  std::size_t count = mapping.outputs();
+  const auto element = [&](std::span<const Array> elements) {
+    Values args;
+    for (std::size_t next = 1; const Value& arg : mapping.args) {
+      args.push_back(!arg.is_array()                    ? arg
+                     : arg.is_scalar() && is_known(arg) ? as_result(arg)
+                                                        : like(arg, elements[next]));
+      next += arg.is_array() ? 1 : 0;
+    }
+    mapped = {};
+    for (const Value& result : trace(args, exact(Op::eq, elements.front(), 0)))
+      add_result(mapped, result, mapping.uniform);
+    if (std::exchange(count, mapped.arrays.size()) != mapped.arrays.size()) throw Recounted{};
+    return std::exchange(mapped.arrays, {});
+  };
+  while (true) {
+    try {
+      mapped.arrays = detail::map_elements(element, operands, count, recording);
+      if (count == mapping.outputs()) mapped.classes.clear();
+      return mapped;
+    } catch (const Recounted&) {
+      continue;
+    }
+  }
+}
+
+/// A cell array that takes each item from the one of `cells` that its tag names.
+Value picked_by_tags(const Array& tags, const Values& cells) {
+  Container result = cells.front().container();
+  for (std::size_t k = 0; const int tag : tags.to_vector<int>()) {
+    result.items[k] = cells[static_cast<std::size_t>(tag)].container().items[k];
+    ++k;
+  }
+  return Value(std::move(result));
+}
+
+/// In a kernel: the array whose elements come from the one of `arrays` that their tag names.
+Value stored_by_tags(const Mapping& mapping, const Array& tags, const Values& arrays) {
+  const auto tagged = [](const Value& tag, std::span<const Value> values) {
+    std::vector<Case> cases;
+    for (const Value& value : values) cases.push_back({static_cast<int>(cases.size()), value});
+    return variant_of(operand(tag), std::move(cases));
+  };
+  Values args{tags};
+  args.insert(args.end(), arrays.begin(), arrays.end());
+  const Mapping storing(mapping.name, mapping.function, args, 1, true);
+  return by_case(tagged(Value(tags).element(0), arrays), [&](const Value& model) {
+    const Value first = like(model, constant(0, model.type()));
+    const Mapped stored = map_arrays(storing, [&](const Values& elements, const Array&) {
+      return Values{stored_after(first, tagged(elements.front(), std::span(elements).subspan(1)))};
+    });
+    return like(model, stored.arrays.front());
+  });
+}
+
+Values results_of(const Mapping& mapping, const Mapped& mapped) {
+  std::size_t next = 0;
+  const auto take = [&] {
+    const bool is_char = mapped.characters[next];
+    const Array& array = mapped.arrays[next++];
+    const bool narrows = is_complex(array.dtype()) && !in_kernel() && is_real_valued(array).item<bool>();
+    const Array values = narrows ? real(array) : array;
+    return !mapping.uniform ? as_cell(values, mapping.shape, is_char)
+           : is_char        ? Value(values).as_char()
+                            : Value(values);
+  };
+  Values results;
+  for (std::size_t output = 0; output < mapping.outputs(); ++output) {
+    const std::size_t classes = mapped.classes.empty() ? 1 : mapped.classes[output];
+    if (classes == 1) {
+      results.push_back(take());
+      continue;
+    }
+    const Array& tags = mapped.arrays[next++];
+    Values parts(classes);
+    std::ranges::generate(parts, take);
+    results.push_back(mapping.uniform ? stored_by_tags(mapping, tags, parts) : picked_by_tags(tags, parts));
+  }
+  return results;
+}
+
+/// For when every element ends in an error.
+Values stand_ins(const Mapping& mapping) { return {mapping.outputs(), Value::number(0)}; }
+
+/// An argument that has been found to start with whole numbers is taken to hold nothing else.
+Value as_integer(const Value& element, const Hope& hope) {
+  const Array x = operand(element);
+  const Array whole = convert(convert(x, i32), x.dtype());
+  const Array same_sign = exact(Op::eq, exact(Op::copysign, constant(1, x.dtype()), x),
+                                exact(Op::copysign, constant(1, x.dtype()), whole));
+  detail::Trace& trace = detail::Trace::active();
+  trace.check(both(exact(Op::eq, whole, x), same_sign).node()->value.re, {},
+              [hope](const detail::Fault&) { throw Refuted{hope}; });
+  return whole;
+}
+
+/// Thrown to trace again with what has been learned about the arguments.
+struct Inspected {};
+
+Values trace_element(const Mapping& mapping, Values elements, const Array& is_first, Callees& callees,
+                     const std::set<Hope>& refuted) {
+  const detail::Operation operation("arrayfun", {});
+  Session session(refuted);
+  Interpreter interpreter(callees);
+  interpreter.column_elements = mapping.column_elements(elements);
+  for (std::size_t k = 0; k < elements.size(); ++k) {
+    if (!mapping.args[k].is_array()) continue;
+    auto& facts = mapping.args[k].numeric().facts;
+    if (facts && !session.hopes({&facts, 0})) facts->whole = false;
+    if (facts && facts->whole && facts->strides.empty()) elements[k] = as_integer(elements[k], {&facts, 0});
+  }
+  Values results;
+  try {
+    results = mapping.checked(interpreter.call(mapping.function, elements, mapping.nargout));
+    for (std::size_t k = 0; mapping.uniform && k < results.size(); ++k)
+      results[k] = in_class_of_first(results[k], is_first, k);
+  } catch (const Unreachable&) {
+    return stand_ins(mapping);
+  } catch (const Error& error) {
+    if (error.identifier() == unsupported_id) throw;
+    if (std::ranges::count(detail::Trace::current()->kernel.insts, Op::check, &ir::Inst::op) == 0)
+      throw Error(error.identifier(), located(error.what(), detail::Operation::current().site));
+    // An earlier check may fail first, or refute a hope that this error rests on.
+    defer_error();
+    return stand_ins(mapping);
+  }
+  bool learned = false;
+  for (std::size_t k = 0; k < elements.size(); ++k) {
+    const Value& arg = mapping.args[k];
+    if (!arg.is_array() || !is_worth_inspecting(arg)) continue;
+    if (!becomes_integer(detail::Trace::current()->kernel, operand(elements[k]).node()->value.re)) continue;
+    inspect(arg);
+    learned = learned || arg.numeric().facts.value_or(Facts{}).whole;
+  }
+  if (learned) throw Inspected{};
+  return results;
+}
+
+Mapped map_as_kernel(const Mapping& mapping) {
+  const auto placed = std::ranges::find_if(
+      mapping.args, [](const Value& arg) { return arg.is_array() && arg.numeric().on_device; });
+  runtime::Context* device = placed != mapping.args.end() ? operand(*placed).node()->device : nullptr;
+  const DeviceScope scope(device != nullptr ? Device(*device) : Device::current());
+  Repeat repeat(mapping.function, mapping.args, mapping.nargout, mapping.uniform);
+  if (std::optional<Mapped> mapped = repeat.run()) return std::move(*mapped);
+  Callees callees;
+  std::set<Hope> refuted;
+  const std::uint64_t random = detail::random_position();
+  while (true) {
+    try {
+      Mapped mapped = map_arrays(
+          mapping,
+          [&](const Values& elements, const Array& is_first) {
+            return trace_element(mapping, elements, is_first, callees, refuted);
+          },
+          repeat.recording());
+      if (detail::random_position() == random && mapped.classes.empty()) repeat.remember(callees, mapped);
+      return mapped;
+    } catch (const Refuted& failure) {
+      ensure(refuted.insert(failure.hope).second, "a kernel relied on what it had been told not to");
+    } catch (const Inspected&) {
+      continue;
+    }
+    // Fresh values would favour those that keep every hope.
+    detail::rewind_random(random);
+  }
+}
+
+Values map_as_loop(const Mapping& mapping) {
+  const Mapped mapped = map_arrays(mapping, [&](const Values& elements, const Array&) {
+    const Scoped columns(Interpreter::current()->column_elements, mapping.column_elements(elements));
+    try {
+      return mapping.checked(call_back(mapping.function, elements, mapping.nargout));
+    } catch (...) {
+      defer_error();
+    }
+    return stand_ins(mapping);
+  });
+  // With no element to take a class from, a result is double.
+  const Array some = negation(equals(count_of(mapping.shape), 0));
+  const auto is_double = [](const Array& a) { return part_type(a.dtype()) == f64; };
+  if (std::ranges::all_of(mapped.arrays, is_double) || assume(some)) return results_of(mapping, mapped);
+  const auto row = [](const Values& items) { return Value::cell({1, std::ssize(items)}, items); };
+  const auto empty = [&] { return row(Values(mapping.outputs(), all_zeros(f64, mapping.shape))); };
+  return Interpreter::current()
+      ->either_way(
+          some, [&] { return row(results_of(mapping, mapped)); }, empty)
+      .container()
+      .items;
+}
+
+/// Scalar results as an array.
+Value stacked(const Values& scalars, const Extents& shape) {
+  if (scalars.empty()) return reshaped(Value::empty(), shape);
+  return by_case(scalars.front(), [&](const Value& first) {
+    Values stored{first};
+    for (const Value& next : std::span(scalars).subspan(1)) stored.push_back(stored_after(first, next));
+    return reshaped(concatenate(stored, 0), shape);
+  });
+}
+
+/// Calls the function for each element in turn, as containers need.
+Values map_one_by_one(const Mapping& mapping, bool open_cells) {
+  if (!is_known(mapping.shape))
+    unsupported("a cell array whose size depends on the data", "use a loop, or UniformOutput true");
+  std::vector<Values> outputs(mapping.outputs());
+  for (std::int64_t k = 0; k < count_of(mapping.shape).known(); ++k) {
+    Values elements;
+    for (const Value& arg : mapping.args) {
+      const std::int64_t at = broadcast_source(arg.shape(), mapping.shape, k);
+      const auto item = static_cast<std::size_t>(at);
+      elements.push_back(arg.is_array()    ? like(arg, arg.element(at))
+                         : arg.is_handle() ? arg
+                         : open_cells      ? arg.container().items[item]
+                                           : element_at(arg.container(), item));
+    }
+    const Values results = mapping.checked(call_back(mapping.function, elements, mapping.nargout));
+    for (std::size_t n = 0; n < outputs.size(); ++n) outputs[n].push_back(results[n]);
+  }
+  Values results;
+  for (Values& items : outputs) {
+    results.push_back(mapping.uniform ? stacked(items, mapping.shape)
+                                      : Value(Container{false, mapping.shape, {}, std::move(items)}));
+  }
+  return results;
+}
+
+Values map_any(const Mapping& mapping) {
+  const bool arrays =
+      std::ranges::all_of(mapping.args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
+  if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(mapping, false);
+  if (in_kernel()) return arrays && mapping.uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
+  if (!arrays) {
+    unsupported("arrayfun over a cell array or struct array",
+                "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
+  }
+  return results_of(mapping, map_as_kernel(mapping));
+}
+
+}  // namespace
+
+Values arrayfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
+  return map_any(Mapping("arrayfun", function, args, nargout, uniform));
+}
+
+Value bsxfun(const Value& function, std::span<const Value> args) {
+  return map_any(Mapping("bsxfun", function, args, 1, true)).front();
+}
+
+Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
+  if (!std::ranges::all_of(args, &Value::is_cell)) raise(call_id, "cellfun: C must be a cell array");
+  return map_one_by_one(Mapping("cellfun", function, args, nargout, uniform), true);
+}
+
+Values call(const Value& function, std::span<const Value> args, int nargout) {
+  Values results = call_back(function, args, nargout);
+  if (std::ssize(results) < nargout || !std::ranges::all_of(results, &Value::is_defined)) {
+    raise(call_id, "function returned fewer than nargout values");
+  }
+  return results;
+}
+
+Value to_device(const Value& a) {
+  const Numeric& from = a.numeric();
+  if (from.on_device) return a;
+  NodePtr node = operand(a).node();
+  if (is_literal(node)) {
+    runtime::Context* device = node->device != nullptr ? node->device : &detail::default_device();
+    node = detail::make_literal(node->type, {node->literal.re, node->literal.im, Origin::data}, {}, device)
+               .node();
+  }
+  return like(a, Value(Numeric{.type = from.type,
+                               .shape = from.shape,
+                               .node = node,
+                               .range = a.is_scalar() ? std::nullopt : from.range,
+                               .on_device = true,
+                               .stays_complex = from.stays_complex}));
+}
+
+}  // namespace weft::matlab

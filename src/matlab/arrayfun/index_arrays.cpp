@@ -1,0 +1,113 @@
+#include "matlab/arrayfun/index_arrays.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "array/fusion.h"
+#include "array/lowering.h"
+
+namespace weft::matlab {
+namespace {
+
+using ir::Op;
+
+/// Smaller arrays run quickly anyway, and would only need more kernels.
+constexpr std::int64_t min_inspected = 4096;
+
+bool is_index(double x) { return x == std::floor(x) && std::abs(x) < 0x1p31 && (x != 0 || !std::signbit(x)); }
+
+template <class T>
+Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
+  const std::int64_t count = count_of(shape).known();
+  std::vector<T> chunk;
+  const auto read = [&](std::int64_t first, std::int64_t length) {
+    chunk.resize(static_cast<std::size_t>(std::min(length, count - first)));
+    buffer.download(chunk.data(), static_cast<std::size_t>(first) * sizeof(T), chunk.size() * sizeof(T));
+  };
+  read(0, min_inspected);
+  if (!std::ranges::all_of(chunk, is_index)) return {};
+
+  Facts affine{.whole = true, .base = static_cast<std::int64_t>(chunk.front())};
+  std::int64_t distance = 1;
+  for (const Extent& extent : shape) {
+    read(extent.is(1) ? 0 : distance, 1);
+    if (!is_index(chunk.front())) return {};
+    affine.strides.push_back(static_cast<std::int64_t>(chunk.front()) - affine.base);
+    distance *= extent.known();
+  }
+
+  std::vector<std::int64_t> at(shape.size());
+  std::int64_t expected = affine.base;
+  for (std::int64_t first = 0; first < count; first += std::ssize(chunk)) {
+    read(first, std::clamp<std::int64_t>(first, min_inspected, 1 << 18));
+    for (const T x : chunk) {
+      if (!is_index(x)) return {};
+      if (static_cast<std::int64_t>(x) != expected) return {.whole = true};
+      for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        expected += affine.strides[axis];
+        if (++at[axis] < shape[axis].known()) break;
+        expected -= affine.strides[axis] * std::exchange(at[axis], 0);
+      }
+    }
+  }
+  return affine;
+}
+
+}  // namespace
+
+bool is_worth_inspecting(const Value& a) {
+  const Numeric& numeric = a.numeric();
+  if (numeric.facts || !is_float(numeric.type) || !numeric.node || a.count().known() < min_inspected)
+    return false;
+  const auto [recipe, buffer] = numeric.node->state();
+  return buffer && !recipe;
+}
+
+bool becomes_integer(const ir::Kernel& kernel, ir::Value value) {
+  std::vector<bool> derived(kernel.size());
+  derived[value] = true;
+  for (ir::Value at = value + 1; at < kernel.size(); ++at) {
+    const ir::Inst& inst = kernel[at];
+    if (std::ranges::none_of(inst.args, [&](ir::Value arg) { return arg != ir::no_value && derived[arg]; }))
+      continue;
+    if (inst.op == Op::cast && inst.type == i64) return true;
+    derived[inst.op == Op::write ? inst.args[0] : at] = is_float(inst.type) && !ir::is_math(inst.op);
+  }
+  return false;
+}
+
+void inspect(const Value& a) {
+  const Numeric& numeric = a.numeric();
+  const runtime::Buffer& buffer = *numeric.node->state().buffer;
+  numeric.facts =
+      numeric.type == f32 ? facts_of<float>(buffer, numeric.shape) : facts_of<double>(buffer, numeric.shape);
+}
+
+Array best_form(const Value& a) {
+  const auto& facts = a.numeric().facts;
+  if (!facts || facts->strides.empty()) return operand(a);
+  const auto formula = [affine = *facts, type = a.type()](detail::Lowering& out, detail::Index& index) {
+    // The value must be known to be small when these numbers are arguments. A cast to i32 tells the compiler
+    // so, but hides that neighbouring elements read neighbouring values. Short steps therefore stay outside.
+    constexpr std::int64_t short_step = 16;
+    ir::Value start = out.number_of(affine.base);
+    ir::Value steps = out.integer(0);
+    for (std::size_t axis = 0; axis < affine.strides.size(); ++axis) {
+      const std::int64_t stride = affine.strides[axis];
+      if (stride == 0) continue;
+      const ir::Value at = index.axes(out)[axis];
+      if (stride == 1) {
+        steps = out.add(steps, at);
+      } else if (axis == 0 && std::abs(stride) <= short_step) {
+        steps = out.mul(at, out.op(Op::min, out.op(Op::max, out.number_of(stride), out.integer(-short_step)),
+                                   out.integer(short_step)));
+      } else {
+        start = out.add(start, out.mul(at, out.number_of(stride)));
+      }
+    }
+    return detail::Scalar{out.cast(out.add(out.cast(out.cast(start, i32), i64), steps), type)};
+  };
+  return detail::derive(a.type(), a.shape(), {.formula = formula, .work = detail::arithmetic_work});
+}
+
+}  // namespace weft::matlab

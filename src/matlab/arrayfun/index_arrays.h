@@ -1,0 +1,18 @@
+// Stored doubles that turn out to be subscripts, such as ndgrid's. A kernel that knows them to be whole, or
+// to be a function of the element's position, needs fewer checks and reads its captures contiguously.
+#pragma once
+#include "ir/kernel.h"
+#include "matlab/values/numeric.h"
+
+namespace weft::matlab {
+
+/// Whether it is a large stored array of floats that has not been looked at yet.
+[[nodiscard]] bool is_worth_inspecting(const Value& a);
+/// Whether a kernel makes an integer from the value of an instruction.
+[[nodiscard]] bool becomes_integer(const ir::Kernel& kernel, ir::Value value);
+/// Reads the array from its device for as long as it may be affine, and remembers what it finds.
+void inspect(const Value& a);
+/// The elements, computed from their positions if they have been found to be affine.
+[[nodiscard]] Array best_form(const Value& a);
+
+}  // namespace weft::matlab

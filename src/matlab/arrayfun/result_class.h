@@ -1,0 +1,20 @@
+// The class of what arrayfun and cellfun return, where the elements' results differ in class.
+//
+// Octave makes an array of the first result's class, and assigns the others into it. So 2.5 after int8(1)
+// becomes 3, and only a value that indexed assignment widens the array for, such as a single after a logical,
+// changes the class.
+#pragma once
+#include <cstddef>
+
+#include "matlab/values/value.h"
+
+namespace weft::matlab {
+
+/// A scalar as an array holds it whose first element has the class of `first`, which is no variant.
+[[nodiscard]] Value stored_after(const Value& first, const Value& scalar);
+
+/// One element's scalar result, for the output of a kernel. That has one type, so the trace guesses the first
+/// element's class, and the element for which `is_first` holds checks the guess.
+[[nodiscard]] Value in_class_of_first(const Value& result, const Array& is_first, std::size_t output);
+
+}  // namespace weft::matlab

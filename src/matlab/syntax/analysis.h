@@ -1,0 +1,81 @@
+// Which names a function has, and where their values are still needed.
+#pragma once
+#include <bitset>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "matlab/syntax/syntax.h"
+
+namespace weft::matlab {
+
+/// Only live variables are carried across branches and loops. So a temporary costs nothing there, and may
+/// have another class or size on each path.
+class Analysis {
+ public:
+  /// A set of names. The last bit stands for all that have none of their own.
+  class Names {
+   public:
+    [[nodiscard]] bool has(std::size_t number) const { return bits_[std::min(number, last)]; }
+    void add(std::size_t number) { bits_.set(std::min(number, last)); }
+    void remove(std::size_t number) { bits_[std::min(number, last)] = number >= last && bits_[last]; }
+    void add_all() { bits_.set(); }
+    Names& operator|=(const Names& other) {
+      bits_ |= other.bits_;
+      return *this;
+    }
+
+   private:
+    static constexpr std::size_t last = 255;
+    std::bitset<last + 1> bits_;
+  };
+
+  /// What is live at the points where a branching statement's paths meet.
+  struct Liveness {
+    Names after{};
+    /// For a loop: between iterations or after it, and where `continue` goes.
+    Names carried{};
+    Names continued{};
+  };
+
+  [[nodiscard]] static const Analysis& of(const Function& function);
+  explicit Analysis(const Function& function);
+
+  /// Every name that is mentioned, of variables and functions alike. Parameters come first.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+  [[nodiscard]] const Liveness& at(const Statement& statement) const { return statements_.at(&statement); }
+  [[nodiscard]] const Names& results() const { return results_; }
+  /// Whether it may be read more than once for each time that it is set.
+  [[nodiscard]] bool is_reused(std::size_t number) const { return reads_[number] > 1; }
+  /// The function's file, as a string that lasts for ever.
+  [[nodiscard]] const char* file() const { return file_; }
+
+ private:
+  struct Targets {
+    Names broken;
+    Names continued;
+  };
+
+  std::size_t number_of(const std::string& name);
+  void read(const Expr& expr, Names& live);
+  void write(const Expr& target, Names& live);
+  [[nodiscard]] Names before(const Block& block, Names live, const Targets& targets);
+  [[nodiscard]] Names before(const Statement& statement, const Names& after, const Targets& targets);
+  [[nodiscard]] Names before_loop(const Statement& loop, const Names& after);
+
+  std::vector<std::string> names_;
+  std::map<std::string, std::size_t, std::less<>> numbers_;
+  std::vector<int> reads_;
+  /// What an iteration of each loop reads before it writes it.
+  std::unordered_map<const Statement*, Names> loop_inputs_;
+  std::unordered_map<const Statement*, Liveness> statements_;
+  Names results_;
+  const char* file_;
+  /// Loops are visited more than once, but their reads count once.
+  bool counting_ = true;
+};
+
+}  // namespace weft::matlab

@@ -1,0 +1,42 @@
+// Conditions that may only be known when a kernel runs.
+#pragma once
+#include <functional>
+#include <source_location>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "array/operation.h"
+#include "matlab/values/error.h"
+#include "matlab/values/value.h"
+
+namespace weft::matlab {
+
+/// Whether operations now go into the kernel of an arrayfun.
+[[nodiscard]] bool in_kernel();
+
+/// Makes an error's text from the values of a failed check, as `fault.real(k)` or `fault.integer(k)`. It
+/// may run after its creator has returned, so it captures by value.
+using Describe = std::function<std::string(const detail::Fault& fault)>;
+
+/// Raises an error unless every element of a logical array holds: now, or when the kernel gets here. Up to
+/// three real `values` have its shape or one element. Returns whether the check was left to the kernel, in
+/// which case a Recipe that relies on it is `traced`.
+bool check(const Array& condition, std::string_view identifier, const std::vector<Array>& values,
+           Describe describe);
+bool check(const Array& condition, std::string_view identifier, std::string message);
+/// For an error whose identifier depends on the values too.
+bool check(const Array& condition, const std::vector<Array>& values,
+           std::function<Error(const detail::Fault&)> explain);
+
+/// Whether code may rely on every element of a logical array holding. A kernel first hopes so, and checks;
+/// if any element then proves it wrong, the function is compiled again with false returned here, and the
+/// caller emits its general form. Outside kernels it reads the answer from the device.
+[[nodiscard]] bool assume(const Array& condition,
+                          std::source_location where = std::source_location::current());
+
+/// For sqrt, log and the like: whether the result is real, given where the argument is in the real domain
+/// (NaN is). In a kernel this is `assume`. On a whole gpuArray, false is an error that asks for complex(x).
+[[nodiscard]] bool stays_real(const Array& in_domain, std::string_view operation);
+
+}  // namespace weft::matlab
