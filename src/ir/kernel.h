@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -62,6 +63,9 @@ struct Kernel {
   /// The extent of each axis: an i64 outside every region, computed from constants and params by exact
   /// scalar operations. Elements are numbered with axis 0 fastest, and run in any order. Rank 0 has one.
   std::vector<Value> domain;
+  /// no_value, or an i64 like the extents: so many positions at the start of the domain hold no element, and
+  /// are left out of the elements' numbers. A pass that pads the domain sets it, and guards the padding.
+  Value padding = no_value;
   /// Passes may append params and buffers, but never renumber them.
   std::vector<Param> params;
   std::vector<BufferParam> buffers;
@@ -70,6 +74,17 @@ struct Kernel {
   [[nodiscard]] Value size() const { return static_cast<Value>(insts.size()); }
   /// The else_, end or yield that closes a region.
   [[nodiscard]] Value closer(Value opener) const { return static_cast<Value>(insts[opener].imm); }
+  /// The value of an i64 constant.
+  [[nodiscard]] std::optional<std::int64_t> known(Value value) const {
+    if (insts[value].op != Op::constant || insts[value].type != i64) return std::nullopt;
+    return from_bits<std::int64_t>(insts[value].imm);
+  }
+  /// What the host computes for a launch: the extents, and then the padding if there is any.
+  [[nodiscard]] std::vector<Value> launch_values() const {
+    std::vector<Value> values = domain;
+    if (padding != no_value) values.push_back(padding);
+    return values;
+  }
 };
 
 /// Readable text, one instruction a line.

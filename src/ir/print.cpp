@@ -60,7 +60,8 @@ std::string to_string(const Kernel& kernel) {
   for (std::size_t axis = 0; axis < kernel.domain.size(); ++axis) {
     text += (axis > 0 ? ", " : "") + operand(kernel, kernel.domain[axis]);
   }
-  text += ")\n";
+  text +=
+      kernel.padding == no_value ? ")\n" : fmt::format("), padded by {}\n", operand(kernel, kernel.padding));
   for (std::size_t k = 0; k < kernel.buffers.size(); ++k) {
     const BufferParam& buffer = kernel.buffers[k];
     text += fmt::format("  b{}: {}[]{}\n", k, name_of(buffer.type), buffer.written ? " written" : "");

@@ -40,7 +40,7 @@ class Verifier {
     }
     require(open_.empty(), "is the end, but a region is open");
     const std::vector<bool> invariant = find_invariants(kernel_);
-    for (const Value extent : kernel_.domain) {
+    for (const Value extent : kernel_.launch_values()) {
       at_ = extent;
       require(extent < kernel_.size() && kernel_[extent].type == i64 && invariant[extent],
               "is an extent, but not an i64 that the host can compute");

@@ -5,30 +5,11 @@
 #include <vector>
 
 #include "analysis/ranges.h"
-#include "ir/kernel.h"
+#include "passes/prepared.h"
 
 namespace weft::passes {
 
 using analysis::Range;
-
-/// A transposed copy of a buffer, which the runtime makes before each launch so that neighbouring lanes
-/// read neighbouring values: copy[i % stride * pitch + i / stride] = source[i].
-struct Repack {
-  std::uint32_t source = 0;
-  /// The appended buffer that receives the copy.
-  std::uint32_t copy = 0;
-  /// A positive value that the host can compute, as it does the domain's extents.
-  ir::Value stride = ir::no_value;
-  /// The appended param that receives the pitch, which the runtime chooses.
-  std::uint32_t pitch = 0;
-  /// The kernel reads only so many of the source's values, from the first on.
-  std::int64_t reach = ir::max_elements;
-};
-
-struct Prepared {
-  ir::Kernel kernel;
-  std::vector<Repack> repacks;
-};
 
 /// Every pass, for a device that gives each element a lane, with neighbouring lanes along axis 0.
 /// The result has no reduce and no snapshot, and its elements keep their numbers.

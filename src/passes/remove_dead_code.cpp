@@ -47,7 +47,7 @@ class DeadCodeRemover final : public Rewriter {
         default: break;
       }
     }
-    for (const Value extent : in.domain) keep(extent);
+    for (const Value extent : in.launch_values()) keep(extent);
     while (!pending_.empty()) {
       const Value at = pending_.back();
       pending_.pop_back();

@@ -15,6 +15,7 @@ Kernel Rewriter::run() {
   if (out.kernel.domain.empty()) {
     for (const Value extent : in.domain) out.kernel.domain.push_back(map[extent]);
   }
+  if (out.kernel.padding == no_value && in.padding != no_value) out.kernel.padding = map[in.padding];
   return std::move(out.kernel);
 }
 

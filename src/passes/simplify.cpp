@@ -44,7 +44,8 @@ class Simplifier final : public Rewriter {
   /// The extents come first, where no assumption about an element can affect them. Params and indices
   /// follow, so that all regions share them.
   void begin() override {
-    for (const Value at : ir::find_dependencies(in, in.domain)) visit(at);
+    for (const Value at : ir::find_dependencies(in, in.launch_values())) visit(at);
+    if (in.padding != no_value) out.kernel.padding = map[in.padding];
     for (const Value extent : in.domain) out.kernel.domain.push_back(map[extent]);
     for (const Op leaf : {Op::param, Op::index}) {
       for (const Inst& inst : in.insts) {

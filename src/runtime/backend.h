@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "ir/kernel.h"
-#include "passes/pipeline.h"
+#include "passes/prepared.h"
 
 namespace weft::runtime {
 

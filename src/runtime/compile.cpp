@@ -71,6 +71,7 @@ Compiled compile(Context& context, ir::Kernel kernel) {
 
   std::vector<ir::Value> wanted = prepared.kernel.domain;
   for (const passes::Repack& repack : prepared.repacks) wanted.push_back(repack.stride);
+  if (prepared.kernel.padding != ir::no_value) wanted.push_back(prepared.kernel.padding);
   Compiled compiled{.program = nullptr,
                     .rank = prepared.kernel.domain.size(),
                     .params = prepared.kernel.params.size(),

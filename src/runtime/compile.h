@@ -16,7 +16,7 @@ struct Compiled {
   std::size_t params = 0;
   std::size_t buffers = 0;
   std::vector<passes::Repack> repacks;
-  /// The domain's extents, then the stride of each repack.
+  /// The domain's extents, then the stride of each repack, then the padding if there is any.
   ir::HostValues host_values;
   /// Buffers that a launch builds on, and so must be restored before it is repeated with more scratch.
   std::vector<std::uint32_t> restored;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ir/kernel.h"
-#include "schedule/accesses.h"
+#include "schedule/scattered.h"
 
 namespace weft::runtime {
 

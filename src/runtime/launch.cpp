@@ -166,8 +166,10 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
     seen->scalars = scalars;
     arguments.choice = &seen->choice;
   }
-  return timed(context, seen, purpose,
-               [&] { return run_program(context, *variant, inputs, arguments, seen); });
+  Outcome outcome =
+      timed(context, seen, purpose, [&] { return run_program(context, *variant, inputs, arguments, seen); });
+  if (host_values.size() > compiled.rank + compiled.repacks.size()) outcome.element -= host_values.back();
+  return outcome;
 }
 
 Outcome run_packed(Context& context, const ir::Kernel& kernel, const Inputs& inputs,

@@ -6,18 +6,11 @@
 #include <vector>
 
 #include "ir/kernel.h"
+#include "schedule/scattered.h"
 
 namespace weft::schedule {
 
 struct Grid;
-
-/// An access that is neither a CPU's whole vector nor coalesced on a GPU.
-struct Scattered {
-  std::uint32_t site = 0;
-  bool writes = false;
-  /// How many values apart the neighbours are, if that is regular and known.
-  std::optional<std::int64_t> stride{};
-};
 
 /// Traces the addresses of one warp from the middle of a launch, at the first step of each loop. An access
 /// is coalesced if it touches about as few cache lines as its values could fill, and does not follow data.

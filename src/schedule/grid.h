@@ -9,6 +9,7 @@
 #include "ir/invariant.h"
 #include "passes/local_sizes.h"
 #include "passes/pipeline.h"
+#include "schedule/accesses.h"
 
 namespace weft::schedule {
 

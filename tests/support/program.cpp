@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "backends/reference/reference.h"
+#include "passes/pipeline.h"
 #include "runtime/launch.h"
 #include "weft/error.h"
 
