@@ -8,6 +8,12 @@
 
 namespace weft::detail {
 
+/// The base of whatever a language's front end needs to remember while it traces one kernel.
+class LanguageState {
+ protected:
+  ~LanguageState() = default;
+};
+
 /// While one lives, array operations on this thread emit into it instead of launching kernels.
 class Trace : public Lowering {
  public:
@@ -33,6 +39,9 @@ class Trace : public Lowering {
 
   /// An i64 variable: how many random values the element has drawn.
   [[nodiscard]] ir::Value draws() const { return draws_; }
+
+  /// Set by the front end that is tracing into this kernel, so that its helpers can reach its state.
+  LanguageState* language = nullptr;
 
  private:
   friend class Region;
