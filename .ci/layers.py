@@ -10,8 +10,8 @@ LAYERS = [["support"], ["platform"], ["ir"], ["analysis"], ["passes"], ["schedul
           ["runtime", "backends/reference"], ["array"], ["ops"], ["linalg"], ["api"], ["interop", "audit"],
           ["frontend"], ["matlab"]]
 # The public headers that a layer below `array` implements.
-LOW_HEADERS = {"weft/dtype.h": "support", "weft/error.h": "support", "weft/counters.h": "runtime",
-               "weft/device.h": "runtime"}
+LOW_HEADERS = {"weft/dtype.h": "support", "weft/error.h": "support", "weft/error_fields.h": "support",
+               "weft/counters.h": "runtime", "weft/device.h": "runtime"}
 INCLUDE = re.compile(r'^#include [<"]([^>"]+)[>"]', re.MULTILINE)
 
 

@@ -36,7 +36,7 @@ weft_array number_handle(const Operand& number) {
 
 /// Once it is assigned to, a handle is no longer a host number.
 void forget_number(Entry& entry) {
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   entry.number.reset();
 }
 

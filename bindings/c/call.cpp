@@ -62,7 +62,7 @@ std::span<const weft_array> items_of(weft_list list) { return required(list.item
 Operand from_c(weft_array handle, Place place) {
   const EntryPtr entry = array_entry(handle, place);
   // Another thread may be assigning to the handle.
-  if (const auto lock = runtime::lock_state(); entry->number) return *entry->number;
+  if (const auto lock = platform::lock_state(); entry->number) return *entry->number;
   return {entry->value(), {}};
 }
 

@@ -72,8 +72,8 @@ T* to_c(T* pointer) {
 
 /// The user's line, if an argument carries it.
 template <class... Arguments>
-detail::Site site_of(const Arguments&... arguments) {
-  detail::Site site;
+detail::SourceLocation site_of(const Arguments&... arguments) {
+  detail::SourceLocation site;
   [[maybe_unused]] const auto look = [&site]<class T>(const T& argument) {
     if constexpr (std::same_as<T, weft_list>) {
       if (argument.file != nullptr) site = {argument.file, static_cast<std::uint32_t>(argument.line)};
@@ -86,7 +86,7 @@ detail::Site site_of(const Arguments&... arguments) {
 /// Calls `function` under a guard, with the C function's first arguments converted. Gives a status if it
 /// returns nothing, and otherwise its result for C, which is NULL after a failure.
 template <class Function, class... Arguments>
-auto call_at(detail::Site site, const char* name, Function function, Arguments... arguments) {
+auto call_at(detail::SourceLocation site, const char* name, Function function, Arguments... arguments) {
   const auto run = [&] {
     [[maybe_unused]] std::size_t position = 0;
     // Braces convert from left to right.

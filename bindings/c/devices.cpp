@@ -13,7 +13,7 @@ namespace {
 /// A copy that lasts as long as the process.
 const char* lasting(const std::string& text) {
   static auto* const texts = new std::set<std::string>;
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   return texts->insert(text).first->c_str();
 }
 

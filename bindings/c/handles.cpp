@@ -25,7 +25,7 @@ Slot* slot_of(weft_array handle) {
 }  // namespace
 
 weft_array open_handle(EntryPtr entry) {
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   if (slots == nullptr) {
     vacant = new std::vector<std::uint32_t>;
     slots = new std::vector<Slot>;
@@ -46,7 +46,7 @@ weft_array open_handle(EntryPtr entry) {
 }
 
 EntryPtr find_handle(weft_array handle) {
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   const Slot* slot = slot_of(handle);
   return slot != nullptr ? slot->entry : nullptr;
 }
@@ -54,7 +54,7 @@ EntryPtr find_handle(weft_array handle) {
 bool close_handle(weft_array handle) noexcept {
   // An array takes the lock as it dies, so it has to outlive ours.
   EntryPtr entry;
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   Slot* slot = slot_of(handle);
   if (slot == nullptr) return false;
   entry = std::move(slot->entry);

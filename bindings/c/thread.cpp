@@ -102,20 +102,6 @@ weft_status record_failure(Thread& thread) {
   }
 }
 
-/// Sets a variable while it lives.
-template <class T>
-class Setting {
- public:
-  Setting(T& variable, T value) : variable_(&variable), previous_(std::exchange(variable, value)) {}
-  Setting(const Setting&) = delete;
-  Setting& operator=(const Setting&) = delete;
-  ~Setting() { *variable_ = previous_; }
-
- private:
-  T* variable_;
-  T previous_;
-};
-
 }  // namespace
 
 weft_array make_handle(EntryPtr entry) {
@@ -127,13 +113,13 @@ weft_array make_handle(EntryPtr entry) {
   return handle;
 }
 
-weft_status guard(const char* name, detail::Site site, const std::function<void()>& work) {
+weft_status guard(const char* name, detail::SourceLocation site, const std::function<void()>& work) {
   Thread& thread = this_thread();
   if (thread.frame != nullptr && thread.frame->failure) return thread.frame->status;
   try {
     // Being outermost, it keeps the binding's own names and lines out of messages.
     const detail::Operation operation(name, site);
-    const Setting<const detail::Operation*> running(thread.operation, &operation);
+    const ScopedValue running(thread.operation, &operation);
     work();
     return WEFT_OK;
   } catch (...) {
@@ -161,7 +147,7 @@ Callback::Callback(weft_callback function, void* data, const char* name)
 std::vector<Array> Callback::operator()(std::span<const Array> inputs, std::size_t outputs) const {
   Thread& thread = this_thread();
   Frame frame{thread.scopes.size() + 1};
-  const Setting<Frame*> running(thread.frame, &frame);
+  const ScopedValue running(thread.frame, &frame);
   struct Ending {
     std::size_t remaining;
     ~Ending() { this_thread().end_scopes(remaining); }

@@ -14,7 +14,7 @@ namespace weft::c {
 
 /// Runs `work` as the operation `name`, and turns what it throws into the thread's latest failure. In a
 /// callback that has already failed, it only repeats that status.
-weft_status guard(const char* name, detail::Site site, const std::function<void()>& work);
+weft_status guard(const char* name, detail::SourceLocation site, const std::function<void()>& work);
 /// Says that the failure just recorded reaches the caller as a NULL, which may be passed on unchecked.
 void leave_unreported();
 /// Refuses a NULL handle: with the failure that made it, if the caller has not seen that yet.

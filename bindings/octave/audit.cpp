@@ -12,6 +12,7 @@
 #include "gpu_array.h"
 #include "matlab/arrayfun/arrayfun.h"
 #include "source_lines.h"
+#include "support/thread_context.h"
 #include "values.h"
 
 namespace weft::binding {
@@ -64,7 +65,7 @@ class HostArrays {
 Array result_of(const octave_value& function, HostArrays& arrays) {
   octave::interpreter& interpreter = *octave::interpreter::the_interpreter();
   try {
-    const SourceLines lines;
+    const ScopedValue lines(thread_context.find_line, current_line);
     const octave_value_list results = arrays.call(function);
     if (results.empty() || results(0).is_undefined()) {
       error_with_id("weft:invalid-argument", "weft.audit: the function must return an array");

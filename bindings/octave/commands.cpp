@@ -24,7 +24,7 @@
 #include "runtime/pool.h"
 #include "source_lines.h"
 #include "support/log.h"
-#include "support/warning.h"
+#include "support/thread_context.h"
 #include "takeovers.h"
 #include "values.h"
 #include "weft/counters.h"
@@ -52,14 +52,13 @@ Results load(Args /*args*/, int /*nargout*/) {
   if (gpu_array_type_id() < 0) {
     install_gpu_array_type(interpreter.get_type_info());
     install_operators(interpreter.get_type_info());
-    static auto& lines = *new std::optional<SourceLines>;  // lasts as long as the interpreter's thread
-    if (logging("kernels")) lines.emplace();
+    if (logging("kernels")) thread_context.find_line = current_line;
   }
   take_over_functions();
   matlab::set_warning_handler([](const char* identifier, const std::string& message) {
     warning_with_id(identifier, "%s", message.c_str());
   });
-  set_warning_handler(pass_warning_on);
+  thread_context.warning_handler = pass_warning_on;
   return {};
 }
 

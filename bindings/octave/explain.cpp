@@ -7,6 +7,7 @@
 
 #include "gpu_array.h"
 #include "source_lines.h"
+#include "support/thread_context.h"
 #include "weft/explain.h"
 
 namespace weft::binding {
@@ -58,7 +59,7 @@ octave_scalar_map fields_of_step(const Explanation::Step& step) {
 
 octave_value_list explain_call(const octave_value_list& args, int /*nargout*/) {
   if (args.length() != 2) error_with_id("Octave:invalid-fun-call", "__weft__: explain takes two arguments");
-  const SourceLines lines;
+  const ScopedValue lines(thread_context.find_line, current_line);
   const Explanation explanation = detail::record(
       [&] {
         // Octave still returns a first output, if there is one.

@@ -10,11 +10,9 @@
 #include "authors.h"
 
 namespace weft::binding {
-namespace {
 
-/// The innermost call that is neither in the package nor in Octave's own function files.
-detail::Site current_line() {
-  // Sites point at these for as long as arrays live.
+detail::SourceLocation current_line() {
+  // Locations point at these for as long as arrays live.
   static auto& files = *new std::set<std::string>;
   static const std::string stock = octave::config::fcn_file_dir() + "/";
   const std::string package = package_folder() + "/";
@@ -26,9 +24,5 @@ detail::Site current_line() {
   }
   return {};
 }
-
-}  // namespace
-
-SourceLines::SourceLines() : LineFinder(current_line) {}
 
 }  // namespace weft::binding

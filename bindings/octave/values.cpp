@@ -17,7 +17,7 @@
 #include "matlab/values/error.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/scalars.h"
-#include "runtime/host_memory.h"
+#include "runtime/pool.h"
 
 namespace weft::binding {
 namespace {

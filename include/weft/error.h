@@ -1,4 +1,5 @@
 #pragma once
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -23,18 +24,26 @@ enum class Code {
   internal = 12,
 };
 
+namespace detail {
+struct ErrorFields;
+}
+
 /// The one exception that Weft throws. The library stays usable afterwards.
 class Error : public std::runtime_error {
  public:
   Error(Code code, const std::string& message);
+  Error(Code code, const detail::ErrorFields& fields);
   Error(const Error&) = default;
   Error& operator=(const Error&) = default;
   ~Error() override;
 
   [[nodiscard]] Code code() const noexcept { return code_; }
+  /// What the message was made from. It is for the packages of other languages, which word it their own way.
+  [[nodiscard]] const detail::ErrorFields& fields() const noexcept { return *fields_; }
 
  private:
   Code code_;
+  std::shared_ptr<const detail::ErrorFields> fields_;
 };
 
 }  // namespace weft

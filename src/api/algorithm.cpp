@@ -119,8 +119,7 @@ Array scatter_with(const char* name, ir::Op combine, const Operand& a, const Ope
   const ApiCall call(name, {a, positions, values});
   if (combine != ir::Op::add) check_real(a.array());
   Pick pick = Pick::listed(sequence(as_positions(positions)));
-  pick.check(count_of(a.array()),
-             complaint(Code::out_of_bounds, "index {} is out of bounds for an array of {} elements"));
+  pick.check(count_of(a.array()), bounds_complaint());
   return combine_into(combine, a.array(), Array(pick.list), values_for(a, positions, values));
 }
 

@@ -12,6 +12,7 @@
 #include "ops/reorder.h"
 #include "runtime/context.h"
 #include "weft/elementwise.h"
+#include "weft/error_fields.h"
 #include "weft/reduce.h"
 
 namespace weft::detail {
@@ -119,15 +120,16 @@ void check_real(const Array& a) {
 void check_not_empty(const Folding& folding) {
   const Array zero = constant(0, i64);
   require(folding.count.array() > zero || count_of(folding.result).array() == zero, {},
-          complaint(Code::invalid_argument, "there are no elements to choose from; test numel(a) first"));
+          complaint(Code::invalid_argument, [](const Fault&) {
+            return ErrorFields{.text = "there are no elements to choose from",
+                               .remedy = Remedy::test_for_empty};
+          }));
 }
 
 void check_rising(const Array& vector, const char* what) {
-  const Report report = [what, request = Operation::current()](const Fault& fault) {
-    reject_request(request, Code::invalid_argument,
-                   fmt::format("there must be two or more {}, each above the one before", what),
-                   fault.element);
-  };
+  const Report report = complaint(Code::invalid_argument, [what](const Fault&) {
+    return ErrorFields{.text = fmt::format("there must be two or more {}, each above the one before", what)};
+  });
   require_of_sizes(numel(vector) >= 2, {}, report);
   const auto [later, earlier] = neighbours(vector, 0);
   require(all_of(later > earlier), {}, report);

@@ -22,7 +22,7 @@ namespace {
 using Operands = std::initializer_list<Operand>;
 
 /// The line of the last operand, which in `a += b` is the one that the user wrote.
-Site site_of(Operands operands) { return std::rbegin(operands)->where(); }
+SourceLocation site_of(Operands operands) { return std::rbegin(operands)->where(); }
 
 /// Real operands stay real beside complex ones.
 Array operate_as(DType type, Op op, Operands operands) {
@@ -84,7 +84,7 @@ Array rounding(Op op, const Operand& a) {
   return kind_of(a.node()->type) < Kind::real ? a.array() : function(op, {a});
 }
 
-Array compare(const char* name, Op op, const Operand& a, const Operand& b, Site site) {
+Array compare(const char* name, Op op, const Operand& a, const Operand& b, SourceLocation site) {
   const Operation operation(name, site);
   const DType type = number_type({a, b});
   const auto holds = [type](const Operand& x) {

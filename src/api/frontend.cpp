@@ -8,18 +8,19 @@
 #include "array/whole_difference.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
-#include "runtime/host_memory.h"
-#include "support/warning.h"
+#include "runtime/pool.h"
+#include "support/thread_context.h"
+#include "weft/error_fields.h"
 
 namespace weft::detail::frontend {
 namespace {
 
 Report report_with(Code code, Wording wording, std::size_t count) {
-  return [code, count, words = std::move(wording), request = Operation::current()](const Fault& fault) {
+  return complaint(code, [count, words = std::move(wording)](const Fault& fault) {
     std::vector<double> values(count);
     for (std::size_t k = 0; k < count; ++k) values[k] = fault.real(k);
-    reject_request(request, code, words(values), fault.element);
-  };
+    return ErrorFields{.text = words(values)};
+  });
 }
 
 Pick pick_of(const Choice& choice, const Extent& extent) {
@@ -54,7 +55,7 @@ void run_unnamed(const std::function<void()>& work) {
   work();
 }
 
-void on_warning(WarningHandler handler) { set_warning_handler(handler); }
+void on_warning(WarningHandler handler) { thread_context.warning_handler = handler; }
 
 Array fixed(double value, DType type) { return constant(value, type); }
 

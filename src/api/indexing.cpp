@@ -56,15 +56,6 @@ void check_mask(const Node& mask, const Extent& extent) {
           complaint(Code::size_mismatch, "the mask has {} elements, but it selects among {}"));
 }
 
-Report bounds_report(std::optional<std::size_t> axis) {
-  return [axis, request = Operation::current()](const Fault& fault) {
-    const std::string where = axis ? fmt::format("axis {}, whose extent is {}", *axis, fault.integer(1))
-                                   : fmt::format("an array of {} elements", fault.integer(1));
-    reject_request(request, Code::out_of_bounds,
-                   fmt::format("index {} is out of bounds for {}", fault.integer(0), where), fault.element);
-  };
-}
-
 Pick pick_values(const Array& values) {
   const NodePtr node = values.node();
   if (!is_integer(node->type)) {
@@ -93,12 +84,12 @@ Pick resolve(const Subscript& subscript, const Extent& extent, std::optional<std
   const std::vector<Operand>& operands = subscript.operands();
   Pick pick = subscript.kind() == Subscript::Kind::span ? pick_range(operands)
                                                         : pick_values(operands.front().array());
-  pick.check(extent, bounds_report(axis));
+  pick.check(extent, bounds_complaint(axis));
   return pick;
 }
 
-Site site_of(std::span<const Subscript> subscripts) {
-  return subscripts.empty() ? Site{} : subscripts.front().where();
+SourceLocation site_of(std::span<const Subscript> subscripts) {
+  return subscripts.empty() ? SourceLocation{} : subscripts.front().where();
 }
 
 /// An array with checked subscripts. Outside a trace nothing is read until it is needed, since the
@@ -136,7 +127,7 @@ class Selection final : public Deferred {
 
   /// The shape that the subscripts were checked against.
   [[nodiscard]] const Extents& shape() const { return shape_; }
-  [[nodiscard]] Site site() const { return site_; }
+  [[nodiscard]] SourceLocation site() const { return site_; }
   [[nodiscard]] const NodePtr& mask() const { return mask_; }
 
   /// Refuses `a(k) += x` if another thread has changed those elements of `now` since they were read.
@@ -168,7 +159,7 @@ class Selection final : public Deferred {
 
   std::weak_ptr<Node> origin_;
   Extents shape_;
-  Site site_;
+  SourceLocation site_;
   /// The only subscript, if that is a mask.
   NodePtr mask_;
   Picks picks_;

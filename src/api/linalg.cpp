@@ -12,6 +12,7 @@
 #include "linalg/systems.h"
 #include "ops/rearrange.h"
 #include "weft/elementwise.h"
+#include "weft/error_fields.h"
 
 namespace weft {
 
@@ -73,11 +74,11 @@ Array regular_solution(const Array& a, const Array& b) {
   const linalg::System system(a);
   if (!system.is_finite()) require_all_finite(a);
   if (system.is_singular()) {
-    reject(
-        Code::invalid_argument,
-        "the matrix is singular to working precision, with a reciprocal condition number of {:.3g}; rescale "
-        "it, or use lstsq or pinv",
-        system.rcond());
+    reject(Code::invalid_argument,
+           {.text = fmt::format(
+                "the matrix is singular to working precision, with a reciprocal condition number of {:.3g}",
+                system.rcond()),
+            .remedy = Remedy::use_least_squares});
   }
   return system.solve(b);
 }

@@ -41,7 +41,7 @@ Array padded_along(const Array& a, std::size_t axis, const Extent& before, const
   require_of_sizes(n.array() > 0 || (before + after).array() == 0, {},
                    complaint(Code::invalid_argument, "an empty axis can only be padded with zeros"));
   return generate(a.dtype(), resized(shape, axis, before + n + after), {a, before.array()}, arithmetic_work,
-                  [=](const Place& at, const Inputs& in) {
+                  [=](const ElementIndex& at, const Inputs& in) {
                     std::vector<Term> axes = at.axes();
                     axes[axis] = stand_in(border, axes[axis] - in[1].only(), in[0].extent(axis));
                     return in[0].at(axes);
@@ -139,7 +139,7 @@ Array linspace(const Operand& first, const Operand& last, const Operand& count) 
 }
 
 std::vector<Array> ndgrid(const std::vector<Operand>& vectors) {
-  const Operation operation("ndgrid", vectors.empty() ? Site{} : vectors.front().where());
+  const Operation operation("ndgrid", vectors.empty() ? SourceLocation{} : vectors.front().where());
   std::vector<Array> arrays(vectors.size());
   std::ranges::transform(vectors, arrays.begin(), &Operand::array);
   return grids(arrays);

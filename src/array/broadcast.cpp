@@ -4,6 +4,7 @@
 #include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
+#include "weft/error_fields.h"
 
 namespace weft::detail {
 namespace {
@@ -19,8 +20,11 @@ void check_stretches(const Extent& a, const Extent& b, std::size_t axis, bool ei
   Value fits = trace.op(Op::eq, values[0], values[1]);
   fits = trace.op(Op::bit_or, fits, trace.op(Op::eq, values[0], one));
   if (either) fits = trace.op(Op::bit_or, fits, trace.op(Op::eq, values[1], one));
-  trace.check(fits, values,
-              complaint(Code::size_mismatch, "extents {0} and {1} along axis {2} do not broadcast"));
+  trace.check(fits, values, complaint(Code::size_mismatch, [](const Fault& fault) {
+                return ErrorFields{.problem = Problem::extents_do_not_broadcast,
+                                   .axis = fault.integer(2),
+                                   .extents = {fault.integer(0), fault.integer(1)}};
+              }));
 }
 
 Extent broadcast_traced(const Extent& a, const Extent& b, std::size_t axis) {
@@ -114,8 +118,8 @@ Array with_shape(const Array& a, Extents shape) {
   if (is_single(shape) && node->form == Node::Form::literal) {
     return make_literal(node->type, node->literal, std::move(shape), node->device);
   }
-  const auto [recipe, buffer] = node->state();
-  if (buffer && !recipe && is_known(shape)) return make_stored(node->type, std::move(shape), buffer);
+  const auto [expression, buffer] = node->state();
+  if (buffer && !expression && is_known(shape)) return make_stored(node->type, std::move(shape), buffer);
   const auto formula = [node](Lowering& out, Index& index) { return out.element(node, index.linear(out)); };
   return derive(node->type, std::move(shape), {.inputs = {node}, .formula = formula, .linear = true});
 }

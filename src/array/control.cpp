@@ -7,6 +7,7 @@
 #include "array/promote.h"
 #include "array/trace.h"
 #include "array/variable.h"
+#include "support/thread_context.h"
 
 namespace weft {
 
@@ -16,13 +17,9 @@ namespace {
 
 /// Thrown by `break_if` in a loop that runs directly.
 struct Break {};
-thread_local int direct_loops = 0;
 
 void run_directly(const std::function<void()>& whole_loop) {
-  struct Depth {
-    Depth() { ++direct_loops; }
-    ~Depth() { --direct_loops; }
-  } const depth;
+  const ScopedValue in_loop(thread_context.in_host_loop, true);
   try {
     whole_loop();
   } catch (const Break&) {
@@ -104,7 +101,7 @@ void break_if(const Operand& condition) {
   const std::optional<ir::Value> target = trace != nullptr ? trace->innermost_loop() : std::nullopt;
   if (target) {
     trace->exit(*target, traced_truth(condition.array()));
-  } else if (trace != nullptr || direct_loops == 0) {
+  } else if (trace != nullptr || !thread_context.in_host_loop) {
     reject(Code::tracing,
            "there is no loop or loop_while to leave; it cannot leave a C++ loop or an arrayfun");
   } else if (holds(condition.array())) {

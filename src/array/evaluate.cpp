@@ -17,16 +17,16 @@ namespace {
 
 using ElementBytes = std::array<std::byte, sizeof(std::complex<double>)>;
 
-/// Kernels would rather compute `iota` and its like than load them, and such a recipe holds no memory.
-bool outlives_evaluation(const Recipe& recipe) {
+/// Kernels would rather compute `iota` and its like than load them, and such an expression holds no memory.
+bool outlives_evaluation(const Expression& expression) {
   constexpr int few_nodes = 16;
-  return is_cheap(recipe) && !recipe.reads_memory && recipe.size <= few_nodes;
+  return is_cheap(expression) && !expression.reads_memory && expression.size <= few_nodes;
 }
 
-/// An input that a recipe keeps alive after its evaluation. No kernel would ever load it.
+/// An input that an expression keeps alive after its evaluation. No kernel would ever load it.
 bool is_spent(const Node& node) {
-  const auto recipe = node.state().recipe;
-  return recipe && node.fused_into != 0 && outlives_evaluation(*recipe);
+  const auto expression = node.state().expression;
+  return expression && node.fused_into != 0 && outlives_evaluation(*expression);
 }
 
 void check_untraced(const Node& node) {
@@ -40,10 +40,10 @@ void check_untraced(const Node& node) {
 
 /// Lists the lazy parts of an expression that no kernel has computed yet.
 void find_unused(Node& node, std::vector<Node*>& found) {
-  const auto recipe = node.state().recipe;
-  if (!recipe || node.fused_into != 0 || std::ranges::count(found, &node) > 0) return;
+  const auto expression = node.state().expression;
+  if (!expression || node.fused_into != 0 || std::ranges::count(found, &node) > 0) return;
   found.push_back(&node);
-  for (const NodePtr& input : recipe->inputs) find_unused(*input, found);
+  for (const NodePtr& input : expression->inputs) find_unused(*input, found);
 }
 
 void emit_check(Lowering& out, Index& index, const NodePtr& condition, const std::vector<NodePtr>& values,
@@ -65,7 +65,7 @@ runtime::BufferPtr evaluate(const NodePtr& node) {
     poke(*buffer, node->type, 0, node->literal);
     return buffer;
   }
-  auto [recipe, buffer] = node->state();
+  auto [expression, buffer] = node->state();
   if (buffer) return buffer;
 
   buffer = allocate(*node->device, node->type, node->shape);
@@ -74,12 +74,12 @@ runtime::BufferPtr evaluate(const NodePtr& node) {
     // Whatever an earlier kernel fused along with this node would look reused too.
     if (node->fused_into != 0) out.policy = Lowering::Policy::fuse;
     Index index = out.over_domain(node->shape, is_linear(*node));
-    const Scalar value = out.compute(*recipe, index);
+    const Scalar value = out.compute(*expression, index);
     const Storage result = out.bind(buffer, node->type, true);
     out.put(result, index.linear(out), value);
     out.run();
   }
-  node->set_state({outlives_evaluation(*recipe) ? recipe : nullptr, buffer});
+  node->set_state({outlives_evaluation(*expression) ? expression : nullptr, buffer});
   return buffer;
 }
 
@@ -92,8 +92,8 @@ void poke(runtime::Buffer& buffer, DType type, std::int64_t position, const Lite
 Literal peek(const NodePtr& node, std::int64_t position) {
   if (node->form == Node::Form::literal) return node->literal;
   check_untraced(*node);
-  const auto [recipe, buffer] = node->state();
-  if (!buffer && !can_afford_storing(*node, *recipe)) {
+  const auto [expression, buffer] = node->state();
+  if (!buffer && !can_afford_storing(*node, *expression)) {
     const Untraced untraced;
     const auto formula = [node, position](Lowering& out, Index&) {
       return out.element(node, out.runtime_size(position));
@@ -159,11 +159,11 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
     Index index = out.over_domain(node->shape, is_linear(*node));
     std::vector<Node*> unused;
     find_unused(*node, unused);
-    const auto recipe = node->state().recipe;
+    const auto expression = node->state().expression;
     emit_check(out, index, node, reported, report);
     const bool proven = holds_by_signs(out, count_of(node->shape).known());
     // Light work is quicker done again than stored, so a check does not count as a use of it.
-    if (proven || (recipe && recipe->work < function_work)) {
+    if (proven || (expression && expression->work < function_work)) {
       for (Node* const part : unused) part->fused_into = 0;
     }
     if (proven) return false;

@@ -8,20 +8,9 @@
 
 namespace weft::detail {
 
+/// One run of an audit. It is in force while it is the `experiment` of the ThreadContext.
 class Experiment {
  public:
-  /// Puts an experiment in force on this thread while it lives. Null suspends the present one.
-  class Scope {
-   public:
-    explicit Scope(Experiment* experiment);
-    Scope(const Scope&) = delete;
-    Scope& operator=(const Scope&) = delete;
-    ~Scope();
-
-   private:
-    Experiment* previous_;
-  };
-
   /// Values whose rounding happens where a kernel's instructions do not show it.
   enum class Role : std::uint8_t {
     /// The terms of a sum, which another program may add in another order.
@@ -36,7 +25,7 @@ class Experiment {
   };
 
   /// Stands for the line of whatever was built outside the experiment, and so is computed as ever.
-  static const Site outside;
+  static const SourceLocation outside;
 
   virtual ~Experiment() = default;
   [[nodiscard]] static Experiment* current();
@@ -45,7 +34,7 @@ class Experiment {
   [[nodiscard]] virtual std::optional<runtime::Failure> launch(runtime::Context& device,
                                                                const ir::Kernel& kernel,
                                                                const runtime::Inputs& inputs,
-                                                               std::span<const Site> sites) = 0;
+                                                               std::span<const SourceLocation> sites) = 0;
   /// Takes the place of ir::evaluate for the operations on literals that the host does.
   [[nodiscard]] virtual ir::Bits evaluate(ir::Op op, DType operand, DType result,
                                           std::span<const ir::Bits> x) = 0;
@@ -62,7 +51,7 @@ class Experiment {
 /// launch_explained, unless an experiment is in force.
 [[nodiscard]] std::optional<runtime::Failure> launch_from(runtime::Context& device, const ir::Kernel& kernel,
                                                           const runtime::Inputs& inputs,
-                                                          std::span<const Site> sites);
+                                                          std::span<const SourceLocation> sites);
 /// False, unless an experiment is in force.
 [[nodiscard]] bool sums_in_order();
 /// `a` itself, unless an experiment is in force.

@@ -143,6 +143,14 @@ void check_limits(const Extents& shape) {
   }
 }
 
+std::vector<std::optional<std::int64_t>> known_extents(const Extents& shape) {
+  std::vector<std::optional<std::int64_t>> known(shape.size());
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis].is_known()) known[axis] = shape[axis].known();
+  }
+  return known;
+}
+
 std::string describe(const Extents& shape) {
   std::string text;
   for (const Extent& extent : shape) {

@@ -62,6 +62,8 @@ using Extents = std::vector<Extent>;
 [[nodiscard]] std::size_t checked_axis(int axis);
 /// Refuses a rank or a known size that no array can have.
 void check_limits(const Extents& shape);
+/// The extents as an error reports them, with none in place of each traced one.
+[[nodiscard]] std::vector<std::optional<std::int64_t>> known_extents(const Extents& shape);
 /// "{3, ?}", with a question mark for each traced extent.
 [[nodiscard]] std::string describe(const Extents& shape);
 

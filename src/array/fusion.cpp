@@ -8,6 +8,7 @@
 #include "array/pins.h"
 #include "array/trace.h"
 #include "runtime/context.h"
+#include "weft/error_fields.h"
 
 namespace weft::detail {
 namespace {
@@ -24,28 +25,28 @@ constexpr int max_work = 1'000'000;
 
 bool is_small(const Extents& shape) { return is_known(shape) && count_of(shape).known() <= small_count; }
 
-void add_inputs(Recipe& recipe) {
-  for (const NodePtr& input : recipe.inputs) {
+void add_inputs(Expression& expression) {
+  for (const NodePtr& input : expression.inputs) {
     const auto [lazy, buffer] = input->state();
-    recipe.size += lazy ? lazy->size : 1;
-    recipe.linear = recipe.linear && is_linear(*input);
+    expression.size += lazy ? lazy->size : 1;
+    expression.linear = expression.linear && is_linear(*input);
     if (lazy) {
-      recipe.work = std::min(recipe.work + lazy->work, max_work);
-      recipe.reads_memory = recipe.reads_memory || lazy->reads_memory;
-      recipe.held_bytes += lazy->held_bytes;
+      expression.work = std::min(expression.work + lazy->work, max_work);
+      expression.reads_memory = expression.reads_memory || lazy->reads_memory;
+      expression.held_bytes += lazy->held_bytes;
     } else if (buffer) {
-      recipe.reads_memory = true;
-      recipe.held_bytes += static_cast<double>(buffer->bytes());
+      expression.reads_memory = true;
+      expression.held_bytes += static_cast<double>(buffer->bytes());
     }
   }
 }
 
-/// The exact figures that Recipe's bounds overestimate by counting shared inputs again.
+/// The exact figures that Expression's bounds overestimate by counting shared inputs again.
 class Census {
  public:
-  explicit Census(const Recipe& recipe) {
+  explicit Census(const Expression& expression) {
     Seen seen;
-    visit_inputs(recipe, seen);
+    visit_inputs(expression, seen);
   }
 
   [[nodiscard]] bool too_large() const {
@@ -58,19 +59,19 @@ class Census {
  private:
   using Seen = std::unordered_set<const Node*>;
 
-  void visit_inputs(const Recipe& recipe, Seen& seen) {
-    for (const NodePtr& input : recipe.inputs) {
+  void visit_inputs(const Expression& expression, Seen& seen) {
+    for (const NodePtr& input : expression.inputs) {
       Seen elsewhere;
-      visit(*input, recipe.pointwise ? seen : elsewhere);
+      visit(*input, expression.pointwise ? seen : elsewhere);
     }
   }
 
   void visit(const Node& node, Seen& seen) {
     if (size > max_size || !seen.insert(&node).second) return;
     ++size;
-    const auto [recipe, buffer] = node.state();
-    if (recipe) {
-      visit_inputs(*recipe, seen);
+    const auto [expression, buffer] = node.state();
+    if (expression) {
+      visit_inputs(*expression, seen);
     } else if (buffer && buffers_.insert(buffer.get()).second) {
       held_bytes += static_cast<double>(buffer->bytes());
       largest_ = std::max(largest_, static_cast<double>(buffer->bytes()));
@@ -81,68 +82,68 @@ class Census {
   double largest_ = 0;
 };
 
-/// Tightens a recipe's bounds if they look too large, and says whether it really is.
-bool too_large(Recipe& recipe) {
-  if (recipe.size <= max_size && recipe.held_bytes <= modest_bytes) return false;
-  const Census census(recipe);
-  recipe.size = census.size;
-  recipe.held_bytes = census.held_bytes;
+/// Tightens an expression's bounds if they look too large, and says whether it really is.
+bool too_large(Expression& expression) {
+  if (expression.size <= max_size && expression.held_bytes <= modest_bytes) return false;
+  const Census census(expression);
+  expression.size = census.size;
+  expression.held_bytes = census.held_bytes;
   return census.too_large();
 }
 
 /// Stores inputs, the largest expression first, until the rest fits.
-void shrink(Recipe& recipe) {
+void shrink(Expression& expression) {
   std::vector<std::pair<int, NodePtr>> inputs;
-  for (const NodePtr& input : recipe.inputs) {
-    if (const auto lazy = input->state().recipe) inputs.emplace_back(-lazy->size, input);
+  for (const NodePtr& input : expression.inputs) {
+    if (const auto lazy = input->state().expression) inputs.emplace_back(-lazy->size, input);
   }
   std::ranges::stable_sort(inputs, {}, &std::pair<int, NodePtr>::first);
   for (const auto& entry : inputs) {
     evaluate(entry.second);
-    if (!too_large(recipe)) return;
+    if (!too_large(expression)) return;
   }
 }
 
 bool reaches(const Node& node, const Node& part, std::unordered_set<const Node*>& seen) {
   if (&node == &part) return true;
-  const auto recipe = node.state().recipe;
-  return recipe && seen.insert(&node).second &&
-         std::ranges::any_of(recipe->inputs,
+  const auto expression = node.state().expression;
+  return expression && seen.insert(&node).second &&
+         std::ranges::any_of(expression->inputs,
                              [&](const NodePtr& input) { return reaches(*input, part, seen); });
 }
 
 }  // namespace
 
-Array derive(DType type, Extents shape, Recipe recipe) {
+Array derive(DType type, Extents shape, Expression expression) {
   check_limits(shape);
   const auto depend_on = [&](std::uint64_t region) {
     check_in_scope(region);
-    recipe.traced = recipe.traced || region != 0;
+    expression.traced = expression.traced || region != 0;
   };
-  for (const NodePtr& input : recipe.inputs) depend_on(input->region);
+  for (const NodePtr& input : expression.inputs) depend_on(input->region);
   for (const Extent& extent : shape) depend_on(extent.region());
-  recipe.site = Operation::current().site;
-  recipe.fast = fast_math();
-  recipe.in_experiment = Experiment::current() != nullptr;
-  runtime::Context& device = common_device(recipe.inputs);
+  expression.site = Operation::current().site;
+  expression.fast = fast_math();
+  expression.in_experiment = Experiment::current() != nullptr;
+  runtime::Context& device = common_device(expression.inputs);
 
   if (Trace::current() != nullptr) {
     if (is_single(shape)) {
       Trace& trace = Trace::active();
       Index index(shape, trace.integer(0));
-      return make_value(type, trace.compute(recipe, index), shape);
+      return make_value(type, trace.compute(expression, index), shape);
     }
-    recipe.traced = recipe.traced || (recipe.work > 0 && is_small(shape));
+    expression.traced = expression.traced || (expression.work > 0 && is_small(shape));
   }
 
-  add_inputs(recipe);
-  const bool oversized = too_large(recipe);
-  if (oversized && !recipe.traced) shrink(recipe);
+  add_inputs(expression);
+  const bool oversized = too_large(expression);
+  if (oversized && !expression.traced) shrink(expression);
 
   auto node = std::make_shared<Node>(Node::Form::array, type, std::move(shape));
   node->device = &device;
-  node->region = recipe.traced ? current_region() : 0;
-  const auto kept = std::make_shared<const Recipe>(std::move(recipe));
+  node->region = expression.traced ? current_region() : 0;
+  const auto kept = std::make_shared<const Expression>(std::move(expression));
   node->set_state({kept, nullptr});
   if (node->region == 0) watch_for_pinning(node, *kept);
   return Array(oversized && node->region != 0 ? stage(node) : std::move(node));
@@ -150,8 +151,9 @@ Array derive(DType type, Extents shape, Recipe recipe) {
 
 void check_same_device(const runtime::Context& a, const runtime::Context& b) {
   if (&a == &b) return;
-  reject(Code::device_mismatch, "the arrays are on different devices, {} and {}; copy one with a.to(device)",
-         a.id(), b.id());
+  reject(Code::device_mismatch,
+         {.text = fmt::format("the arrays are on different devices, {} and {}", a.id(), b.id()),
+          .remedy = Remedy::copy_to_device});
 }
 
 runtime::Context& common_device(std::span<const NodePtr> nodes) {
@@ -172,24 +174,26 @@ runtime::Context& common_device(std::span<const NodePtr> nodes) {
 
 bool is_linear(const Node& node) {
   if (node.shape.size() <= 1 || is_single(node.shape)) return true;
-  const auto recipe = node.state().recipe;
-  return !recipe || recipe->linear;
+  const auto expression = node.state().expression;
+  return !expression || expression->linear;
 }
 
-bool is_cheap(const Recipe& recipe) { return recipe.work <= (recipe.reads_memory ? 0 : function_work - 1); }
+bool is_cheap(const Expression& expression) {
+  return expression.work <= (expression.reads_memory ? 0 : function_work - 1);
+}
 
-bool can_afford_storing(const Node& node, const Recipe& recipe) {
+bool can_afford_storing(const Node& node, const Expression& expression) {
   const double bytes =
       static_cast<double>(count_of(node.shape).known()) * static_cast<double>(size_of(node.type));
   // Eight bytes for one is the widest that a cast of a real array can be.
-  return bytes <= std::max(modest_bytes, 8 * recipe.held_bytes);
+  return bytes <= std::max(modest_bytes, 8 * expression.held_bytes);
 }
 
 bool worth_storing(const Node& node) {
-  const auto recipe = node.state().recipe;
-  if (!recipe || is_cheap(*recipe)) return false;
-  if (node.region == 0) return can_afford_storing(node, *recipe);
-  return is_small(node.shape) || recipe->work >= function_work;
+  const auto expression = node.state().expression;
+  if (!expression || is_cheap(*expression)) return false;
+  if (node.region == 0) return can_afford_storing(node, *expression);
+  return is_small(node.shape) || expression->work >= function_work;
 }
 
 NodePtr for_reuse(const NodePtr& node) { return worth_storing(*node) ? stage(node) : node; }

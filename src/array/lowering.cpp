@@ -121,25 +121,26 @@ Scalar Lowering::literal_element(const NodePtr& node) {
 
 Scalar Lowering::array_element(const NodePtr& node, Index& index) {
   check_same_device(*device_, *node->device);
-  auto [recipe, buffer] = node->state();
-  if (recipe) {
+  auto [expression, buffer] = node->state();
+  if (expression) {
     const std::uint64_t earlier = node->fused_into;
     const bool reused =
         policy == Policy::store || (policy == Policy::fuse_once && earlier != 0 && earlier != serial_);
     if (!reused || node->region != 0 || !worth_storing(*node)) {
       node->fused_into = serial_;
-      return compute(*recipe, index);
+      return compute(*expression, index);
     }
     buffer = evaluate(node);
   }
   return get(bind(buffer, node->type, false), index.linear(*this));
 }
 
-Scalar Lowering::compute(const Recipe& recipe, Index& index) {
+Scalar Lowering::compute(const Expression& expression, Index& index) {
   const std::uint32_t outer_site = site;
-  const bool outer_fast = std::exchange(fast, recipe.fast);
-  locate(recipe.in_experiment || Experiment::current() == nullptr ? recipe.site : Experiment::outside);
-  const Scalar value = recipe.formula(*this, index);
+  const bool outer_fast = std::exchange(fast, expression.fast);
+  locate(expression.in_experiment || Experiment::current() == nullptr ? expression.site
+                                                                      : Experiment::outside);
+  const Scalar value = expression.formula(*this, index);
   site = outer_site;
   fast = outer_fast;
   return value;
@@ -248,7 +249,7 @@ void Lowering::check(Value condition, std::span<const Value> values, Report repo
   checks_.push_back(std::move(meaning));
 }
 
-void Lowering::locate(const Site& where) {
+void Lowering::locate(const SourceLocation& where) {
   if (sites_[site] == where) return;
   if (sites_.back() != where) sites_.push_back(where);
   site = static_cast<std::uint32_t>(sites_.size() - 1);

@@ -68,8 +68,8 @@ class Lowering : public ir::Builder {
   [[nodiscard]] Scalar element(const NodePtr& node, std::vector<ir::Value> axes);
   /// The element of a node that has only one.
   [[nodiscard]] Scalar only_element(const NodePtr& node);
-  /// Runs a recipe's formula under its own line and arithmetic mode.
-  [[nodiscard]] Scalar compute(const Recipe& recipe, Index& index);
+  /// Runs an expression's formula under its own line and arithmetic mode.
+  [[nodiscard]] Scalar compute(const Expression& expression, Index& index);
 
   [[nodiscard]] ir::Value number_of(const Extent& number);
   /// As number_of, for one that is the size of something.
@@ -94,7 +94,7 @@ class Lowering : public ir::Builder {
 
   void check(ir::Value condition, std::span<const ir::Value> values, Report report);
   /// Stamps the instructions that follow with a line.
-  void locate(const Site& where);
+  void locate(const SourceLocation& where);
 
   /// Launches the kernel, and throws if a check fails. See runtime::Inputs for `in_place`.
   void run(bool in_place = false);
@@ -102,7 +102,7 @@ class Lowering : public ir::Builder {
   [[nodiscard]] bool passes();
   /// What a launch takes besides the kernel.
   [[nodiscard]] const runtime::Inputs& inputs() const { return inputs_; }
-  [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
+  [[nodiscard]] const std::vector<SourceLocation>& sites() const { return sites_; }
 
  private:
   struct Check {
@@ -119,7 +119,7 @@ class Lowering : public ir::Builder {
   std::uint64_t serial_;
   runtime::Inputs inputs_;
   std::vector<Check> checks_;
-  std::vector<Site> sites_;
+  std::vector<SourceLocation> sites_;
   /// The first param of each literal, so that the kernel can see that two uses are one value.
   std::unordered_map<NodePtr, std::size_t> literals_;
 };

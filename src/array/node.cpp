@@ -19,7 +19,7 @@ Node::Node(Form node_form, DType element_type, Extents extents)
 
 Node::~Node() {
   if (!listed_) return;
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   unlist();
 }
 
@@ -32,13 +32,13 @@ void Node::unlist() {
 
 Node::State Node::state() const {
   if (form != Form::array) return {};
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   return state_;
 }
 
 void Node::set_state(State state) {
   // The old state dies with the argument, after the lock is released, since its inputs may take the lock.
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   std::swap(state_, state);
   if (listed_) unlist();
   if (region != 0 || state_.buffer) return;
@@ -49,7 +49,7 @@ void Node::set_state(State state) {
 
 std::vector<std::weak_ptr<Node>> Node::pending(const runtime::Context& device, std::size_t limit) {
   std::vector<std::weak_ptr<Node>> nodes;
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   for (Node* node = newest_pending; node != nullptr && nodes.size() < limit; node = node->older_) {
     if (node->device == &device) nodes.push_back(node->weak_from_this());
   }

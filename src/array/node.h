@@ -37,13 +37,13 @@ struct Literal {
   Origin origin = Origin::host;
 };
 
-/// Rough costs of computing one element, for Recipe::work.
+/// Rough costs of computing one element, for Expression::work.
 inline constexpr int arithmetic_work = 1;
 inline constexpr int function_work = 10;
 inline constexpr int loop_work = 100;
 
 /// How to compute an element from other arrays' elements.
-struct Recipe {
+struct Expression {
   /// Every node that the formula reads.
   std::vector<NodePtr> inputs{};
   /// Emits IR and nothing else. It cannot fail: whatever may go wrong is checked before the node is made.
@@ -64,7 +64,7 @@ struct Recipe {
   bool reads_memory = false;
   bool fast = false;
   bool in_experiment = false;
-  Site site{};
+  SourceLocation site{};
   /// Upper bounds on the nodes that one element visits, and on the bytes that they keep alive.
   int size = 1;
   double held_bytes = 0;
@@ -77,11 +77,11 @@ class Node : public std::enable_shared_from_this<Node> {
     literal,
     /// One traced element, already computed.
     value,
-    /// A recipe, a buffer, or both.
+    /// An expression, a buffer, or both.
     array,
   };
   struct State {
-    std::shared_ptr<const Recipe> recipe;
+    std::shared_ptr<const Expression> expression;
     runtime::BufferPtr buffer;
   };
 

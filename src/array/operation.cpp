@@ -1,72 +1,84 @@
 #include "array/operation.h"
 
-#include <string_view>
 #include <utility>
-#include <vector>
 
-#include "array/line_finder.h"
+#include "support/thread_context.h"
 #include "weft/array.h"
+#include "weft/error_fields.h"
 
 namespace weft {
 namespace detail {
-namespace {
 
-thread_local Request current_request;
-thread_local bool fast_scope = false;
-thread_local Site (*find_line)() = nullptr;
-
-}  // namespace
-
-Operation::Operation(const char* name, Site site) : outermost_(current_request.name == nullptr) {
-  if (outermost_) current_request = {name, site};
-}
-
-Operation::~Operation() {
-  if (outermost_) current_request = {};
+Operation::Operation(const char* name, SourceLocation site) {
+  Request& request = thread_context.request;
+  if (request.name == nullptr) request_.emplace(request, Request{name, site});
 }
 
 Request Operation::current() {
-  if (current_request.site.line != 0 || find_line == nullptr) return current_request;
-  return {current_request.name, find_line()};
+  const ThreadContext& thread = thread_context;
+  if (thread.request.site.line != 0 || thread.find_line == nullptr) return thread.request;
+  return {thread.request.name, thread.find_line()};
 }
 
-LineFinder::LineFinder(Site (*find)()) : previous_(std::exchange(find_line, find)) {}
-LineFinder::~LineFinder() { find_line = previous_; }
-
-void Operation::move_to(Site site) { current_request.site = site; }
+void Operation::move_to(SourceLocation site) { thread_context.request.site = site; }
 
 void Operation::call_user(const std::function<void()>& code) const {
-  struct Restore {
-    Request request = current_request;
-    ~Restore() { current_request = request; }
-  } const restore;
-  if (outermost_) current_request = {};
+  Request& request = thread_context.request;
+  const ScopedValue users(request, request_ ? Request{} : request);
   code();
 }
 
-bool fast_math() { return fast_scope; }
+bool fast_math() { return thread_context.fast_math; }
 
-void reject_request(const Request& request, Code code, const std::string& message,
-                    std::optional<std::int64_t> element) {
-  std::string where = element ? fmt::format("element {}", *element) : "";
-  if (request.site.line != 0) {
-    where += fmt::format("{}at {}:{}", element ? ", " : "", request.site.file, request.site.line);
-  }
-  fail(code, "{}: {}{}", request.name != nullptr ? request.name : "weft", message,
-       where.empty() ? "" : " (" + where + ")");
+void reject_request(const Request& request, Code code, ErrorFields fields) {
+  fields.operation = request.name != nullptr ? request.name : "weft";
+  fields.file = request.site.file;
+  fields.line = request.site.line;
+  throw Error(code, fields);
+}
+
+void reject(Code code, ErrorFields fields) { reject_request(Operation::current(), code, std::move(fields)); }
+
+void reject_with(Code code, fmt::string_view format, fmt::format_args args) {
+  reject(code, {.text = fmt::vformat(format, args)});
+}
+
+namespace {
+
+template <class Describe>
+Report report_of(Code code, Describe describe) {
+  return [code, describe = std::move(describe), request = Operation::current()](const Fault& fault) {
+    ErrorFields fields = describe(fault);
+    fields.element = fault.element;
+    reject_request(request, code, std::move(fields));
+  };
+}
+
+}  // namespace
+
+Report complaint(Code code, std::function<ErrorFields(const Fault&)> describe) {
+  return report_of(code, std::move(describe));
 }
 
 Report complaint(Code code, const char* format) {
-  return [code, format, request = current_request](const Fault& fault) {
-    reject_request(request, code,
-                   fmt::format(fmt::runtime(format), fault.integer(0), fault.integer(1), fault.integer(2)),
-                   fault.element);
-  };
+  return report_of(code, [format](const Fault& fault) {
+    return ErrorFields{
+        .text = fmt::format(fmt::runtime(format), fault.integer(0), fault.integer(1), fault.integer(2))};
+  });
+}
+
+Report bounds_complaint(std::optional<std::int64_t> axis) {
+  return report_of(Code::out_of_bounds, [axis](const Fault& fault) {
+    return ErrorFields{.problem = Problem::out_of_bounds,
+                       .index = fault.integer(0),
+                       .extent = fault.integer(1),
+                       .axis = axis};
+  });
 }
 
 }  // namespace detail
 
-FastScope::FastScope(bool fast) : previous_(std::exchange(detail::fast_scope, fast)) {}
-FastScope::~FastScope() { detail::fast_scope = previous_; }
+FastScope::FastScope(bool fast) : previous_(std::exchange(thread_context.fast_math, fast)) {}
+FastScope::~FastScope() { thread_context.fast_math = previous_; }
 
 }  // namespace weft

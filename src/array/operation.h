@@ -1,4 +1,4 @@
-// What the user asked for and where, for error messages.
+// Naming the call that the user made, and raising errors in its name.
 #pragma once
 #include <array>
 #include <cstdint>
@@ -9,55 +9,44 @@
 
 #include "ir/bits.h"
 #include "support/error.h"
+#include "support/request.h"
+#include "support/scoped_value.h"
 
 namespace weft::detail {
 
-/// A line of the user's program. The file's name must outlive every array.
-struct Site {
-  const char* file = "";
-  std::uint32_t line = 0;
-
-  Site() = default;
-  Site(const char* file_name, std::uint32_t line_number) : file(file_name), line(line_number) {}
-  Site(std::source_location where) : file(where.file_name()), line(where.line()) {}
-  friend bool operator==(const Site&, const Site&) = default;
-};
-
-struct Request {
-  const char* name = nullptr;
-  Site site;
-};
-
 /// Names this thread's work while it lives. The outermost one wins, so an operation built from others
-/// reports the user's own call, and a front end can give its own language's names and lines.
+/// reports the user's own call, and a front end can give its own language's names and lines. An empty name
+/// leaves the name out of messages.
 class Operation {
  public:
-  Operation(const char* name, Site site);
-  Operation(const Operation&) = delete;
-  Operation& operator=(const Operation&) = delete;
-  ~Operation();
+  Operation(const char* name, SourceLocation site);
 
   [[nodiscard]] static Request current();
-  /// For a front end that walks the user's program under one Operation: says where it has got to.
-  static void move_to(Site site);
+  /// Changes the current line, for a front end that interprets a whole program under one Operation.
+  static void move_to(SourceLocation site);
   /// Runs a function of the user's, whose operations name themselves.
   void call_user(const std::function<void()>& code) const;
 
  private:
-  bool outermost_;
+  /// Empty unless this is the outermost one.
+  std::optional<ScopedValue<Request>> request_;
 };
 
 /// Whether a FastScope is in force on this thread.
 [[nodiscard]] bool fast_math();
 
-/// Throws "name: message (element 3, at file:line)".
-[[noreturn]] void reject_request(const Request& request, Code code, const std::string& message,
-                                 std::optional<std::int64_t> element = {});
+/// Throws an Error with these fields, to which it adds the request's name and line.
+[[noreturn]] void reject_request(const Request& request, Code code, ErrorFields fields);
+/// Refuses the current operation. This form is for an error with an index, an axis or a remedy that names a
+/// function, since languages word those differently; see weft/error_fields.h.
+[[noreturn]] void reject(Code code, ErrorFields fields);
 
-/// Refuses the current operation.
+[[noreturn]] void reject_with(Code code, fmt::string_view format, fmt::format_args args);
+
+/// Refuses the current operation, with a text that suits every language that can get here.
 template <class... Args>
 [[noreturn]] void reject(Code code, fmt::format_string<Args...> format, Args&&... args) {
-  reject_request(Operation::current(), code, fmt::vformat(format, fmt::make_format_args(args...)));
+  reject_with(code, format, fmt::make_format_args(args...));
 }
 
 /// A check that failed, with the values that it was asked to report.
@@ -75,10 +64,15 @@ struct Fault {
   }
 };
 
-/// Throws the error for a fault.
+/// Throws the error for a fault. A kernel's checks run after the operations that made them have returned.
 using Report = std::function<void(const Fault&)>;
 
-/// Reports in the name of the current operation. `format` is a literal that takes the values as integers.
+/// Reports in the name of the operation that is current now, and adds the failing element to the fields.
+[[nodiscard]] Report complaint(Code code, std::function<ErrorFields(const Fault&)> describe);
+/// The same for a plain text. `format` is a literal that takes the fault's values as integers.
 [[nodiscard]] Report complaint(Code code, const char* format);
+/// For an index that is out of bounds. The fault's values are the index and the extent, and `axis` is empty
+/// for a linear index.
+[[nodiscard]] Report bounds_complaint(std::optional<std::int64_t> axis = {});
 
 }  // namespace weft::detail

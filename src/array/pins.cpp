@@ -50,17 +50,17 @@ double bytes_of(const Node& node) {
 
 double held_by(const Node& node, std::unordered_set<const Node*>& seen) {
   if (!seen.insert(&node).second) return 0;
-  const auto [recipe, buffer] = node.state();
+  const auto [expression, buffer] = node.state();
   if (buffer) return static_cast<double>(buffer->bytes());
   double bytes = 0;
-  for (std::size_t k = 0; recipe && k < recipe->inputs.size(); ++k)
-    bytes += held_by(*recipe->inputs[k], seen);
+  for (std::size_t k = 0; expression && k < expression->inputs.size(); ++k)
+    bytes += held_by(*expression->inputs[k], seen);
   return bytes;
 }
 
 void enlist(const NodePtr& node, std::int64_t now, std::int64_t grace) {
   Watch& w = watch();
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   if (w.pins.size() >= w.next_pruning) {
     std::erase_if(w.pins, [](const Pin& pin) { return pin.node.expired(); });
     std::ranges::make_heap(w.pins, std::greater(), &Pin::due);
@@ -74,7 +74,7 @@ void enlist(const NodePtr& node, std::int64_t now, std::int64_t grace) {
 std::vector<Pin> take_due(std::int64_t time) {
   Watch& w = watch();
   std::vector<Pin> due;
-  const auto lock = runtime::lock_state();
+  const auto lock = platform::lock_state();
   while (!w.pins.empty() && w.pins.front().due <= time) {
     std::ranges::pop_heap(w.pins, std::greater(), &Pin::due);
     due.push_back(std::move(w.pins.back()));
@@ -103,14 +103,15 @@ void release_until(std::int64_t time, std::int64_t now) {
 
 }  // namespace
 
-void watch_for_pinning(const NodePtr& node, const Recipe& recipe) {
+void watch_for_pinning(const NodePtr& node, const Expression& expression) {
   // Wide inputs and several of them make a node small beside what it holds, but no slice of anything.
   constexpr double usual_excess = 8;
   const std::int64_t count = count_of(node->shape).known();
-  double held = recipe.held_bytes > disproportion * usual_excess * bytes_of(*node) ? recipe.held_bytes : 0;
-  for (const NodePtr& input : recipe.inputs) {
+  double held =
+      expression.held_bytes > disproportion * usual_excess * bytes_of(*node) ? expression.held_bytes : 0;
+  for (const NodePtr& input : expression.inputs) {
     if (static_cast<double>(count_of(input->shape).known()) >= disproportion * static_cast<double>(count))
-      held = std::max({held, bytes_of(*input), recipe.held_bytes});
+      held = std::max({held, bytes_of(*input), expression.held_bytes});
   }
   if (held < least_held_bytes) return;
   const std::int64_t now = watch().clock.allocated_bytes();

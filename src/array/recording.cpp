@@ -14,7 +14,7 @@ constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
 }  // namespace
 
 Recording::Recording(std::span<const runtime::BufferPtr> sources)
-    : watched_(sources), reads_before_(runtime::Buffer::reads()) {}
+    : watched_(sources), reads_before_(thread_context.buffer_reads) {}
 
 void Recording::keep(Lowering& trace, std::span<const NodePtr> results) {
   runtime::Inputs inputs = trace.inputs();

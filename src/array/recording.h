@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "array/lowering.h"
+#include "support/thread_context.h"
 #include "weft/arrayfun.h"
 
 namespace weft::detail {
@@ -16,7 +17,7 @@ class Recording {
   /// Starts to watch this thread. `sources` differ from each other, and outlive the call of `keep`.
   explicit Recording(std::span<const runtime::BufferPtr> sources);
 
-  [[nodiscard]] bool is_pure() const { return runtime::Buffer::reads() == reads_before_; }
+  [[nodiscard]] bool is_pure() const { return thread_context.buffer_reads == reads_before_; }
   /// Takes a kernel that has run, unless it or the data that it was handed by the host are large.
   void keep(Lowering& trace, std::span<const NodePtr> results);
   [[nodiscard]] bool is_kept() const { return device_ != nullptr; }
@@ -41,7 +42,7 @@ class Recording {
   ir::Kernel kernel_;
   /// Sources and results are null here.
   runtime::Inputs inputs_;
-  std::vector<Site> sites_;
+  std::vector<SourceLocation> sites_;
   std::vector<Source> sources_;
   std::vector<Result> results_;
 };

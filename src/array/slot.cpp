@@ -9,6 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "support/thread_context.h"
+
 namespace weft::detail {
 namespace {
 
@@ -28,22 +30,13 @@ std::array<Stripe, 1U << stripe_bits> stripes;
 /// Stands in a slot that is claimed. It owns nothing, and is never followed.
 Node* marker() { return reinterpret_cast<Node*>(stripes.data()); }
 
-/// This thread's latest read of a slot, and its latest operator whose left operand was such a read.
-struct History {
-  const NodePtr* read_slot = nullptr;
-  const Node* read_node = nullptr;
-  const NodePtr* updated_slot = nullptr;
-  /// Exit handlers may use arrays after `operands` has been destroyed.
-  bool has_ended = false;
-};
-constinit thread_local History history;
-
-/// That operator's left operand and result. Weak pointers keep other nodes from taking their addresses.
+/// The left operand and the result of this thread's latest operator. Weak pointers keep other nodes from
+/// taking their addresses. They need a destructor, so they cannot be part of the ThreadContext.
 struct Operands {
   std::weak_ptr<Node> before;
   std::weak_ptr<Node> after;
 
-  ~Operands() { history = {.has_ended = true}; }
+  ~Operands() { thread_context.slots = {.has_ended = true}; }
 };
 thread_local Operands operands;
 
@@ -74,6 +67,7 @@ class Lock {
 
 Contents load(const NodePtr& slot, const std::shared_ptr<Source>& source) {
   const Lock lock(slot, Lock::Until::unclaimed);
+  SlotHistory& history = thread_context.slots;
   history.read_slot = &slot;
   history.read_node = slot.get();
   return {slot, source};
@@ -82,6 +76,7 @@ Contents load(const NodePtr& slot, const std::shared_ptr<Source>& source) {
 Claim::Claim(NodePtr& slot) : slot_(&slot) {
   const Lock lock(slot, Lock::Until::unclaimed);
   node = std::exchange(slot, NodePtr(NodePtr(), marker()));
+  SlotHistory& history = thread_context.slots;
   is_updated_ = history.updated_slot == &slot;
   if (is_updated_) history.updated_slot = nullptr;
 }
@@ -97,16 +92,18 @@ void Claim::replace(NodePtr value) {
 }
 
 void forget(const NodePtr& slot) {
+  SlotHistory& history = thread_context.slots;
   if (history.read_slot == &slot) history.read_node = nullptr;
   if (history.updated_slot == &slot) history.updated_slot = nullptr;
 }
 
-Update::Update(const NodePtr& left)
-    : slot_(history.read_node == left.get() && !history.has_ended ? history.read_slot : nullptr),
-      left_(&left) {}
+Update::Update(const NodePtr& left) : left_(&left) {
+  const SlotHistory& history = thread_context.slots;
+  if (history.read_node == left.get() && !history.has_ended) slot_ = history.read_slot;
+}
 
 Array Update::giving(Array result) const {
-  history.updated_slot = slot_;
+  thread_context.slots.updated_slot = slot_;
   if (slot_ == nullptr) return result;
   operands.before = *left_;
   operands.after = result.node();

@@ -45,7 +45,7 @@ class Update {
   [[nodiscard]] Array giving(Array result) const;
 
  private:
-  const NodePtr* slot_;
+  const NodePtr* slot_ = nullptr;
   const NodePtr* left_;
 };
 

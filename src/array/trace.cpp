@@ -5,41 +5,42 @@
 
 #include "array/limits.h"
 #include "runtime/context.h"
+#include "support/thread_context.h"
 
 namespace weft::detail {
 namespace {
 
-thread_local Trace* current_trace = nullptr;
-/// The device's count of cancellations when this thread's latest trace began.
-thread_local std::uint32_t cancellations_before = 0;
 std::atomic<std::uint64_t> regions_opened = 0;
 
 }  // namespace
 
-Trace::Trace(runtime::Context& device) : Lowering(device), previous_(current_trace), draws_(var(integer(0))) {
+Trace::Trace(runtime::Context& device)
+    : Lowering(device),
+      current_(thread_context.trace, this),
+      cancellations_before_(device.cancellations()),
+      draws_(var(integer(0))) {
   policy = Policy::store;
   enter(Kind::function, ir::no_value);
-  cancellations_before = device.cancellations();
-  current_trace = this;
 }
 
-Trace::~Trace() { current_trace = previous_; }
-
-Trace* Trace::current() { return current_trace; }
+Trace* Trace::current() { return thread_context.trace; }
 
 Trace& Trace::active() {
-  ensure(current_trace != nullptr, "nothing is being traced");
+  Trace* const trace = current();
+  ensure(trace != nullptr, "nothing is being traced");
   check_progress();
-  current_trace->locate(Operation::current().site);
-  current_trace->fast = fast_math();
-  return *current_trace;
+  trace->locate(Operation::current().site);
+  trace->fast = thread_context.fast_math;
+  return *trace;
 }
 
+bool Trace::is_cancelled() const { return device().cancellations() != cancellations_before_; }
+
 void check_progress() {
-  if (current_trace == nullptr) return;
-  if (current_trace->device().cancellations() != cancellations_before)
-    reject(Code::cancelled, "tracing was cancelled");
-  if (current_trace->kernel.size() > max_traced_instructions) {
+  const Trace* const trace = Trace::current();
+  if (trace == nullptr) return;
+  if (trace->is_cancelled()) reject(Code::cancelled, "tracing was cancelled");
+  if (trace->kernel.size() > max_traced_instructions) {
     reject(Code::unsupported,
            "the function is too long for one kernel, which is traced to at most {} instructions; recursion, "
            "and loops that "
@@ -47,7 +48,7 @@ void check_progress() {
            "loop that the kernel runs",
            max_traced_instructions);
   }
-  if (current_trace->open_regions().size() > max_nesting) {
+  if (trace->open_regions().size() > max_nesting) {
     reject(Code::unsupported,
            "loops and branches are nested more than {} deep; recursion that the data ends is traced for "
            "ever, so write it as a loop",
@@ -96,20 +97,24 @@ void Region::close() {
   closed_ = true;
 }
 
-Untraced::Untraced() : suspended_(std::exchange(current_trace, nullptr)) {}
-Untraced::~Untraced() { current_trace = suspended_; }
+Untraced::Untraced() : suspended_(thread_context.trace, nullptr) {}
 
-std::uint64_t current_region() { return current_trace != nullptr ? current_trace->region() : 0; }
+std::uint64_t current_region() {
+  const Trace* const trace = Trace::current();
+  return trace != nullptr ? trace->region() : 0;
+}
 
 void check_in_scope(std::uint64_t region) {
-  if (region == 0 || (current_trace != nullptr && current_trace->is_open(region))) return;
+  const Trace* const trace = Trace::current();
+  if (region == 0 || (trace != nullptr && trace->is_open(region))) return;
   reject(Code::tracing,
          "a traced value has escaped from the function, loop or branch that made it; return it from the "
          "function, or assign it to a Var declared before the loop or branch");
 }
 
 runtime::Context& default_device() {
-  return current_trace != nullptr ? current_trace->device() : runtime::current_context();
+  const Trace* const trace = Trace::current();
+  return trace != nullptr ? trace->device() : runtime::current_context();
 }
 
 }  // namespace weft::detail

@@ -18,14 +18,14 @@ class LanguageState {
 class Trace : public Lowering {
  public:
   explicit Trace(runtime::Context& device);
-  Trace(const Trace&) = delete;
-  Trace& operator=(const Trace&) = delete;
-  ~Trace();
 
   /// Null outside arrayfun.
   [[nodiscard]] static Trace* current();
   /// The current trace, ready to emit for the current operation.
   [[nodiscard]] static Trace& active();
+
+  /// Whether the device has been told to cancel since the trace began.
+  [[nodiscard]] bool is_cancelled() const;
 
   /// Regions are numbered in the order they open, over the whole process.
   [[nodiscard]] std::uint64_t region() const { return open_.back().serial; }
@@ -55,7 +55,8 @@ class Trace : public Lowering {
   void enter(Kind kind, ir::Value opener);
   void leave();
 
-  Trace* previous_;
+  ScopedValue<Trace*> current_;
+  std::uint32_t cancellations_before_;
   ir::Value draws_;
   std::vector<Open> open_;
   std::uint64_t epoch_ = 1;
@@ -88,12 +89,9 @@ class Region {
 class Untraced {
  public:
   Untraced();
-  Untraced(const Untraced&) = delete;
-  Untraced& operator=(const Untraced&) = delete;
-  ~Untraced();
 
  private:
-  Trace* suspended_;
+  ScopedValue<Trace*> suspended_;
 };
 
 /// 0 outside a trace.

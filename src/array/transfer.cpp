@@ -3,7 +3,7 @@
 #include "array/experiment.h"
 #include "array/map.h"
 #include "array/trace.h"
-#include "runtime/host_memory.h"
+#include "runtime/pool.h"
 #include "weft/array.h"
 
 namespace weft {

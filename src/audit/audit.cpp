@@ -71,7 +71,7 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
     const DeviceScope scope(device);
     NodePtr result;
     operation.call_user([&] { result = f().node(); });
-    // Without its recipe, which a later kernel might prefer to the values.
+    // Without its expression, which a later kernel might prefer to the values.
     return make_stored(result->type, result->shape, evaluate(result));
   };
   const FastScope strict(false);

@@ -6,6 +6,7 @@
 
 #include "ops/generate.h"
 #include "ops/random.h"
+#include "support/thread_context.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
@@ -78,7 +79,7 @@ Array Subject::scale() const {
 
 Array Subject::call(Trial& trial) const {
   rewind_random(random_before_);
-  const Experiment::Scope scope(&trial);
+  const ScopedValue in_force(thread_context.experiment, &trial);
   return function_();
 }
 

@@ -9,8 +9,11 @@
 #include "ir/sum_order.h"
 #include "ops/generate.h"
 #include "ops/sizes.h"
+#include "platform/fork.h"
 #include "runtime/context.h"
 #include "runtime/kernel_cache.h"
+#include "support/lru_cache.h"
+#include "support/thread_context.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
@@ -35,31 +38,24 @@ std::string_view noun_for(Op op) {
 }
 
 /// The rewriting runs the passes, which would cost a short kernel more than all its launches.
-const Rewritten& find_rewritten(const ir::Kernel& kernel, Method method, const std::vector<bool>& exempt) {
+std::shared_ptr<const Rewritten> find_rewritten(const ir::Kernel& kernel, Method method,
+                                                const std::vector<bool>& exempt) {
   constexpr std::size_t most_kept = 256;
-  thread_local std::map<runtime::Key, Rewritten> kept;
+  static auto& kept = *new LruCache<runtime::Key, std::shared_ptr<const Rewritten>>(most_kept);
   std::string identity = runtime::to_hex(runtime::key_of(kernel)) + static_cast<char>(method);
   identity.append(exempt.begin(), exempt.end());
   for (const ir::Inst& inst : kernel.insts) {
     identity.append(std::bit_cast<std::array<char, sizeof inst.site>>(inst.site).data(), sizeof inst.site);
   }
   const runtime::Key key = runtime::key_of(identity);
-  if (const auto found = kept.find(key); found != kept.end()) return found->second;
-  if (kept.size() == most_kept) kept.clear();
-  return kept.emplace(key, change_rounding(kernel, method, exempt)).first->second;
+  auto lock = platform::lock_state();
+  if (const auto* found = kept.find(key)) return *found;
+  lock.unlock();
+  auto rewritten = std::make_shared<const Rewritten>(change_rounding(kernel, method, exempt));
+  lock.lock();
+  kept.insert(key, rewritten);
+  return rewritten;
 }
-
-/// Operations that are built while it lives are computed as they are written.
-class Exempt {
- public:
-  Exempt() { Operation::move_to(Experiment::outside); }
-  Exempt(const Exempt&) = delete;
-  Exempt& operator=(const Exempt&) = delete;
-  ~Exempt() { Operation::move_to(site_); }
-
- private:
-  Site site_ = Operation::current().site;
-};
 
 /// How many times the noise of one operation stands for what happens to one of `count` values.
 ///
@@ -98,7 +94,7 @@ void Trial::note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs)
   }
 }
 
-bool Trial::chooses(const Site& site, std::string_view operation) {
+bool Trial::chooses(const SourceLocation& site, std::string_view operation) {
   Step step{site.file, site.line, std::string(operation)};
   if (disturbance_.only != nullptr) return disturbance_.only->contains(step);
   steps.insert(std::move(step));
@@ -106,10 +102,11 @@ bool Trial::chooses(const Site& site, std::string_view operation) {
 }
 
 std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir::Kernel& kernel,
-                                              const runtime::Inputs& inputs, std::span<const Site> sites) {
+                                              const runtime::Inputs& inputs,
+                                              std::span<const SourceLocation> sites) {
   ++events;
   std::vector<bool> exempt;
-  for (const Site& site : sites) exempt.push_back(site == outside);
+  for (const SourceLocation& site : sites) exempt.push_back(site == outside);
   const auto is_rounding = [&](const ir::Inst& inst) {
     if (exempt[inst.site] || (method() >= Method::narrow && inst.type != f64)) return false;
     if (inst.op == Op::yield) return is_float(inst.type) && may_reassociate(kernel[inst.args[0]].combine);
@@ -125,7 +122,8 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
   }
 
   const auto variant = device.kernels().find(kernel, inputs.scalars);
-  const Rewritten& changed = find_rewritten(variant->assumptions.applied_to(kernel), method(), exempt);
+  const auto rewritten = find_rewritten(variant->assumptions.applied_to(kernel), method(), exempt);
+  const Rewritten& changed = *rewritten;
   runtime::Inputs more = inputs;
   const double gain = disturbance_.gain();
   more.scalars.push_back(ir::to_bits(gain));
@@ -192,7 +190,7 @@ Array Trial::hand_over(const Array& a) {
   ++survey.reads;
   const Untraced untraced;
   if (disturbance_.method == Method::none) {
-    const Scope suspended(nullptr);
+    const ScopedValue suspended(thread_context.experiment, nullptr);
     survey.last_read = eval(a);
     survey.blind |= a.numel() > 1 && (!is_real || all_of(real(a) == floor(real(a))).item<bool>());
   }
@@ -242,7 +240,8 @@ Array Trial::disturb_as(std::string_view name, Role role, const Array& a, const 
     return make_literal(type,
                         {.re = ir::convert(ir::to_bits(number), f64, type), .origin = Literal::Origin::data});
   };
-  const Exempt exempt;
+  // The operations that add the noise must themselves be computed as they are written.
+  const ScopedValue exempt(thread_context.request.site, outside);
   const bool salted = role == Role::operand;
   const bool spares_exact = !salted && !disturbance_.exact_terms_too;
   const bool running = role == Role::summand && count.node()->form == Node::Form::array;

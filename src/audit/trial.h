@@ -91,7 +91,7 @@ class Trial final : public detail::Experiment {
 
   std::optional<runtime::Failure> launch(runtime::Context& device, const ir::Kernel& kernel,
                                          const runtime::Inputs& inputs,
-                                         std::span<const detail::Site> sites) override;
+                                         std::span<const detail::SourceLocation> sites) override;
   ir::Bits evaluate(ir::Op op, DType operand, DType result, std::span<const ir::Bits> x) override;
   Array disturb(Role role, const Array& a, const Array& count) override;
   [[nodiscard]] bool adds_in_order() const override { return disturbance_.order == Order::left_to_right; }
@@ -100,7 +100,7 @@ class Trial final : public detail::Experiment {
 
  private:
   [[nodiscard]] Method method() const { return events > patience_ ? Method::none : disturbance_.method; }
-  [[nodiscard]] bool chooses(const detail::Site& site, std::string_view operation);
+  [[nodiscard]] bool chooses(const detail::SourceLocation& site, std::string_view operation);
   void note_array(std::size_t bytes);
   void note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs);
   [[nodiscard]] Array disturb_as(std::string_view name, Role role, const Array& a, const Array& count);

@@ -9,19 +9,20 @@
 #include "runtime/backend.h"
 #include "runtime/context.h"
 #include "runtime/device_entry.h"
+#include "weft/error_fields.h"
 #include "weft/interop.h"
 
 namespace weft {
 namespace detail {
 
 struct Loan::State {
-  State(DType element_type, runtime::BufferPtr elements, Site where)
+  State(DType element_type, runtime::BufferPtr elements, SourceLocation where)
       : type(element_type), buffer(std::move(elements)), site(where), entry(buffer->context()) {}
 
   DType type;
   /// While this shares it, an assignment to the array goes to a copy.
   runtime::BufferPtr buffer;
-  Site site;
+  SourceLocation site;
   runtime::DeviceEntry entry;
   /// Null for reading.
   std::shared_ptr<Lent> lent;
@@ -74,9 +75,8 @@ void* Loan::stream() const { return native_stream(device()); }
 void* Loan::pointer() const {
   if (!state_->buffer->context().backend().has_pointers()) {
     reject_request({"Borrow", state_->site}, Code::unsupported,
-                   fmt::format("the array is on {}, whose memory has no pointers; use opencl_buffer from "
-                               "weft/opencl.h, or copy it with a.to(device)",
-                               device().id()));
+                   {.text = fmt::format("the array is on {}, whose memory has no pointers", device().id()),
+                    .remedy = detail::Remedy::use_opencl_buffer});
   }
   return native_memory();
 }
@@ -84,9 +84,9 @@ void* Loan::pointer() const {
 void* Loan::host_pointer() const {
   if (!is_on_host(state_->buffer->context())) {
     reject_request({"Borrow", state_->site}, Code::device_mismatch,
-                   fmt::format("the array is on {}, where host code cannot reach it; copy it with "
-                               "a.to(Device(\"cpu\"))",
-                               device().id()));
+                   {.text = fmt::format("the array is on {}, where host code cannot reach it; copy it with "
+                                        "a.to(Device(\"cpu\"))",
+                                        device().id())});
   }
   return native_memory();
 }

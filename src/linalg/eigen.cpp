@@ -20,7 +20,7 @@ void require_converged(bool converged) {
 /// LAPACK gives the vectors of a conjugate pair as two real columns: the parts of the first one.
 Array unpacked(const Array& vectors, const Array& values) {
   return generate(values.dtype(), extents_of(vectors), {vectors, values}, arithmetic_work,
-                  [](const Place& at, const Inputs& in) {
+                  [](const ElementIndex& at, const Inputs& in) {
                     const Term j = at.axis(1);
                     const Term side = in[1][j].imag();
                     const Term re = in[0].at({at.axis(0), select(side < 0, j - 1, j)});

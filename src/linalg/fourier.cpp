@@ -89,7 +89,7 @@ bool has_real_form(const Shape& shape, std::size_t halved) {
 /// The whole spectrum of a real array, in which opposite frequencies have conjugate values.
 Array mirrored(const Array& half, std::int64_t length, const AxisList& axes) {
   const Extents shape = resized(extents_of(half), axes[0], length);
-  const auto formula = [axes](const Place& at, const Inputs& in) {
+  const auto formula = [axes](const ElementIndex& at, const Inputs& in) {
     std::vector<Term> from = at.axes();
     const Term beyond = from[axes[0]] >= in[0].extent(axes[0]);
     for (const std::size_t axis : axes) {
@@ -107,7 +107,7 @@ Array mirrored(const Array& half, std::int64_t length, const AxisList& axes) {
 /// own mirror images. FFTW ignores any departure from that, as a complex gain leaves, but cuFFT's result is
 /// then undefined. So this keeps only their Hermitian part, (z(k) + conj(z(-k))) / 2. The axes are long.
 Array with_hermitian_planes(const Array& half, std::int64_t length, const AxisList& axes) {
-  const auto formula = [axes](const Place& at, const Inputs& in) {
+  const auto formula = [axes](const ElementIndex& at, const Inputs& in) {
     const Term z = in[0].at(at.axes());
     const Term frequency = at.axis(axes[0]);
     const Term first = frequency == 0;

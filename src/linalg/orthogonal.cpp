@@ -127,7 +127,7 @@ Array Qr::packed() const {
   Array both = array_of(factors_);
   if (!t_) return both;
   return generate(factors_.type, extents_of(both), {both, array_of(*t_)}, arithmetic_work,
-                  [](const Place& at, const Inputs& in) {
+                  [](const ElementIndex& at, const Inputs& in) {
                     const Term x = in[0].at(at.axes());
                     const Term j = minimum(at.axis(1), in[1].extent(1) - 1);
                     return select(at.axis(0) > at.axis(1), x * in[1].at({j % in[1].extent(0), j}), x);

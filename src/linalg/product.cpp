@@ -42,11 +42,11 @@ runtime::Product::Factor factor_of(const Array& a, const Extents& pages) {
   NodePtr source = whole;
   bool transposed = false;
   bool conjugated = false;
-  for (Node::State state = source->state(); state.recipe && !state.buffer; state = source->state()) {
-    if (!state.recipe->transposes && !state.recipe->conjugates) break;
-    transposed ^= state.recipe->transposes;
-    conjugated ^= state.recipe->conjugates;
-    source = state.recipe->inputs[0];
+  for (Node::State state = source->state(); state.expression && !state.buffer; state = source->state()) {
+    if (!state.expression->transposes && !state.expression->conjugates) break;
+    transposed ^= state.expression->transposes;
+    conjugated ^= state.expression->conjugates;
+    source = state.expression->inputs[0];
   }
   const std::int64_t page_step = shared ? 0 : a.extent(0) * a.extent(1);
   if (!transposed) return {evaluate(conjugated ? whole : source), Use::plain, a.extent(0), page_step};
@@ -61,16 +61,17 @@ bool is_gram(const runtime::Product& p) {
 }
 
 Array from_upper_triangle(const Array& c) {
-  return generate(c.dtype(), extents_of(c), {c}, arithmetic_work, [](const Place& at, const Inputs& in) {
-    std::vector<Term> axes = at.axes();
-    const Term i = axes[0];
-    const Term j = axes[1];
-    axes[0] = minimum(i, j);
-    axes[1] = maximum(i, j);
-    const Term x = in[0].at(axes);
-    if (!is_complex(x.type())) return x;
-    return select(i == j, x.real().to(x.type()), select(i < j, x, x.conj()));
-  });
+  return generate(c.dtype(), extents_of(c), {c}, arithmetic_work,
+                  [](const ElementIndex& at, const Inputs& in) {
+                    std::vector<Term> axes = at.axes();
+                    const Term i = axes[0];
+                    const Term j = axes[1];
+                    axes[0] = minimum(i, j);
+                    axes[1] = maximum(i, j);
+                    const Term x = in[0].at(axes);
+                    if (!is_complex(x.type())) return x;
+                    return select(i == j, x.real().to(x.type()), select(i < j, x, x.conj()));
+                  });
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ Array Lu::packed() const {
 Array Lu::lower() const {
   const Array columns = fitted(packed(), 1, factors_.order());
   return generate(factors_.type, extents_of(columns), {columns}, arithmetic_work,
-                  [](const Place& at, const Inputs& in) {
+                  [](const ElementIndex& at, const Inputs& in) {
                     const Term x = in[0].at(at.axes());
                     return select(at.axis(0) > at.axis(1), x, select(at.axis(0) == at.axis(1), x.like(1), 0));
                   });

@@ -15,7 +15,7 @@ Array scattered_summands(const Array& positions, const Array& values, const Exte
   if (experiment == nullptr || !is_float(values.dtype()) || bins.is(0)) return values;
   const Array counts = accumulate(ir::Op::add, positions, constant(1, i64), bins, constant(0, i64));
   const Array crowd = generate(i64, {count_of(positions)}, {positions, counts}, arithmetic_work,
-                               [](const Place& at, const Inputs& in) {
+                               [](const ElementIndex& at, const Inputs& in) {
                                  const Term bin = in[0][at.linear()];
                                  return in[1][select(in_range(bin, in[1].count()), bin, 0)];
                                });

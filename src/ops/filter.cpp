@@ -72,7 +72,7 @@ Array polyval(const Array& coefficients, const Array& x) {
   check_parallel(coefficients, count_of(coefficients), count_of(x));
   const DType type = product_type(coefficients, x);
   return generate(type, extents_of(x), {coefficients, x}, function_work,
-                  [type](const Place& at, const Inputs& in) {
+                  [type](const ElementIndex& at, const Inputs& in) {
                     const Term point = in[1].at(at.axes());
                     const Mutable y(Term().in(point.out(), type));
                     only_if(in[0].count() > 0, [&] { y.set(in[0][0]); });
@@ -103,7 +103,7 @@ Array convolution(const Array& a, const Array& kernel, Convolution part, ZeroTap
   }
   check_parallel(kernel, count_of(kernel), count_of(shape));
   return generate(product_type(a, kernel), shape, inputs, loop_work,
-                  [zeros](const Place& at, const Inputs& in) {
+                  [zeros](const ElementIndex& at, const Inputs& in) {
                     std::vector<Term> centre = at.axes();
                     for (std::size_t axis = 0; axis < centre.size(); ++axis)
                       centre[axis] = centre[axis] + in[2 + axis].only();
@@ -131,13 +131,13 @@ Filtered filter(const Array& b, const Array& a, const Array& x, const Array& sta
                   });
     return {results[0], results[1]};
   }
-  const auto output = [=](const Place& at, const Inputs& in) {
+  const auto output = [=](const ElementIndex& at, const Inputs& in) {
     Term number = at.axis(shape.size());
     for (std::size_t k = shape.size(); k-- > 0;)
       number = k == axis ? number : number * in[2].extent(k) + at.axis(k);
     return moving_sum(in, Line(in[2], shape, axis, number), number, at.axis(axis));
   };
-  const auto left_over = [=](const Place& at, const Inputs& in) {
+  const auto left_over = [=](const ElementIndex& at, const Inputs& in) {
     const Line line(in[2], shape, axis, at.axis(1));
     return moving_sum(in, line, at.axis(1), line.length() + at.axis(0));
   };

@@ -113,8 +113,8 @@ std::vector<bool> only_axis(std::size_t axis) {
 
 /// Rather than follow from far less, as all pairs do. Partial results would then outgrow their inputs.
 bool lies_in_memory(const Node& node) {
-  const auto recipe = node.state().recipe;
-  return !recipe || recipe->held_bytes >= static_cast<double>(count_of(node.shape).known());
+  const auto expression = node.state().expression;
+  return !expression || expression->held_bytes >= static_cast<double>(count_of(node.shape).known());
 }
 
 /// A long fold of captured data is done once, not by every element.
@@ -169,10 +169,11 @@ bool Folding::spreads_terms(const Array& a) const {
 
 Array fold(Op combine, const Array& a, const Folding& folding) {
   // The terms of `sum(A')` lie as those of a row sum do, and are spread to match.
-  if (const auto recipe = a.node()->state().recipe;
-      recipe && recipe->transposes && folding.folded.size() == 2 && folding.folded[0] != folding.folded[1] &&
-      extents_of(Array(recipe->inputs[0])).size() == 2 && Trace::current() == nullptr) {
-    const Array source(recipe->inputs[0]);
+  if (const auto expression = a.node()->state().expression;
+      expression && expression->transposes && folding.folded.size() == 2 &&
+      folding.folded[0] != folding.folded[1] && extents_of(Array(expression->inputs[0])).size() == 2 &&
+      Trace::current() == nullptr) {
+    const Array source(expression->inputs[0]);
     return with_shape(fold(combine, source, Folding(extents_of(source), folding.folded[0] ? 1 : 0)),
                       folding.result);
   }

@@ -90,11 +90,11 @@ Term Input::count() const {
   return count;
 }
 
-Term Place::axis(std::size_t axis) const {
+Term ElementIndex::axis(std::size_t axis) const {
   return {*out_, axis < rank_ ? index_->axes(*out_)[axis] : out_->integer(0)};
 }
 
-std::vector<Term> Place::axes() const {
+std::vector<Term> ElementIndex::axes() const {
   std::vector<Term> all_axes;
   all_axes.reserve(rank_);
   for (std::size_t k = 0; k < rank_; ++k) all_axes.push_back(axis(k));
@@ -102,14 +102,14 @@ std::vector<Term> Place::axes() const {
 }
 
 Array generate(DType type, Extents shape, const std::vector<Array>& inputs, int work,
-               std::function<Term(const Place&, const Inputs&)> formula) {
-  Recipe recipe{.inputs = nodes_of(inputs, work > arithmetic_work), .work = work};
-  check_growth(shape, recipe.inputs);
-  recipe.formula = [type, rank = shape.size(), nodes = recipe.inputs, formula = std::move(formula)](
-                       Lowering& out, Index& index) {
-    return formula(Place(out, index, rank), inputs_of(out, nodes)).in(out, type).scalar();
+               std::function<Term(const ElementIndex&, const Inputs&)> formula) {
+  Expression expression{.inputs = nodes_of(inputs, work > arithmetic_work), .work = work};
+  check_growth(shape, expression.inputs);
+  expression.formula = [type, rank = shape.size(), nodes = expression.inputs, formula = std::move(formula)](
+                           Lowering& out, Index& index) {
+    return formula(ElementIndex(out, index, rank), inputs_of(out, nodes)).in(out, type).scalar();
   };
-  return derive(type, std::move(shape), std::move(recipe));
+  return derive(type, std::move(shape), std::move(expression));
 }
 
 Memory::Memory(DType type, const Term& count)

@@ -29,9 +29,9 @@ class Input {
 using Inputs = std::vector<Input>;
 
 /// The element that a formula is asked for.
-class Place {
+class ElementIndex {
  public:
-  Place(Lowering& out, Index& index, std::size_t rank) : out_(&out), index_(&index), rank_(rank) {}
+  ElementIndex(Lowering& out, Index& index, std::size_t rank) : out_(&out), index_(&index), rank_(rank) {}
 
   [[nodiscard]] Term linear() const { return {*out_, index_->linear(*out_)}; }
   /// 0 beyond the rank.
@@ -47,7 +47,7 @@ class Place {
 /// A lazy array. The formula runs later, so it captures by value, and gets all that is traced as inputs.
 /// With more `work` than arithmetic, inputs are taken to be read many times.
 [[nodiscard]] Array generate(DType type, Extents shape, const std::vector<Array>& inputs, int work,
-                             std::function<Term(const Place&, const Inputs&)> formula);
+                             std::function<Term(const ElementIndex&, const Inputs&)> formula);
 
 /// Applies `f`, which takes a Term for each operand and captures by value, to the broadcast operands.
 template <class F, class... Arrays>

@@ -98,7 +98,7 @@ struct Piece {
 Array interpolate(const Array& knots, const Array& y, const Array& at, Interpolation method,
                   OnKnots on_knots) {
   return generate(result_type(method, y, {knots, at}), {count_of(at), length_of(y, 1)}, {knots, y, at},
-                  loop_work, [=](const Place& place, const Inputs& in) {
+                  loop_work, [=](const ElementIndex& place, const Inputs& in) {
                     const Term x = in[2][place.axis(0)];
                     const auto value = [&](const Term& k) { return in[1].at({k, place.axis(1)}); };
                     if (method != Interpolation::linear) return value(chosen_knot(in[0], x, method));
@@ -113,7 +113,7 @@ Array interpolate_grid(const Array& row_knots, const Array& column_knots, const 
                        const Array& at_column, Interpolation method, OnKnots on_knots) {
   const DType type = result_type(method, z, {row_knots, column_knots, at_row, at_column});
   return generate(type, extents_of(at_row), {row_knots, column_knots, z, at_row, at_column}, loop_work,
-                  [=](const Place& place, const Inputs& in) {
+                  [=](const ElementIndex& place, const Inputs& in) {
                     const Term row = in[3].at(place.axes());
                     const Term column = in[4].at(place.axes());
                     const bool by_distance = method == Interpolation::nearest && on_knots == OnKnots::formula;

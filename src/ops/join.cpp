@@ -11,6 +11,7 @@
 #include "ops/pick.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
+#include "weft/error_fields.h"
 #include "weft/shape.h"
 
 namespace weft {
@@ -35,8 +36,10 @@ void check_alike(const Extents& first, const Extents& other, std::size_t axis) {
   for (std::size_t k = 0; k < first.size(); ++k) {
     if (k == axis || same(first[k], other[k])) continue;
     if (first[k].is_known() && other[k].is_known()) {
-      reject(Code::size_mismatch, "shapes {} and {} differ along axis {}, and may differ only along axis {}",
-             describe(first), describe(other), k, axis);
+      reject(Code::size_mismatch, {.problem = Problem::shapes_do_not_concatenate,
+                                   .axis = static_cast<std::int64_t>(k),
+                                   .concatenated_axis = static_cast<std::int64_t>(axis),
+                                   .shapes = {known_extents(first), known_extents(other)}});
     }
     require(
         first[k].array() == other[k].array(), {first[k].array(), other[k].array()},
@@ -98,7 +101,9 @@ std::vector<Array> in_common_type(const std::vector<Operand>& parts) {
   return arrays;
 }
 
-Site site_of(const std::vector<Operand>& parts) { return parts.empty() ? Site{} : parts.front().where(); }
+SourceLocation site_of(const std::vector<Operand>& parts) {
+  return parts.empty() ? SourceLocation{} : parts.front().where();
+}
 
 }  // namespace
 

@@ -123,16 +123,16 @@ Array take(const Array& a, const Picks& picks) {
     if ((node->viewed.exchange(true) || grows) && worth_storing(*node)) evaluate(node);
   }
 
-  Recipe recipe{.inputs = {node}, .linear = picks.size() == 1};
+  Expression expression{.inputs = {node}, .linear = picks.size() == 1};
   for (const Pick& pick : picks) {
-    if (pick.list) recipe.inputs.push_back(pick.list);
-    recipe.traced = recipe.traced || pick.guarded || !pick.first.is_known() || !pick.step.is_known();
+    if (pick.list) expression.inputs.push_back(pick.list);
+    expression.traced = expression.traced || pick.guarded || !pick.first.is_known() || !pick.step.is_known();
   }
-  recipe.formula = [node, picks](Lowering& out, Index& index) {
+  expression.formula = [node, picks](Lowering& out, Index& index) {
     Index position = locate(out, picks, node->shape, index);
     return out.element(node, position);
   };
-  return derive(node->type, std::move(shape), std::move(recipe));
+  return derive(node->type, std::move(shape), std::move(expression));
 }
 
 }  // namespace weft::detail

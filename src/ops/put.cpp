@@ -26,8 +26,8 @@ void detach_slices(const NodePtr& target) {
   if (budget < large / 4) return;
   for (const std::weak_ptr<Node>& pending : Node::pending(*target->device, recent)) {
     const NodePtr node = pending.lock();
-    const auto recipe = node ? node->state().recipe : nullptr;
-    if (!recipe || std::ranges::find(recipe->inputs, target) == recipe->inputs.end()) continue;
+    const auto expression = node ? node->state().expression : nullptr;
+    if (!expression || std::ranges::find(expression->inputs, target) == expression->inputs.end()) continue;
     budget -= count_of(node->shape).known();
     if (budget < 0) return;
     evaluate(node);

@@ -50,7 +50,7 @@ Array draw(const Extents& shape, DType type, const Array& parameter, const Distr
     trace.write(trace.draws(), trace.add(drawn.node()->value.re, trace.size_of(count_of(shape))));
   }
   return generate(type, shape, {key, element, drawn, parameter}, 4 * function_work,
-                  [distribution](const Place& at, const Inputs& in) {
+                  [distribution](const ElementIndex& at, const Inputs& in) {
                     const auto low = [](const Term& x) { return x.bits(u32); };
                     const auto high = [](const Term& x) { return (x >> 32).bits(u32); };
                     const Term bits = in[0].only();

@@ -35,7 +35,7 @@ Array repeated(const Array& a, const Extents& times, bool each_element) {
   }
   check_sizes(shape);
   if (moved.empty()) return expand(a, shape);
-  return generate(a.dtype(), shape, inputs, arithmetic_work, [=](const Place& at, const Inputs& in) {
+  return generate(a.dtype(), shape, inputs, arithmetic_work, [=](const ElementIndex& at, const Inputs& in) {
     std::vector<Term> axes = at.axes();
     for (const std::size_t axis : flat) axes[axis] = 0;
     for (std::size_t k = 0; k < moved.size(); ++k) {
@@ -63,7 +63,7 @@ Array flip(const Array& a, std::size_t axis) {
 Array roll(const Array& a, std::size_t axis, const Array& shift) {
   if (length_of(a, axis).is(1)) return a;
   return generate(a.dtype(), extents_of(a), {a, shift}, arithmetic_work,
-                  [axis](const Place& at, const Inputs& in) {
+                  [axis](const ElementIndex& at, const Inputs& in) {
                     const Term n = in[0].extent(axis);
                     const Term rest = in[1].only() % n;
                     std::vector<Term> axes = at.axes();
@@ -78,7 +78,7 @@ Array stretch(const Array& a, const Extents& times) { return repeated(a, times, 
 
 Array evenly_spaced(const Array& first_end, const Array& last_end, const Extents& shape) {
   // Each half is measured from its own end, so the points are symmetric and both ends are exact.
-  const auto point = [type = first_end.dtype()](const Place& at, const Inputs& in) {
+  const auto point = [type = first_end.dtype()](const ElementIndex& at, const Inputs& in) {
     const Term first = in[0].only();
     const Term last = in[1].only();
     const Term k = at.linear();
@@ -114,7 +114,7 @@ Array diagonal(const Array& matrix, const Extent& offset) {
   const Extent column = larger(offset, zero);
   const Extent count = larger(smaller(length_of(matrix, 0) - row, length_of(matrix, 1) - column), zero);
   return generate(matrix.dtype(), {count}, {matrix, row.array(), column.array()}, arithmetic_work,
-                  [](const Place& at, const Inputs& in) {
+                  [](const ElementIndex& at, const Inputs& in) {
                     return in[0].at({at.axis(0) + in[1].only(), at.axis(0) + in[2].only()});
                   });
 }
@@ -123,7 +123,7 @@ Array diagonal_matrix(const Array& values, const Extent& offset, const Extents& 
   const bool one_value = is_single(extents_of(values));
   const DType type = values.dtype();
   return generate(type, shape, {values, offset.array()}, arithmetic_work,
-                  [=](const Place& at, const Inputs& in) {
+                  [=](const ElementIndex& at, const Inputs& in) {
                     const Term on = at.axis(1) - at.axis(0) == in[1].only();
                     if (one_value) return select(on, in[0].only(), 0);
                     const Mutable value(Term().in(on.out(), type));
@@ -134,7 +134,7 @@ Array diagonal_matrix(const Array& values, const Extent& offset, const Extents& 
 
 Array triangle(const Array& matrix, const Extent& offset, bool upper) {
   return generate(matrix.dtype(), extents_of(matrix), {matrix, offset.array()}, arithmetic_work,
-                  [upper](const Place& at, const Inputs& in) {
+                  [upper](const ElementIndex& at, const Inputs& in) {
                     const Term above = at.axis(1) - at.axis(0);
                     return select(upper ? above >= in[1].only() : above <= in[1].only(), in[0].at(at.axes()),
                                   0);

@@ -296,7 +296,7 @@ Array combine_all(const Combine& combine, const Array& initial, const Array& vec
     const Sweep sweep{{vector}, 0, &combine, type, prepare};
     if (sweep.rounding() == nullptr) return combine_all(combine, initial, sweep.totals()[0], as_it_is);
     return generate(type, {}, {sweep.carries_in_order(initial)[0]}, arithmetic_work,
-                    [](const Place& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
+                    [](const ElementIndex& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
   }
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
     const Mutable total(in[1].only());
@@ -307,7 +307,7 @@ Array combine_all(const Combine& combine, const Array& initial, const Array& vec
 }
 
 Array record_positions(const Array& extremes, std::size_t axis) {
-  const auto where_changed = [axis](const Place& at, const Inputs& in) {
+  const auto where_changed = [axis](const ElementIndex& at, const Inputs& in) {
     std::vector<Term> axes = at.axes();
     const Term k = at.axis(axis);
     const Term now = in[0].at(axes);

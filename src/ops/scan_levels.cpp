@@ -115,10 +115,10 @@ Array add_carries(const Combine& combine, const std::vector<Array>& levels, std:
 /// Light work is quicker done twice than stored. A transpose is not, since only a kernel of its own coalesces
 /// it.
 Array for_two_passes(const Array& a) {
-  const auto recipe = a.node()->state().recipe;
-  if (!recipe) return a;
-  if (recipe->transposes && can_afford_storing(*a.node(), *recipe)) return Array(stage(a.node()));
-  return recipe->work < function_work ? a : Array(for_reuse(a.node()));
+  const auto expression = a.node()->state().expression;
+  if (!expression) return a;
+  if (expression->transposes && can_afford_storing(*a.node(), *expression)) return Array(stage(a.node()));
+  return expression->work < function_work ? a : Array(for_reuse(a.node()));
 }
 
 }  // namespace

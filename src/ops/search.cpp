@@ -11,7 +11,7 @@ namespace {
 Array count_while(const Array& table, const Array& values,
                   Term (*holds)(const Term& entry, const Term& value)) {
   return generate(i64, extents_of(values), {table, values}, loop_work,
-                  [holds](const Place& at, const Inputs& in) {
+                  [holds](const ElementIndex& at, const Inputs& in) {
                     const Term value = in[1].at(at.axes());
                     return bisect(0, in[0].count(), [&](const Term& k) { return holds(in[0][k], value); });
                   });
@@ -20,14 +20,15 @@ Array count_while(const Array& table, const Array& values,
 }  // namespace
 
 Array boundaries(const Array& a, std::size_t axis, int step) {
-  return generate(boolean, extents_of(a), {a}, arithmetic_work, [=](const Place& at, const Inputs& in) {
-    std::vector<Term> axes = at.axes();
-    const Term here = in[0].at(axes);
-    const Term next = axes[axis] + step;
-    const Term inside = in_range(next, in[0].extent(axis));
-    axes[axis] = select(inside, next, axes[axis]);
-    return !inside || here != in[0].at(axes);
-  });
+  return generate(boolean, extents_of(a), {a}, arithmetic_work,
+                  [=](const ElementIndex& at, const Inputs& in) {
+                    std::vector<Term> axes = at.axes();
+                    const Term here = in[0].at(axes);
+                    const Term next = axes[axis] + step;
+                    const Term inside = in_range(next, in[0].extent(axis));
+                    axes[axis] = select(inside, next, axes[axis]);
+                    return !inside || here != in[0].at(axes);
+                  });
 }
 
 std::pair<Array, Array> middle_values(const Array& a, std::size_t axis) {
@@ -42,12 +43,13 @@ std::pair<Array, Array> middle_values(const Array& a, std::size_t axis) {
 std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis) {
   const Extents shape = resized(extents_of(a), axis, length_of(a, axis));
   const Array sorted = sort(with_shape(a, shape), axis, false, false).values;
-  const Array starts = generate(
-      i64, shape, {boundaries(sorted, axis, -1)}, arithmetic_work,
-      [axis](const Place& at, const Inputs& in) { return select(in[0].at(at.axes()), at.axis(axis), 0); });
-  const Array so_far =
-      generate(i64, shape, {scan(ir::Op::max, starts, axis)}, arithmetic_work,
-               [axis](const Place& at, const Inputs& in) { return at.axis(axis) - in[0].at(at.axes()) + 1; });
+  const Array starts = generate(i64, shape, {boundaries(sorted, axis, -1)}, arithmetic_work,
+                                [axis](const ElementIndex& at, const Inputs& in) {
+                                  return select(in[0].at(at.axes()), at.axis(axis), 0);
+                                });
+  const Array so_far = generate(
+      i64, shape, {scan(ir::Op::max, starts, axis)}, arithmetic_work,
+      [axis](const ElementIndex& at, const Inputs& in) { return at.axis(axis) - in[0].at(at.axes()) + 1; });
   const Array best = argmax(so_far, {static_cast<int>(axis)});
   return {take_along(sorted, best, axis), take_along(so_far, best, axis)};
 }
@@ -61,7 +63,7 @@ Array count_below(const Array& table, const Array& values) { return count_while(
 
 Array last_match(const Array& table, const Array& values) {
   return generate(i64, extents_of(values), {table, values, count_up_to(table, values)}, arithmetic_work,
-                  [](const Place& at, const Inputs& in) {
+                  [](const ElementIndex& at, const Inputs& in) {
                     const Term last = in[2].at(at.axes()) - 1;
                     const Term value = in[1].at(at.axes());
                     const Mutable found(last.like(-1));
@@ -75,7 +77,7 @@ Groups group(const Array& a, bool with_labels) {
   const Array begins = boundaries(sorted.values, 0, -1);
   const Array starts = nonzero_positions(begins);
   const Array ends = generate(i64, extents_of(starts), {starts, sorted.values}, arithmetic_work,
-                              [](const Place& at, const Inputs& in) {
+                              [](const ElementIndex& at, const Inputs& in) {
                                 const Term last = in[0].count() - 1;
                                 const Term k = at.axis(0);
                                 return select(k < last, in[0][minimum(k + 1, last)], in[1].count()) - 1;

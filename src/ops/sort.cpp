@@ -210,7 +210,7 @@ Array order_by(const std::vector<SortKey>& keys, std::size_t axis) {
 
 Array take_along(const Array& a, const Array& positions, std::size_t axis) {
   return generate(a.dtype(), extents_of(positions), {a, positions}, arithmetic_work,
-                  [axis](const Place& at, const Inputs& in) {
+                  [axis](const ElementIndex& at, const Inputs& in) {
                     std::vector<Term> axes = at.axes();
                     const Term position = in[1].at(axes);
                     axes.resize(std::max(axes.size(), axis + 1));

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-namespace weft::runtime {
+namespace weft::platform {
 namespace {
 
 struct Process {
@@ -51,4 +51,4 @@ Compiling::Compiling() { ++process().compilations; }
 Compiling::~Compiling() { --process().compilations; }
 bool Compiling::interrupted_by_fork() { return process().interrupted; }
 
-}  // namespace weft::runtime
+}  // namespace weft::platform

@@ -2,7 +2,7 @@
 #pragma once
 #include <mutex>
 
-namespace weft::runtime {
+namespace weft::platform {
 
 /// Guards the pools, the memory caches and the counters. It is held briefly, and never around a back end.
 [[nodiscard]] std::unique_lock<std::mutex> lock_state();
@@ -23,4 +23,4 @@ class Compiling {
   [[nodiscard]] static bool interrupted_by_fork();
 };
 
-}  // namespace weft::runtime
+}  // namespace weft::platform

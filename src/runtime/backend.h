@@ -13,6 +13,7 @@
 
 #include "ir/kernel.h"
 #include "passes/prepared.h"
+#include "platform/host_memory.h"
 
 namespace weft::runtime {
 
@@ -75,11 +76,6 @@ class Program {
   virtual Outcome launch(const Arguments& arguments) = 0;
 };
 
-struct MemoryFigures {
-  std::int64_t total = 0;
-  std::int64_t available = 0;
-};
-
 class Context;
 class Library;
 enum class LibraryKind : std::uint8_t { lapack, fft, sort };
@@ -103,7 +99,7 @@ class Backend {
   [[nodiscard]] virtual bool shares_host_memory() const = 0;
   /// Whether it works in a child that was forked after it was made. If not, the runtime refuses it there.
   [[nodiscard]] virtual bool survives_fork() const { return false; }
-  [[nodiscard]] virtual MemoryFigures memory() = 0;
+  [[nodiscard]] virtual platform::MemoryFigures memory() = 0;
 
   /// Returns null when memory has run out. `bytes` is positive.
   [[nodiscard]] virtual Memory allocate(std::size_t bytes) = 0;

@@ -11,13 +11,9 @@
 #include "runtime/pool.h"
 #include "support/error.h"
 #include "support/log.h"
+#include "support/thread_context.h"
 
 namespace weft::runtime {
-namespace {
-
-thread_local std::uint64_t buffers_read = 0;
-
-}  // namespace
 
 /// Host copies of the parts that have been peeked at, by offset. They never overlap. One element costs a few
 /// KiB, and each further miss fetches more, so that a loop over many costs few transfers.
@@ -61,11 +57,9 @@ Buffer::~Buffer() {
 }
 
 void* Buffer::memory() const {
-  ++buffers_read;
+  ++thread_context.buffer_reads;
   return memory_;
 }
-
-std::uint64_t Buffer::reads() { return buffers_read; }
 
 void Buffer::check_range(std::size_t offset, std::size_t bytes) const {
   ensure(offset <= bytes_ && bytes <= bytes_ - offset, "a transfer reaches outside its buffer");
@@ -110,7 +104,7 @@ void Buffer::download(void* to, std::size_t offset, std::size_t bytes) const {
 void Buffer::peek(void* to, std::size_t offset, std::size_t bytes) const {
   check_range(offset, bytes);
   if (bytes == 0) return;
-  ++buffers_read;
+  ++thread_context.buffer_reads;
   if (context_->backend().shares_host_memory()) {
     std::memcpy(to, static_cast<const std::byte*>(memory_) + offset, bytes);
     return;

@@ -44,9 +44,6 @@ class Buffer {
   /// Fills this buffer from `offset` in another on the same device.
   void copy_from(const Buffer& source, std::size_t offset);
 
-  /// Grows whenever this thread may have read any buffer, on the host, in a kernel or in a library.
-  [[nodiscard]] static std::uint64_t reads();
-
  private:
   struct Mirror;
   void check_range(std::size_t offset, std::size_t bytes) const;

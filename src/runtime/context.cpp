@@ -14,10 +14,11 @@ Context::Context(std::string id, std::unique_ptr<Backend> backend, const void* p
       plugin_(plugin),
       pool_(new Pool(*this)),
       kernels_(new KernelCache),
-      fork_depth_(fork_depth()) {}
+      fork_depth_(platform::fork_depth()) {}
 
 bool Context::usable() const noexcept {
-  return fork_depth_ == fork_depth() || (backend_->survives_fork() && !Compiling::interrupted_by_fork());
+  return fork_depth_ == platform::fork_depth() ||
+         (backend_->survives_fork() && !platform::Compiling::interrupted_by_fork());
 }
 
 Backend& Context::backend() const {

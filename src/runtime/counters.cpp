@@ -28,20 +28,20 @@ namespace runtime {
 void count(Event event) { total(event).fetch_add(1, std::memory_order_relaxed); }
 
 CountedBytes::CountedBytes(std::int64_t bytes) : bytes_(bytes) {
-  const auto lock = lock_state();
+  const auto lock = platform::lock_state();
   start_ = total(Event::allocated_byte).fetch_add(bytes, std::memory_order_relaxed);
   older_ = std::exchange(newest, this);
   if (older_ != nullptr) older_->newer_ = this;
 }
 
 CountedBytes::~CountedBytes() {
-  const auto lock = lock_state();
+  const auto lock = platform::lock_state();
   (newer_ != nullptr ? newer_->older_ : newest) = older_;
   if (older_ != nullptr) older_->newer_ = newer_;
 }
 
 std::int64_t CountedBytes::gone_since(std::int64_t start) {
-  const auto lock = lock_state();
+  const auto lock = platform::lock_state();
   std::int64_t gone = total(Event::allocated_byte) - start;
   for (const CountedBytes* living = newest; living != nullptr && living->start_ >= start;
        living = living->older_) {

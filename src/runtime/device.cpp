@@ -6,17 +6,14 @@
 #include "runtime/backend.h"
 #include "runtime/context.h"
 #include "runtime/pool.h"
+#include "support/thread_context.h"
 #include "weft/error.h"
 
 namespace weft {
-namespace {
-
-constinit thread_local runtime::Context* scoped = nullptr;
-
-}  // namespace
 
 runtime::Context& runtime::current_context() {
-  return scoped != nullptr ? *scoped : default_context_for_work();
+  Context* const chosen = thread_context.device;
+  return chosen != nullptr ? *chosen : default_context_for_work();
 }
 
 Device::Device(std::string_view id) : context_(&runtime::find_context(id)) {}
@@ -51,8 +48,9 @@ std::vector<Device> devices() {
   return found;
 }
 
-DeviceScope::DeviceScope(Device device) : previous_(std::exchange(scoped, &device.context())) {}
+DeviceScope::DeviceScope(Device device)
+    : previous_(std::exchange(thread_context.device, &device.context())) {}
 
-DeviceScope::~DeviceScope() { scoped = previous_; }
+DeviceScope::~DeviceScope() { thread_context.device = previous_; }
 
 }  // namespace weft

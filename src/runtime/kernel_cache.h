@@ -1,13 +1,12 @@
 #pragma once
 #include <atomic>
-#include <list>
 #include <memory>
 #include <mutex>
-#include <unordered_map>
 
 #include "runtime/compile.h"
 #include "runtime/key.h"
 #include "runtime/specialise.h"
+#include "support/lru_cache.h"
 
 namespace weft::runtime {
 
@@ -37,20 +36,13 @@ class KernelCache {
 
  private:
   struct Structure {
-    Key key;
-    std::size_t instructions;
     std::vector<std::shared_ptr<Variant>> variants;
     /// The scalars that called for each variant after the first.
-    std::vector<std::vector<ir::Bits>> changes = {};
-  };
-  struct FirstWord {
-    std::size_t operator()(const Key& key) const noexcept { return key[0]; }
+    std::vector<std::vector<ir::Bits>> changes;
   };
 
-  /// Most recently used first.
-  std::list<Structure> structures_;
-  std::unordered_map<Key, std::list<Structure>::iterator, FirstWord> by_key_;
-  std::size_t instructions_ = 0;
+  /// Weighed by their instructions. Guarded by platform::lock_state.
+  LruCache<Key, Structure> structures_{max_structures, max_instructions};
 };
 
 }  // namespace weft::runtime

@@ -49,7 +49,7 @@ std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kerne
                                        Purpose purpose, Observation* seen) {
   std::shared_ptr<Variant> variant = context.kernels().find(kernel, inputs.scalars);
   if (variant->ready) return variant;
-  const Compiling compiling;
+  const platform::Compiling compiling;
   const std::scoped_lock lock(variant->mutex);
   if (variant->ready) return variant;
   const Stopwatch stopwatch;

@@ -29,7 +29,7 @@ Opened open_library(Context& device, const LibraryName& name) {
 
 const Opened& opened(Context& device, LibraryKind kind) {
   const LibraryName name = device.backend().library(kind);
-  const auto lock = lock_registry();
+  const auto lock = platform::lock_registry();
   static auto* const known = new std::map<std::pair<Context*, LibraryKind>, Opened>;
   const std::pair key{&device, kind};
   auto found = known->find(key);

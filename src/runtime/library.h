@@ -134,7 +134,7 @@ struct Transform {
   std::vector<std::int64_t> lengths;
   std::int64_t batch = 1;
 
-  friend bool operator==(const Transform&, const Transform&) = default;
+  friend auto operator<=>(const Transform&, const Transform&) = default;
   /// The product of the lengths.
   [[nodiscard]] std::int64_t points() const;
   [[nodiscard]] BufferPtr allocate_result(Context& device) const;

@@ -24,7 +24,7 @@ std::int64_t Pool::total_bytes() {
 }
 
 std::int64_t Pool::idle_bytes() const {
-  const auto lock = lock_state();
+  const auto lock = platform::lock_state();
   return idle_bytes_;
 }
 
@@ -33,7 +33,7 @@ Memory Pool::take(std::size_t bytes) {
   if (bytes <= static_cast<std::size_t>(total_bytes())) {
     const std::size_t size = size_class(bytes);
     {
-      const auto lock = lock_state();
+      const auto lock = platform::lock_state();
       std::deque<Block>& blocks = idle_[size];
       if (!blocks.empty()) {
         Memory memory = blocks.back().memory;
@@ -62,7 +62,7 @@ void Pool::give_back(Memory memory, std::size_t bytes) noexcept {
     return;
   }
   {
-    const auto lock = lock_state();
+    const auto lock = platform::lock_state();
     idle_[size].push_back({memory, ++clock_});
     idle_bytes_ += static_cast<std::int64_t>(size);
     if (++idle_blocks_ <= max_idle_blocks && idle_bytes_ <= limit) return;
@@ -78,7 +78,7 @@ bool Pool::trim() noexcept {
 }
 
 bool Pool::release_one_above(std::int64_t bytes, std::size_t blocks) noexcept {
-  auto lock = lock_state();
+  auto lock = platform::lock_state();
   if (idle_bytes_ <= bytes && idle_blocks_ <= blocks) return false;
   auto& [size, oldest] = *std::ranges::min_element(idle_, {}, [](const auto& entry) {
     return entry.second.empty() ? UINT64_MAX : entry.second.front().age;
@@ -90,6 +90,13 @@ bool Pool::release_one_above(std::int64_t bytes, std::size_t blocks) noexcept {
   lock.unlock();
   context_->backend().release(memory, size);
   return true;
+}
+
+void require_host_room(Context& device, std::size_t bytes, const char* purpose) {
+  if (platform::host_has_room(bytes) || (device.pool().trim() && platform::host_has_room(bytes))) return;
+  fail(Code::out_of_memory,
+       "out of memory on the host: {} needs {} bytes, and {} are free; release some arrays or work in pieces",
+       purpose, bytes, platform::host_memory().available);
 }
 
 }  // namespace weft::runtime

@@ -45,4 +45,8 @@ class Pool {
   std::uint64_t clock_ = 0;
 };
 
+/// Call before taking host memory that does not come from the pool. Throws Code::out_of_memory if there is no
+/// room for it, even after the device's pool has been emptied.
+void require_host_room(Context& device, std::size_t bytes, const char* purpose = "a copy of the array");
+
 }  // namespace weft::runtime

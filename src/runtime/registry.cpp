@@ -58,7 +58,7 @@ BackendStatus discover(std::string_view kind) {
 }
 
 const BackendStatus& status_of(std::string_view kind) {
-  const auto lock = lock_registry();
+  const auto lock = platform::lock_registry();
   static auto* const known = new std::map<std::string, BackendStatus, std::less<>>;
   auto found = known->find(kind);
   if (found == known->end()) found = known->emplace(kind, discover(kind)).first;

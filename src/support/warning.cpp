@@ -5,10 +5,10 @@
 #include <atomic>
 #include <cstdio>
 
+#include "support/thread_context.h"
+
 namespace weft {
 namespace {
-
-constinit thread_local WarningHandler thread_handler = nullptr;
 
 struct Given {
   std::string message;
@@ -30,11 +30,10 @@ bool is_new(const std::string& message) {
 
 }  // namespace
 
-void set_warning_handler(WarningHandler handler) { thread_handler = handler; }
-
 void warn_once(const char* identifier, const std::string& message) {
   const bool repeated = !is_new(message);
-  if (thread_handler != nullptr) return thread_handler(identifier, message, repeated);
+  if (const WarningHandler handler = thread_context.warning_handler)
+    return handler(identifier, message, repeated);
   if (repeated) return;
   // Unlike fmt::print, it does not throw when standard error is closed.
   std::fputs(fmt::format("weft: warning: {}\n", message).c_str(), stderr);

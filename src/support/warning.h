@@ -4,12 +4,9 @@
 
 namespace weft {
 
-/// It hears repeats too, so that it can count them, and may throw if the host has made the warning an error.
+/// See ThreadContext::warning_handler. It receives repeated messages too, so that it can count them. It may
+/// throw, if the host language has made the warning an error.
 using WarningHandler = void (*)(const char* identifier, const std::string& message, bool repeated);
-
-/// For the calling thread's warnings, since Octave and R may be called on one thread only. The rest go to
-/// standard error.
-void set_warning_handler(WarningHandler handler);
 
 /// Shows each message once in a process. The caller holds no lock.
 void warn_once(const char* identifier, const std::string& message);

@@ -27,7 +27,7 @@ class WatchedDevice final : public simt::Device {
 
   [[nodiscard]] std::set<std::string> entries() const { return {slices.begin(), slices.end()}; }
 
-  runtime::MemoryFigures memory() override { return real_.memory(); }
+  platform::MemoryFigures memory() override { return real_.memory(); }
   runtime::Memory allocate(std::size_t bytes) override { return real_.allocate(bytes); }
   void release(runtime::Memory memory, std::size_t bytes) noexcept override { real_.release(memory, bytes); }
   void upload(runtime::Memory to, std::size_t offset, const void* from, std::size_t bytes) override {

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "hazards/fresh_process.h"
+#include "platform/host_memory.h"
 #include "runtime/compile.h"
-#include "runtime/host_memory.h"
 #include "support/arrays.h"
 #include "support/environment.h"
 #include "support/kernels.h"
@@ -190,7 +190,7 @@ std::vector<std::int64_t> mebibytes_under(std::map<std::string, std::string> fil
     fs::create_directories((root.path() / name).parent_path());
     std::ofstream(root.path() / name) << text << '\n';
   }
-  const runtime::MemoryFigures figures = runtime::host_memory(root.path());
+  const platform::MemoryFigures figures = platform::host_memory(root.path());
   constexpr std::int64_t reserve = 64;
   return {figures.total / mebibyte, figures.available / mebibyte + reserve};
 }

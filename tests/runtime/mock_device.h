@@ -30,7 +30,7 @@ class MockDevice final : public reference::Reference {
   std::vector<ir::Kernel> compiled;
   int loads_to_fail = 0;
 
-  runtime::MemoryFigures memory() override { return {total, total - used}; }
+  platform::MemoryFigures memory() override { return {total, total - used}; }
 
   runtime::Memory allocate(std::size_t bytes) override {
     if (used + static_cast<std::int64_t>(bytes) > total) return nullptr;

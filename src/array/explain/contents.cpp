@@ -113,7 +113,7 @@ std::vector<std::optional<ir::Bits>> find_known(const ir::Kernel& kernel, std::s
 
 }  // namespace
 
-void describe_contents(const ir::Kernel& kernel, std::span<const Site> sites, Step& step) {
+void describe_contents(const ir::Kernel& kernel, std::span<const SourceLocation> sites, Step& step) {
   const std::vector<bool> flows = find_data_flow(kernel);
   std::map<std::pair<std::string, int>, std::vector<std::string>> lines;
   std::set<DType> types;
@@ -128,7 +128,7 @@ void describe_contents(const ir::Kernel& kernel, std::span<const Site> sites, St
     if (moves || (is_scalar_op(inst.op) && inst.type != boolean)) types.insert(inst.type);
 
     const std::string_view name = operation_name(inst);
-    const Site& site = sites[inst.site];
+    const SourceLocation& site = sites[inst.site];
     if (name.empty() || (site.line == 0 && !is_scalar_op(inst.op) && inst.op != Op::reduce)) continue;
     std::vector<std::string>& operations = lines[{site.file, site.line}];
     if (std::ranges::count(operations, name) == 0) operations.emplace_back(name);

@@ -12,11 +12,11 @@
 namespace weft::detail {
 namespace {
 
-std::string place_of(const Site& site) {
+std::string place_of(const SourceLocation& site) {
   return site.line == 0 ? "" : fmt::format(" at {}:{}", site.file, site.line);
 }
 
-std::string note_on(const schedule::Scattered& access, const Site& site) {
+std::string note_on(const schedule::Scattered& access, const SourceLocation& site) {
   const char* verb = access.writes ? "write" : "read";
   if (access.stride) {
     return fmt::format("strided {0}{1}: neighbouring elements {0} values {2} apart", verb, place_of(site),
@@ -28,7 +28,7 @@ std::string note_on(const schedule::Scattered& access, const Site& site) {
 }
 
 std::vector<std::string> notes_on(const runtime::Description& description, const runtime::Observation& seen,
-                                  std::span<const Site> sites) {
+                                  std::span<const SourceLocation> sites) {
   std::vector<std::string> notes;
   const auto add = [&](std::string note) {
     if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
@@ -63,7 +63,7 @@ std::vector<std::string> notes_on(const runtime::Description& description, const
 /// The caches keep no sites, and a binary from disk has no text. The passes and the back end give the same
 /// result every time, so they are asked again.
 void describe(runtime::Context& device, const ir::Kernel& kernel, const runtime::Observation& seen,
-              std::span<const Site> sites, Step& step, bool with_code) {
+              std::span<const SourceLocation> sites, Step& step, bool with_code) {
   runtime::Backend& backend = device.backend();
   const passes::Prepared prepared = backend.prepare(seen.variant->assumptions.applied_to(seen.kernel));
   runtime::Description description =
@@ -85,7 +85,8 @@ void describe(runtime::Context& device, const ir::Kernel& kernel, const runtime:
 }  // namespace
 
 std::optional<runtime::Failure> launch_explained(runtime::Context& device, const ir::Kernel& kernel,
-                                                 const runtime::Inputs& inputs, std::span<const Site> sites) {
+                                                 const runtime::Inputs& inputs,
+                                                 std::span<const SourceLocation> sites) {
   if (!explaining()) return runtime::launch(device, kernel, inputs);
   runtime::Observation seen;
   const std::optional<runtime::Failure> failure = runtime::launch(device, kernel, inputs, seen);
@@ -94,7 +95,7 @@ std::optional<runtime::Failure> launch_explained(runtime::Context& device, const
   std::string identity =
       fmt::format("{} {} {} {}", device.id(), runtime::to_hex(runtime::key_of(seen.kernel)),
                   seen.variant->generation, seen.choice.entry);
-  for (const Site& site : sites) identity += place_of(site);
+  for (const SourceLocation& site : sites) identity += place_of(site);
   Run run{.key = runtime::key_of(identity), .describe = [&](Step& step, bool with_code) {
             describe(device, kernel, seen, sites, step, with_code);
           }};

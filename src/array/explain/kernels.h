@@ -10,6 +10,6 @@ namespace weft::detail {
 [[nodiscard]] std::optional<runtime::Failure> launch_explained(runtime::Context& device,
                                                                const ir::Kernel& kernel,
                                                                const runtime::Inputs& inputs,
-                                                               std::span<const Site> sites);
+                                                               std::span<const SourceLocation> sites);
 
 }  // namespace weft::detail

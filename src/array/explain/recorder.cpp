@@ -11,12 +11,10 @@
 #include "array/trace.h"
 #include "platform/fork.h"
 #include "support/log.h"
+#include "support/thread_context.h"
 
 namespace weft::detail {
 namespace {
-
-class Recorder;
-thread_local Recorder* innermost = nullptr;
 
 bool logs_kernels() {
   static const bool logs = logging("kernels");
@@ -65,14 +63,14 @@ void note_recompilations(std::vector<Step>& steps) {
   }
 }
 
+}  // namespace
+
+/// Collects the steps of one call of `explain`. Calls may nest, and each of them records every run.
 class Recorder {
  public:
-  explicit Recorder(ExplainOptions options) : options_(options), outer_(std::exchange(innermost, this)) {}
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
-  ~Recorder() { innermost = outer_; }
+  explicit Recorder(ExplainOptions options) : options_(options), current_(thread_context.recorder, this) {}
 
-  [[nodiscard]] Recorder* outer() const { return outer_; }
+  [[nodiscard]] Recorder* outer() const { return current_.previous(); }
 
   void add(const Run& run) {
     auto known = numbers_.find(run.key);
@@ -93,17 +91,19 @@ class Recorder {
 
  private:
   ExplainOptions options_;
-  Recorder* outer_;
+  ScopedValue<Recorder*> current_;
   std::map<runtime::Key, std::size_t> numbers_;
   std::vector<Step> steps_;
 };
+
+namespace {
 
 /// A paragraph for a step's first run, and a line for each later one.
 void write_to_log(const Run& run) {
   // Never destroyed: global arrays may be evaluated during exit.
   static auto* const numbers = new std::map<runtime::Key, std::size_t>;
   static auto* const compilers = new std::set<std::string>;
-  auto lock = runtime::lock_state();
+  auto lock = platform::lock_state();
   const auto [entry, is_new] = numbers->try_emplace(run.key, numbers->size() + 1);
   lock.unlock();
 
@@ -121,10 +121,11 @@ void write_to_log(const Run& run) {
 
 }  // namespace
 
-bool explaining() { return innermost != nullptr || logs_kernels(); }
+bool explaining() { return thread_context.recorder != nullptr || logs_kernels(); }
 
 void report(const Run& run) {
-  for (Recorder* recorder = innermost; recorder != nullptr; recorder = recorder->outer()) recorder->add(run);
+  for (Recorder* recorder = thread_context.recorder; recorder != nullptr; recorder = recorder->outer())
+    recorder->add(run);
   if (logs_kernels()) write_to_log(run);
 }
 

@@ -12,7 +12,7 @@
 #include "backends/cpu/memory.h"
 #include "backends/cpu/program.h"
 #include "backends/threads/threads.h"
-#include "runtime/host_memory.h"
+#include "platform/host_memory.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -41,7 +41,7 @@ class CpuBackend final : public runtime::Backend {
   [[nodiscard]] bool is_gpu() const override { return false; }
   [[nodiscard]] bool survives_fork() const override { return true; }
   [[nodiscard]] bool shares_host_memory() const override { return true; }
-  [[nodiscard]] runtime::MemoryFigures memory() override { return runtime::host_memory(); }
+  [[nodiscard]] platform::MemoryFigures memory() override { return platform::host_memory(); }
 
   [[nodiscard]] Memory allocate(std::size_t bytes) override { return allocate_padded(bytes); }
   void release(Memory memory, std::size_t bytes) noexcept override { release_padded(memory, bytes); }

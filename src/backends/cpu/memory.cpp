@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "backends/cpu/frame.h"
-#include "runtime/host_memory.h"
+#include "platform/host_memory.h"
 
 namespace weft::cpu {
 namespace {
@@ -29,14 +29,14 @@ void* map(std::size_t bytes) {
   void* start = mapping;
   std::align(huge_page, padded_size(bytes), start, size);
   *static_cast<void**>(start) = mapping;
-  runtime::note_host_block(start, bytes);
+  platform::note_host_block(start, bytes);
   return start;
 }
 
 }  // namespace
 
 void* allocate_padded(std::size_t bytes) {
-  if (!runtime::host_has_room(bytes)) return nullptr;
+  if (!platform::host_has_room(bytes)) return nullptr;
   void* start = bytes < huge_page ? std::aligned_alloc(alignment, padded_size(bytes)) : map(bytes);
   return start != nullptr ? static_cast<std::byte*>(start) + padding : nullptr;
 }
@@ -46,7 +46,7 @@ void release_padded(void* memory, std::size_t bytes) noexcept {
   if (bytes < huge_page) {
     std::free(start);
   } else {
-    runtime::forget_host_block(start, bytes);
+    platform::forget_host_block(start, bytes);
     munmap(*static_cast<void**>(start), mapped_size(bytes));
   }
 }

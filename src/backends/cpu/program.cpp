@@ -314,7 +314,7 @@ class JoinedProgram final : public runtime::Program {
 
  private:
   runtime::Program& apart() {
-    const runtime::Compiling compiling;
+    const platform::Compiling compiling;
     const std::scoped_lock lock(mutex_);
     if (!apart_) apart_ = load_program(kernel_, compile_apart_(kernel_), {});
     return *apart_;

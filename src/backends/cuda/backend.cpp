@@ -76,7 +76,7 @@ class Gpu final : public simt::Device {
     }
   }
 
-  runtime::MemoryFigures memory() override {
+  platform::MemoryFigures memory() override {
     std::size_t available = 0;
     std::size_t total = 0;
     perform("querying memory", [&](CUstream) { return driver().memory_info(&available, &total); });

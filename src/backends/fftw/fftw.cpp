@@ -8,8 +8,8 @@
 #include <mutex>
 
 #include "backends/threads/threads.h"
-#include "runtime/host_memory.h"
 #include "runtime/library.h"
+#include "runtime/pool.h"
 #include "support/error.h"
 
 namespace weft::fftw {

@@ -13,8 +13,8 @@
 
 #include "backends/openblas/streamed_qr.h"
 #include "backends/threads/threads.h"
+#include "platform/host_memory.h"
 #include "runtime/context.h"
-#include "runtime/host_memory.h"
 #include "runtime/library.h"
 #include "runtime/pool.h"
 #include "support/error.h"
@@ -309,11 +309,11 @@ class OpenBlas final : public runtime::Lapack {
 /// where addresses are limited, the buffers are mapped before arrays can take their place.
 void claim_buffers(runtime::Context& device) {
   constexpr std::int64_t buffer_and_stack = std::int64_t{128 + 8} << 20;
-  if (!runtime::spare_addresses()) return;
+  if (!platform::spare_addresses()) return;
   device.pool().trim();
   std::vector<void*> buffers(2 * static_cast<std::size_t>(cpu::thread_count()) - 1);
   const std::int64_t needed = std::ssize(buffers) * buffer_and_stack;
-  if (const std::int64_t spare = runtime::spare_addresses().value_or(needed); spare < needed) {
+  if (const std::int64_t spare = platform::spare_addresses().value_or(needed); spare < needed) {
     fail(Code::out_of_memory,
          "OpenBLAS needs {} bytes of address space for {} threads, and the process's limit leaves {}; raise "
          "ulimit -v, or lower WEFT_THREADS",

@@ -6,7 +6,7 @@
 
 #include "backends/opencl/api.h"
 #include "backends/simt/device.h"
-#include "runtime/host_memory.h"
+#include "platform/host_memory.h"
 #include "support/error.h"
 
 namespace weft::opencl {
@@ -63,7 +63,7 @@ constexpr std::int64_t binary_addresses = std::int64_t{256} << 20;
 constexpr std::int64_t compiler_addresses = 2 * binary_addresses;
 
 std::int64_t addresses_beside_compiler() {
-  const std::int64_t spare = runtime::spare_addresses().value_or(std::numeric_limits<std::int64_t>::max());
+  const std::int64_t spare = platform::spare_addresses().value_or(std::numeric_limits<std::int64_t>::max());
   return std::max<std::int64_t>(spare - compiler_addresses, 0);
 }
 
@@ -119,11 +119,11 @@ class Queue final : public simt::Device {
         largest_buffer_(info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) {}
 
   // OpenCL cannot say what other programs use.
-  runtime::MemoryFigures memory() override {
+  platform::MemoryFigures memory() override {
     const std::int64_t left = target().memory - allocated_;
     return {
         target().memory,
-        is_gpu() ? left : std::min({left, runtime::host_memory().available, addresses_beside_compiler()})};
+        is_gpu() ? left : std::min({left, platform::host_memory().available, addresses_beside_compiler()})};
   }
 
   Memory allocate(std::size_t bytes) override {
@@ -131,7 +131,7 @@ class Queue final : public simt::Device {
     if (simt::padded(bytes) > largest_buffer_ || std::cmp_greater(bytes, target().memory - allocated_))
       return nullptr;
     const bool crowds_compiler = bytes > 1 << 20 && std::cmp_greater(bytes, addresses_beside_compiler());
-    if (!is_gpu() && (crowds_compiler || !runtime::host_has_room(bytes))) return nullptr;
+    if (!is_gpu() && (crowds_compiler || !platform::host_has_room(bytes))) return nullptr;
     // Host memory is taken at once, so that the next look at the host sees it.
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (is_gpu() ? 0 : CL_MEM_ALLOC_HOST_PTR);
     cl_int status = CL_SUCCESS;
@@ -268,7 +268,7 @@ class Queue final : public simt::Device {
   }
 
   void require_compiler_room() const {
-    if (is_gpu() || runtime::spare_addresses().value_or(binary_addresses) >= binary_addresses) return;
+    if (is_gpu() || platform::spare_addresses().value_or(binary_addresses) >= binary_addresses) return;
     fail(Code::out_of_memory,
          "the compiler of {} needs {} bytes of address space; raise ulimit -v, or release some arrays",
          name(), binary_addresses);

@@ -5,7 +5,7 @@
 
 #include "ir/sum_order.h"
 #include "ir/whole.h"
-#include "runtime/host_memory.h"
+#include "platform/host_memory.h"
 #include "support/error.h"
 
 namespace weft::reference {
@@ -114,7 +114,7 @@ class Interpreter {
     if (count <= std::ssize(local)) return;
     // A vector that must move doubles its room.
     const bool moves = static_cast<std::size_t>(count) > local.capacity();
-    if (moves && (count > 2 * ir::max_elements || !runtime::host_has_room(2 * count * sizeof(Bits)))) {
+    if (moves && (count > 2 * ir::max_elements || !platform::host_has_room(2 * count * sizeof(Bits)))) {
       fail(Code::out_of_memory, "out of memory on reference: element {} needs a local array of {} values",
            element_, count);
     }

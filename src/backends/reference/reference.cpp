@@ -4,7 +4,7 @@
 #include <new>
 
 #include "backends/reference/interpreter.h"
-#include "runtime/host_memory.h"
+#include "platform/host_memory.h"
 
 namespace weft::reference {
 namespace {
@@ -25,16 +25,16 @@ class Interpreted final : public runtime::Program {
 
 }  // namespace
 
-runtime::MemoryFigures Reference::memory() { return runtime::host_memory(); }
+platform::MemoryFigures Reference::memory() { return platform::host_memory(); }
 
 Memory Reference::allocate(std::size_t bytes) {
-  Memory memory = runtime::host_has_room(bytes) ? ::operator new(bytes, std::nothrow) : nullptr;
-  runtime::note_host_block(memory, bytes);
+  Memory memory = platform::host_has_room(bytes) ? ::operator new(bytes, std::nothrow) : nullptr;
+  platform::note_host_block(memory, bytes);
   return memory;
 }
 
 void Reference::release(Memory memory, std::size_t bytes) noexcept {
-  runtime::forget_host_block(memory, bytes);
+  platform::forget_host_block(memory, bytes);
   ::operator delete(memory);
 }
 

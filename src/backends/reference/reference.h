@@ -11,7 +11,7 @@ class Reference : public runtime::Backend {
   [[nodiscard]] bool is_gpu() const override { return false; }
   [[nodiscard]] bool shares_host_memory() const override { return false; }
   [[nodiscard]] bool survives_fork() const override { return true; }
-  [[nodiscard]] runtime::MemoryFigures memory() override;
+  [[nodiscard]] platform::MemoryFigures memory() override;
 
   [[nodiscard]] runtime::Memory allocate(std::size_t bytes) override;
   void release(runtime::Memory memory, std::size_t bytes) noexcept override;

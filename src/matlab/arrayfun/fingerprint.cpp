@@ -60,18 +60,18 @@ void Fingerprint::add(const NodePtr& node) {
     const auto& [re, im, origin] = node->literal;
     return add_each(re, im, origin);
   }
-  const auto [recipe, buffer] = node->state();
-  add_each(recipe != nullptr, buffer != nullptr);
+  const auto [expression, buffer] = node->state();
+  add_each(expression != nullptr, buffer != nullptr);
   if (buffer) {
     const auto position = std::ranges::find(buffers, buffer) - buffers.begin();
     add(position);
     if (position == std::ssize(buffers)) buffers.push_back(buffer);
   }
-  if (!recipe) return;
+  if (!expression) return;
   // A formula cannot be compared. A costly one is stored when it is used again, which a repeat would prevent.
   usable_ = usable_ && !detail::worth_storing(*node);
-  add_address(recipe);
-  add(recipe->inputs);
+  add_address(expression);
+  add(expression->inputs);
 }
 
 void Fingerprint::add(const Progression& range) {
@@ -92,7 +92,7 @@ void Fingerprint::add(const Numeric& numeric) {
   if (host && usable_)
     add_bytes(host.get(), static_cast<std::size_t>(count_of(shape).known()) * size_of(type));
   // The host's elements, or a range's bounds, say all that the node made from them could.
-  const bool implied = host || (range && node && node->state().recipe && !detail::worth_storing(*node));
+  const bool implied = host || (range && node && node->state().expression && !detail::worth_storing(*node));
   add(implied ? nullptr : node);
   add(node && implied && !host ? node->device : nullptr);
 }

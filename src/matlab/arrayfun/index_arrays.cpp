@@ -59,8 +59,8 @@ bool is_worth_inspecting(const Value& a) {
   const Numeric& numeric = a.numeric();
   if (numeric.facts || !is_float(numeric.type) || !numeric.node || a.count().known() < min_inspected)
     return false;
-  const auto [recipe, buffer] = numeric.node->state();
-  return buffer && !recipe;
+  const auto [expression, buffer] = numeric.node->state();
+  return buffer && !expression;
 }
 
 bool becomes_integer(const ir::Kernel& kernel, ir::Value value) {

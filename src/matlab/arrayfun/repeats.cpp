@@ -98,7 +98,7 @@ Repeat::Repeat(const Value& function, std::span<const Value> args, int nargout, 
   // An audit changes what is traced, and MATLAB code that is running has variables that no fingerprint
   // covers.
   if (detail::Experiment::current() != nullptr || Interpreter::current() != nullptr) return;
-  const detail::Site site = detail::Operation::current().site;
+  const detail::SourceLocation site = detail::Operation::current().site;
   print_.add(site.file);
   print_.add(site.line);
   print_.add(&detail::default_device());

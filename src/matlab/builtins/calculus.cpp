@@ -91,7 +91,7 @@ Value running_area(const Call& call) {
 
 /// Central differences, and one-sided ones at the ends. `spacing` is one step, or else the coordinates.
 Array slope(const Array& a, std::size_t axis, const Array& spacing) {
-  const auto formula = [=, type = part_type(a.dtype())](const Place& at, const Inputs& in) {
+  const auto formula = [=, type = part_type(a.dtype())](const ElementIndex& at, const Inputs& in) {
     std::vector<Term> before = at.axes();
     std::vector<Term> after = before;
     before[axis] = maximum(before[axis] - 1, 0);

@@ -45,7 +45,7 @@ Value product(const Call& call) {
   const Array sums = linalg::multiply(a, b);
   if (!varies) return sums;
   // Scaling keeps a -0, which a sum of one product does not.
-  const auto element = [](const Place& at, const Inputs& in) {
+  const auto element = [](const ElementIndex& at, const Inputs& in) {
     const Mutable value(in[0].at(at.axes()));
     only_if(in[3].only(), [&] { value.set(in[1][at.axis(0)] * in[2][at.axis(1)]); });
     return value.get();

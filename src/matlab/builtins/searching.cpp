@@ -112,7 +112,7 @@ Values member_of(const Call& call) {
   } else {
     const Sorted sorted = sort(by_value ? exact_set : set, 0, false, true);
     place = generate(i64, extents_of(a), {last_match(convert(sorted.values, a.dtype()), a), sorted.positions},
-                     arithmetic_work, [](const Place& at, const Inputs& in) {
+                     arithmetic_work, [](const ElementIndex& at, const Inputs& in) {
                        const Mutable found(in[0].at(at.axes()));
                        only_if(found.get() >= 0, [&] { found.set(in[1][found.get()]); });
                        return found.get();
@@ -160,7 +160,7 @@ Values count_in_bins(const Call& call) {
   const Array bin = with_shape(bins_of(call, values, edges), extents_of(x.a));
   const Extents shape = resized(extents_of(x.a), x.axis, count_of(edges));
   const Array slots = generate(i64, extents_of(bin), {bin, edges}, 2 * arithmetic_work,
-                               [axis = x.axis](const Place& at, const Inputs& in) {
+                               [axis = x.axis](const ElementIndex& at, const Inputs& in) {
                                  const std::vector<Term> axes = at.axes();
                                  Term slot = 0;
                                  for (std::size_t k = axes.size(); k-- > 0;) {

@@ -86,7 +86,7 @@ Values unique_values(Call call) {
 
 Array gather(const Array& a, const Array& positions) {
   return generate(a.dtype(), extents_of(positions), {a, positions}, arithmetic_work,
-                  [](const Place& at, const Inputs& in) { return in[0][in[1].at(at.axes())]; });
+                  [](const ElementIndex& at, const Inputs& in) { return in[0][in[1].at(at.axes())]; });
 }
 
 void demand_array(const Call& call, const Value& a) {

@@ -20,7 +20,7 @@ constexpr int max_recursion = 256;
 /// Recursion that the data ends would be traced for ever. No loop should retry after this.
 struct TooDeep {
   const Function* function;
-  detail::Site site;
+  detail::SourceLocation site;
 };
 
 std::string shown_name(const Function& function) {

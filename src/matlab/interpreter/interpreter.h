@@ -33,7 +33,7 @@ struct Frame {
   /// The call whose variables a nested function shares.
   Frame* parent = nullptr;
   std::uint64_t serial = 0;
-  detail::Site call_site{};
+  detail::SourceLocation call_site{};
   int nargin = 0;
   int nargout = 0;
   /// Bit k is set if the caller ignores output k.

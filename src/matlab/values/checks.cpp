@@ -50,7 +50,7 @@ const Residence* Session::residence_of(const Value& a) const {
 
 bool in_kernel() { return detail::Trace::current() != nullptr; }
 
-std::string located(const std::string& message, const detail::Site& site,
+std::string located(const std::string& message, const detail::SourceLocation& site,
                     std::optional<std::int64_t> element) {
   std::string where = element ? fmt::format("element {}", *element + 1) : "";
   if (site.line != 0) where += fmt::format("{}at {}:{}", element ? ", " : "", site.file, site.line);
@@ -121,7 +121,7 @@ bool stays_real(const Array& in_domain, std::string_view operation) {
 }
 
 void defer_error() {
-  const detail::Site site = detail::Operation::current().site;
+  const detail::SourceLocation site = detail::Operation::current().site;
   try {
     throw;
   } catch (const Unreachable&) {

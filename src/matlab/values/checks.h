@@ -21,7 +21,7 @@ using Describe = std::function<std::string(const detail::Fault& fault)>;
 
 /// Raises an error unless every element of a logical array holds: now, or when the kernel gets here. Up to
 /// three real `values` have its shape or one element. Returns whether the check was left to the kernel, in
-/// which case a Recipe that relies on it is `traced`.
+/// which case an Expression that relies on it is `traced`.
 bool check(const Array& condition, std::string_view identifier, const std::vector<Array>& values,
            Describe describe);
 bool check(const Array& condition, std::string_view identifier, std::string message);

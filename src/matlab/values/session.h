@@ -68,7 +68,7 @@ class Session {
                           std::source_location where = std::source_location::current());
 
 /// "message (element 3, at file:line)"
-[[nodiscard]] std::string located(const std::string& message, const detail::Site& site,
+[[nodiscard]] std::string located(const std::string& message, const detail::SourceLocation& site,
                                   std::optional<std::int64_t> element = {});
 /// Inside a handler: if the exception is an error in the user's program, makes the kernel raise it for the
 /// elements that get here. Any other is thrown again.

@@ -1,10 +1,12 @@
-#include "runtime/host_memory.h"
+#include "platform/host_memory.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <fstream>
 #include <limits>
@@ -13,11 +15,8 @@
 #include <utility>
 
 #include "platform/fork.h"
-#include "runtime/context.h"
-#include "runtime/pool.h"
-#include "support/error.h"
 
-namespace weft::runtime {
+namespace weft::platform {
 namespace {
 
 constexpr std::int64_t kibibyte = 1024;
@@ -155,13 +154,6 @@ bool host_has_room(std::size_t bytes) {
   return true;
 }
 
-void require_host_room(Context& device, std::size_t bytes, const char* purpose) {
-  if (host_has_room(bytes) || (device.pool().trim() && host_has_room(bytes))) return;
-  fail(Code::out_of_memory,
-       "out of memory on the host: {} needs {} bytes, and {} are free; release some arrays or work in pieces",
-       purpose, bytes, host_memory().available);
-}
-
 void note_host_block(void* memory, std::size_t bytes) {
   if (memory == nullptr || bytes < large_block) return;
   const auto lock = lock_state();
@@ -174,4 +166,4 @@ void forget_host_block(void* memory, std::size_t bytes) noexcept {
   unwritten_blocks().erase(memory);
 }
 
-}  // namespace weft::runtime
+}  // namespace weft::platform

@@ -2,12 +2,17 @@
 // process that uses it, so a successful allocation proves nothing.
 #pragma once
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 
-#include "runtime/backend.h"
+namespace weft::platform {
 
-namespace weft::runtime {
+/// In bytes.
+struct MemoryFigures {
+  std::int64_t total = 0;
+  std::int64_t available = 0;
+};
 
 /// The machine's memory, within the limits of the process and of its control groups, and less a small
 /// reserve. The files of /proc and /sys are read below `root`.
@@ -15,9 +20,6 @@ namespace weft::runtime {
 
 /// Whether the caller may take this much more.
 [[nodiscard]] bool host_has_room(std::size_t bytes);
-/// For memory that does not come from the pool. Throws Code::out_of_memory if emptying the pool makes no
-/// room.
-void require_host_room(Context& device, std::size_t bytes, const char* purpose = "a copy of the array");
 /// What `ulimit -v` and `-d` leave, if either is set. They count pages that are never written too.
 [[nodiscard]] std::optional<std::int64_t> spare_addresses();
 
@@ -25,4 +27,4 @@ void require_host_room(Context& device, std::size_t bytes, const char* purpose =
 void note_host_block(void* memory, std::size_t bytes);
 void forget_host_block(void* memory, std::size_t bytes) noexcept;
 
-}  // namespace weft::runtime
+}  // namespace weft::platform
