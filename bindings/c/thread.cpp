@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "call.h"
+#include "weft/error_fields.h"
 
 namespace weft::c {
 
@@ -83,12 +84,33 @@ weft_status remember(Thread& thread, weft_status status, const char* message) no
   return status;
 }
 
+const char* advice_for(detail::Remedy remedy) {
+  using enum detail::Remedy;
+  switch (remedy) {
+    case copy_to_device: return "copy one with weft_to_device";
+    case test_for_empty: return "test weft_numel(a) first";
+    case use_least_squares: return "rescale it, or use weft_lstsq or weft_pinv";
+    case use_opencl_buffer: return "copy it with weft_to_device";
+    case none: break;
+  }
+  return "";
+}
+
+weft_status remember(Thread& thread, const Error& error) noexcept {
+  const auto status = static_cast<weft_status>(error.code());
+  try {
+    return remember(thread, status, word_error(error.fields(), {.advice = advice_for}).c_str());
+  } catch (const std::exception&) {
+    return remember(thread, status, error.what());
+  }
+}
+
 /// The status of the exception that is being handled.
 weft_status record_failure(Thread& thread) {
   try {
     throw;
   } catch (const Error& error) {
-    return remember(thread, static_cast<weft_status>(error.code()), error.what());
+    return remember(thread, error);
   } catch (const std::bad_alloc&) {
     return remember(thread, WEFT_OUT_OF_MEMORY, "the host has run out of memory");
   } catch (const std::length_error&) {

@@ -16,7 +16,6 @@
 #include "guard.h"
 #include "matlab/arrayfun/repeats.h"
 #include "matlab/builtins/builtin.h"
-#include "matlab/values/warning.h"
 #include "mex_table.h"
 #include "operators.h"
 #include "ops/random.h"
@@ -55,9 +54,6 @@ Results load(Args /*args*/, int /*nargout*/) {
     if (logging("kernels")) thread_context.find_line = current_line;
   }
   take_over_functions();
-  matlab::set_warning_handler([](const char* identifier, const std::string& message) {
-    warning_with_id(identifier, "%s", message.c_str());
-  });
   thread_context.warning_handler = pass_warning_on;
   return {};
 }
@@ -112,7 +108,6 @@ Results select_device(Args args, int /*nargout*/) {
   } else {
     selection.emplace(device_named(args));
   }
-  watch_device(Device::current());
   return {};
 }
 

@@ -12,13 +12,11 @@
 #include <set>
 
 #include "forwarder.h"
+#include "octave_version.h"
 #include "values.h"
 
 namespace weft::binding {
 namespace {
-
-/// The warning, off by default, for reading an array's first element where a scalar is expected.
-constexpr const char* truncation_id = "Octave:array-to-scalar";
 
 std::string lower_case(std::string text) {
   for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -75,12 +73,6 @@ bool takes_text_as_data(const std::string& name) {
   return names.contains(name);
 }
 
-/// The help text has these, but the function warns and goes on without them.
-bool is_only_promised(const std::string& name, const std::string& option, int nargout) {
-  return (name.starts_with("mov") && option == "omitnan") ||
-         (name == "unique" && option == "stable" && nargout > 2);
-}
-
 /// A function's help text quotes each of its options, so this keeps up with Octave's version and with
 /// packages.
 void require_known_options(const std::string& name, const octave_value_list& args, int nargout) {
@@ -89,7 +81,7 @@ void require_known_options(const std::string& name, const octave_value_list& arg
     const std::string option = lower_case(args(k).string_value());
     if (!is_matlab_option(option) || takes_text_as_data(name)) continue;
     const std::string help = lower_case(interpreter().feval("get_help_text", ovl(name), 1)(0).string_value());
-    if (help.find('"' + option + '"') != std::string::npos && !is_only_promised(name, option, nargout))
+    if (help.find('"' + option + '"') != std::string::npos && !ignores_option(name, option, nargout))
       continue;
     error_with_id(
         "weft:unsupported",
@@ -116,11 +108,7 @@ octave_value_list call_without_truncation(const std::string& name, const octave_
   try {
     return interpreter().feval(name, args, nargout);
   } catch (const octave::execution_exception& problem) {
-    // Where Octave reads an integer, it rewords the error.
-    const std::string message = problem.message();
-    const bool reworded = message.find("_value (): wrong type argument") != std::string::npos &&
-                          (message.ends_with("matrix'") || message.ends_with("range'"));
-    if (problem.identifier() != truncation_id && !reworded) throw;
+    if (!is_truncation(problem)) throw;
   }
   error_with_id(
       "weft:unsupported",

@@ -11,6 +11,7 @@
 #include "brackets.h"
 #include "dispatch.h"
 #include "guard.h"
+#include "interrupts.h"
 #include "matlab/arrayfun/arrayfun.h"
 #include "matlab/operators/indexing.h"
 #include "matlab/operators/operators.h"
@@ -33,8 +34,7 @@ constexpr int exact_digits = 17;
 bool in_use = false;
 
 void note_use() {
-  if (!in_use) watch_device(Device::current());
-  in_use = true;
+  if (!std::exchange(in_use, true)) stop_kernels_on_interrupt();
 }
 
 /// Octave calls these for compiled functions that have no gpuArray method, and for its own conditions.

@@ -7,12 +7,14 @@
 
 #include "array/experiment.h"
 #include "weft/error.h"
+#include "weft/error_fields.h"
 
 namespace weft::binding {
 namespace {
 
 constexpr const char* fallback_id = "weft:host-fallback";
-/// What warning_enabled returns after `warning('error', id)`.
+/// What warning_enabled returns after `warning('on', id)` and `warning('error', id)`.
+constexpr int warning_is_on = 1;
 constexpr int warning_is_error = 2;
 
 std::int64_t fallback_count = 0;
@@ -35,6 +37,20 @@ const char* identifier_of(Code code) {
   return "weft:internal";
 }
 
+const char* advice_for(detail::Remedy remedy) {
+  using enum detail::Remedy;
+  switch (remedy) {
+    case copy_to_device: return "move one to the selected device with gpuArray(g)";
+    case test_for_empty: return "test isempty(g) first";
+    case use_least_squares: return "rescale it, or use pinv";
+    case use_opencl_buffer: return "gather it first";
+    case none: break;
+  }
+  return "";
+}
+
+constexpr detail::ErrorStyle octave_style{.origin = 1, .axis = "dimension", .advice = advice_for};
+
 }  // namespace
 
 void rethrow_for_octave() {
@@ -44,7 +60,7 @@ void rethrow_for_octave() {
     error_with_id(problem.identifier().c_str(), "%s", problem.what());
   } catch (const Error& problem) {
     if (problem.code() == Code::cancelled) octave_quit();
-    error_with_id(identifier_of(problem.code()), "%s", problem.what());
+    error_with_id(identifier_of(problem.code()), "%s", word_error(problem.fields(), octave_style).c_str());
   } catch (const std::length_error&) {
     throw std::bad_alloc();
   } catch (const std::logic_error& problem) {
@@ -55,13 +71,14 @@ void rethrow_for_octave() {
 
 void note_host_fallback(const std::string& function, std::string_view reason) {
   static std::set<std::string> warned;
-  ++fallback_count;
   detail::note_unseen(function, true);
-  const int state = octave::warning_enabled(fallback_id);
-  if (state == warning_is_error || (state != 0 && warned.insert(function).second)) {
-    warning_with_id(fallback_id, "%s %s, so it runs on the host; gather its arguments to make that explicit",
-                    function.c_str(), std::string(reason).c_str());
-  }
+  // A warning that was turned off has not been given, so it comes once the user turns it on.
+  const bool is_first =
+      octave::warning_enabled(fallback_id) == warning_is_on && warned.insert(function).second;
+  pass_warning_on(fallback_id,
+                  fmt::format("{} {}, so it runs on the host; gather its arguments to make that explicit",
+                              function, reason),
+                  !is_first);
 }
 
 std::int64_t host_fallbacks() { return fallback_count; }

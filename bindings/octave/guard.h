@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "interrupts.h"
 #include "matlab/values/error.h"
+#include "platform/interrupts.h"
 
 namespace weft::binding {
 
@@ -16,7 +16,7 @@ namespace weft::binding {
 template <class Work>
 auto guarded(const Work& work) {
   try {
-    const InterruptibleScope scope;
+    const platform::InterruptibleScope scope;
     return work();
   } catch (...) {
     rethrow_for_octave();
@@ -26,7 +26,8 @@ auto guarded(const Work& work) {
 /// Counts a call that works on the host, and warns the first time for each function.
 void note_host_fallback(const std::string& function, std::string_view reason);
 [[nodiscard]] std::int64_t host_fallbacks();
-/// Gives one of the library's warnings as Octave's own, and counts it if it is a fallback.
+/// Every warning of Weft's becomes one of Octave's here, and is counted if it reports a fallback. One that is
+/// `repeated` is left out, unless the user has made it an error.
 void pass_warning_on(const char* identifier, const std::string& message, bool repeated);
 
 /// Runs `on_device`, or `on_host` if these arguments turn out to have no device form.

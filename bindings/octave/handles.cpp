@@ -9,11 +9,11 @@
 #include <octave/unwind-prot.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "authors.h"
 #include "forwarder.h"
 #include "matlab/builtins/builtin.h"
+#include "support/lru_cache.h"
 #include "syntax.h"
 #include "values.h"
 
@@ -52,12 +52,14 @@ FunctionPtr convert(const octave_value& function) {
 /// Octave parses an edited file into a new object, and an entry keeps its old one alive, so an address is
 /// a safe key. Anonymous functions are new objects each time that their expression runs.
 FunctionPtr code_of(const octave_value& function) {
-  static auto& cache = *new std::unordered_map<const octave_user_function*, FunctionPtr>;  // outlives Octave
+  // Never destroyed, since releasing the entries at exit would call into an Octave that has shut down.
+  static auto& cache = *new LruCache<const octave_user_function*, FunctionPtr>(max_cached_functions);
   const octave_user_function* key = user_code_of(function);
   if (key->is_anonymous_function()) return convert(function);
-  if (const auto found = cache.find(key); found != cache.end()) return found->second;
-  if (cache.size() == max_cached_functions) cache.clear();
-  return cache.emplace(key, convert(function)).first->second;
+  if (const FunctionPtr* found = cache.find(key)) return *found;
+  FunctionPtr code = convert(function);
+  cache.insert(key, code);
+  return code;
 }
 
 /// Stands for a function of the user's that has no syntax tree, so that no builtin of its name is used

@@ -1,18 +1,9 @@
-// Stopping kernels on Ctrl-C. Octave's signal handlers only set flags, which a kernel never reads.
+// Tells the interrupt watcher (platform/interrupts.h) how to recognise Ctrl-C and termination in Octave.
 #pragma once
-#include "weft/device.h"
 
 namespace weft::binding {
 
-/// From now on, an interrupt within an InterruptibleScope cancels this device's kernels.
-void watch_device(Device device);
-
-class InterruptibleScope {
- public:
-  InterruptibleScope();
-  InterruptibleScope(const InterruptibleScope&) = delete;
-  InterruptibleScope& operator=(const InterruptibleScope&) = delete;
-  ~InterruptibleScope();
-};
+/// Call it once, when the first gpuArray is made. It wraps Octave's handlers for SIGTERM, SIGHUP and SIGQUIT.
+void stop_kernels_on_interrupt();
 
 }  // namespace weft::binding

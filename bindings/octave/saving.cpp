@@ -17,6 +17,7 @@
 
 #include "authors.h"
 #include "forwarder.h"
+#include "octave_version.h"
 
 namespace weft::binding {
 namespace {
@@ -91,9 +92,7 @@ void write_all(const fs::path& draft, const Write& write) {
     if (errors.last_warning_message().empty()) errors.last_warning_message(earlier);
   });
   write(draft);
-  const std::string said = errors.last_warning_message();
-  if (said.find("wrong type argument") != std::string::npos ||
-      said.find("unable to save") != std::string::npos)
+  if (reports_unsaved_value(errors.last_warning_message()))
     error("save: this format cannot hold one of the values, so the file is left as it was");
 }
 

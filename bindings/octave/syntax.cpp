@@ -7,6 +7,7 @@
 
 #include "long_chains.h"
 #include "matlab/syntax/stack.h"
+#include "octave_version.h"
 #include "operators.h"
 #include "values.h"
 
@@ -289,7 +290,7 @@ Function convert_function(octave_user_function& code) {
   Function function{
       .name = code.is_anonymous_function() ? "" : code.name(),
       .file = code.fcn_file_name().empty() ? code.scope().fcn_file_name() : code.fcn_file_name(),
-      .line = static_cast<std::uint32_t>(std::max(code.beginning_line(), 0)),
+      .line = static_cast<std::uint32_t>(std::max(first_line_of(code), 0)),
       .stock = code.is_system_fcn_file()};
   Converter converter(function);
   converter.parameters(code.parameter_list());

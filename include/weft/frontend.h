@@ -16,16 +16,6 @@ class Variable;
 
 namespace weft::detail::frontend {
 
-/// Runs `work`, whose errors begin with "weft: " and name no C++ function or line.
-void run_unnamed(const std::function<void()>& work);
-
-/// Has `set_seed` and each draw of the API call `hook` first, so that a language can seed them from its own
-/// generator.
-void before_random(void (*hook)());
-
-/// Gives the calling thread's warnings to `handler`, which may throw, and not to standard error.
-void on_warning(void (*handler)(const char* identifier, const std::string& message, bool repeated));
-
 /// A number that reaches kernels as a constant, not as an argument.
 [[nodiscard]] Array fixed(double value, DType type);
 /// The bits of real elements, as another type of their width.

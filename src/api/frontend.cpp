@@ -9,7 +9,6 @@
 #include "ops/pick.h"
 #include "ops/sizes.h"
 #include "runtime/pool.h"
-#include "support/thread_context.h"
 #include "weft/error_fields.h"
 
 namespace weft::detail::frontend {
@@ -49,13 +48,6 @@ Array fitted(const Array& value, const Extents& shape) {
 }
 
 }  // namespace
-
-void run_unnamed(const std::function<void()>& work) {
-  const Operation operation("weft", {});
-  work();
-}
-
-void on_warning(WarningHandler handler) { thread_context.warning_handler = handler; }
 
 Array fixed(double value, DType type) { return constant(value, type); }
 

@@ -7,7 +7,7 @@
 #include "array/promote.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
-#include "weft/frontend.h"
+#include "weft/frontend/session.h"
 #include "weft/random.h"
 
 namespace weft {

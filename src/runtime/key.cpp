@@ -1,14 +1,13 @@
 #include "runtime/key.h"
 
 #include <fmt/core.h>
-#include <link.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <algorithm>
 #include <bit>
-#include <span>
+
+#include "platform/files.h"
 
 namespace weft::runtime {
 namespace {
@@ -24,26 +23,6 @@ std::uint64_t pack(Fields... fields) {
   std::uint64_t word = 0;
   ((word = word << 8U | static_cast<std::uint8_t>(fields)), ...);
   return word;
-}
-
-struct NoteSearch {
-  std::uintptr_t address;
-  std::string notes;
-};
-
-int collect_notes(dl_phdr_info* file, std::size_t /*size*/, void* data) {
-  NoteSearch& search = *static_cast<NoteSearch*>(data);
-  const std::span segments(file->dlpi_phdr, file->dlpi_phnum);
-  const auto holds_address = [&](const auto& segment) {
-    return segment.p_type == PT_LOAD &&
-           search.address - (file->dlpi_addr + segment.p_vaddr) < segment.p_memsz;
-  };
-  if (std::ranges::none_of(segments, holds_address)) return 0;
-  for (const auto& segment : segments) {
-    if (segment.p_type != PT_NOTE) continue;
-    search.notes.append(std::bit_cast<const char*>(file->dlpi_addr + segment.p_vaddr), segment.p_memsz);
-  }
-  return 1;
 }
 
 }  // namespace
@@ -71,10 +50,6 @@ Key key_of(const ir::Kernel& kernel) {
 
 std::string to_hex(const Key& key) { return fmt::format("{:016x}{:016x}", key[0], key[1]); }
 
-Key build_of(const void* address) {
-  NoteSearch search{.address = std::bit_cast<std::uintptr_t>(address), .notes = {}};
-  dl_iterate_phdr(collect_notes, &search);
-  return key_of(search.notes);
-}
+Key build_of(const void* address) { return key_of(platform::library_notes(address)); }
 
 }  // namespace weft::runtime

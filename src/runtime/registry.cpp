@@ -8,7 +8,9 @@
 #include <map>
 
 #include "backends/reference/reference.h"
+#include "platform/files.h"
 #include "platform/fork.h"
+#include "platform/interrupts.h"
 #include "runtime/context.h"
 #include "runtime/nvidia_probe.h"
 #include "support/error.h"
@@ -21,16 +23,10 @@ constexpr std::array<std::string_view, 3> plugin_kinds{"cuda", "opencl", "cpu"};
 
 bool is_numbered(std::string_view kind) { return kind == "cuda" || kind == "opencl"; }
 
-std::filesystem::path find_plugin_folder() {
-  Dl_info library{};
-  dladdr(&plugin_kinds, &library);
-  std::error_code ignored;
-  return std::filesystem::weakly_canonical(library.dli_fname, ignored).parent_path() / "weft";
-}
-
 // The library's path may be relative, so it is resolved on loading, before the host can change folder.
 const std::filesystem::path& plugin_folder() {
-  static const auto* const folder = new std::filesystem::path(find_plugin_folder());
+  static const auto* const folder =
+      new std::filesystem::path(platform::library_path(&plugin_kinds).parent_path() / "weft");
   return *folder;
 }
 [[gnu::constructor]] void remember_plugin_folder() { plugin_folder(); }
@@ -61,7 +57,10 @@ const BackendStatus& status_of(std::string_view kind) {
   const auto lock = platform::lock_registry();
   static auto* const known = new std::map<std::string, BackendStatus, std::less<>>;
   auto found = known->find(kind);
-  if (found == known->end()) found = known->emplace(kind, discover(kind)).first;
+  if (found == known->end()) {
+    found = known->emplace(kind, discover(kind)).first;
+    for (Context* device : found->second.devices) platform::cancel_on_interrupt(device->cancellations());
+  }
   return found->second;
 }
 

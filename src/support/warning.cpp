@@ -28,15 +28,21 @@ bool is_new(const std::string& message) {
   }
 }
 
+void deliver(const char* identifier, const std::string& message, bool repeated) {
+  if (const WarningHandler handler = thread_context.warning_handler) {
+    handler(identifier, message, repeated);
+  } else if (!repeated) {
+    // Unlike fmt::print, it does not throw when standard error is closed.
+    std::fputs(fmt::format("weft: warning: {}\n", message).c_str(), stderr);
+  }
+}
+
 }  // namespace
 
+void warn(const char* identifier, const std::string& message) { deliver(identifier, message, false); }
+
 void warn_once(const char* identifier, const std::string& message) {
-  const bool repeated = !is_new(message);
-  if (const WarningHandler handler = thread_context.warning_handler)
-    return handler(identifier, message, repeated);
-  if (repeated) return;
-  // Unlike fmt::print, it does not throw when standard error is closed.
-  std::fputs(fmt::format("weft: warning: {}\n", message).c_str(), stderr);
+  deliver(identifier, message, !is_new(message));
 }
 
 }  // namespace weft

@@ -1,4 +1,5 @@
-// Warnings that work runs somewhere slower than the user may expect.
+// Warnings. They go to the thread's handler if it has one, and otherwise to standard error. The caller must
+// hold no lock.
 #pragma once
 #include <string>
 
@@ -8,7 +9,8 @@ namespace weft {
 /// throw, if the host language has made the warning an error.
 using WarningHandler = void (*)(const char* identifier, const std::string& message, bool repeated);
 
-/// Shows each message once in a process. The caller holds no lock.
+void warn(const char* identifier, const std::string& message);
+/// Shows each message once in a process, as for work that runs somewhere slower than the user may expect.
 void warn_once(const char* identifier, const std::string& message);
 
 }  // namespace weft

@@ -36,6 +36,14 @@ static void bad_arguments(void) {
   CHECK_NULL(weft_eval(weft_iota(weft_int(INT64_C(1) << 46))), WEFT_OUT_OF_MEMORY, "memory");
 }
 
+static void advice_names_functions_of_c(void) {
+  weft_array a = VECTOR(1, 2, 3);
+  CHECK_NULL(
+      weft_add(a, weft_to_device(a, weft_find_device("reference"))), WEFT_DEVICE_MISMATCH,
+      "weft_add: the arrays are on different devices, cpu and reference; copy one with weft_to_device");
+  CHECK_NULL(weft_max(weft_iota(weft_int(0))), WEFT_INVALID_ARGUMENT, "; test weft_numel(a) first");
+}
+
 static void an_expression_keeps_its_first_cause(void) {
   double x = 0;
   weft_array sum = weft_sum(weft_sqrt(weft_add(VECTOR(1, 2), VECTOR(1, 2, 3))));
@@ -118,6 +126,7 @@ static void threads_share_handles_but_not_errors(void) {
 
 void test_errors(void) {
   bad_arguments();
+  advice_names_functions_of_c();
   an_expression_keeps_its_first_cause();
   failures_leave_callbacks();
   threads_share_handles_but_not_errors();

@@ -19,7 +19,9 @@
 %! gpuDevice([]);
 %! assert(first.DeviceSelected);
 %! assert_on_device(moved + there, [5 7 9]);
-%! assert(error_from(@() gather(here + there)).identifier, 'weft:device-mismatch');
+%! problem = error_from(@() gather(here + there));
+%! assert(problem.identifier, 'weft:device-mismatch');
+%! assert(regexp(problem.message, 'and reference; move one to the selected device with gpuArray\(g\)$') > 0);
 
 %!error id=weft:device-unavailable gpuDevice(99)
 %!error id=weft:device-unavailable gpuDevice('abacus')

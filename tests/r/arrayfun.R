@@ -302,4 +302,9 @@ expect_error(escaped$v + 1, "outlives")
 count <- function(e) e$calls <- 1
 expect_error(arrayfun(function(v) if (v > 0) count(escaped) else 0, x), "environment cannot be changed")
 expect_error(arrayfun(function(i) sum(m * x[1:i]), 1:3), "3 values cannot be recycled to 28 \\(element 3\\)")
+expect_error(arrayfun(function(i) sum(x[1:2] + x[1:i]), 1:3),
+             "^the sizes 2 and 3 differ, and sizes that depend on the element are not recycled \\(element 3\\)$")
+# The user's own words are not the library's, however much they look like them.
+expect_error(arrayfun(function(v) if (v > 1) stop("weft: numel(a) is wrong (element 0)") else v, 1:2),
+             "^weft: numel\\(a\\) is wrong \\(element 0\\) \\(element 2\\)$")
 like_mapply(function(v) v + 1, x)

@@ -248,6 +248,7 @@ like_r(list(m = m, a = square, v = c(1, 2, 4), k = matrix(c(1:3, NA), 2)), toler
 })
 expect_error(weft_array(m) %*% m, "the first has 3 columns, and the second 2 rows")
 expect_error(solve(weft_array(matrix(1, 2, 2))), "singular")
+expect_error(solve(weft_array(matrix(1, 40, 40))), "^the matrix is singular.*; rescale it, or use svd$")
 
 # Everything else in R reads the values, and never changes an array that it read.
 like_r(list(m = m, x = c(3, 1, 3, 2)), tolerance = 1e-14, on_device = FALSE, {

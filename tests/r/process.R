@@ -61,7 +61,8 @@ expect(weft_device(other * c(1, 5, 2)) == "reference" && weft_device(arrayfun(sq
 expect(with_device("reference", weft_device(weft_array(1))) == "reference")
 expect_error(with_device("reference", stop("inside")), "inside")
 expect(weft_device() == "cpu")
-expect_error(other + weft_array(c(3, 1, 2)), "different devices.*device = ")
+expect_error(other + weft_array(c(3, 1, 2)),
+             "^the arrays are on different devices, reference and cpu; copy one with weft_array\\(x, device = \\)$")
 expect(sum(weft_array(other, device = "cpu") + weft_array(c(3, 1, 2))) == 13)
 expect_error(weft_array(1, device = "abacus"), "abacus")
 expect(sum(with_fast(x * 2 + 1)) == 10000200000)

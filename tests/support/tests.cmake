@@ -1,5 +1,13 @@
 option(WEFT_TEST_CUDA "Run the tests of opencl on cuda too, which needs a GPU" OFF)
 
+# ctest reads its default time limit from this file, so every test has one, however it is registered. The limit is
+# only there to end a hang. A test's TIMEOUT property overrides it, and `./dev test --full` passes a longer one.
+set(seconds 1800)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR CMAKE_BUILD_TYPE STREQUAL "Debug")
+  set(seconds 7200)
+endif()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/DartConfiguration.tcl CONTENT "TimeOut: ${seconds}\n")
+
 # Tests on opencl leave their kernels' sources here, and tests/gpu compiles the CUDA forms.
 set(WEFT_KERNEL_SOURCES ${PROJECT_BINARY_DIR}/kernel-sources)
 # PoCL then compiles each kernel once, rather than again for each group size.

@@ -9,6 +9,7 @@
 
 #include "backends/cuda/compiler.h"
 #include "backends/cuda/driver.h"
+#include "backends/cuda/installation.h"
 #include "backends/cuda/upload_ring.h"
 #include "backends/simt/device.h"
 #include "support/log.h"
@@ -311,4 +312,5 @@ std::vector<std::unique_ptr<runtime::Backend>> discover() {
 }  // namespace
 }  // namespace weft::cuda
 
-extern "C" const weft::runtime::Plugin weft_plugin{WEFT_VERSION, weft::cuda::discover};
+extern "C" const weft::cuda::CudaPlugin weft_plugin{{WEFT_VERSION, weft::cuda::discover},
+                                                    weft::cuda::installations};

@@ -62,7 +62,8 @@ std::vector<void*> open_components(Platform platform, const std::vector<Componen
                                    const std::vector<Component>& dependencies) {
   std::string complaint;
   int best_major = 0;
-  for (const Installation& installation : installations(platform.driver_version)) {
+  const auto& plugin = static_cast<const CudaPlugin&>(runtime::open_plugin("cuda"));
+  for (const Installation& installation : plugin.installations(platform.driver_version)) {
     if (!covers(installation, platform.architecture)) continue;
     best_major = std::max(best_major, installation.major);
     std::vector<void*> libraries = open_from(installation, wanted, dependencies, complaint);

@@ -109,19 +109,7 @@ int minor_of(const Installation& installation) {
   return -1;
 }
 
-}  // namespace
-
-std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
-
-std::string Installation::path_of(const std::string& file) const {
-  for (const std::string& folder : folders) {
-    const Path path = Path(folder) / file;
-    if (access(path.c_str(), F_OK) == 0) return path;
-  }
-  return folders.empty() ? file : "";
-}
-
-std::vector<Installation> installations(int driver_version) {
+std::vector<Installation> search(int driver_version) {
   const int newest = std::min(newest_major, driver_version / 1000);
   std::vector<Installation> found;
   const auto add = [&](Installation installation) {
@@ -147,6 +135,23 @@ std::vector<Installation> installations(int driver_version) {
   for (int major = newest; major >= oldest_major; --major) add({.major = major, .folders = {}});
   std::ranges::stable_sort(found.begin() + named, found.end(), std::greater(),
                            [](const Installation& each) { return std::pair(each.major, each.minor); });
+  return found;
+}
+
+}  // namespace
+
+std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+std::string Installation::path_of(const std::string& file) const {
+  for (const std::string& folder : folders) {
+    const Path path = Path(folder) / file;
+    if (access(path.c_str(), F_OK) == 0) return path;
+  }
+  return folders.empty() ? file : "";
+}
+
+const std::vector<Installation>& installations(int driver_version) {
+  static const auto& found = *new std::vector<Installation>(search(driver_version));  // exit handlers may ask
   return found;
 }
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/backend.h"
+
 namespace weft::cuda {
 
 constexpr int oldest_major = 12;
@@ -25,8 +27,14 @@ struct Installation {
 };
 
 /// Those that the driver can run, which are of its major version or an earlier one. CUDA_HOME's come first,
-/// and then the newest.
-[[nodiscard]] std::vector<Installation> installations(int driver_version);
+/// and then the newest. The first call searches the disk, and later ones return the same list.
+[[nodiscard]] const std::vector<Installation>& installations(int driver_version);
+
+/// What the cuda plug-in exports. The plug-ins for cuSOLVER and cuFFT link their own copies of this code, so
+/// they reach the list through here, and a process searches only once.
+struct CudaPlugin : runtime::Plugin {
+  const std::vector<Installation>& (*installations)(int driver_version);
+};
 
 /// How to get a library, given the name of its wheel less the suffix for the version.
 [[nodiscard]] std::string how_to_install(const std::string& wheel, int major);

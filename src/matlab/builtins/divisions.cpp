@@ -3,7 +3,7 @@
 #include "linalg/orthogonal.h"
 #include "linalg/systems.h"
 #include "matlab/builtins/matrices.h"
-#include "matlab/values/warning.h"
+#include "support/warning.h"
 #include "weft/elementwise.h"
 #include "weft/shape.h"
 

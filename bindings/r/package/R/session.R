@@ -41,16 +41,7 @@ raise <- function(code, message) {
            "function, loop or branch. Use the functions listed in ?arrayfun, write 'if' rather than switch, or ",
            "compute this before arrayfun")
   }
-  message <- sub("^weft: ", "", message)
   give_up_assumption(message)
-  message <- sub("a.to(device)", "weft_array(x, device = )", message, fixed = TRUE)
-  message <- sub("numel(a)", "length(x)", message, fixed = TRUE)
-  message <- sub(", or use lstsq or pinv", ", or use svd", message, fixed = TRUE)
-  message <- sub("extents (\\d+) and (\\d+) along axis \\d+ do not broadcast",
-                 "the sizes \\1 and \\2 differ, and sizes that depend on the element are not recycled", message)
-  # The library counts elements from 0.
-  place <- regexpr("(?<=\\(element )\\d+(?=\\)$)", message, perl = TRUE)
-  regmatches(message, place) <- format(as.numeric(regmatches(message, place)) + 1, scientific = FALSE)
   refuse(message)
 }
 

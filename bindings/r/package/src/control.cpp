@@ -19,7 +19,6 @@ SEXP map_function(const Arguments& x) {
   std::vector<Operand> inputs;
   const Values values = conform(x.values(2));
   for (const Value& value : values) inputs.emplace_back(value.array);
-  watch(Device::current());
   const UploadCache cache;
   const auto element = [&](std::span<const Array> given) {
     Values arguments;

@@ -81,8 +81,7 @@ std::optional<Value> run_in(Mode mode, const std::optional<Array>& where, const 
     return result;
   } catch (const Error& error) {
     if (error.code() != Code::type_mismatch || mode != Mode::complex || !where) throw;
-    frontend::require(!*where, {}, Code::type_mismatch,
-                      [text = std::string(error.what())](auto) { return text; });
+    frontend::require(!*where, {}, Code::type_mismatch, [text = message_of(error)](auto) { return text; });
     return std::nullopt;
   }
 }

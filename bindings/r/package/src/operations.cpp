@@ -216,13 +216,11 @@ const Operations& array_operations() {
       {"make",
        [](X x) {
          const Device device = Device::current();
-         watch(device);
          return to_r(from_r(x[0], type_named(x.text(1))).to(device));
        }},
       {"move",
        [](X x) {
          const Device device(x.text(1));
-         watch(device);
          return to_r(x.array(0).to(device));
        }},
       {"gather", [](X x) { return gather(x[0]); }},
@@ -327,7 +325,6 @@ const Operations& array_operations() {
       {"import",
        [](X x) {
          const Array& a = owned<Array>(x[0]);
-         watch(a.device());
          return to_r(imported(a));
        }},
   };

@@ -1,19 +1,18 @@
 #include "session.h"
 
 #include <R_ext/Random.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <csetjmp>
-#include <csignal>
 #include <cstdio>
+#include <span>
 #include <thread>
 
 #include "weft/counters.h"
-#include "weft/frontend.h"
+#include "weft/error_fields.h"
+#include "weft/frontend/session.h"
 
 // Declared by R only among its headers for graphics devices.
 extern "C" int R_interrupts_pending;
@@ -26,36 +25,22 @@ SEXP continuation = nullptr;
 struct Unwinding {};
 
 std::thread::id r_thread;
+/// How many calls of `enter` are in progress.
+int calls = 0;
 
-/// R's signal handler only sets a flag, which no kernel reads, so a thread reads it for them.
-struct Watcher {
-  std::array<std::atomic<runtime::Context*>, 64> devices{};
-  std::atomic<int> calls = 0;
-  bool running = false;
+bool is_interrupted() { return std::atomic_ref(R_interrupts_pending).load() != 0; }
 
-  [[noreturn]] void run() {
-    for (;;) {
-      calls.wait(0);
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      if (calls == 0 || std::atomic_ref(R_interrupts_pending).load() == 0) continue;
-      for (runtime::Context* device : devices) {
-        if (device != nullptr) Device(*device).cancel();
-      }
-    }
+const char* advice_for(detail::Remedy remedy) {
+  using enum detail::Remedy;
+  switch (remedy) {
+    case copy_to_device: return "copy one with weft_array(x, device = )";
+    case test_for_empty: return "test length(x) first";
+    case use_least_squares: return "rescale it, or use svd";
+    case use_opencl_buffer: return "copy it with weft_array(x, device = )";
+    case none: break;
   }
-
-  void start() {
-    // The thread inherits this mask, and so never runs R's handlers.
-    sigset_t every;
-    sigset_t previous;
-    sigfillset(&every);
-    pthread_sigmask(SIG_BLOCK, &every, &previous);
-    std::thread([this] { run(); }).detach();
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    running = true;
-  }
-};
-constinit Watcher watcher;
+  return "";
+}
 
 void collect_garbage(bool full) {
   call_r([full] {
@@ -90,7 +75,7 @@ void relieve_memory() {
 SEXP run_with_memory(SEXP (*work)(void*), void* data, bool repeatable) {
   relieve_memory();
   SEXP result = nullptr;
-  const auto run = [&] { detail::frontend::run_unnamed([&] { result = work(data); }); };
+  const auto run = [&] { detail::frontend::run_call([&] { result = work(data); }); };
   try {
     run();
   } catch (const Error& error) {
@@ -126,8 +111,17 @@ void follow_r_seed() {
 void pass_warning_on(const char* /*identifier*/, const std::string& message, bool repeated) {
   if (repeated) return;
   // Outside `enter`, as under Rcpp, nothing would resume a handler's jump.
-  if (watcher.calls == 0) return REprintf("Warning: weft: %s\n", message.c_str());
+  if (calls == 0) return REprintf("Warning: weft: %s\n", message.c_str());
   call_package("warn", ("weft: " + message).c_str());
+}
+
+/// R's error will skip destructors, so the message goes into a buffer that needs none.
+void write_message(std::span<char> buffer, const Error& error) noexcept {
+  try {
+    std::snprintf(buffer.data(), buffer.size(), "%s", message_of(error).c_str());
+  } catch (const std::exception&) {
+    std::snprintf(buffer.data(), buffer.size(), "%s", error.what());
+  }
 }
 
 [[noreturn]] void raise(Code code, const char* message) {
@@ -160,20 +154,36 @@ SEXP enter(SEXP (*work)(void*), void* data, bool repeatable) {
   SEXP result = nullptr;
   Code code = Code::internal;
   bool unwinding = false;
-  if (watcher.calls++ == 0) watcher.calls.notify_one();
+  ++calls;
   try {
     result = run_with_memory(work, data, repeatable);
   } catch (const Unwinding&) {
     unwinding = true;
+  } catch (const Error& error) {
+    code = error.code();
+    write_message(message, error);
   } catch (const std::exception& error) {
-    if (const auto* ours = dynamic_cast<const Error*>(&error)) code = ours->code();
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) code = Code::out_of_memory;
     std::snprintf(message.data(), message.size(), "%s", error.what());
   }
-  --watcher.calls;
+  --calls;
   if (unwinding) R_ContinueUnwind(continuation);
   if (result == nullptr) raise(code, message.data());
   return result;
+}
+
+std::string message_of(const Error& error) {
+  detail::ErrorFields fields = error.fields();
+  // The operation is one of the library's, which the user did not call by that name.
+  fields.operation.clear();
+  if (fields.problem == detail::Problem::extents_do_not_broadcast) {
+    // R has no broadcasting. What its user expected is recycling.
+    fields.problem = detail::Problem::other;
+    fields.text = "the sizes " + std::to_string(fields.extents.at(0)) + " and " +
+                  std::to_string(fields.extents.at(1)) +
+                  " differ, and sizes that depend on the element are not recycled";
+  }
+  return word_error(fields, {.origin = 1, .axis = "dimension", .advice = advice_for});
 }
 
 Preserved preserve(SEXP x) {
@@ -193,21 +203,13 @@ SEXP call_package(const char* function, const char* text) {
   });
 }
 
-void watch(Device device) {
-  if (!watcher.running) watcher.start();
-  for (std::atomic<runtime::Context*>& slot : watcher.devices) {
-    if (slot == nullptr) slot = &device.context();
-    if (slot == &device.context()) return;
-  }
-}
-
 void start_session() {
   continuation = R_MakeUnwindCont();
   R_PreserveObject(continuation);
   r_thread = std::this_thread::get_id();
   detail::frontend::before_random(follow_r_seed);
   detail::frontend::on_warning(pass_warning_on);
-  pthread_atfork(nullptr, nullptr, [] { watcher.running = false; });
+  detail::frontend::on_interrupt(is_interrupted);
 }
 
 }  // namespace weft::r

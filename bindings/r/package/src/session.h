@@ -2,8 +2,9 @@
 #pragma once
 #include <functional>
 #include <memory>
+#include <string>
 
-#include "weft/device.h"
+#include "weft/error.h"
 
 #define R_NO_REMAP
 #define STRICT_R_HEADERS
@@ -25,15 +26,15 @@ SEXP enter(Work work, bool repeatable = true) {
   return enter([](void* data) -> SEXP { return (*static_cast<Work*>(data))(); }, &work, repeatable);
 }
 
+/// An error's message for R's users: it counts from 1, and advises R's own functions.
+[[nodiscard]] std::string message_of(const Error& error);
+
 /// Keeps an R object from the garbage collector while it lives.
 using Preserved = std::unique_ptr<SEXPREC, void (*)(SEXP)>;
 [[nodiscard]] Preserved preserve(SEXP x);
 
 /// Calls a function of the package with one string. The result is not protected.
 SEXP call_package(const char* function, const char* text);
-
-/// From now on, Ctrl-C cancels the kernels of this device too.
-void watch(Device device);
 
 void start_session();
 
