@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "ir/structure.h"
@@ -60,13 +61,13 @@ Range range_of_cast(Range source, DType to) {
   return {std::clamp(source.low, target.low, target.high), std::clamp(source.high, target.low, target.high)};
 }
 
-Range range_of_rounding(const Kernel& kernel, Value operand, std::span<const Range> ranges) {
+Range range_of_rounding(const Kernel& kernel, Value operand, const auto& ranges) {
   const Inst& quotient = kernel[operand];
   if (quotient.op != Op::div) return ranges[operand];
   return ranges[quotient.args[1]].low >= 1 ? hull(ranges[quotient.args[0]], {0, 0}) : Range{};
 }
 
-Range range_of_scalar(const Kernel& kernel, const Inst& inst, std::span<const Range> ranges) {
+Range range_of_scalar(const Kernel& kernel, const Inst& inst, const auto& ranges) {
   const Range a = ranges[inst.args[0]];
   const Range b = ranges[inst.args.at(inst.arity() > 1 ? 1 : 0)];
   if (inst.op == Op::select) return hull(b, ranges[inst.args[2]]);
@@ -85,6 +86,54 @@ Range range_of_scalar(const Kernel& kernel, const Inst& inst, std::span<const Ra
 }
 
 Range counting_to(Range count) { return {0, std::max<std::int64_t>(count.high, 1) - 1}; }
+
+Range range_from_operands(const Kernel& kernel, const Inst& inst, const auto& ranges) {
+  Range range;
+  if (is_scalar_op(inst.op)) {
+    if (inst.type != boolean) range = range_of_scalar(kernel, inst, ranges);
+  } else if (inst.op == Op::constant) {
+    if (const auto whole = ir::whole_value(inst.imm, inst.type)) range = {*whole, *whole};
+  } else if (inst.op == Op::param && kernel.params[inst.imm].bounded) {
+    const ir::Param& param = kernel.params[inst.imm];
+    range = is_float(inst.type) ? Range{param.low, param.high}
+                                : range_of_cast({param.low, param.high}, inst.type);
+  } else if (inst.op == Op::index) {
+    const Value extent = kernel.domain[inst.imm];
+    range = counting_to(extent < ranges.size() ? ranges[extent] : Range{});
+    range.high = std::min(range.high, ir::max_elements - 1);
+  } else if (inst.op == Op::for_ || inst.op == Op::reduce) {
+    range = counting_to(ranges[inst.args[0]]);
+  } else if (inst.op == Op::read) {
+    range = ranges[inst.args[0]];
+  }
+  return fitted(range, inst.type);
+}
+
+/// Stands in for a table of ranges, and works out only the entries that are read.
+class LaunchRanges {
+ public:
+  LaunchRanges(const Kernel& kernel, const Arguments& arguments) : kernel_(kernel), arguments_(arguments) {}
+
+  [[nodiscard]] std::size_t size() const { return kernel_.size(); }
+
+  Range operator[](Value value) const {
+    constexpr int max_depth = 12;
+    Inst inst = kernel_[value];
+    if (depth_ == max_depth) return range_of_type(inst.type);
+    if (const auto found = found_.find(value); found != found_.end()) return found->second;
+    if (inst.op == Op::param) inst = {.type = inst.type, .imm = arguments_(inst.imm)};
+    ++depth_;
+    const Range range = range_from_operands(kernel_, inst, *this);
+    --depth_;
+    return found_[value] = range;
+  }
+
+ private:
+  const Kernel& kernel_;
+  const Arguments& arguments_;
+  mutable int depth_ = 0;
+  mutable std::map<Value, Range> found_;
+};
 
 /// Finds what each var may hold, from the ranges of what is written to it.
 class VarBounder {
@@ -190,25 +239,11 @@ Range range_of_arithmetic(Op op, Range a, Range b) {
 }
 
 Range range_of(const Kernel& kernel, const Inst& inst, std::span<const Range> ranges) {
-  Range range;
-  if (is_scalar_op(inst.op)) {
-    if (inst.type != boolean) range = range_of_scalar(kernel, inst, ranges);
-  } else if (inst.op == Op::constant) {
-    if (const auto whole = ir::whole_value(inst.imm, inst.type)) range = {*whole, *whole};
-  } else if (inst.op == Op::param && kernel.params[inst.imm].bounded) {
-    const ir::Param& param = kernel.params[inst.imm];
-    range = is_float(inst.type) ? Range{param.low, param.high}
-                                : range_of_cast({param.low, param.high}, inst.type);
-  } else if (inst.op == Op::index) {
-    const Value extent = kernel.domain[inst.imm];
-    range = counting_to(extent < ranges.size() ? ranges[extent] : Range{});
-    range.high = std::min(range.high, ir::max_elements - 1);
-  } else if (inst.op == Op::for_ || inst.op == Op::reduce) {
-    range = counting_to(ranges[inst.args[0]]);
-  } else if (inst.op == Op::read) {
-    range = ranges[inst.args[0]];
-  }
-  return fitted(range, inst.type);
+  return range_from_operands(kernel, inst, ranges);
+}
+
+Range range_in_launch(const Kernel& kernel, Value value, const Arguments& arguments) {
+  return LaunchRanges(kernel, arguments)[value];
 }
 
 std::vector<Range> find_ranges(const Kernel& kernel) {

@@ -1,6 +1,7 @@
 // Interval analysis, of integers and of floats that hold whole numbers.
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
@@ -32,6 +33,13 @@ struct Range {
 
 /// The range of an instruction's value, given those of the values before it. A read gets its var's.
 [[nodiscard]] Range range_of(const ir::Kernel& kernel, const ir::Inst& inst, std::span<const Range> ranges);
+
+/// Gives the value that a param has in one launch.
+using Arguments = std::function<ir::Bits(std::uint64_t param)>;
+
+/// The range of one value in one launch, from the last few steps that compute it. The kernel may be
+/// unfinished.
+[[nodiscard]] Range range_in_launch(const ir::Kernel& kernel, ir::Value value, const Arguments& arguments);
 
 /// One range for each instruction; a var's covers all that it ever holds. Vars that count are bounded by
 /// their loops' trips, taking it that one element never runs an instruction 2^50 times, which takes days.

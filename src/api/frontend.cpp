@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "array/difference.h"
 #include "array/evaluate.h"
 #include "array/map.h"
 #include "array/trace.h"
-#include "array/whole_difference.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
 #include "runtime/pool.h"

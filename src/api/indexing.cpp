@@ -25,8 +25,7 @@ namespace {
 /// last - first, known to the host if it is the same for every element.
 Extent distance_between(const Extent& first, const Extent& last) {
   if (first.is_known() || last.is_known()) return saturated_distance(first, last);
-  const std::optional<std::int64_t> known =
-      known_difference(Trace::active(), last.value(), first.value(), true);
+  const std::optional<std::int64_t> known = integer_difference(last.value(), first.value());
   if (!known) return saturated_distance(first, last);
   require(
       (last - first).array() == Extent(*known).array(), {first.array(), last.array()},

@@ -64,8 +64,8 @@ void loop(const Operand& first, const Operand& last, const std::function<void(co
     return;
   }
   // A window such as `r - 3` to `r + 4` keeps its plain count, which the passes know to be constant.
-  const bool is_window = !start.is_known() && !stop.is_known() &&
-                         known_difference(Trace::active(), stop.value(), start.value(), true);
+  const bool is_window =
+      !start.is_known() && !stop.is_known() && integer_difference(stop.value(), start.value());
   const Extent count = is_window ? stop - start : saturated_distance(start, stop);
   Trace& trace = Trace::active();
   Region region(trace, Region::Kind::loop, trace.begin_for(trace.number_of(count)));

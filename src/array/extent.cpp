@@ -92,7 +92,7 @@ bool same(const Extent& a, const Extent& b) {
   if (a.is_known() || b.is_known()) return a.is_known() && b.is(a.known());
   check_in_scope(a.region());
   check_in_scope(b.region());
-  return a.value() == b.value() || known_difference(*Trace::current(), a.value(), b.value(), false) == 0;
+  return a.value() == b.value() || are_always_equal(a.value(), b.value());
 }
 
 bool same(const Extents& a, const Extents& b) {

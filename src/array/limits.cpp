@@ -13,42 +13,14 @@ using analysis::Range;
 using ir::Op;
 using ir::Value;
 
-/// Bounds on an integer of this call, from the last few steps that compute it. They spare most kernels the
-/// guards below, which would hide from the passes how a loop's counter relates to its bounds.
-Range range_of(const Trace& trace, Value value, int depth = 8) {
-  const ir::Inst& inst = trace.kernel[value];
-  if (inst.type != i64)
-    return size_of(inst.type) < 8 && !is_float(inst.type) ? analysis::exact_range(inst.type) : Range{};
-  const auto bounds = [&](Value other) { return depth > 0 ? range_of(trace, other, depth - 1) : Range{}; };
-  const auto operand = [&](std::size_t k) { return bounds(inst.args.at(k)); };
-  const auto exactly = [](ir::Bits bits) {
-    return Range{ir::from_bits<std::int64_t>(bits), ir::from_bits<std::int64_t>(bits)};
-  };
-  const auto counting_to = [&](Value count) {
-    return Range{0, std::max<std::int64_t>(bounds(count).high, 0)};
-  };
-  switch (inst.op) {
-    case Op::constant: return exactly(inst.imm);
-    case Op::param: return exactly(trace.argument(inst.imm));
-    case Op::index: return counting_to(trace.kernel.domain[inst.imm]);
-    case Op::for_: return counting_to(inst.args[0]);
-    case Op::cast: return operand(0);
-    case Op::select: return analysis::hull(operand(1), operand(2));
-    case Op::add:
-    case Op::sub:
-    case Op::mul:
-    case Op::div:
-    case Op::rem:
-    case Op::min:
-    case Op::max: return analysis::range_of_arithmetic(inst.op, operand(0), operand(1));
-    default: return {};
-  }
-}
-
+/// Bounds in this call. They spare most kernels the guards below, which would hide from the passes how a
+/// loop's counter relates to its bounds.
 Range range_of(const Extent& number) {
   if (number.is_known()) return {number.known(), number.known()};
   check_in_scope(number.region());
-  return range_of(*Trace::current(), number.value());
+  const Trace& trace = *Trace::current();
+  return analysis::range_in_launch(trace.kernel, number.value(),
+                                   [&](auto param) { return trace.argument(param); });
 }
 
 bool is_among(const Extents& shape, Extents others) {

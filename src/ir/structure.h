@@ -28,6 +28,13 @@ void for_each_operand(const Inst& inst, F f) {
   }
 }
 
+/// One past the last instruction of the statement that starts at `at`: a whole region, with its else_ if it
+/// has one.
+[[nodiscard]] inline Value end_of(const Kernel& kernel, Value at) {
+  while (opens_region(kernel[at].op)) at = kernel.closer(at);
+  return at + 1;
+}
+
 /// For each instruction, the opener of the innermost region around it, or no_value. An opener lies outside
 /// its own region, and so does a closer.
 [[nodiscard]] std::vector<Value> find_parents(const Kernel& kernel);

@@ -44,7 +44,9 @@ Value Folder::append(Inst inst) {
     facts.rank = 2 + out_.open_regions().size();
   }
   facts_.push_back(std::move(facts));
-  note_bounds(value);
+  if (closes_region(inst.op)) constraints_.leave();
+  if (opens_region(inst.op)) constraints_.enter();
+  constraints_.define(value);
   return value;
 }
 
@@ -100,9 +102,9 @@ Value Folder::fold(Inst inst) {
   if (!is_scalar_op(inst.op) || is_math(inst.op)) return resolve(share(inst));
   const auto order = [this](Value value) { return std::pair(is_constant(value), value); };
   if (commutes(inst) && order(inst.args[1]) < order(inst.args[0])) std::swap(inst.args[0], inst.args[1]);
-  for (const auto rule :
-       {&Folder::fold_constants, &Folder::fold_logic, &Folder::fold_select, &Folder::fold_comparison,
-        &Folder::fold_whole, &Folder::fold_cast, &Folder::fold_float, &Folder::fold_integer}) {
+  for (const auto rule : {&Folder::fold_constants, &Folder::fold_logic, &Folder::fold_select,
+                          &Folder::fold_into_select, &Folder::fold_comparison, &Folder::fold_whole,
+                          &Folder::fold_cast, &Folder::fold_float, &Folder::fold_integer}) {
     if (const Value simpler = (this->*rule)(inst); simpler != no_value) return resolve(simpler);
   }
   return resolve(share(inst));
@@ -131,23 +133,6 @@ Value Folder::fold_logic(const Inst& inst) {
     case Op::shr: return is_number(b, 0) ? a : no_value;
     default: return no_value;
   }
-}
-
-Value Folder::fold_select(const Inst& inst) {
-  if (inst.op != Op::select) return no_value;
-  const auto [condition, a, b, unused] = inst.args;
-  if (is_constant(condition)) return at(condition).imm != 0 ? a : b;
-  if (a == b) return a;
-  if (at(condition).op == Op::bit_not) return op(Op::select, at(condition).args[0], b, a);
-  if (const Inst test = at(condition); is_integer(inst.type) && (test.op == Op::lt || test.op == Op::le)) {
-    // A clamp, whose range is then known.
-    if (test.args[0] == a && test.args[1] == b) return op(Op::min, a, b);
-    if (test.args[0] == b && test.args[1] == a) return op(Op::max, a, b);
-  }
-  if (inst.type != boolean) return no_value;
-  return is_number(a, 1)   ? op(Op::bit_or, condition, b)
-         : is_number(b, 0) ? op(Op::bit_and, condition, a)
-                           : no_value;
 }
 
 Value Folder::fold_cast(const Inst& inst) {

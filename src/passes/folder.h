@@ -1,10 +1,11 @@
-// The expression half of simplify. folder.cpp shares and folds, fold_integers.cpp keeps linear forms,
-// prove.cpp decides comparisons, and fold_wholes.cpp finds the integers behind floats.
+// The expression half of simplify. folder.cpp shares and folds, fold_integers.cpp keeps affine forms,
+// fold_selects.cpp simplifies choices, fold_comparisons.cpp decides comparisons, and infer_integers.cpp finds
+// the integers behind floats.
 #pragma once
 #include <optional>
 #include <unordered_map>
 
-#include "passes/linear.h"
+#include "analysis/constraints.h"
 #include "passes/rewriter.h"
 
 namespace weft::passes {
@@ -12,7 +13,8 @@ namespace weft::passes {
 /// Appends instructions to a kernel, each in its simplest form, and keeps what is known about their values.
 class Folder {
  public:
-  explicit Folder(ir::Builder& out) : out_(out) {}
+  explicit Folder(ir::Builder& out)
+      : out_(out), constraints_(out.kernel, ranges_, [this](Value value) { return exact_form_of(value); }) {}
 
   /// Appends an instruction as it is.
   Value append(Inst inst);
@@ -29,7 +31,7 @@ class Folder {
   Value canonical(Value value);
 
   /// Notes what holds from here to the end of the innermost region.
-  void assume(Value condition, bool truth);
+  void assume(Value condition, bool truth) { constraints_.assume(condition, truth); }
   /// The condition's value, if it is certain here.
   [[nodiscard]] std::optional<bool> truth_of(Value condition) const;
   [[nodiscard]] Range range(Value value) const { return ranges_[value]; }
@@ -50,22 +52,13 @@ class Folder {
   }
 
  private:
-  /// A sum that is not negative while a region is open.
-  struct Slack {
-    Linear sum;
-    Value region;
-  };
   struct Facts {
     Value region = no_value;
     /// How often it changes: never, along an outer axis, along axis 0, and then with each nested region.
     std::size_t rank = 0;
     Value integer = no_value;
     /// For an i64 that is not an atom.
-    std::optional<Linear> form{};
-    /// Those whose last atom is this value.
-    std::vector<Slack> slacks{};
-    /// For a condition: what was assumed, and in which region.
-    std::optional<std::pair<bool, Value>> assumed{};
+    std::optional<Affine> form{};
   };
   using Signature = std::array<std::uint64_t, 4>;
   struct SignatureHash {
@@ -86,6 +79,10 @@ class Folder {
   Value fold_constants(const Inst& inst);
   Value fold_logic(const Inst& inst);
   Value fold_select(const Inst& inst);
+  Value fold_into_select(const Inst& inst);
+  [[nodiscard]] bool selects_constants(Value value, int depth) const;
+  Value fold_clamp(Value condition, Value a, Value b);
+  Value factor_select(Value condition, Value a, Value b);
   Value fold_cast(const Inst& inst);
   Value fold_float(const Inst& inst);
   Value fold_comparison(const Inst& inst);
@@ -94,19 +91,17 @@ class Folder {
   Value fold_division(const Inst& inst);
   Value fold_whole(const Inst& inst);
 
-  [[nodiscard]] Linear form_of(Value value) const;
+  [[nodiscard]] Affine form_of(Value value) const;
   /// A form that equals the value without wrapping.
-  [[nodiscard]] Linear exact_form_of(Value value) const;
-  std::optional<Linear> product(Value a, Value b);
-  Linear with_remainders(Linear sum);
-  Value materialise(const Linear& sum);
-  Value share_sum(const Inst& inst, Linear sum);
+  [[nodiscard]] Affine exact_form_of(Value value) const;
+  std::optional<Affine> product(Value a, Value b);
+  Affine with_remainders(Affine sum);
+  Value materialise(const Affine& sum);
+  Value share_sum(const Inst& inst, Affine sum);
 
-  void assume_not_negative(Linear sum);
-  /// Notes the bounds that follow from a new value's definition.
-  void note_bounds(Value value);
-  [[nodiscard]] bool is_not_negative(const Linear& sum) const;
-  [[nodiscard]] bool prove(const Linear& goal, int& fuel) const;
+  [[nodiscard]] bool is_not_negative(const Affine& sum) const {
+    return constraints_.proves_not_negative(sum);
+  }
   /// Whether a + gap <= b is certain.
   [[nodiscard]] bool is_below(Value a, Value b, std::int64_t gap) const;
   [[nodiscard]] std::optional<bool> decide(Op comparison, Value a, Value b) const;
@@ -117,6 +112,7 @@ class Folder {
 
   ir::Builder& out_;
   std::vector<Range> ranges_;
+  Constraints constraints_;
   std::vector<Facts> facts_;
   std::unordered_map<Signature, Value, SignatureHash> shared_;
 };

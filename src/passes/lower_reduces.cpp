@@ -225,4 +225,9 @@ Kernel lower_reduces(const Kernel& kernel, const KeepReduce& keep) {
   return ReduceLowerer(kernel, keep).run();
 }
 
+Kernel lower_short_reduces(const Kernel& kernel) {
+  return lower_reduces(
+      kernel, [](const Kernel&, ir::Value, Range count) { return count.high > ir::sequential_terms; });
+}
+
 }  // namespace weft::passes

@@ -25,16 +25,44 @@ namespace weft::passes {
 
 /// Turns each reduce into loops that visit its terms in order, and fold them as ir/sum_order.h says.
 [[nodiscard]] ir::Kernel lower_reduces(const ir::Kernel& kernel, const KeepReduce& keep = {});
+/// Only those that are short enough to be folded from left to right.
+[[nodiscard]] ir::Kernel lower_short_reduces(const ir::Kernel& kernel);
+
+/// Turns the exits from a block, as of `continue` and `return`, into branches around the rest of the block.
+///
+///   block { a; if (c) { b; exit }; d }   =>   a; if (c) { b } else { d }
+[[nodiscard]] ir::Kernel structure_exits(const ir::Kernel& kernel);
+
+/// If-conversion: runs both sides of a short branch that only computes, and selects the results.
+[[nodiscard]] ir::Kernel convert_branches(const ir::Kernel& kernel);
+
+/// Jump threading: where a step raises a flag that ends its loop at the next test, leaves the loop at once.
+[[nodiscard]] ir::Kernel thread_flags(const ir::Kernel& kernel);
+
+/// Computes each induction var from its loop's counter, and turns a `loop` that tests one into a for_.
+///
+///   k = a; loop { exit if k > b; f(k); k += 2 }   =>   for t < (b - a + 2) / 2: f(a + 2 * t)
+[[nodiscard]] ir::Kernel substitute_inductions(const ir::Kernel& kernel);
+
+/// Decides `abs(z) < r` from the squares, and takes the root only where they are too close to tell.
+[[nodiscard]] ir::Kernel compare_squares(const ir::Kernel& kernel);
+
+/// Of a loop that only checks evenly spaced subscripts, runs just the first step that fails, or else the
+/// last.
+[[nodiscard]] ir::Kernel collapse_check_loops(const ir::Kernel& kernel);
 
 /// Recovers a grid from a loop or a domain that decodes its own counter.
 ///
 ///   for k < m*n: f(k % n, k / n)   =>   for j < m, i < n: f(i, j)
 ///
-/// Elements keep their numbers. If n may not divide the extent, a guard skips the end of the last row.
+/// Elements keep their numbers. An axis may also be divided after an offset is added. If the rows may not
+/// come out even, the domain is padded at both ends and a guard skips the padding.
 [[nodiscard]] ir::Kernel split_flat_index(const ir::Kernel& kernel);
 
 /// Unrolls loops with a small constant count, within a size budget that is larger where something folds.
 [[nodiscard]] ir::Kernel unroll_loops(const ir::Kernel& kernel);
+/// Only those that slide a window along axis 0.
+[[nodiscard]] ir::Kernel unroll_windows(const ir::Kernel& kernel);
 
 /// Turns each local that is only indexed by constants into vars.
 [[nodiscard]] ir::Kernel promote_locals(const ir::Kernel& kernel);

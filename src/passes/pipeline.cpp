@@ -1,10 +1,12 @@
 #include "passes/pipeline.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 
-#include "ir/sum_order.h"
 #include "passes/passes.h"
+#include "support/log.h"
 
 namespace weft::passes {
 namespace {
@@ -17,23 +19,13 @@ constinit std::atomic<bool> verifying = true;
 
 using ir::Kernel;
 
-Kernel checked(Kernel kernel) {
-  if (verifying) verify(kernel);
-  return kernel;
-}
-
 /// Runs a pass and, if that did anything, simplifies. Returns whether it did.
 template <class Pass>
-bool apply(Kernel& kernel, Pass pass) {
-  const Kernel result = checked(pass(kernel));
+bool apply(Kernel& kernel, std::string_view name, Pass pass) {
+  Kernel result = pass(kernel);
   if (std::ranges::equal(result.insts, kernel.insts, {}, &ir::Inst::op, &ir::Inst::op)) return false;
-  kernel = checked(simplify(result));
+  kernel = checked("simplify", simplify(checked(name, std::move(result))));
   return true;
-}
-
-Kernel lower_short_reduces(const Kernel& kernel) {
-  return lower_reduces(
-      kernel, [](const Kernel&, ir::Value, Range count) { return count.high > ir::sequential_terms; });
 }
 
 /// Each of these passes can make work for the others, as when unrolling settles an inner loop's count.
@@ -42,31 +34,47 @@ void reshape_loops(Kernel& kernel) {
   bool changed = true;
   for (int round = 0; changed && round < max_rounds; ++round) {
     changed = false;
-    for (const auto pass :
-         {lower_short_reduces, hoist_invariants, split_flat_index, unroll_loops, promote_locals}) {
-      changed = apply(kernel, pass) || changed;
-    }
+    changed |= apply(kernel, "structure_exits", structure_exits);
+    changed |= apply(kernel, "convert_branches", convert_branches);
+    changed |= apply(kernel, "thread_flags", thread_flags);
+    changed |= apply(kernel, "substitute_inductions", substitute_inductions);
+    changed |= apply(kernel, "lower_reduces", lower_short_reduces);
+    changed |= apply(kernel, "hoist_invariants", hoist_invariants);
+    changed |= apply(kernel, "collapse_check_loops", collapse_check_loops);
+    changed |= apply(kernel, "split_flat_index", split_flat_index);
+    changed |= apply(kernel, "unroll_loops", unroll_loops);
+    changed |= apply(kernel, "promote_locals", promote_locals);
   }
 }
 
 }  // namespace
 
+Kernel checked(std::string_view pass, Kernel result) {
+  if (logging("passes")) log_line("passes", fmt::format("after {}, {}", pass, to_string(result)));
+  if (verifying) verify(result);
+  return result;
+}
+
 void verify_every_pass(bool on) { verifying = on; }
 
 Kernel restructure(Kernel kernel) {
   // The second time finds the ranges of vars and the blocks that the first laid bare.
-  for (const auto pass : {simplify, simplify}) kernel = checked(pass(kernel));
-  apply(kernel, elide_snapshots);
-  apply(kernel, fuse_loops);
-  apply(kernel, lower_snapshots);
+  for (int round = 0; round < 2; ++round) kernel = checked("simplify", simplify(kernel));
+  apply(kernel, "elide_snapshots", elide_snapshots);
+  apply(kernel, "fuse_loops", fuse_loops);
+  apply(kernel, "lower_snapshots", lower_snapshots);
   reshape_loops(kernel);
+  apply(kernel, "compare_squares", compare_squares);
   return kernel;
 }
 
 Kernel finish(Kernel kernel, const KeepReduce& keep) {
-  // Nothing is unrolled here: the loops that join partial results run once for many terms.
-  if (apply(kernel, [&](const Kernel& k) { return lower_reduces(k, keep); })) apply(kernel, split_flat_index);
-  return checked(hoist_invariants(kernel));
+  if (apply(kernel, "lower_reduces", [&](const Kernel& k) { return lower_reduces(k, keep); }) &&
+      apply(kernel, "split_flat_index", split_flat_index)) {
+    // The loops that combine partial results run once for many terms, and are not worth unrolling.
+    apply(kernel, "unroll_windows", unroll_windows);
+  }
+  return checked("hoist_invariants", hoist_invariants(kernel));
 }
 
 Prepared repack(Kernel kernel) {
@@ -76,7 +84,8 @@ Prepared repack(Kernel kernel) {
   std::vector<ir::Value>& domain = prepared.kernel.domain;
   const std::size_t rank = domain.size();
   for (const Repack& one : prepared.repacks) domain.push_back(one.stride);
-  for (const auto pass : {simplify, hoist_invariants}) prepared.kernel = checked(pass(prepared.kernel));
+  prepared.kernel = checked("simplify", simplify(checked("repack_loads", prepared.kernel)));
+  prepared.kernel = checked("hoist_invariants", hoist_invariants(prepared.kernel));
   for (std::size_t k = 0; k < prepared.repacks.size(); ++k) prepared.repacks[k].stride = domain[rank + k];
   domain.resize(rank);
   return prepared;

@@ -2,7 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <functional>
-#include <vector>
+#include <string_view>
 
 #include "analysis/ranges.h"
 #include "passes/prepared.h"
@@ -27,7 +27,10 @@ using KeepReduce = std::function<bool(const ir::Kernel& kernel, ir::Value reduce
 /// Repacks what lanes would stride through.
 [[nodiscard]] Prepared repack(ir::Kernel kernel);
 
-/// Whether the kernel is verified after every pass. It is from the start in debug builds.
+/// Takes the result of each pass, here and in the schedules. WEFT_LOG=passes prints it.
+[[nodiscard]] ir::Kernel checked(std::string_view pass, ir::Kernel result);
+
+/// Whether `checked` verifies the kernel. It does from the start in debug builds.
 void verify_every_pass(bool on);
 
 }  // namespace weft::passes

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/ranges.h"
 #include "ir/invariant.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -16,14 +15,9 @@ constexpr double least_coverage = 0.25;
 class Repacker final : public Rewriter {
  public:
   explicit Repacker(const Kernel& kernel)
-      : Rewriter(kernel),
-        ranges_(find_ranges(kernel)),
-        parents_(find_parents(kernel)),
-        invariant_(ir::find_invariants(kernel)),
-        shapes_(kernel.size()) {
+      : Rewriter(kernel), indices_(kernel), lanes_(indices_.strides_along(0)) {
     for (Value at = 0; at < in.size(); ++at) {
-      shapes_[at] = shape_of(at);
-      if (in[at].op == Op::load) consider(at);
+      if (const std::optional<Strided> load = as_strided(at)) consider(at, *load);
     }
     std::erase_if(groups_, [](const auto& entry) { return !entry.second.pays; });
   }
@@ -37,15 +31,14 @@ class Repacker final : public Rewriter {
   }
 
  private:
-  /// How a value changes from lane to lane.
-  struct Shape {
-    bool varies = false;
-    /// If it is this product of the index along axis 0 and a stride, plus something that does not vary.
-    Value product = no_value;
-    /// The axes and counters that it depends on, or `anything`.
-    std::vector<Value> sources{};
+  /// A buffer, and a stride that is a constant times a value that the host knows, or times no_value.
+  using GroupKey = std::tuple<std::uint64_t, std::int64_t, Value>;
+
+  /// A load whose index is the lane times a stride, plus an offset that is the same in all lanes.
+  struct Strided {
+    GroupKey key;
+    Affine offset;
   };
-  static constexpr Value anything = no_value;
 
   /// The loads from one buffer with one stride.
   struct Group {
@@ -54,85 +47,68 @@ class Repacker final : public Rewriter {
     bool pays = false;
     Value pitch = no_value;
   };
-  using GroupKey = std::tuple<std::uint64_t, bool, std::uint64_t>;
 
   [[nodiscard]] bool is_lane(Value value) const { return in[value].op == Op::index && in[value].imm == 0; }
 
-  [[nodiscard]] Value stride_of(Value product) const {
-    return in[product].args.at(is_lane(in[product].args[0]) ? 1 : 0);
+  [[nodiscard]] Range stride_range(const GroupKey& key) const {
+    const auto [buffer, scale, factor] = key;
+    return range_of_arithmetic(Op::mul, {scale, scale},
+                               factor == no_value ? Range{1, 1} : indices_.range(factor));
   }
 
-  [[nodiscard]] Shape shape_of(Value at) const {
-    constexpr std::size_t most_sources = 16;
-    const Inst& inst = in[at];
-    if (inst.op == Op::index || inst.op == Op::for_ || inst.op == Op::reduce) {
-      return {.varies = is_lane(at), .sources = {at}};
+  [[nodiscard]] std::optional<Strided> as_strided(Value at) const {
+    const Inst& load = in[at];
+    if (load.op != Op::load || in.buffers[load.imm].written || !lanes_[load.args[0]].affine())
+      return std::nullopt;
+    const Affine index = indices_.form(load.args[0]);
+    const auto varies = [&](const Affine::Term& term) { return !lanes_[term.atom].uniform(); };
+    if (std::ranges::count_if(index.terms, varies) != 1) return std::nullopt;
+    const auto [atom, scale] = *std::ranges::find_if(index.terms, varies);
+    Value factor = no_value;
+    if (!is_lane(atom)) {
+      const auto [a, b, c, d] = in[atom].args;
+      if (in[atom].op != Op::mul || !(is_lane(a) || is_lane(b))) return std::nullopt;
+      factor = is_lane(a) ? b : a;
+      if (!indices_.is_launch_constant(factor)) return std::nullopt;
     }
-    if (!is_expression(inst.op)) return {.varies = true, .sources = {anything}};
-    Shape shape;
-    for_each_operand(inst, [&](Value operand) {
-      shape.varies = shape.varies || shapes_[operand].varies;
-      for (const Value source : shapes_[operand].sources) {
-        if (std::ranges::count(shape.sources, source) == 0) shape.sources.push_back(source);
-      }
-    });
-    if (shape.sources.size() > most_sources) shape.sources = {anything};
-    const Value a = inst.args[0];
-    const Value b = inst.args[1];
-    if (inst.op == Op::mul && (is_lane(a) || is_lane(b))) {
-      const Value stride = stride_of(at);
-      const bool on_host = invariant_[stride] || in[stride].op == Op::constant;
-      if (on_host && ranges_[stride].low >= 1 && ranges_[stride].high > 1) shape.product = at;
-    } else if ((inst.op == Op::add || inst.op == Op::sub) && !shapes_[b].varies) {
-      shape.product = shapes_[a].product;
-    } else if (inst.op == Op::add && !shapes_[a].varies) {
-      shape.product = shapes_[b].product;
-    }
-    return shape;
+    const GroupKey key{load.imm, scale, factor};
+    if (stride_range(key).low < 1 || stride_range(key).high == 1) return std::nullopt;
+    return Strided{key, index.without(atom)};
   }
 
-  [[nodiscard]] GroupKey key_of(Value load) const {
-    const Value stride = stride_of(shapes_[in[load].args[0]].product);
-    const bool is_constant = in[stride].op == Op::constant;
-    return {in[load].imm, is_constant, is_constant ? in[stride].imm : stride};
-  }
-
-  [[nodiscard]] bool is_strided(Value at) const {
-    return in[at].op == Op::load && !in.buffers[in[at].imm].written &&
-           shapes_[in[at].args[0]].product != no_value;
-  }
-
-  void consider(Value load) {
-    if (!is_strided(load)) return;
-    const Value index = in[load].args[0];
-    const std::vector<Value>& sources = shapes_[index].sources;
+  void consider(Value at, const Strided& load) {
+    const Value index = in[at].args[0];
     // The most values that one element reads here, and the most times that each is read.
     double reads = 1;
     double reuse = 1;
-    for (Value region = parents_[load]; region != no_value; region = parents_[region]) {
+    for (Value region = indices_.parent(at); region != no_value; region = indices_.parent(region)) {
       if (in[region].op != Op::for_ && in[region].op != Op::reduce) continue;
-      (std::ranges::count(sources, region) > 0 ? reads : reuse) *=
-          static_cast<double>(ranges_[region].high) + 1;
+      auto strides = loops_.find(region);
+      if (strides == loops_.end()) strides = loops_.emplace(region, indices_.strides_in(region)).first;
+      (strides->second[index].uniform() ? reuse : reads) *=
+          static_cast<double>(indices_.range(region).high) + 1;
     }
     for (std::size_t axis = 1; axis < in.domain.size(); ++axis) {
-      const auto is_axis = [&](Value source) {
-        return source == anything || (in[source].op == Op::index && in[source].imm == axis);
-      };
-      if (std::ranges::none_of(sources, is_axis)) reuse *= static_cast<double>(ranges_[in.domain[axis]].high);
+      if (!indices_.sources(index).has_axis(axis))
+        reuse *= static_cast<double>(indices_.range(in.domain[axis]).high);
     }
-    Group& group = groups_[key_of(load)];
-    group.repack.source = static_cast<std::uint32_t>(in[load].imm);
-    group.repack.stride = stride_of(shapes_[index].product);
-    group.repack.reach = std::max(group.repack.reach, std::min(ranges_[index].high, ir::max_elements) + 1);
+    Group& group = groups_[load.key];
+    group.repack.source = static_cast<std::uint32_t>(in[at].imm);
+    group.repack.reach =
+        std::max(group.repack.reach, std::min(indices_.range(index).high, ir::max_elements) + 1);
     if (reuse >= least_reuse) group.reads += reads;
-    group.pays = group.reads >= least_coverage * static_cast<double>(ranges_[group.repack.stride].high);
+    group.pays = group.reads >= least_coverage * static_cast<double>(stride_range(load.key).high);
   }
 
   void begin() override {
     for (auto& [key, group] : groups_) {
+      const auto [buffer, scale, factor] = key;
       Repack& repack = group.repack;
-      for (const Value at : ir::find_dependencies(in, std::array{repack.stride})) copy(at);
-      repack.stride = map[repack.stride];
+      repack.stride = out.integer(scale);
+      if (factor != no_value) {
+        for (const Value at : ir::find_dependencies(in, std::array{factor})) copy(at);
+        repack.stride = out.mul(map[factor], repack.stride);
+      }
       repack.copy = out.buffer(in.buffers[repack.source].type, false);
       repack.pitch = static_cast<std::uint32_t>(out.kernel.params.size());
       group.pitch = out.param({.bakeable = false, .bounded = true, .high = 2 * ir::max_elements});
@@ -140,12 +116,12 @@ class Repacker final : public Rewriter {
   }
 
   Value visit(Value at) override {
-    const auto found = is_strided(at) ? groups_.find(key_of(at)) : groups_.end();
+    const std::optional<Strided> load = as_strided(at);
+    const auto found = load ? groups_.find(load->key) : groups_.end();
     if (found == groups_.end()) return copy(at);
     const Group& group = found->second;
     const Value stride = group.repack.stride;
-    const Value index = in[at].args[0];
-    const Value offset = out.sub(map[index], map[shapes_[index].product]);
+    const Value offset = emit_sum(load->offset);
     // The offset may be negative, so the division rounds down.
     const Value remainder = out.op(Op::rem, offset, stride);
     const Value borrow = out.cast(out.op(Op::lt, remainder, out.integer(0)), i64);
@@ -156,10 +132,9 @@ class Repacker final : public Rewriter {
     return at + 1;
   }
 
-  std::vector<Range> ranges_;
-  std::vector<Value> parents_;
-  std::vector<bool> invariant_;
-  std::vector<Shape> shapes_;
+  Indices indices_;
+  std::vector<Stride> lanes_;
+  std::map<Value, LoopStrides> loops_;
   std::map<GroupKey, Group> groups_;
 };
 

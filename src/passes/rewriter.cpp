@@ -39,4 +39,14 @@ Value Rewriter::copy(Value at) {
   return at + 1;
 }
 
+Value Rewriter::emit_sum(const Affine& sum) {
+  Value total = no_value;
+  for (const auto& [atom, scale] : sum.terms) {
+    const Value term = scale == 1 ? map[atom] : out.mul(map[atom], out.integer(scale));
+    total = total == no_value ? term : out.add(total, term);
+  }
+  if (total == no_value) return out.integer(sum.constant);
+  return sum.constant == 0 ? total : out.add(total, out.integer(sum.constant));
+}
+
 }  // namespace weft::passes

@@ -1,7 +1,7 @@
 #pragma once
 #include <vector>
 
-#include "analysis/ranges.h"
+#include "analysis/indices.h"
 #include "ir/builder.h"
 #include "ir/structure.h"
 
@@ -39,6 +39,9 @@ class Rewriter {
   [[nodiscard]] Inst translated(Value at) const;
   /// Translates an instruction as itself, and returns the next one.
   Value copy(Value at);
+
+  /// Emits a sum whose atoms are old values.
+  Value emit_sum(const Affine& sum);
 
   /// Makes the exits from an old for_ leave a new region, so that its counter may become any value.
   void redirect_exits(Value loop, Value region) { exit_targets_[loop] = region; }

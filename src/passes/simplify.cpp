@@ -115,7 +115,7 @@ class Simplifier final : public Rewriter {
 
   Value branch(Value at, const Inst& inst) {
     const Value middle = in.closer(at);
-    const Value end = in[middle].op == Op::else_ ? in.closer(middle) : middle;
+    const Value end = end_of(in, at) - 1;
     if (const std::optional<bool> taken = folder_.truth_of(inst.args[0])) {
       walk((*taken ? at : middle) + 1, *taken ? middle : end);
       return end + 1;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/affine.h"
 #include "ir/invariant.h"
 #include "passes/rewriter.h"
 
@@ -15,17 +16,8 @@ struct Pairing {
   Value loop;
   Value reduce;
   std::vector<Value> loads{};
-
-  /// Whether a value of the loop equals one of the reduce in the same step.
-  [[nodiscard]] bool match(Value a, Value b, int depth) const {
-    if (a == b || (a == loop && b == reduce)) return true;
-    if (a == no_value || b == no_value || depth == 0) return false;
-    const Inst& x = kernel[a];
-    const Inst& y = kernel[b];
-    return (is_pure(x.op) || x.op == Op::load) && x.op == y.op && x.type == y.type && x.imm == y.imm &&
-           !x.fast && !y.fast &&
-           std::ranges::equal(x.args, y.args, [&](Value p, Value q) { return match(p, q, depth - 1); });
-  }
+  /// It takes the two counters to be equal.
+  mutable AffineForms forms{kernel};
 
   [[nodiscard]] bool only_checks_loads() {
     std::vector<bool> loaded(kernel.size());
@@ -41,12 +33,17 @@ struct Pairing {
     return true;
   }
 
+  /// Fast arithmetic may round differently in two places.
+  [[nodiscard]] bool is_same_load(Value a, Value b) const {
+    return forms.are_same(a, b) && std::ranges::none_of(ir::find_dependencies(kernel, std::array{a, b}),
+                                                        [&](Value value) { return kernel[value].fast; });
+  }
+
   [[nodiscard]] bool may_feed_an_index(Value value) const {
-    constexpr int deepest = 6;
     const Inst& inst = kernel[value];
     if (inst.op != Op::load) return is_pure(inst.op) || inst.op == Op::for_ || inst.op == Op::reduce;
     return !kernel.buffers[inst.imm].written && std::ranges::all_of(loads, [&](Value load) {
-      return kernel[load].imm != inst.imm || match(load, value, deepest);
+      return kernel[load].imm != inst.imm || is_same_load(load, value);
     });
   }
 
@@ -73,6 +70,7 @@ Value find_subscript_checks(const Kernel& kernel, Value reduce) {
   const Value loop = kernel[end].args[0];
   if (kernel[loop].op != Op::for_ || kernel[loop].args[0] != kernel[reduce].args[0]) return no_value;
   Pairing pairing{kernel, loop, reduce};
+  pairing.forms.identify(loop, reduce);
   return pairing.only_checks_loads() && pairing.reduce_keeps_step() ? loop : no_value;
 }
 

@@ -12,17 +12,20 @@ namespace {
 // Budgets, in instructions that survive folding. Back ends replicate the result several times, and their
 // compile time grows with it.
 constexpr std::int64_t plain_budget = 64;
-constexpr std::int64_t window_budget = 400;
+constexpr std::int64_t short_budget = 400;
+constexpr std::int64_t window_budget = 800;
 constexpr std::int64_t vector_budget = 1200;
 constexpr std::int64_t kernel_budget = 2400;
+constexpr std::int64_t longest_window = 32;
 /// Counts what will fold as well, to bound the passes' own time.
 constexpr std::int64_t max_added_instructions = 40000;
 
 /// Chooses the loops to unroll, innermost first.
 class UnrollPlanner {
  public:
-  explicit UnrollPlanner(const Kernel& kernel)
+  UnrollPlanner(const Kernel& kernel, bool only_windows)
       : kernel_(kernel),
+        only_windows_(only_windows),
         counters_(kernel.size()),
         is_address_(kernel.size()),
         gains_(kernel.size()),
@@ -80,9 +83,12 @@ class UnrollPlanner {
 
   [[nodiscard]] std::int64_t budget_for(Value loop, bool has_loop) const {
     const std::int64_t trips = trips_of(loop);
-    if (gains_[loop]) return trips <= 4 ? vector_budget : window_budget;
+    if (gains_[loop] && !only_windows_) return trips <= 4 ? vector_budget : window_budget;
     if (has_loop) return 0;
-    return trips <= 8 ? window_budget : trips <= 16 ? plain_budget : 0;
+    // Along the side of a window, the loads get constant offsets, and neighbouring rows can share them.
+    if (trips <= longest_window && indices_.slides_along(loop, 0)) return short_budget;
+    if (only_windows_) return 0;
+    return trips <= 8 ? short_budget : trips <= 16 ? plain_budget : 0;
   }
 
   [[nodiscard]] std::int64_t work_of(Value at) const {
@@ -147,6 +153,8 @@ class UnrollPlanner {
   }
 
   const Kernel& kernel_;
+  bool only_windows_;
+  Indices indices_{kernel_};
   /// For a value that unrolling would turn into a constant, the loops whose counters it depends on.
   std::vector<std::optional<std::vector<Value>>> counters_;
   /// Index arithmetic, which mostly folds into constant offsets.
@@ -158,7 +166,8 @@ class UnrollPlanner {
 
 class Unroller final : public Rewriter {
  public:
-  explicit Unroller(const Kernel& kernel) : Rewriter(kernel), unrolled_(UnrollPlanner(kernel).plan()) {}
+  Unroller(const Kernel& kernel, bool only_windows)
+      : Rewriter(kernel), unrolled_(UnrollPlanner(kernel, only_windows).plan()) {}
 
  private:
   Value visit(Value at) override {
@@ -178,6 +187,7 @@ class Unroller final : public Rewriter {
 
 }  // namespace
 
-Kernel unroll_loops(const Kernel& kernel) { return Unroller(kernel).run(); }
+Kernel unroll_loops(const Kernel& kernel) { return Unroller(kernel, false).run(); }
+Kernel unroll_windows(const Kernel& kernel) { return Unroller(kernel, true).run(); }
 
 }  // namespace weft::passes

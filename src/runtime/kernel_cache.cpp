@@ -1,8 +1,14 @@
 #include "runtime/kernel_cache.h"
 
+#include "passes/speculate_whole_loads.h"
 #include "platform/fork.h"
 
 namespace weft::runtime {
+
+ir::Kernel Variant::specialised(const ir::Kernel& kernel) const {
+  const ir::Kernel plain = assumptions.applied_to(kernel);
+  return cautious ? passes::speculate_whole_loads(plain) : plain;
+}
 
 std::shared_ptr<Variant> KernelCache::find(const ir::Kernel& kernel, std::span<const ir::Bits> scalars) {
   const Key key = key_of(kernel);

@@ -22,6 +22,13 @@ struct Variant {
   std::atomic<std::int64_t> capacity = 64;
   /// Serves where the last variant's assumptions do not hold. It is compiled along with that one.
   std::shared_ptr<Variant> fallback;
+  /// Set if it speculates on what the kernel loads. That variant does not, and takes over once this is
+  /// `refuted`.
+  std::shared_ptr<Variant> cautious;
+  std::atomic<bool> refuted = false;
+
+  /// The kernel as it is given to the passes.
+  [[nodiscard]] ir::Kernel specialised(const ir::Kernel& kernel) const;
 };
 
 /// One device's kernels, by structure. The least recently used structure goes first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passes/speculate_whole_loads.h"
 #include "platform/fork.h"
 #include "runtime/context.h"
 #include "runtime/kernel_cache.h"
@@ -48,13 +49,21 @@ std::optional<ir::Kernel> marked_unpadded(const ir::Kernel& kernel, const Inputs
 std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
                                        Purpose purpose, Observation* seen) {
   std::shared_ptr<Variant> variant = context.kernels().find(kernel, inputs.scalars);
+  const bool may_speculate = !variant->refuted;
+  if (!may_speculate) variant = variant->cautious;
   if (variant->ready) return variant;
   const platform::Compiling compiling;
   const std::scoped_lock lock(variant->mutex);
   if (variant->ready) return variant;
   const Stopwatch stopwatch;
-  variant->compiled = compile(context, variant->assumptions.applied_to(kernel));
-  if (variant->fallback) variant->fallback->compiled = compile(context, kernel);
+  if (may_speculate && passes::suits_speculation(kernel)) {
+    variant->cautious = std::make_shared<Variant>();
+    variant->cautious->assumptions = variant->assumptions;
+    variant->cautious->generation = variant->generation;
+    variant->cautious->fallback = variant->fallback;
+  }
+  variant->compiled = compile(context, variant->specialised(kernel));
+  if (variant->fallback && may_speculate) variant->fallback->compiled = compile(context, kernel);
   variant->ready = true;
   if (seen != nullptr) {
     seen->compiled = seen->compiled || purpose == Purpose::user;
@@ -168,6 +177,10 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   }
   Outcome outcome =
       timed(context, seen, purpose, [&] { return run_program(context, *variant, inputs, arguments, seen); });
+  if (outcome.status == Outcome::Status::failed && outcome.check == passes::speculation_check) {
+    variant->refuted = true;
+    return run(context, kernel, inputs, cancellation, purpose, seen);
+  }
   if (host_values.size() > compiled.rank + compiled.repacks.size()) outcome.element -= host_values.back();
   return outcome;
 }

@@ -28,7 +28,7 @@ endif()
 
 # Other vector widths: SSE2, and the arrangement that AVX-512 gets.
 foreach(cpu x86-64 wide)
-  weft_add_cpu_test(cpu-test.${cpu} COMMAND cpu-test --gtest_filter=Vectors.*:Math.*:Sweeps.* ENVIRONMENT WEFT_TEST_CPU=${cpu})
+  weft_add_cpu_test(cpu-test.${cpu} COMMAND cpu-test --gtest_filter=Vectors.*:Math.*:Strips.* ENVIRONMENT WEFT_TEST_CPU=${cpu})
   weft_add_cpu_test(random-test.${cpu} COMMAND random-test ENVIRONMENT WEFT_TEST_CPU=${cpu} WEFT_SEEDS=500-560)
 endforeach()
 

@@ -1,4 +1,4 @@
-#include "schedule/lanes.h"
+#include "analysis/lanes.h"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ using ir::Value;
 
 class Lanes : public testing::Test, public ir::Builder {
  protected:
-  [[nodiscard]] schedule::Lanes classify() const { return schedule::classify_lanes(kernel, 0); }
+  [[nodiscard]] analysis::Lanes classify() const { return analysis::classify_lanes(kernel, 0); }
   [[nodiscard]] Value last() const { return kernel.size() - 1; }
 
   Value size = param({});
@@ -27,13 +27,13 @@ TEST_F(Lanes, IndexArithmeticKeepsItsStride) {
   const Value cancelled = sub(contiguous, row);
   const Value squared = mul(row, row);
 
-  const schedule::Lanes lanes = classify();
-  EXPECT_EQ(lanes.spread[contiguous].stride, 1);
-  EXPECT_EQ(lanes.spread[backwards].stride, -3);
-  EXPECT_TRUE(lanes.spread[transposed].affine());
-  EXPECT_EQ(lanes.spread[transposed].stride, std::nullopt);
-  EXPECT_TRUE(lanes.spread[cancelled].uniform());
-  EXPECT_TRUE(lanes.spread[squared].varying());
+  const analysis::Lanes lanes = classify();
+  EXPECT_EQ(lanes.strides[contiguous].step, 1);
+  EXPECT_EQ(lanes.strides[backwards].step, -3);
+  EXPECT_TRUE(lanes.strides[transposed].affine());
+  EXPECT_EQ(lanes.strides[transposed].step, std::nullopt);
+  EXPECT_TRUE(lanes.strides[cancelled].uniform());
+  EXPECT_TRUE(lanes.strides[squared].varying());
 }
 
 TEST_F(Lanes, OnlyVariablesThatOutliveADivergentLoopAreBlended) {
@@ -48,12 +48,12 @@ TEST_F(Lanes, OnlyVariablesThatOutliveADivergentLoopAreBlended) {
   end();
   read(result);
 
-  const schedule::Lanes lanes = classify();
+  const analysis::Lanes lanes = classify();
   EXPECT_TRUE(lanes.divergent[loop]);
   EXPECT_FALSE(lanes.divergent[step_write]);
-  EXPECT_TRUE(lanes.spread[step].uniform());
+  EXPECT_TRUE(lanes.strides[step].uniform());
   EXPECT_TRUE(lanes.divergent[result_write]);
-  EXPECT_TRUE(lanes.spread[result].varying());
+  EXPECT_TRUE(lanes.strides[result].varying());
 }
 
 TEST_F(Lanes, AVariableThatTheNextStepReadsIsBlended) {
@@ -65,9 +65,9 @@ TEST_F(Lanes, AVariableThatTheNextStepReadsIsBlended) {
   end();
   end();
 
-  const schedule::Lanes lanes = classify();
+  const analysis::Lanes lanes = classify();
   EXPECT_FALSE(lanes.divergent[outer]);
-  EXPECT_TRUE(lanes.spread[state].varying());
+  EXPECT_TRUE(lanes.strides[state].varying());
 }
 
 TEST_F(Lanes, AUniformExitUnderADivergentBranchDiverges) {
@@ -77,10 +77,10 @@ TEST_F(Lanes, AUniformExitUnderADivergentBranchDiverges) {
   end();
   end();
 
-  const schedule::Lanes lanes = classify();
+  const analysis::Lanes lanes = classify();
   EXPECT_TRUE(lanes.divergent[loop]);
   EXPECT_TRUE(lanes.escaped[branch]);
-  EXPECT_TRUE(lanes.spread[loop].uniform());
+  EXPECT_TRUE(lanes.strides[loop].uniform());
 }
 
 }  // namespace

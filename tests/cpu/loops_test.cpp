@@ -1,4 +1,4 @@
-// Loops that the back end cuts into sweeps or unrolls, compared bit for bit with the interpreter.
+// Loops that the back end strip-mines or unrolls, compared bit for bit with the interpreter.
 #include <weft/explain.h>
 
 #include <cmath>
@@ -42,14 +42,14 @@ void expect_as_reference(const Work& work, const Array& a, std::string_view sche
               Contains(Field(&Explanation::Step::schedule, HasSubstr(schedule))));
 }
 
-void expect_swept(const Work& work, const Array& a) { expect_as_reference(work, a, "sweeps"); }
+void expect_strip_mined(const Work& work, const Array& a) { expect_as_reference(work, a, "strips"); }
 
 /// Each row is one element, however long it is.
 Array sum_each_row(const Array& a) {
   return arrayfun([&](const Array& i) { return sum(a(i, all)); }, iota(a.shape()[0]));
 }
 
-TEST(Sweeps, SumRowsOfEveryShape) {
+TEST(Strips, SumRowsOfEveryShape) {
   // The first is baked in. The others share a kernel, whose loops are not cut for the small ones.
   for (const Shape& shape : {Shape{1031, 131},
                              {4099, 33},
@@ -73,27 +73,27 @@ TEST(Sweeps, SumRowsOfEveryShape) {
   }
 }
 
-TEST(Sweeps, ServeOtherReductions) {
+TEST(Strips, ServeOtherReductions) {
   const Array a = uneven({771, 173});
-  expect_swept([](const Array& x) { return mean(square(x - x(all, 0)), {1}); }, a);
-  expect_swept([](const Array& x) { return argmax(x, {1}); }, a);
-  expect_swept([](const Array& x) { return sum(cast(x, i32), {1}); }, a);
-  expect_swept([](const Array& x) { return max(x, {1}); }, eval(cast(uneven({1543, 173}), f32)));
+  expect_strip_mined([](const Array& x) { return mean(square(x - x(all, 0)), {1}); }, a);
+  expect_strip_mined([](const Array& x) { return argmax(x, {1}); }, a);
+  expect_strip_mined([](const Array& x) { return sum(cast(x, i32), {1}); }, a);
+  expect_strip_mined([](const Array& x) { return max(x, {1}); }, eval(cast(uneven({1543, 173}), f32)));
 }
 
-TEST(Sweeps, ServeAMiddleAxisAndPartialResults) {
-  expect_swept([](const Array& x) { return sum(x, {1}) * 2; }, uneven({67, 41, 53}));
-  expect_swept([](const Array& x) { return prod(x * 1e-4 + 1, {1}); }, uneven({37, 2 * 2048 + 45}));
+TEST(Strips, ServeAMiddleAxisAndPartialResults) {
+  expect_strip_mined([](const Array& x) { return sum(x, {1}) * 2; }, uneven({67, 41, 53}));
+  expect_strip_mined([](const Array& x) { return prod(x * 1e-4 + 1, {1}); }, uneven({37, 2 * 2048 + 45}));
 }
 
-TEST(Sweeps, RunLoopsOfDifferentLengthsTogether) {
+TEST(Strips, RunLoopsOfDifferentLengthsTogether) {
   const Work work = [](const Array& x) {
     return sum(x(all, range(0, 21)), {1}) + sum(x, {1}) / sum(x(all, range(0, 130)), {1});
   };
-  expect_swept(work, uneven({263, 523}));
+  expect_strip_mined(work, uneven({263, 523}));
 }
 
-TEST(Sweeps, ReportTheLowestFailure) {
+TEST(Strips, ReportTheLowestFailure) {
   const Array a = uneven({1031, 131});
   // Low rows go out of range at later steps than high ones.
   const auto shifted = [](std::int64_t rows) -> Work {
@@ -109,7 +109,7 @@ TEST(Sweeps, ReportTheLowestFailure) {
   const auto expected = outcome(Device("reference"), shifted(1031), a);
   EXPECT_THAT(expected.second, HasSubstr("1031"));
   EXPECT_EQ(outcome(a.device(), shifted(1031), a), expected);
-  expect_swept(shifted(901), a);
+  expect_strip_mined(shifted(901), a);
 }
 
 /// Row r has r % 14 - 2 entries, from `shift + 3 * r` on. One entry's column is `odd_column`.
@@ -129,9 +129,11 @@ Work sparse_product(std::int64_t shift, std::int32_t odd_column) {
   };
 }
 
-TEST(Walks, TakeAnyNumberOfSteps) { expect_as_reference(sparse_product(0, 0), uneven({300}), "scalar code"); }
+TEST(ScalarLoops, TakeAnyNumberOfSteps) {
+  expect_as_reference(sparse_product(0, 0), uneven({300}), "scalar code");
+}
 
-TEST(Walks, FailAtTheSameStep) {
+TEST(ScalarLoops, FailAtTheSameStep) {
   const Array x = uneven({300});
   for (const Work& work :
        {sparse_product(-10, 0), sparse_product(44, 0), sparse_product(0, 300), sparse_product(44, -1)}) {

@@ -1,7 +1,10 @@
 // The vector shortcuts that random programs seldom reach, because they need every lane to qualify.
+#include <gmock/gmock.h>
+
 #include <random>
 
 #include "runtime/backend.h"
+#include "runtime/description.h"
 #include "support/environment.h"
 #include "support/kernels.h"
 #include "support/program.h"
@@ -11,6 +14,7 @@ namespace {
 
 using ir::Op;
 using ir::Value;
+using testing::HasSubstr;
 
 /// Builds a program over one axis, to be compared with the interpreter.
 class Vectors : public testing::Test, public ir::Builder {
@@ -51,6 +55,27 @@ class Vectors : public testing::Test, public ir::Builder {
     program_.kernel = kernel;
     return agrees_with_reference(runtime::current_context(), program_);
   }
+
+  [[nodiscard]] std::string schedule() const {
+    runtime::Backend& backend = runtime::current_context().backend();
+    const ir::Kernel prepared = backend.prepare(kernel).kernel;
+    return backend.describe({prepared, {}, {}}).schedule;
+  }
+
+  /// Adds up a function of the pixels in a square window, whose columns the kernel has to loop over.
+  Value window_sum(std::int64_t side, std::int64_t rows) {
+    const std::uint32_t image =
+        input(f32, (count + side) * (rows + side), [](std::int64_t k) { return 1.0 / (1 + k % 97); });
+    const Value row = axis(integer(rows));
+    place = add(i, mul(row, integer(count)));
+    const Value k = begin_reduce(Op::add, integer(side * side));
+    const Value column = mul(add(row, div(k, integer(side))), integer(count + side));
+    const Value x = load(image, add(add(i, op(Op::rem, k, integer(side))), column));
+    const Value y = mul(x, add(x, x));
+    return yield(op(Op::sqrt, mul(y, add(y, x))));
+  }
+
+  Value place = ir::no_value;
 
   static bool compiles(const ir::Kernel& code) {
     runtime::Backend& backend = runtime::current_context().backend();
@@ -137,7 +162,7 @@ TEST_F(Vectors, StoresInterleavedPairs) {
   EXPECT_TRUE(agrees());
 }
 
-TEST_F(Vectors, JoinedRowsOfAnyNumberReportTheLowestFailure) {
+TEST_F(Vectors, JammedRowsOfAnyNumberReportTheLowestFailure) {
   constexpr std::int64_t most_rows = 11;
   constexpr std::int64_t window = 9;
   const std::uint32_t image =
@@ -157,12 +182,13 @@ TEST_F(Vectors, JoinedRowsOfAnyNumberReportTheLowestFailure) {
   }
   end();
   store(output(f32, 2 * count * most_rows), add(corner, mul(page, integer(count * most_rows))), read(total));
+  EXPECT_THAT(schedule(), HasSubstr("rows at once"));
   EXPECT_TRUE(agrees({most_rows, 99}));
   EXPECT_TRUE(agrees({3, 99}));
   EXPECT_TRUE(agrees({most_rows, 7}));
 }
 
-TEST_F(Vectors, OverlappingWindowsOfJoinedRowsKeepTheirSums) {
+TEST_F(Vectors, OverlappingWindowsOfJammedRowsKeepTheirSums) {
   constexpr std::int64_t rows = 19;
   constexpr std::int64_t pages = 2;
   constexpr std::int64_t window = 7;
@@ -184,8 +210,25 @@ TEST_F(Vectors, OverlappingWindowsOfJoinedRowsKeepTheirSums) {
   end();
   store(output(f32, count * rows * pages), corner, add(read(total), read(same_in_every_row)));
   keep(read(same_in_every_row));
+  EXPECT_THAT(schedule(), HasSubstr("rows at once"));
   EXPECT_TRUE(agrees());
 }
+
+class Windows : public Vectors, public testing::WithParamInterface<std::int64_t> {};
+
+TEST_P(Windows, AreJammedAtAnySizeAndPastABranch) {
+  constexpr std::int64_t rows = 17;
+  const Value total = window_sum(GetParam(), rows);
+  const Value result = var(total);
+  begin_if(op(Op::lt, random_whole(f32, 0, 3), total));
+  write(result, add(total, load(input(f32, count * rows, [](std::int64_t k) { return k; }), place)));
+  end();
+  store(output(f32, count * rows), place, read(result));
+  EXPECT_THAT(schedule(), HasSubstr("rows at once"));
+  EXPECT_TRUE(agrees());
+}
+
+INSTANTIATE_TEST_SUITE_P(Vectors, Windows, testing::Values(7, 9, 11, 13));
 
 TEST_F(Vectors, CountersOfLoopsThatLanesLeaveKeepEachLanesLastValue) {
   const std::uint32_t steps =

@@ -141,7 +141,7 @@ TEST(Adopt, KernelsReadNothingOutsideHostMemory) {
   expect_no_stray_reads<std::uint8_t>();
   expect_no_stray_reads<std::complex<float>>();
 
-  // Large enough for the CPU to sweep its rows.
+  // Large enough for the CPU to strip-mine the loop along its rows.
   for (const bool at_end : {false, true}) {
     const Array matrix = reshape(fenced<double>(1031 * 131, at_end), {1031, 131});
     EXPECT_EQ(values(sum(matrix, {1})), values(sum(from_host(values(matrix), {1031, 131}), {1})));

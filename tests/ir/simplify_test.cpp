@@ -1,4 +1,4 @@
-#include "passes/local_sizes.h"
+#include "analysis/local_sizes.h"
 #include "sample.h"
 
 namespace weft::test {
@@ -182,7 +182,7 @@ TEST(LocalSizes, AreFixedWhenEveryReserveIsBounded) {
   const Value i = s.elements(10);
   s.reserve(s.local(f32, s.integer(4)), s.plus(i, 1));
   s.reserve(s.local(f32, s.integer(4)), s.input(i64));
-  const std::vector<passes::LocalSize> sizes = passes::find_local_sizes(s.kernel);
+  const std::vector<analysis::LocalSize> sizes = analysis::find_local_sizes(s.kernel);
   ASSERT_EQ(sizes.size(), 2);
   EXPECT_FALSE(sizes[0].in_scratch);
   EXPECT_EQ(sizes[0].size, 10);

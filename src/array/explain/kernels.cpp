@@ -65,7 +65,7 @@ std::vector<std::string> notes_on(const runtime::Description& description, const
 void describe(runtime::Context& device, const ir::Kernel& kernel, const runtime::Observation& seen,
               std::span<const SourceLocation> sites, Step& step, bool with_code) {
   runtime::Backend& backend = device.backend();
-  const passes::Prepared prepared = backend.prepare(seen.variant->assumptions.applied_to(seen.kernel));
+  const passes::Prepared prepared = backend.prepare(seen.variant->specialised(seen.kernel));
   runtime::Description description =
       backend.describe({prepared.kernel, seen.domain, seen.scalars, seen.choice.entry, with_code});
 

@@ -6,7 +6,7 @@ if(NOT LLVM_FOUND OR NOT TBB_FOUND)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 weft_add_plugin(cpu ${sources})
 weft_precompile(weft-cpu)
 llvm_map_components_to_libnames(llvm_libraries OrcJIT ScalarOpts nativecodegen)

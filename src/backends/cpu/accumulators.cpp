@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/cpu/frame.h"
+#include "backends/cpu/codegen/frame.h"
 
 namespace weft::cpu {
 

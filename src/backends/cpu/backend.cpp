@@ -1,18 +1,18 @@
 // The cpu device: explicit vector code from LLVM, on oneTBB's threads.
 #include "runtime/backend.h"
 
-#include <llvm/Config/llvm-config.h>
-
 #include <cstring>
 #include <fstream>
 
+#include "backends/cpu/codegen/emit.h"
+#include "backends/cpu/codegen/host_target.h"
+#include "backends/cpu/codegen/jit.h"
 #include "backends/cpu/describe.h"
-#include "backends/cpu/emit.h"
-#include "backends/cpu/jit.h"
 #include "backends/cpu/memory.h"
 #include "backends/cpu/program.h"
 #include "backends/threads/threads.h"
 #include "platform/host_memory.h"
+#include "schedule/cpu/schedule.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -20,9 +20,9 @@ namespace {
 
 using runtime::Memory;
 
-std::string compile_for(const Target& target, ir::Kernel kernel, Rows rows) {
+std::string compile_for(const Target& target, const ir::Kernel& prepared, Rows rows) {
   const StandardArithmetic arithmetic;
-  const Plan plan = make_plan(kernel, target, rows);
+  const auto [kernel, plan] = schedule(prepared, target, rows);
   Writer out;
   emit_kernel(out, kernel, plan, target);
   return program_header(kernel, plan) + generate_object(out.module(), target);
@@ -58,28 +58,29 @@ class CpuBackend final : public runtime::Backend {
 
   [[nodiscard]] passes::Prepared prepare(ir::Kernel kernel) override {
     const StandardArithmetic arithmetic;
-    return prepare_for_plan(std::move(kernel));
+    return cpu::prepare(std::move(kernel), target_);
   }
 
   [[nodiscard]] std::string compiler_identity() override {
-    return fmt::format("LLVM {} {} {} {} {} bits {} threads", LLVM_VERSION_STRING, target_.triple,
-                       target_.processor, target_.features, target_.vector_bits, target_.threads);
+    return fmt::format("LLVM {} {} {} {} {} bits {} threads caches {} {}", llvm_version(), target_.triple,
+                       target_.processor, target_.features, target_.vector_bits, target_.threads,
+                       target_.first_cache_bytes, target_.second_cache_bytes);
   }
 
   [[nodiscard]] std::string compile(const ir::Kernel& kernel) override {
-    return compile_for(target_, kernel, Rows::may_join);
+    return compile_for(target_, kernel, Rows::may_jam);
   }
 
   [[nodiscard]] std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel,
                                                        std::string_view binary) override {
-    return load_program(kernel, binary,
-                        [this](const ir::Kernel& same) { return compile_for(target_, same, Rows::apart); });
+    return load_program(kernel, binary, target_, [this](const ir::Kernel& same) {
+      return compile_for(target_, same, Rows::separate);
+    });
   }
 
   [[nodiscard]] runtime::Description describe(const runtime::Query& query) override {
     const StandardArithmetic arithmetic;
-    ir::Kernel planned = query.kernel;
-    const Plan plan = make_plan(planned, target_);
+    const auto [planned, plan] = schedule(query.kernel, target_);
     runtime::Description description = describe_plan(planned, plan);
     description.compiler = compiler_flags(target_, plan.keeps_order);
     if (query.wants_code) {

@@ -6,17 +6,18 @@ namespace weft::cpu {
 
 runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
   runtime::Description description;
-  description.schedule = fmt::format("{} x {} lanes along axis {}", plan.parts, plan.width, plan.lane_axis);
+  description.schedule =
+      fmt::format("{} x {} lanes along axis {}", plan.interleave, plan.width, plan.lane_axis);
   if (plan.width == 1)
     description.schedule = "scalar code, because lanes would each read memory of their own";
-  if (plan.joined_rows > 1) description.schedule += fmt::format(", {} rows at once", plan.joined_rows);
-  if (plan.sweeps) description.schedule += ", in sweeps over a tile";
+  if (plan.jammed_rows > 1) description.schedule += fmt::format(", {} rows at once", plan.jammed_rows);
+  if (plan.strips) description.schedule += ", with its loops cut into strips";
   // With one element there are no neighbours.
-  const bool has_lanes = !kernel.domain.empty() && known_value(kernel, kernel.domain[plan.lane_axis]) != 1;
+  const bool has_lanes = !kernel.domain.empty() && kernel.known(kernel.domain[plan.lane_axis]) != 1;
   for (const ir::Inst& inst : kernel.insts) {
     if (!has_lanes || !is_access(inst.op)) continue;
-    const schedule::Spread& index = plan.lanes.spread[inst.args[0]];
-    if (!is_dense(index)) description.scattered.push_back({inst.site, inst.op != ir::Op::load, index.stride});
+    const analysis::Stride& index = plan.lanes.strides[inst.args[0]];
+    if (!index.dense()) description.scattered.push_back({inst.site, inst.op != ir::Op::load, index.step});
   }
   for (const auto& [local, placement] : plan.locals) {
     if (placement.in_scratch()) description.scratch.push_back(kernel[local].site);

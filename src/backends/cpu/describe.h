@@ -1,6 +1,6 @@
 #pragma once
-#include "backends/cpu/plan.h"
 #include "runtime/description.h"
+#include "schedule/cpu/plan.h"
 
 namespace weft::cpu {
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "backends/cpu/frame.h"
+#include "backends/cpu/codegen/frame.h"
 #include "platform/host_memory.h"
 
 namespace weft::cpu {

@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "backends/cpu/accumulators.h"
-#include "backends/cpu/jit.h"
+#include "backends/cpu/codegen/jit.h"
 #include "backends/cpu/memory.h"
 #include "backends/cpu/stack.h"
 #include "backends/threads/threads.h"
@@ -33,9 +33,9 @@ constexpr double tiles_per_thread = 32;
 constexpr std::int64_t narrow_tile = 64;
 /// A result this large would push everything else out of the caches, and itself too.
 constexpr double streamed_bytes = 32 << 20;
-/// A sweep reads 8 columns side by side, and up to this many bytes of each.
-constexpr std::int64_t short_sweep_shift = 3;
-constexpr std::int64_t swept_run = 32 << 10;
+/// A strip reads 8 columns side by side, and up to this many bytes of each.
+constexpr std::int64_t short_strip_shift = 3;
+constexpr std::int64_t mined_run = 32 << 10;
 /// More would be mapped and cleared anew for each launch.
 constexpr std::int64_t most_kept_bytes = 3 << 19;
 
@@ -48,42 +48,42 @@ struct Tile {
   std::int64_t last_row = 0;
 };
 
-/// The header of a binary.
-struct Shape {
+/// What launches need of the plan.
+struct Header {
   std::size_t lane_axis = 0;
   std::int64_t group_size = 1;
-  std::int64_t joined_rows = 1;
+  std::int64_t jammed_rows = 1;
   double group_work = 0;
   bool open_ended = false;
   bool rows_share_data = false;
   std::int64_t scratch_bytes = 0;
   /// For each element.
   double streamed_bytes = 0;
-  /// 0 unless tiles are swept.
+  /// 0 unless tiles are strip-mined.
   std::int64_t kept_bytes = 0;
-  std::size_t swept_buffer = 0;
-  std::int64_t swept_value_bytes = 1;
+  std::size_t mined_buffer = 0;
+  std::int64_t mined_value_bytes = 1;
   /// 0 if any thread's stack will do.
   std::size_t stack_bytes = 0;
 };
 
 class Launch {
  public:
-  Launch(Entry entry, const Shape& shape, std::span<const Accumulator> accumulators,
+  Launch(Entry entry, const Header& header, const Target& target, std::span<const Accumulator> accumulators,
          const runtime::Arguments& arguments)
-      : entry_(entry), shape_(shape), accumulators_(accumulators), arguments_(arguments) {
+      : entry_(entry), header_(header), target_(target), accumulators_(accumulators), arguments_(arguments) {
     for (std::size_t axis = 0; axis < arguments.domain.size(); ++axis) {
-      const std::int64_t extent = divide_up(arguments.domain[axis], axis == 1 ? shape.joined_rows : 1);
-      (axis == shape.lane_axis ? length_ : rows_) *= extent;
-      if (axis < shape.lane_axis) lane_step_ *= extent;
+      const std::int64_t extent = divide_up(arguments.domain[axis], axis == 1 ? header.jammed_rows : 1);
+      (axis == header.lane_axis ? length_ : rows_) *= extent;
+      if (axis < header.lane_axis) lane_step_ *= extent;
     }
   }
 
   Outcome run() {
-    const auto groups = static_cast<double>(divide_up(length_, shape_.group_size) * rows_);
-    const double total_work = groups * shape_.group_work;
+    const auto groups = static_cast<double>(divide_up(length_, header_.group_size) * rows_);
+    const double total_work = groups * header_.group_work;
     int threads = 1;
-    if (total_work < shared_work && !shape_.open_ended) {
+    if (total_work < shared_work && !header_.open_ended) {
       tile_length_ = length_;
       tile_rows_ = rows_;
     } else {
@@ -91,53 +91,53 @@ class Launch {
       const double share = total_work / (threads * tiles_per_thread);
       // Open-ended work is a guess, and often uneven. Its loops watch for cancellation themselves.
       // Scalar code gathers, and each new tile must fetch its neighbourhood again.
-      const double finer = shape_.group_size > 1 ? 8 : 1;
-      cut_tiles(shape_.open_ended ? share / finer : std::clamp(share, least_tile_work, most_tile_work));
+      const double finer = header_.group_size > 1 ? 8 : 1;
+      cut_tiles(header_.open_ended ? share / finer : std::clamp(share, least_tile_work, most_tile_work));
     }
-    if (shape_.kept_bytes > 0) fit_tiles_to_sweeps(threads);
+    if (header_.kept_bytes > 0) fit_tiles_to_strips(threads);
     threads_ = static_cast<int>(std::min<std::int64_t>(threads, tiles_));
     if (arguments_.choice != nullptr)
       arguments_.choice->threads =
           threads_ == 1 ? "1 thread" : fmt::format("{} tiles on {} threads", tiles_, threads_);
-    const auto take_part = [this] {
-      shape_.stack_bytes == 0 ? work() : run_on_stack(shape_.stack_bytes, [this] { work(); });
+    const auto take_tiles = [this] {
+      header_.stack_bytes == 0 ? work() : run_on_stack(header_.stack_bytes, [this] { work(); });
     };
-    threads_ == 1 ? take_part() : run_on_threads(threads_, take_part);
+    threads_ == 1 ? take_tiles() : run_on_threads(threads_, take_tiles);
     return outcome_;
   }
 
  private:
   void cut_tiles(double tile_work) {
-    const auto groups = static_cast<std::int64_t>(std::ceil(tile_work / shape_.group_work));
-    std::int64_t across = std::min(groups, divide_up(length_, shape_.group_size));
-    if (shape_.rows_share_data) {
-      across = std::min(across, std::max(divide_up(narrow_tile, shape_.group_size), groups / rows_));
+    const auto groups = static_cast<std::int64_t>(std::ceil(tile_work / header_.group_work));
+    std::int64_t across = std::min(groups, divide_up(length_, header_.group_size));
+    if (header_.rows_share_data) {
+      across = std::min(across, std::max(divide_up(narrow_tile, header_.group_size), groups / rows_));
     }
     set_tiles(across, groups / across);
   }
 
   void set_tiles(std::int64_t groups_across, std::int64_t rows) {
-    tile_length_ = groups_across * shape_.group_size;
+    tile_length_ = groups_across * header_.group_size;
     tile_rows_ = rows;
     tiles_across_ = divide_up(length_, tile_length_);
     tiles_ = tiles_across_ * divide_up(rows_, tile_rows_);
   }
 
   [[nodiscard]] std::int64_t tile_groups() const {
-    return divide_up(tile_length_, shape_.group_size) * tile_rows_;
+    return divide_up(tile_length_, header_.group_size) * tile_rows_;
   }
 
-  /// Short sweeps over large tiles pay if each element has many values of a large buffer to itself.
-  void fit_tiles_to_sweeps(int threads) {
-    const auto bytes = static_cast<std::int64_t>(arguments_.bytes[shape_.swept_buffer]);
-    const bool pays =
-        bytes >= least_swept_bytes && bytes / shape_.swept_value_bytes / (length_ * rows_) > followed_runs;
-    if (pays) sweep_shift_ = short_sweep_shift;
+  /// Short strips over large tiles pay if each element has many values of a large buffer to itself.
+  void fit_tiles_to_strips(int threads) {
+    const auto bytes = static_cast<std::int64_t>(arguments_.bytes[header_.mined_buffer]);
+    const std::int64_t steps = bytes / header_.mined_value_bytes / (length_ * rows_);
+    const bool pays = strips_pay(target_, static_cast<double>(bytes), static_cast<double>(steps));
+    if (pays) strip_shift_ = short_strip_shift;
     const std::int64_t most = std::clamp<std::int64_t>(
-        most_kept_bytes / shape_.kept_bytes, 1, swept_run / shape_.swept_value_bytes / shape_.group_size);
+        most_kept_bytes / header_.kept_bytes, 1, mined_run / header_.mined_value_bytes / header_.group_size);
     if (!pays && tile_groups() <= most) return;
     // Equal tiles, and as many for each thread.
-    const std::int64_t across = divide_up(length_, shape_.group_size);
+    const std::int64_t across = divide_up(length_, header_.group_size);
     const std::int64_t groups =
         divide_up(across * rows_, threads * divide_up(across * rows_, threads * most));
     set_tiles(divide_up(across, divide_up(across, groups)), std::max<std::int64_t>(groups / across, 1));
@@ -180,15 +180,15 @@ class Launch {
                 .cancellations = arguments_.cancellation.counter,
                 .cancellations_at_start = arguments_.cancellation.start,
                 .capacity = divide_up(arguments_.capacity, alignment) * std::int64_t{alignment}};
-    const std::shared_ptr<void> scratch = allocate_scratch(frame.capacity, shape_.scratch_bytes);
-    const std::shared_ptr<void> kept = allocate_scratch(tile_groups(), shape_.kept_bytes);
+    const std::shared_ptr<void> scratch = allocate_scratch(frame.capacity, header_.scratch_bytes);
+    const std::shared_ptr<void> kept = allocate_scratch(tile_groups(), header_.kept_bytes);
     frame.kept = kept.get();
-    frame.sweep_shift = sweep_shift_;
+    frame.strip_shift = strip_shift_;
     frame.scratch = scratch.get();
     std::optional<PrivateBuffers> own;
     if (prefers_private_buffers()) frame.buffers = own.emplace(accumulators_, arguments_).buffers();
     frame.shares_updates = threads_ > 1 && !own;
-    const bool streaming = static_cast<double>(length_ * rows_) * shape_.streamed_bytes >= streamed_bytes;
+    const bool streaming = static_cast<double>(length_ * rows_) * header_.streamed_bytes >= streamed_bytes;
     if (streaming) frame.cached_address_bits = alignment - 1;
 
     for (std::int64_t number = next_tile_++; number < tiles_ && !abandoned_; number = next_tile_++) {
@@ -210,7 +210,7 @@ class Launch {
     Status status = arguments_.cancellation.requested()
                         ? Status::cancelled
                         : entry_(&frame, tile.first, tile.last, tile.first_row, tile.last_row);
-    if (status == Status::failed && shape_.joined_rows == 1) status = find_lowest_failure(frame, tile);
+    if (status == Status::failed && header_.jammed_rows == 1) status = find_lowest_failure(frame, tile);
     if (status == Status::done) return;
     const std::scoped_lock lock(mutex_);
     if (outcome_.status != Status::cancelled)
@@ -223,8 +223,8 @@ class Launch {
   Status find_lowest_failure(Frame& frame, const Tile& tile) {
     for (std::int64_t row = tile.first_row; row < tile.last_row; ++row) {
       for (std::int64_t first = tile.first; first < tile.last && !follows_failure(first, row);
-           first += shape_.group_size) {
-        for (std::int64_t last = std::min(first + shape_.group_size, tile.last); last > first;
+           first += header_.group_size) {
+        for (std::int64_t last = std::min(first + header_.group_size, tile.last); last > first;
              last = first + frame.lane) {
           const Status status = entry_(&frame, first, last, row, row + 1);
           if (status == Status::done) break;
@@ -256,7 +256,8 @@ class Launch {
   static constexpr std::int64_t no_failure = std::numeric_limits<std::int64_t>::max();
 
   Entry entry_;
-  const Shape& shape_;
+  const Header& header_;
+  const Target& target_;
   std::span<const Accumulator> accumulators_;
   const runtime::Arguments& arguments_;
   int threads_ = 1;
@@ -269,7 +270,7 @@ class Launch {
   std::int64_t tiles_across_ = 1;
   std::int64_t tiles_ = 1;
   /// No loop is longer, so none is cut.
-  std::int64_t sweep_shift_ = 62;
+  std::int64_t strip_shift_ = 62;
 
   std::atomic<std::int64_t> next_tile_ = 0;
   std::atomic<std::int64_t> lowest_failure_ = no_failure;
@@ -280,89 +281,93 @@ class Launch {
 
 class CpuProgram final : public runtime::Program {
  public:
-  CpuProgram(LoadedCode code, const Shape& shape, const ir::Kernel& kernel)
-      : code_(std::move(code)), shape_(shape), accumulators_(find_accumulators(kernel)) {}
+  CpuProgram(LoadedCode code, const Header& header, const Target& target, const ir::Kernel& kernel)
+      : code_(std::move(code)), header_(header), target_(target), accumulators_(find_accumulators(kernel)) {}
 
   Outcome launch(const runtime::Arguments& arguments) override {
-    return Launch(code_.entry, shape_, accumulators_, arguments).run();
+    return Launch(code_.entry, header_, target_, accumulators_, arguments).run();
   }
 
  private:
   LoadedCode code_;
-  Shape shape_;
+  Header header_;
+  const Target& target_;
   std::vector<Accumulator> accumulators_;
 };
 
-/// Leaves too few rows, and finding the lowest failure, to code whose rows are apart. Both are rare, so that
+/// Leaves too few rows, and finding the lowest failure, to code that is not jammed. Both are rare, so that
 /// is compiled only when it is needed.
-class JoinedProgram final : public runtime::Program {
+class JammedProgram final : public runtime::Program {
  public:
-  JoinedProgram(std::unique_ptr<runtime::Program> joined, std::int64_t rows, ir::Kernel kernel,
-                Compiler compile_apart)
-      : joined_(std::move(joined)),
+  JammedProgram(std::unique_ptr<runtime::Program> jammed, std::int64_t rows, const Target& target,
+                ir::Kernel kernel, Compiler compile_unjammed)
+      : jammed_(std::move(jammed)),
         rows_(rows),
+        target_(target),
         kernel_(std::move(kernel)),
-        compile_apart_(std::move(compile_apart)) {}
+        compile_unjammed_(std::move(compile_unjammed)) {}
 
   Outcome launch(const runtime::Arguments& arguments) override {
     if (arguments.domain[1] >= rows_) {
-      const Outcome outcome = joined_->launch(arguments);
+      const Outcome outcome = jammed_->launch(arguments);
       if (outcome.status != Status::failed) return outcome;
     }
-    return apart().launch(arguments);
+    return unjammed().launch(arguments);
   }
 
  private:
-  runtime::Program& apart() {
+  runtime::Program& unjammed() {
     const platform::Compiling compiling;
     const std::scoped_lock lock(mutex_);
-    if (!apart_) apart_ = load_program(kernel_, compile_apart_(kernel_), {});
-    return *apart_;
+    if (!unjammed_) unjammed_ = load_program(kernel_, compile_unjammed_(kernel_), target_, {});
+    return *unjammed_;
   }
 
-  std::unique_ptr<runtime::Program> joined_;
+  std::unique_ptr<runtime::Program> jammed_;
   std::int64_t rows_;
+  const Target& target_;
   ir::Kernel kernel_;
-  Compiler compile_apart_;
+  Compiler compile_unjammed_;
   std::mutex mutex_;
-  std::unique_ptr<runtime::Program> apart_;
+  std::unique_ptr<runtime::Program> unjammed_;
 };
 
 }  // namespace
 
 std::string program_header(const ir::Kernel& kernel, const Plan& plan) {
-  Shape shape{.lane_axis = plan.lane_axis,
-              .group_size = plan.group_size(),
-              .joined_rows = plan.joined_rows,
-              .group_work = plan.group_work,
-              .open_ended = plan.open_ended,
-              .rows_share_data = plan.rows_share_data,
-              .scratch_bytes = plan.scratch_bytes,
-              .kept_bytes = plan.kept_bytes};
+  Header header{.lane_axis = plan.lane_axis,
+                .group_size = plan.group_size(),
+                .jammed_rows = plan.jammed_rows,
+                .group_work = plan.group_work,
+                .open_ended = plan.open_ended,
+                .rows_share_data = plan.rows_share_data,
+                .scratch_bytes = plan.scratch_bytes,
+                .kept_bytes = plan.kept_bytes};
   // Every value of a very long kernel may be spilled, in each lane.
   constexpr std::size_t long_kernel = 4096;
   constexpr std::size_t spare_bytes = 1 << 20;
   if (kernel.size() > long_kernel)
-    shape.stack_bytes = spare_bytes + std::size_t{kernel.size()} * plan.group_size() * 2 * sizeof(double);
-  if (plan.sweeps) {
-    shape.swept_buffer = plan.sweeps->buffer;
-    shape.swept_value_bytes = static_cast<std::int64_t>(size_of(kernel.buffers[shape.swept_buffer].type));
+    header.stack_bytes = spare_bytes + std::size_t{kernel.size()} * plan.group_size() * 2 * sizeof(double);
+  if (plan.strips) {
+    header.mined_buffer = plan.strips->buffer;
+    header.mined_value_bytes = static_cast<std::int64_t>(size_of(kernel.buffers[header.mined_buffer].type));
   }
   for (const ir::Inst& inst : kernel.insts) {
     if (inst.op == ir::Op::store && plan.streams[inst.imm])
-      shape.streamed_bytes += static_cast<double>(size_of(inst.type));
+      header.streamed_bytes += static_cast<double>(size_of(inst.type));
   }
-  return {reinterpret_cast<const char*>(&shape), sizeof shape};
+  return {reinterpret_cast<const char*>(&header), sizeof header};
 }
 
 std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel, std::string_view binary,
-                                               Compiler compile_apart) {
-  Shape shape;
-  std::memcpy(&shape, binary.data(), sizeof shape);
-  auto program = std::make_unique<CpuProgram>(load_object(binary.substr(sizeof shape)), shape, kernel);
-  if (shape.joined_rows == 1) return program;
-  return std::make_unique<JoinedProgram>(std::move(program), shape.joined_rows, kernel,
-                                         std::move(compile_apart));
+                                               const Target& target, Compiler compile_unjammed) {
+  Header header;
+  std::memcpy(&header, binary.data(), sizeof header);
+  auto program =
+      std::make_unique<CpuProgram>(load_object(binary.substr(sizeof header)), header, target, kernel);
+  if (header.jammed_rows == 1) return program;
+  return std::make_unique<JammedProgram>(std::move(program), header.jammed_rows, target, kernel,
+                                         std::move(compile_unjammed));
 }
 
 }  // namespace weft::cpu

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
-#include "backends/cpu/plan.h"
 #include "runtime/backend.h"
+#include "schedule/cpu/plan.h"
 
 namespace weft::cpu {
 
@@ -16,6 +16,7 @@ using Compiler = std::function<std::string(const ir::Kernel&)>;
 
 /// A launch cuts the domain into tiles, which threads take in order.
 [[nodiscard]] std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel,
-                                                             std::string_view binary, Compiler compile_apart);
+                                                             std::string_view binary, const Target& target,
+                                                             Compiler compile_unjammed);
 
 }  // namespace weft::cpu

@@ -88,7 +88,7 @@ runtime::Description Device::describe(const runtime::Query& query) {
       .compiler = compiler_identity(),
       .code = query.wants_code ? source.text(target_.dialect) : "",
       .scattered = schedule::find_uncoalesced(query.kernel, grid, query.domain, query.scalars)};
-  for (const passes::LocalSize& local : schedule::place_locals(query.kernel)) {
+  for (const analysis::LocalSize& local : schedule::place_locals(query.kernel)) {
     if (local.in_scratch) description.scratch.push_back(query.kernel[local.local].site);
   }
   return description;

@@ -6,7 +6,7 @@
 #include "backends/simt/emitter.h"
 #include "backends/simt/expression.h"
 #include "ir/sum_order.h"
-#include "schedule/staging_patterns.h"
+#include "schedule/gpu/staging_patterns.h"
 
 namespace weft::simt {
 

@@ -21,7 +21,7 @@ Emitter::Emitter(const ir::Kernel& kernel, const schedule::Grid& grid)
       grid_(grid),
       ranges_(analysis::find_ranges(kernel)),
       guarded_(is(Mapping::tiles) && std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0) {
-  for (const passes::LocalSize& local : schedule::place_locals(kernel)) locals_.emplace(local.local, local);
+  for (const analysis::LocalSize& local : schedule::place_locals(kernel)) locals_.emplace(local.local, local);
 }
 
 std::string Emitter::run() {
@@ -212,7 +212,7 @@ void Emitter::write_effect(const std::string& statement) {
 }
 
 void Emitter::write_local(Value at) {
-  const passes::LocalSize& local = locals_.at(at);
+  const analysis::LocalSize& local = locals_.at(at);
   if (!local.in_scratch) return line("{} {}[{}];", stored_type(local.type), name(at), local.size);
   // The slice's threads interleave their values, so that neighbours touch neighbouring places.
   line("GLOBAL {0}* const {1} = (GLOBAL {0}*)({2} + {3} * count * {4}) + place;", stored_type(local.type),

@@ -10,7 +10,7 @@
 
 #include "analysis/ranges.h"
 #include "backends/simt/signature.h"
-#include "schedule/grid.h"
+#include "schedule/gpu/grid.h"
 
 namespace weft::simt {
 
@@ -97,7 +97,7 @@ class Emitter {
   const ir::Kernel& kernel_;
   const schedule::Grid& grid_;
   std::vector<analysis::Range> ranges_;
-  std::map<Value, passes::LocalSize> locals_;
+  std::map<Value, analysis::LocalSize> locals_;
   /// A thread of a tile cannot leave when it fails a check, since the others wait for it at barriers. It
   /// clears the flag `ok`, and touches no buffer after that.
   bool guarded_ = false;

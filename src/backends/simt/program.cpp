@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "runtime/description.h"
-#include "schedule/work.h"
+#include "schedule/gpu/work.h"
 #include "support/error.h"
 #include "support/log.h"
 
@@ -314,7 +314,7 @@ std::unique_ptr<runtime::Program> make_program(Device& device, const ir::Kernel&
   for (std::size_t entry = 0; entry < names.size(); ++entry) {
     loaded.largest_groups.push_back(loaded.module->largest_group(entry));
   }
-  for (const passes::LocalSize& local : schedule::place_locals(kernel)) {
+  for (const analysis::LocalSize& local : schedule::place_locals(kernel)) {
     if (local.in_scratch) loaded.scratch_bytes += static_cast<std::int64_t>(size_of(local.type));
   }
   return std::make_unique<Program>(std::move(loaded));

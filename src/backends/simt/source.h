@@ -5,7 +5,7 @@
 
 #include "backends/simt/dialect.h"
 #include "backends/simt/signature.h"
-#include "schedule/grid.h"
+#include "schedule/gpu/grid.h"
 
 namespace weft::simt {
 

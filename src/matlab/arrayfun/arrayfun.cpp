@@ -262,7 +262,9 @@ Values trace_element(const Mapping& mapping, Values elements, const Array& is_fi
   bool learned = false;
   for (std::size_t k = 0; k < elements.size(); ++k) {
     const Value& arg = mapping.args[k];
-    if (!arg.is_array() || !is_worth_inspecting(arg)) continue;
+    if (!arg.is_array() ||
+        !is_worth_inspecting(arg, count_of(mapping.shape).known(), detail::Trace::current()->kernel))
+      continue;
     if (!becomes_integer(detail::Trace::current()->kernel, operand(elements[k]).node()->value.re)) continue;
     inspect(arg);
     learned = learned || arg.numeric().facts.value_or(Facts{}).whole;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/lowering.h"
 
@@ -11,10 +12,16 @@ namespace {
 
 using ir::Op;
 
-/// Smaller arrays run quickly anyway, and would only need more kernels.
+/// A smaller call runs quickly anyway, and would only need more kernels.
 constexpr std::int64_t min_inspected = 4096;
+/// An argument is read back from its device, which pays for a small one if it is broadcast this far.
+constexpr std::int64_t min_broadcast = 32768;
 
-bool is_index(double x) { return x == std::floor(x) && std::abs(x) < 0x1p31 && (x != 0 || !std::signbit(x)); }
+template <class T>
+bool is_index(T number) {
+  const auto x = static_cast<double>(number);
+  return x == std::floor(x) && std::abs(x) < 0x1p31 && (x != 0 || !std::signbit(x));
+}
 
 template <class T>
 Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
@@ -25,7 +32,7 @@ Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
     buffer.download(chunk.data(), static_cast<std::size_t>(first) * sizeof(T), chunk.size() * sizeof(T));
   };
   read(0, min_inspected);
-  if (!std::ranges::all_of(chunk, is_index)) return {};
+  if (!std::ranges::all_of(chunk, is_index<T>)) return {};
 
   Facts affine{.whole = true, .base = static_cast<std::int64_t>(chunk.front())};
   std::int64_t distance = 1;
@@ -42,7 +49,7 @@ Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
     read(first, std::clamp<std::int64_t>(first, min_inspected, 1 << 18));
     for (const T x : chunk) {
       if (!is_index(x)) return {};
-      if (static_cast<std::int64_t>(x) != expected) return {.whole = true};
+      if (static_cast<std::int64_t>(x) != expected) return {.whole = std::floating_point<T>};
       for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         expected += affine.strides[axis];
         if (++at[axis] < shape[axis].known()) break;
@@ -55,12 +62,18 @@ Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
 
 }  // namespace
 
-bool is_worth_inspecting(const Value& a) {
+bool is_worth_inspecting(const Value& a, std::int64_t elements, const ir::Kernel& kernel) {
   const Numeric& numeric = a.numeric();
-  if (numeric.facts || !is_float(numeric.type) || !numeric.node || a.count().known() < min_inspected)
-    return false;
+  const std::int64_t count = a.count().known();
+  if (numeric.facts || numeric.range || !numeric.node || count < 2 || a.is_char()) return false;
+  if (!is_float(numeric.type) && !is_integer(numeric.type)) return false;
+  if (count < min_inspected && elements < min_broadcast) return false;
   const auto [expression, buffer] = numeric.node->state();
-  return buffer && !expression;
+  if (!expression) return buffer != nullptr;
+  // The passes see through a formula of the position. Another has to be stored first, which must cost little
+  // beside the call.
+  const bool is_heavy = std::ranges::any_of(kernel.insts, ir::is_loop, &ir::Inst::op);
+  return expression->reads_memory && (buffer || is_heavy || count <= elements / 8);
 }
 
 bool becomes_integer(const ir::Kernel& kernel, ir::Value value) {
@@ -70,17 +83,24 @@ bool becomes_integer(const ir::Kernel& kernel, ir::Value value) {
     const ir::Inst& inst = kernel[at];
     if (std::ranges::none_of(inst.args, [&](ir::Value arg) { return arg != ir::no_value && derived[arg]; }))
       continue;
-    if (inst.op == Op::cast && inst.type == i64) return true;
-    derived[inst.op == Op::write ? inst.args[0] : at] = is_float(inst.type) && !ir::is_math(inst.op);
+    if (inst.op == Op::load ||
+        (inst.op == Op::cast && inst.type == i64 && is_float(kernel[inst.args[0]].type)))
+      return true;
+    derived[inst.op == Op::write ? inst.args[0] : at] = inst.type != boolean && !ir::is_math(inst.op);
   }
   return false;
 }
 
 void inspect(const Value& a) {
   const Numeric& numeric = a.numeric();
-  const runtime::Buffer& buffer = *numeric.node->state().buffer;
-  numeric.facts =
-      numeric.type == f32 ? facts_of<float>(buffer, numeric.shape) : facts_of<double>(buffer, numeric.shape);
+  const runtime::BufferPtr buffer = detail::evaluate(numeric.node);
+  numeric.facts = with_type(numeric.type, [&]<class T>(T) {
+    if constexpr (std::same_as<T, bool>) {
+      return Facts{};
+    } else {
+      return facts_of<T>(*buffer, numeric.shape);
+    }
+  });
 }
 
 Array best_form(const Value& a) {

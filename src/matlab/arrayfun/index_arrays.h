@@ -1,4 +1,4 @@
-// Stored doubles that turn out to be subscripts, such as ndgrid's. A kernel that knows them to be whole, or
+// Stored numbers that turn out to be subscripts, such as ndgrid's. A kernel that knows them to be whole, or
 // to be a function of the element's position, needs fewer checks and reads its captures contiguously.
 #pragma once
 #include "ir/kernel.h"
@@ -6,9 +6,10 @@
 
 namespace weft::matlab {
 
-/// Whether it is a large stored array of floats that has not been looked at yet.
-[[nodiscard]] bool is_worth_inspecting(const Value& a);
-/// Whether a kernel makes an integer from the value of an instruction.
+/// Whether an argument has not been looked at yet, and that costs little beside a kernel over so many
+/// elements.
+[[nodiscard]] bool is_worth_inspecting(const Value& a, std::int64_t elements, const ir::Kernel& kernel);
+/// Whether a kernel makes a subscript or an integer from the value of an instruction.
 [[nodiscard]] bool becomes_integer(const ir::Kernel& kernel, ir::Value value);
 /// Reads the array from its device for as long as it may be affine, and remembers what it finds.
 void inspect(const Value& a);

@@ -21,6 +21,19 @@ std::optional<double> settled_number(const Array& a) {
   return in_kernel() && a.node()->literal.origin != Origin::fixed ? std::nullopt : literal_number(a);
 }
 
+/// The few exponents that have a formula of their own are worth a kernel each, however they arrive.
+std::optional<double> settled_exponent(const Array& b) {
+  const std::optional<double> y = literal_number(b);
+  return y && (*y == -1 || *y == 0.5 || *y == 1 || *y == 2 || *y == 3) ? y : settled_number(b);
+}
+
+/// For an exponent that only the device knows.
+Term square_or_power(const Term& x, const Term& y) {
+  const detail::Mutable result(x * x);
+  only_if(y != 2, [&] { result.set(pow(x, y)); });
+  return result.get();
+}
+
 /// For a count of at least 1.
 Array multiplied_out(const Array& a, int count) {
   if (count == 1) return a;
@@ -62,8 +75,12 @@ Array real_power(const Array& a, const Array& b) {
     const Origin origin = std::max(a.node()->literal.origin, b.node()->literal.origin);
     return detail::make_literal(a.dtype(), {.re = power, .origin = origin});
   }
-  Array power = exact(Op::pow, a, b);
-  const auto exponent = settled_number(b);
+  const auto exponent = settled_exponent(b);
+  // Adding 0 turns -0 into 0, as pow does.
+  if (exponent == 0.5) return exact(Op::sqrt, exact(Op::add, a, constant(0, a.dtype())));
+  Array power = y || !count_of(b.node()->shape).is(1)
+                    ? exact(Op::pow, a, b)
+                    : detail::map_terms(a.dtype(), detail::function_work, square_or_power, a, b);
   if (exponent && (*exponent < 0 || *exponent != std::floor(*exponent))) return power;
   // A device's pow may be off in the last place, which would spoil 2^k as a subscript or a bit mask.
   const Array counted = both(is_whole(a), both(is_whole(b), exact(Op::le, constant(0, b.dtype()), b)));
@@ -88,7 +105,7 @@ Array in_real_domain(const Array& a, const Array& b) {
 Array float_power(const Array& a, const Array& b, const Array& real_base, bool scalars) {
   const DType type = complex_type(a.dtype());
   const bool real_operands = !is_complex(a.dtype()) && !is_complex(b.dtype());
-  const auto exponent = settled_number(b);
+  const auto exponent = settled_exponent(b);
   const bool whole = exponent && *exponent == std::floor(*exponent);
   if (scalars && real_operands && exponent == 3.0)
     return literal_number(a) ? real_power(a, b)

@@ -1,5 +1,5 @@
 #pragma once
-#include "array/whole_difference.h"
+#include "array/difference.h"
 #include "matlab/values/value.h"
 
 namespace weft::matlab {

@@ -1,0 +1,105 @@
+#include <map>
+
+#include "analysis/inductions.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace weft::passes {
+namespace {
+
+class InductionSubstituter final : public Rewriter {
+ public:
+  explicit InductionSubstituter(const Kernel& kernel) : Rewriter(kernel), indices_(kernel) {}
+
+ private:
+  /// An induction var of a loop that is being translated. The step and the counter are new values.
+  struct Active {
+    Induction induction;
+    Value step;
+    Value counter;
+  };
+
+  Value emit_whole(const Affine& sum) {
+    Value total = out.integer(sum.constant);
+    for (const auto& [atom, scale] : sum.terms) {
+      // A leaf may not have been translated yet.
+      const Value value = is_leaf(in[atom].op) ? out.append(in[atom]) : map[atom];
+      total = out.add(total, out.mul(out.cast(value, i64), out.integer(scale)));
+    }
+    return total;
+  }
+
+  Value emit_count(const TripCount& trips) {
+    const Value step = emit_whole(trips.step);
+    // Division rounds towards 0, so this is not positive if the first test fails.
+    const Value passed = out.div(out.add(emit_whole(trips.slack), step), step);
+    return trips.comes_first ? passed : out.add(out.op(Op::max, passed, out.integer(0)), out.integer(1));
+  }
+
+  Value translate_loop(Value loop) {
+    const auto [vars, trips] = find_inductions(in, indices_, loop);
+    std::vector<Value> steps;
+    steps.reserve(vars.size());
+    for (const Induction& one : vars) steps.push_back(emit_whole(one.step));
+    if (trips) {
+      map[loop] = out.begin_for(emit_count(*trips));
+      if (trips->comes_first) settled_[trips->comparison] = trips->passes;
+    } else {
+      copy(loop);
+    }
+    for (std::size_t k = 0; k < vars.size(); ++k)
+      active_.emplace(vars[k].var, Active{vars[k], steps[k], map[loop]});
+    walk(loop + 1, in.closer(loop));
+    for (const Induction& one : vars) active_.erase(one.var);
+    return copy(in.closer(loop));
+  }
+
+  /// What a read of an induction var gives, as `type`.
+  Value closed_form(Value read, DType type) {
+    const auto& [induction, step, counter] = active_.at(in[read].args[0]);
+    const Value done = read > induction.write ? out.add(counter, out.integer(1)) : counter;
+    const Value moved = out.mul(done, step);
+    const Value start = map[induction.start];
+    // Subtracting 0 keeps a start of -0, and adding it would not.
+    const bool may_be_minus_zero =
+        indices_.range(induction.start).contains(0) && in[induction.start].op != Op::constant;
+    if (type == f64 && may_be_minus_zero) return out.sub(start, out.cast(out.op(Op::neg, moved), f64));
+    const Value value = out.add(out.cast(start, i64), moved);
+    return type == i64 || type == f64 ? out.cast(value, type) : out.emit(Op::bitcast, type, {value});
+  }
+
+  [[nodiscard]] bool reads_induction(Value at) const {
+    return in[at].op == Op::read && active_.contains(in[at].args[0]);
+  }
+
+  Value visit(Value at) override {
+    const Inst& inst = in[at];
+    if (inst.op == Op::for_ || inst.op == Op::loop) return translate_loop(at);
+    if (const auto found = settled_.find(at); found != settled_.end()) {
+      map[at] = out.truth(found->second);
+    } else if (reads_induction(at)) {
+      map[at] = closed_form(at, inst.type);
+    } else if (inst.op == Op::cast && inst.type == i64 && reads_induction(inst.args[0]) &&
+               inst.args[0] > active_loop_of(inst.args[0])) {
+      map[at] = closed_form(inst.args[0], i64);
+    } else {
+      copy(at);
+    }
+    return at + 1;
+  }
+
+  [[nodiscard]] Value active_loop_of(Value read) const {
+    return indices_.parent(active_.at(in[read].args[0]).induction.write);
+  }
+
+  Indices indices_;
+  std::map<Value, Active> active_;
+  /// The comparisons that a loop's count has replaced.
+  std::map<Value, bool> settled_;
+};
+
+}  // namespace
+
+Kernel substitute_inductions(const Kernel& kernel) { return InductionSubstituter(kernel).run(); }
+
+}  // namespace weft::passes
