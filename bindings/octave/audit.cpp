@@ -10,7 +10,7 @@
 #include "array/experiment.h"
 #include "audit/audit.h"
 #include "gpu_array.h"
-#include "matlab/arrayfun/arrayfun.h"
+#include "matlab/values/numeric.h"
 #include "source_lines.h"
 #include "support/thread_context.h"
 #include "values.h"

@@ -4,6 +4,7 @@
 #include "fallback.h"
 #include "forwarder.h"
 #include "guard.h"
+#include "matlab/arrayfun/arrayfun.h"
 #include "values.h"
 
 namespace weft::binding {
@@ -12,7 +13,7 @@ using matlab::Builtin;
 
 octave_value_list call_builtin(const Builtin& builtin, const octave_value_list& args, int nargout) {
   const Place place = builtin.method == Builtin::Method::query ? Place::known : Place::device;
-  const matlab::Values values = matlab::call_builtin(builtin, to_values(args), nargout);
+  const matlab::Values values = matlab::call_from_host(builtin, to_values(args), nargout);
   octave_value_list results(static_cast<octave_idx_type>(values.size()));
   for (octave_idx_type k = 0; k < results.length(); ++k) results(k) = to_octave(values[k], place);
   return results;

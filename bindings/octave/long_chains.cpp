@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "matlab/values/value.h"
+
 namespace weft::binding {
 namespace {
 
@@ -33,7 +35,8 @@ void append_in_groups(Block& block, Statement statement) {
   const Expr more{.kind = Expr::Kind::name, .line = line, .text = "more clauses"};
   const Expr subject{.kind = Expr::Kind::name, .line = line, .text = "switch subject"};
   const auto set_more = [&](bool value) {
-    return assignment(more, {.line = line, .value = matlab::Value::logical(value)});
+    return assignment(
+        more, {.line = line, .value = std::make_shared<const matlab::Value>(matlab::Value::logical(value))});
   };
   const bool is_switch = statement.kind == Statement::Kind::switch_;
   if (is_switch) block.push_back(assignment(subject, std::move(statement.expressions.front())));

@@ -10,7 +10,7 @@
 #include "guard.h"
 #include "inst/include/gpu/weft_mex_table.h"
 #include "interop/foreign.h"
-#include "matlab/arrayfun/arrayfun.h"
+#include "matlab/values/numeric.h"
 #include "mex_call.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"

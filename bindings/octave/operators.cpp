@@ -9,9 +9,10 @@
 
 #include "gpu_array.h"
 #include "guard.h"
-#include "matlab/arrayfun/arrayfun.h"
 #include "matlab/builtins/builtin.h"
+#include "matlab/builtins/operators.h"
 #include "matlab/operators/indexing.h"
+#include "matlab/values/numeric.h"
 #include "values.h"
 
 namespace weft::binding {
@@ -74,7 +75,7 @@ std::optional<Value> structured_product(BinaryOp op, const octave_value& a, cons
   if (!matrix.is_diag_matrix() && !matrix.is_perm_matrix()) return {};
   if (matrix.is_diag_matrix() && matrix.rows() == matrix.columns() && other.numel() == 1 && other.isfloat() &&
       (on_left || op == BinaryOp::mtimes))
-    return matlab::call_builtin("diag", {binary(op, to_value(matrix.diag()), to_value(other))});
+    return matlab::call_builtin("diag", {apply_operator(op, to_value(matrix.diag()), to_value(other))});
   if (op != BinaryOp::mtimes) return {};
   if (matrix.rows() != matrix.columns() || a.columns() != b.rows() || other.ndims() != 2 || !other.isfloat())
     return {};
@@ -95,7 +96,8 @@ octave_value apply_binary(std::size_t row, const octave_value& a, const octave_v
       "operator " + octave_value::binary_op_as_string(op.first),
       [&] {
         const auto product = structured_product(op.second, a, b);
-        return to_octave(product ? *product : binary(op.second, to_value(a), to_value(b)), Place::device);
+        return to_octave(product ? *product : apply_operator(op.second, to_value(a), to_value(b)),
+                         Place::device);
       },
       [&] { return upload_if_possible(octave::binary_op(op.first, gather(a), gather(b))); });
 }

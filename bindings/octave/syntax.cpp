@@ -28,6 +28,10 @@ Node* as(Tree& tree) {
   return dynamic_cast<Node*>(&tree);
 }
 
+std::shared_ptr<const matlab::Value> constant_of(const octave_value& literal) {
+  return std::make_shared<const matlab::Value>(to_value(literal, matlab::Origin::fixed));
+}
+
 /// Converts one function's body.
 class Converter {
  public:
@@ -148,7 +152,7 @@ class Converter {
       expr.kind = identifier->is_black_hole() ? ignored : expr.text == "end" ? end : name;
     } else if (auto* literal = as<octave::tree_constant>(node)) {
       expr.kind = literal->value().isnull() ? null : constant;
-      expr.value = to_value(literal->value(), matlab::Origin::fixed);
+      expr.value = constant_of(literal->value());
     } else if (auto* indexing = as<octave::tree_index_expression>(node)) {
       expr.kind = index;
       expr.operands = expressions({indexing->expression()});
@@ -203,7 +207,7 @@ class Converter {
     expr.kind = Expr::Kind::update;
     expr.binary = node.op_type() == octave_value::op_incr ? matlab::BinaryOp::plus : matlab::BinaryOp::minus;
     expr.postfix = as<octave::tree_postfix_expression>(node) != nullptr;
-    expr.operands.push_back({.line = line_, .value = matlab::Value::number(1)});
+    expr.operands.push_back({.line = line_, .value = constant_of(1.0)});
   }
 
   /// A decimal literal is a double, except that `int64` and `uint64` see all its digits.
@@ -222,7 +226,7 @@ class Converter {
     call.steps.front().arguments.front() = {
         .kind = Expr::Kind::constant,
         .line = call.line,
-        .value = to_value(name == "int64" ? number.as_int64() : number.as_uint64(), matlab::Origin::fixed)};
+        .value = constant_of(name == "int64" ? number.as_int64() : number.as_uint64())};
   }
 
   std::vector<Step> steps(octave::tree_index_expression& node) {

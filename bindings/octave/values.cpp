@@ -13,9 +13,9 @@
 #include "audit.h"
 #include "gpu_array.h"
 #include "handles.h"
-#include "matlab/arrayfun/arrayfun.h"
 #include "matlab/values/error.h"
 #include "matlab/values/narrowing.h"
+#include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
 #include "runtime/pool.h"
 

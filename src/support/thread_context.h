@@ -66,6 +66,11 @@ struct ThreadContext {
   detail::Recorder* recorder = nullptr;
   detail::Experiment* experiment = nullptr;
   detail::SlotHistory slots;
+
+  /// The address below which the thread's stack counts as low, or 0 until that is first needed, and how many
+  /// further stacks the thread has taken. See matlab/syntax/stack.h.
+  std::uintptr_t stack_low_mark = 0;
+  int extra_stacks = 0;
 };
 
 // With no constructor or destructor to run, an access needs no guard, and is valid in exit handlers too.

@@ -9,6 +9,7 @@
 #include "matlab/arrayfun/result_class.h"
 #include "matlab/interpreter/interpreter.h"
 #include "matlab/operators/arguments.h"
+#include "matlab/operators/operators.h"
 #include "matlab/operators/subscripts.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
@@ -23,19 +24,22 @@
 namespace weft::matlab {
 namespace {
 
-Values call_back(const Value& function, std::span<const Value> args, int nargout) {
-  if (Interpreter* interpreter = Interpreter::current())
-    return interpreter->call_back(function, args, nargout);
-  const detail::Operation operation("feval", {});
-  Callees callees;
-  return Interpreter(callees).call_back(function, args, nargout);
+Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function, std::span<const Value> args,
+                  int nargout, bool uniform);
+
+std::string_view name_of(Mapper mapper) {
+  return mapper == Mapper::arrayfun ? "arrayfun" : mapper == Mapper::bsxfun ? "bsxfun" : "cellfun";
 }
 
-/// One use of arrayfun or cellfun.
+/// One use of arrayfun, bsxfun or cellfun.
 struct Mapping {
-  Mapping(std::string_view operation, const Value& handle, std::span<const Value> arguments, int wanted,
-          bool is_uniform)
-      : name(operation), function(handle), args(arguments), nargout(wanted), uniform(is_uniform) {
+  Mapping(Mapper which, const Value& handle, std::span<const Value> arguments, int wanted, bool is_uniform)
+      : mapper(which),
+        name(name_of(which)),
+        function(handle),
+        args(arguments),
+        nargout(wanted),
+        uniform(is_uniform) {
     if (args.empty()) raise(call_id, "Invalid call to {}", name);
     for (const Value& arg : args) shape = common_shape(shape, arg.shape(), name);
   }
@@ -43,9 +47,9 @@ struct Mapping {
   [[nodiscard]] std::size_t outputs() const { return static_cast<std::size_t>(std::max(nargout, 1)); }
 
   /// Requires a value for each output, which is a scalar if they are to form an array.
-  [[nodiscard]] Values checked(Values results) const {
-    if (nargout == 0 && !results.empty() && results.front().uncertain() != nullptr) {
-      results.front() = definite(results.front(), [name = name] {
+  [[nodiscard]] Values checked(Dispatcher& dispatcher, Values results) const {
+    if (nargout == 0 && !results.empty() && results.front().maybe_unset() != nullptr) {
+      results.front() = require_set(results.front(), [name = name] {
         return Error(std::string(call_id), fmt::format("{}: function returned no value", name));
       });
     }
@@ -62,20 +66,21 @@ struct Mapping {
             fmt::format("{}: all values must be scalars when UniformOutput = true", name));
       return as_element(like(result, result.element(0)));
     };
-    for (Value& result : results) result = by_case(result, as_scalar);
+    for (Value& result : results) result = dispatcher.by_case(result, as_scalar);
     return results;
   }
 
   /// Those of one element's arguments for which Octave's bsxfun would pass a column.
   [[nodiscard]] std::vector<ir::Value> column_elements(const Values& elements) const {
     std::vector<ir::Value> columns;
-    for (std::size_t k = 0; name == "bsxfun" && k < args.size(); ++k) {
+    for (std::size_t k = 0; mapper == Mapper::bsxfun && k < args.size(); ++k) {
       if (!elements[k].is_array() || args[k].is_scalar()) continue;
       columns.push_back(operand(elements[k]).node()->value.re);
     }
     return columns;
   }
 
+  Mapper mapper;
   std::string_view name;
   const Value& function;
   std::span<const Value> args;
@@ -170,7 +175,8 @@ Value picked_by_tags(const Array& tags, const Values& cells) {
 }
 
 /// In a kernel: the array whose elements come from the one of `arrays` that their tag names.
-Value stored_by_tags(const Mapping& mapping, const Array& tags, const Values& arrays) {
+Value stored_by_tags(Dispatcher& dispatcher, const Mapping& mapping, const Array& tags,
+                     const Values& arrays) {
   const auto tagged = [](const Value& tag, std::span<const Value> values) {
     std::vector<Case> cases;
     for (const Value& value : values) cases.push_back({static_cast<int>(cases.size()), value});
@@ -178,17 +184,18 @@ Value stored_by_tags(const Mapping& mapping, const Array& tags, const Values& ar
   };
   Values args{tags};
   args.insert(args.end(), arrays.begin(), arrays.end());
-  const Mapping storing(mapping.name, mapping.function, args, 1, true);
-  return by_case(tagged(Value(tags).element(0), arrays), [&](const Value& model) {
+  const Mapping storing(mapping.mapper, mapping.function, args, 1, true);
+  return dispatcher.by_case(tagged(Value(tags).element(0), arrays), [&](const Value& model) {
     const Value first = like(model, constant(0, model.type()));
     const Mapped stored = map_arrays(storing, [&](const Values& elements, const Array&) {
-      return Values{stored_after(first, tagged(elements.front(), std::span(elements).subspan(1)))};
+      return Values{
+          stored_after(dispatcher, first, tagged(elements.front(), std::span(elements).subspan(1)))};
     });
     return like(model, stored.arrays.front());
   });
 }
 
-Values results_of(const Mapping& mapping, const Mapped& mapped) {
+Values results_of(Dispatcher& dispatcher, const Mapping& mapping, const Mapped& mapped) {
   std::size_t next = 0;
   const auto take = [&] {
     const bool is_char = mapped.characters[next];
@@ -209,7 +216,8 @@ Values results_of(const Mapping& mapping, const Mapped& mapped) {
     const Array& tags = mapped.arrays[next++];
     Values parts(classes);
     std::ranges::generate(parts, take);
-    results.push_back(mapping.uniform ? stored_by_tags(mapping, tags, parts) : picked_by_tags(tags, parts));
+    results.push_back(mapping.uniform ? stored_by_tags(dispatcher, mapping, tags, parts)
+                                      : picked_by_tags(tags, parts));
   }
   return results;
 }
@@ -218,14 +226,14 @@ Values results_of(const Mapping& mapping, const Mapped& mapped) {
 Values stand_ins(const Mapping& mapping) { return {mapping.outputs(), Value::number(0)}; }
 
 /// An argument that has been found to start with whole numbers is taken to hold nothing else.
-Value as_integer(const Value& element, const Hope& hope) {
+Value as_integer(const Value& element, const Assumption& assumption) {
   const Array x = operand(element);
   const Array whole = convert(convert(x, i32), x.dtype());
   const Array same_sign = exact(Op::eq, exact(Op::copysign, constant(1, x.dtype()), x),
                                 exact(Op::copysign, constant(1, x.dtype()), whole));
   detail::Trace& trace = detail::Trace::active();
   trace.check(both(exact(Op::eq, whole, x), same_sign).node()->value.re, {},
-              [hope](const detail::Fault&) { throw Refuted{hope}; });
+              [assumption](const detail::Fault&) { throw Refuted{assumption}; });
   return whole;
 }
 
@@ -233,29 +241,33 @@ Value as_integer(const Value& element, const Hope& hope) {
 struct Inspected {};
 
 Values trace_element(const Mapping& mapping, Values elements, const Array& is_first, Callees& callees,
-                     const std::set<Hope>& refuted) {
+                     const std::set<Assumption>& refuted) {
   const detail::Operation operation("arrayfun", {});
-  Session session(refuted);
-  Interpreter interpreter(callees);
-  interpreter.column_elements = mapping.column_elements(elements);
+  Session session(detail::Trace::active(), refuted);
+  Interpreter interpreter(callees, &session, run_mapper);
+  Dispatcher& dispatcher = interpreter.dispatcher();
+  const auto columns = interpreter.columns().mark(mapping.column_elements(elements));
   for (std::size_t k = 0; k < elements.size(); ++k) {
     if (!mapping.args[k].is_array()) continue;
     auto& facts = mapping.args[k].numeric().facts;
-    if (facts && !session.hopes({&facts, 0})) facts->whole = false;
-    if (facts && facts->whole && facts->strides.empty()) elements[k] = as_integer(elements[k], {&facts, 0});
+    const Assumption is_whole{{&facts}, Assumption::Kind::whole_numbers};
+    if (facts && !session.may_assume(is_whole)) facts->whole = false;
+    if (facts && facts->whole && facts->strides.empty()) elements[k] = as_integer(elements[k], is_whole);
   }
   Values results;
   try {
-    results = mapping.checked(interpreter.call(mapping.function, elements, mapping.nargout));
+    results = mapping.checked(dispatcher, interpreter.call(mapping.function, elements, mapping.nargout));
+    // What is assumed from here on is about the results, and not about the last expression.
+    session.point = {};
     for (std::size_t k = 0; mapping.uniform && k < results.size(); ++k)
-      results[k] = in_class_of_first(results[k], is_first, k);
+      results[k] = in_class_of_first(dispatcher, results[k], is_first, k);
   } catch (const Unreachable&) {
     return stand_ins(mapping);
   } catch (const Error& error) {
     if (error.identifier() == unsupported_id) throw;
     if (std::ranges::count(detail::Trace::current()->kernel.insts, Op::check, &ir::Inst::op) == 0)
       throw Error(error.identifier(), located(error.what(), detail::Operation::current().site));
-    // An earlier check may fail first, or refute a hope that this error rests on.
+    // An earlier check may fail first, or refute an assumption that this error rests on.
     defer_error();
     return stand_ins(mapping);
   }
@@ -273,15 +285,15 @@ Values trace_element(const Mapping& mapping, Values elements, const Array& is_fi
   return results;
 }
 
-Mapped map_as_kernel(const Mapping& mapping) {
+Mapped map_as_kernel(const Mapping& mapping, bool from_host) {
   const auto placed = std::ranges::find_if(
       mapping.args, [](const Value& arg) { return arg.is_array() && arg.numeric().on_device; });
   runtime::Context* device = placed != mapping.args.end() ? operand(*placed).node()->device : nullptr;
   const DeviceScope scope(device != nullptr ? Device(*device) : Device::current());
-  Repeat repeat(mapping.function, mapping.args, mapping.nargout, mapping.uniform);
+  Repeat repeat(mapping.function, mapping.args, mapping.nargout, mapping.uniform, from_host);
   if (std::optional<Mapped> mapped = repeat.run()) return std::move(*mapped);
   Callees callees;
-  std::set<Hope> refuted;
+  std::set<Assumption> refuted;
   const std::uint64_t random = detail::random_position();
   while (true) {
     try {
@@ -294,20 +306,21 @@ Mapped map_as_kernel(const Mapping& mapping) {
       if (detail::random_position() == random && mapped.classes.empty()) repeat.remember(callees, mapped);
       return mapped;
     } catch (const Refuted& failure) {
-      ensure(refuted.insert(failure.hope).second, "a kernel relied on what it had been told not to");
+      ensure(refuted.insert(failure.assumption).second, "a kernel relied on what it had been told not to");
     } catch (const Inspected&) {
       continue;
     }
-    // Fresh values would favour those that keep every hope.
+    // The retry draws the same random numbers, since fresh ones would favour values that fit the assumptions.
     detail::rewind_random(random);
   }
 }
 
-Values map_as_loop(const Mapping& mapping) {
+Values map_as_loop(Interpreter& interpreter, const Mapping& mapping) {
+  Dispatcher& dispatcher = interpreter.dispatcher();
   const Mapped mapped = map_arrays(mapping, [&](const Values& elements, const Array&) {
-    const Scoped columns(Interpreter::current()->column_elements, mapping.column_elements(elements));
+    const auto columns = interpreter.columns().mark(mapping.column_elements(elements));
     try {
-      return mapping.checked(call_back(mapping.function, elements, mapping.nargout));
+      return mapping.checked(dispatcher, interpreter.call_back(mapping.function, elements, mapping.nargout));
     } catch (...) {
       defer_error();
     }
@@ -316,28 +329,31 @@ Values map_as_loop(const Mapping& mapping) {
   // With no element to take a class from, a result is double.
   const Array some = negation(equals(count_of(mapping.shape), 0));
   const auto is_double = [](const Array& a) { return part_type(a.dtype()) == f64; };
-  if (std::ranges::all_of(mapped.arrays, is_double) || assume(some)) return results_of(mapping, mapped);
+  if (std::ranges::all_of(mapped.arrays, is_double) || assume(some))
+    return results_of(dispatcher, mapping, mapped);
   const auto row = [](const Values& items) { return Value::cell({1, std::ssize(items)}, items); };
   const auto empty = [&] { return row(Values(mapping.outputs(), all_zeros(f64, mapping.shape))); };
-  return Interpreter::current()
-      ->either_way(
-          some, [&] { return row(results_of(mapping, mapped)); }, empty)
+  return dispatcher.either_way(
+                       some, [&] { return row(results_of(dispatcher, mapping, mapped)); }, empty)
       .container()
       .items;
 }
 
 /// Scalar results as an array.
-Value stacked(const Values& scalars, const Extents& shape) {
+Value stacked(Dispatcher& dispatcher, const Values& scalars, const Extents& shape) {
   if (scalars.empty()) return reshaped(Value::empty(), shape);
-  return by_case(scalars.front(), [&](const Value& first) {
+  return dispatcher.by_case(scalars.front(), [&](const Value& first) {
     Values stored{first};
-    for (const Value& next : std::span(scalars).subspan(1)) stored.push_back(stored_after(first, next));
+    for (const Value& next : std::span(scalars).subspan(1))
+      stored.push_back(stored_after(dispatcher, first, next));
     return reshaped(concatenate(stored, 0), shape);
   });
 }
 
 /// Calls the function for each element in turn, as containers need.
-Values map_one_by_one(const Mapping& mapping, bool open_cells) {
+Values map_one_by_one(Interpreter& interpreter, const Mapping& mapping) {
+  Dispatcher& dispatcher = interpreter.dispatcher();
+  const bool open_cells = mapping.mapper == Mapper::cellfun;
   if (!is_known(mapping.shape))
     unsupported("a cell array whose size depends on the data", "use a loop, or UniformOutput true");
   std::vector<Values> outputs(mapping.outputs());
@@ -351,67 +367,44 @@ Values map_one_by_one(const Mapping& mapping, bool open_cells) {
                          : open_cells      ? arg.container().items[item]
                                            : element_at(arg.container(), item));
     }
-    const Values results = mapping.checked(call_back(mapping.function, elements, mapping.nargout));
+    const Values results =
+        mapping.checked(dispatcher, interpreter.call_back(mapping.function, elements, mapping.nargout));
     for (std::size_t n = 0; n < outputs.size(); ++n) outputs[n].push_back(results[n]);
   }
   Values results;
   for (Values& items : outputs) {
-    results.push_back(mapping.uniform ? stacked(items, mapping.shape)
+    results.push_back(mapping.uniform ? stacked(dispatcher, items, mapping.shape)
                                       : Value(Container{false, mapping.shape, {}, std::move(items)}));
   }
   return results;
 }
 
-Values map_any(const Mapping& mapping) {
+Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function, std::span<const Value> args,
+                  int nargout, bool uniform) {
+  if (mapper == Mapper::cellfun && !std::ranges::all_of(args, &Value::is_cell))
+    raise(call_id, "cellfun: C must be a cell array");
+  const Mapping mapping(mapper, function, args, nargout, uniform);
+  if (mapper == Mapper::cellfun) return map_one_by_one(interpreter, mapping);
   const bool arrays =
       std::ranges::all_of(mapping.args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
-  if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(mapping, false);
-  if (in_kernel()) return arrays && mapping.uniform ? map_as_loop(mapping) : map_one_by_one(mapping, false);
+  if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(interpreter, mapping);
+  if (in_kernel())
+    return arrays && mapping.uniform ? map_as_loop(interpreter, mapping)
+                                     : map_one_by_one(interpreter, mapping);
   if (!arrays) {
     unsupported("arrayfun over a cell array or struct array",
                 "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
   }
-  return results_of(mapping, map_as_kernel(mapping));
+  return results_of(interpreter.dispatcher(), mapping,
+                    map_as_kernel(mapping, interpreter.invocation() == nullptr));
 }
 
 }  // namespace
 
-Values arrayfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
-  return map_any(Mapping("arrayfun", function, args, nargout, uniform));
-}
-
-Value bsxfun(const Value& function, std::span<const Value> args) {
-  return map_any(Mapping("bsxfun", function, args, 1, true)).front();
-}
-
-Values cellfun(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
-  if (!std::ranges::all_of(args, &Value::is_cell)) raise(call_id, "cellfun: C must be a cell array");
-  return map_one_by_one(Mapping("cellfun", function, args, nargout, uniform), true);
-}
-
-Values call(const Value& function, std::span<const Value> args, int nargout) {
-  Values results = call_back(function, args, nargout);
-  if (std::ssize(results) < nargout || !std::ranges::all_of(results, &Value::is_defined)) {
-    raise(call_id, "function returned fewer than nargout values");
-  }
-  return results;
-}
-
-Value to_device(const Value& a) {
-  const Numeric& from = a.numeric();
-  if (from.on_device) return a;
-  NodePtr node = operand(a).node();
-  if (is_literal(node)) {
-    runtime::Context* device = node->device != nullptr ? node->device : &detail::default_device();
-    node = detail::make_literal(node->type, {node->literal.re, node->literal.im, Origin::data}, {}, device)
-               .node();
-  }
-  return like(a, Value(Numeric{.type = from.type,
-                               .shape = from.shape,
-                               .node = node,
-                               .range = a.is_scalar() ? std::nullopt : from.range,
-                               .on_device = true,
-                               .stays_complex = from.stays_complex}));
+Values call_from_host(const Builtin& builtin, std::span<const Value> args, int nargout) {
+  Callees callees;
+  Interpreter interpreter(callees, nullptr, run_mapper);
+  return call_builtin(builtin, args, nargout, &interpreter);
 }
 
 }  // namespace weft::matlab

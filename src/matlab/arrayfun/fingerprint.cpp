@@ -85,9 +85,9 @@ void Fingerprint::add(const Facts& facts) {
 }
 
 void Fingerprint::add(const Numeric& numeric) {
-  const auto& [type, shape, node, elements, host, range, origin, on_device, stays_complex, blank, residence,
-               facts] = numeric;
-  usable_ = usable_ && !blank && !residence;
+  const auto& [type, shape, node, elements, host, range, origin, on_device, stays_complex, maybe_empty,
+               storage, facts] = numeric;
+  usable_ = usable_ && !maybe_empty && !storage;
   add_each(type, shape, elements, range, origin, on_device, stays_complex, facts, host != nullptr);
   if (host && usable_)
     add_bytes(host.get(), static_cast<std::size_t>(count_of(shape).known()) * size_of(type));
@@ -113,7 +113,7 @@ void Fingerprint::add(const FunctionPtr& function) {
   if (!function) return;
   functions.push_back(function);
   const auto& [name, file, line, parameters, outputs, varargin, varargout, body, depth, shared, encloses,
-               stock, scope, overloads, analysis] = *function;
+               stock, scope, overloads, liveness] = *function;
   add(name);
   // A host keeps its named functions, but makes an anonymous one anew whenever its expression runs.
   if (!name.empty()) return add_address(function);
@@ -134,7 +134,8 @@ void Fingerprint::add(const Step& step) {
 
 void Fingerprint::add(const Expr& expr) {
   const auto& [kind, line, operands, text, value, steps, unary, binary, function, bracketed, postfix] = expr;
-  add_each(kind, line, operands, text, value, steps, unary, binary, function, bracketed, postfix);
+  add_each(kind, line, operands, text, value ? *value : Value(), steps, unary, binary, function, bracketed,
+           postfix);
 }
 
 void Fingerprint::add(const Value& value) {
@@ -149,7 +150,7 @@ void Fingerprint::add(const Value& value) {
     }
     case Value::Kind::colon: return;
     case Value::Kind::variant: usable_ = false; return;
-    case Value::Kind::undefined: usable_ = usable_ && value.uncertain() == nullptr; return;
+    case Value::Kind::undefined: usable_ = usable_ && value.maybe_unset() == nullptr; return;
     // Its description may be in an error that the kernel raises, but such a call is traced again.
     case Value::Kind::foreign: return;
   }

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "array/experiment.h"
+#include "array/trace.h"
 
 namespace weft::matlab {
 namespace {
@@ -94,10 +95,11 @@ std::optional<std::vector<Lookup>> lookups_of(Callees callees, std::vector<Funct
 
 }  // namespace
 
-Repeat::Repeat(const Value& function, std::span<const Value> args, int nargout, bool uniform) {
+Repeat::Repeat(const Value& function, std::span<const Value> args, int nargout, bool uniform,
+               bool from_host) {
   // An audit changes what is traced, and MATLAB code that is running has variables that no fingerprint
   // covers.
-  if (detail::Experiment::current() != nullptr || Interpreter::current() != nullptr) return;
+  if (detail::Experiment::current() != nullptr || !from_host) return;
   const detail::SourceLocation site = detail::Operation::current().site;
   print_.add(site.file);
   print_.add(site.line);

@@ -6,7 +6,7 @@
 
 #include "array/recording.h"
 #include "matlab/arrayfun/fingerprint.h"
-#include "matlab/interpreter/interpreter.h"
+#include "matlab/interpreter/callees.h"
 
 namespace weft::matlab {
 
@@ -22,10 +22,11 @@ struct Mapped {
 /// One call of arrayfun outside any kernel, on the current device.
 class Repeat {
  public:
-  Repeat(const Value& function, std::span<const Value> args, int nargout, bool uniform);
+  /// `from_host` is false if an interpreted function made the call.
+  Repeat(const Value& function, std::span<const Value> args, int nargout, bool uniform, bool from_host);
 
   /// Launches an earlier call's kernel. Nothing if there is none, or if a check fails: the trace that follows
-  /// then finds the error, or the hope to give up.
+  /// then finds the error, or the assumption to give up.
   [[nodiscard]] std::optional<Mapped> run();
 
   /// For the trace to fill, after `run`. Null if the call cannot be repeated.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "matlab/interpreter/interpreter.h"
 #include "matlab/operators/indexing.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
@@ -31,8 +30,8 @@ Value with_one_case_per_class(const Value& scalar) {
 }
 
 /// What `x = first; x(1) = scalar` leaves in x.
-Value assigned_over(const Value& first, const Value& scalar) {
-  return with_one_case_per_class(by_case(scalar, [&](const Value& x) {
+Value assigned_over(Dispatcher& dispatcher, const Value& first, const Value& scalar) {
+  return with_one_case_per_class(dispatcher.by_case(scalar, [&](const Value& x) {
     if (is_same_class(first, x)) return x;
     Value target = like(first, constant(0, part_type(first.type())));
     assign(target, Values{Value::number(1)}, x);
@@ -58,34 +57,34 @@ void refuse_widening(const Array& fits, const Value& first) {
 
 }  // namespace
 
-Value stored_after(const Value& first, const Value& scalar) {
-  const auto [fits, value] = unwidened(first, assigned_over(first, scalar));
+Value stored_after(Dispatcher& dispatcher, const Value& first, const Value& scalar) {
+  const auto [fits, value] = unwidened(first, assigned_over(dispatcher, first, scalar));
   refuse_widening(fits, first);
   return value;
 }
 
-Value in_class_of_first(const Value& result, const Array& is_first, std::size_t output) {
+Value in_class_of_first(Dispatcher& dispatcher, const Value& result, const Array& is_first,
+                        std::size_t output) {
   if (result.variant() == nullptr) return result;
   Value scalar = with_one_case_per_class(result);
   if (scalar.variant() == nullptr) return scalar;
-  static constexpr char question = 0;
-  Session::current()->expression = &question;
   // A value that the kernel computes is a better guess than a default such as 0.
   std::vector<Case> cases = cases_of(scalar);
   std::ranges::stable_partition(cases,
                                 [](const Case& each) { return !is_literal(operand(each.value).node()); });
   const auto is_right = [&](const Case& each) {
-    const auto class_number = static_cast<std::uint64_t>(usual_number(each.value));
-    return assume_variant(either(negation(is_first), holds(scalar, each)), output << 32U | class_number);
+    const auto class_number = static_cast<std::uint64_t>(default_tag(each.value));
+    return assume(either(negation(is_first), holds(scalar, each)), output << 32U | class_number);
   };
   const Value first = std::find_if(cases.begin(), cases.end() - 1, is_right)->value;
 
-  const Value assigned = assigned_over(first, scalar);
+  const Value assigned = assigned_over(dispatcher, first, scalar);
   const auto [fits, value] = unwidened(first, assigned);
-  if (assume_variant(fits, output << 32U)) return value;
+  if (assume(fits, output << 32U)) return value;
   // With a third class, an element's value would depend on whether the array has been widened before it.
   if (cases.size() == 2)
-    return by_case(assigned, [](const Value& x) { return to_class(x, is_complex(x.type()) ? c128 : f64); });
+    return dispatcher.by_case(assigned,
+                              [](const Value& x) { return to_class(x, is_complex(x.type()) ? c128 : f64); });
   refuse_widening(fits, first);
   return value;
 }

@@ -6,15 +6,16 @@
 #pragma once
 #include <cstddef>
 
-#include "matlab/values/value.h"
+#include "matlab/interpreter/dispatcher.h"
 
 namespace weft::matlab {
 
 /// A scalar as an array holds it whose first element has the class of `first`, which is no variant.
-[[nodiscard]] Value stored_after(const Value& first, const Value& scalar);
+[[nodiscard]] Value stored_after(Dispatcher& dispatcher, const Value& first, const Value& scalar);
 
 /// One element's scalar result, for the output of a kernel. That has one type, so the trace guesses the first
 /// element's class, and the element for which `is_first` holds checks the guess.
-[[nodiscard]] Value in_class_of_first(const Value& result, const Array& is_first, std::size_t output);
+[[nodiscard]] Value in_class_of_first(Dispatcher& dispatcher, const Value& result, const Array& is_first,
+                                      std::size_t output);
 
 }  // namespace weft::matlab

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "matlab/builtins/family.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/error.h"
@@ -14,8 +15,7 @@ namespace {
 
 std::vector<Builtin> make_table() {
   std::vector<Builtin> table;
-  add_language_builtins(table);
-  add_library_builtins(table);
+  library::add_all(table);
   std::ranges::sort(table, {}, &Builtin::name);
   ensure(std::ranges::adjacent_find(table, {}, &Builtin::name) == table.end(), "two builtins have one name");
   return table;
@@ -24,10 +24,15 @@ std::vector<Builtin> make_table() {
 /// Whether a call asks for a complex result, even one with no imaginary part.
 bool keeps_complex(const Builtin& builtin, std::span<const Value> args) {
   const auto is_like = [](const Value& arg) { return known_text(arg) == "like"; };
-  return builtin.name == "complex" || std::ranges::any_of(args, is_like);
+  return builtin.traits.returns_complex || std::ranges::any_of(args, is_like);
 }
 
 }  // namespace
+
+Evaluator& Call::evaluator() const {
+  ensure(called_by != nullptr, "a builtin that runs the user's code was called by another builtin");
+  return *called_by;
+}
 
 std::span<const Builtin> builtins() {
   static const std::vector<Builtin> table = make_table();
@@ -40,7 +45,7 @@ const Builtin* find_builtin(std::string_view name) {
   return found != table.end() && found->name == name ? &*found : nullptr;
 }
 
-Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nargout) {
+Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nargout, Evaluator* evaluator) {
   if (std::ssize(args) < builtin.min_args) raise(call_id, "Invalid call to {}", builtin.name);
   // The host's function may well take more than this one does.
   if (std::ssize(args) > builtin.max_args) {
@@ -54,7 +59,7 @@ Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nar
   for (const Value& arg : args) arg.require_usable();
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the table's names are string literals.
   const detail::Operation operation(builtin.name.data(), {});
-  Values results = builtin.run({builtin.name, args, nargout});
+  Values results = builtin.run({builtin.name, args, nargout, evaluator});
   results.resize(std::min(results.size(), static_cast<std::size_t>(std::max(nargout, 1))));
   if (builtin.method != Builtin::Method::device) return results;
   for (Value& result : results) {
@@ -67,7 +72,7 @@ Values call_builtin(const Builtin& builtin, std::span<const Value> args, int nar
 Value call_builtin(std::string_view name, const Values& args) {
   const Builtin* builtin = find_builtin(name);
   ensure(builtin != nullptr, "a builtin that another needs is missing");
-  return call_builtin(*builtin, args, 1).front();
+  return call_builtin(*builtin, args, 1, nullptr).front();
 }
 
 }  // namespace weft::matlab

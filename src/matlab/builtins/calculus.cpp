@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/numeric.h"
 #include "ops/scan.h"
 #include "ops/sizes.h"
@@ -133,10 +133,14 @@ Values gradients(const Call& call) {
 }  // namespace
 
 void add_calculus(std::vector<Builtin>& table) {
-  const Family family(table, "Running sums and differences");
-  family.add("diff", 1, 3, difference);
-  family.add("trapz", 1, 3, area);
-  family.add("cumtrapz", 1, 3, running_area);
+  const Family family(table, "Running sums and differences", Method::device, {.works_along_columns = always});
+  family.with({.works_along_columns = always, .special_cases_short_axes = always})
+      .add("diff", 1, 3, difference);
+  const Family integrals = family.with({.works_along_columns = always,
+                                        .special_cases_short_axes = always,
+                                        .may_take_coordinates_first = true});
+  integrals.add("trapz", 1, 3, area);
+  integrals.add("cumtrapz", 1, 3, running_area);
   family.add("gradient", 1, unlimited, unlimited, gradients);
 }
 

@@ -1,7 +1,7 @@
 // Comparing whole values, and choosing between values.
 #include <algorithm>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
@@ -97,8 +97,8 @@ Value exclusive_or(const Call& call) {
 void add_comparisons(std::vector<Builtin>& table) {
   const Family logic(table, "Logic");
   logic.add("xor", 2, unlimited, exclusive_or);
-  logic.add("merge", 3, 3, merge_values);
-  logic.add("ifelse", 3, 3, merge_values);
+  logic.with({.selects_argument = true}).add("merge", 3, 3, merge_values);
+  logic.with({.selects_argument = true}).add("ifelse", 3, 3, merge_values);
   const Family equality(table, "Logic", Method::query);
   equality.add("isequal", 2, unlimited, [](const Call& call) { return all_equal(call, false); });
   equality.add("isequaln", 2, unlimited, [](const Call& call) { return all_equal(call, true); });

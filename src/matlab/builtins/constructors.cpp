@@ -1,7 +1,7 @@
 // Constants, and filled, spaced and random arrays.
 #include <numbers>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "ops/random.h"
 #include "ops/sort.h"
 #include "ops/special.h"

@@ -1,7 +1,7 @@
 // Powers, logarithms, trigonometry, rounding and complex parts.
 #include <numbers>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/narrowing.h"
 #include "ops/arithmetic.h"
 #include "ops/special.h"
@@ -257,7 +257,7 @@ void add_parts(const Family& family) {
       return each(x.dtype(), half_turn, x);
     });
   }
-  family.add("complex", 1, 2, make_complex_value);
+  family.with({.returns_complex = true}).add("complex", 1, 2, make_complex_value);
   family.add("isnan", 1, 1, [](const Call& call) { return classify(call[0], weft::isnan, false); });
   family.add("isna", 1, 1, [](const Call& call) {
     const Array x = floating(call[0]);

@@ -1,5 +1,5 @@
 // Smallest, largest, middle and most frequent values.
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/numeric.h"
 #include "ops/moments.h"
 #include "ops/scan.h"
@@ -97,7 +97,7 @@ Values running_extreme(const Call& call, Op op) {
 
 /// An empty line has the median NaN, as in MATLAB and the statistics package.
 Value median_or_nan(const Call& call) {
-  const bool is_bare = call.size() == 1 && is_blank(call[0]);
+  const bool is_bare = call.size() == 1 && is_0x0(call[0]);
   const Along x =
       is_bare ? along(laid_along(call[0].array(), 0), 0) : across(call, call[0].array(), 1, nullptr);
   const Extent missing(convert(equals(x.length(), 0), i64));
@@ -115,7 +115,7 @@ Value median(const Call& call) {
   if (is_float(type)) return median_along(x.a, x.axis);
   const auto [low, high] = middle_values(x.a, x.axis);
   if (type == boolean) return high;
-  // Halves round away from zero, and the sum is never formed, so nothing saturates.
+  // CaseSplit round away from zero, and the sum is never formed, so nothing saturates.
   const auto midpoint = [](const Term& a, const Term& b) {
     const Term below = (a & b) + ((a ^ b) >> 1);
     return select(below < 0, below, below + ((a ^ b) & 1));
@@ -135,12 +135,14 @@ Values mode(const Call& call) {
 }  // namespace
 
 void add_extremes(std::vector<Builtin>& table) {
-  const Family family(table, "Sums and statistics");
-  family.add("min", 1, 5, 2, [](const Call& call) { return extreme(call, Op::min); });
-  family.add("max", 1, 5, 2, [](const Call& call) { return extreme(call, Op::max); });
+  const Family family(table, "Sums and statistics", Method::device, {.works_along_columns = always});
+  const Family extremes =
+      family.with({.works_along_columns = [](std::span<const Value> args) { return args.size() != 2; }});
+  extremes.add("min", 1, 5, 2, [](const Call& call) { return extreme(call, Op::min); });
+  extremes.add("max", 1, 5, 2, [](const Call& call) { return extreme(call, Op::max); });
   family.add("median", 1, 2, median);
   family.add("mode", 1, 2, 3, mode);
-  const Family steps(table, "Running sums and differences");
+  const Family steps(table, "Running sums and differences", Method::device, {.works_along_columns = always});
   steps.add("cummin", 1, 2, 2, [](const Call& call) { return running_extreme(call, Op::min); });
   steps.add("cummax", 1, 2, 2, [](const Call& call) { return running_extreme(call, Op::max); });
 }

@@ -1,5 +1,5 @@
 // Polynomials, convolution and filters.
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "ops/filter.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"

@@ -1,5 +1,5 @@
 // Remainders, bits and counting.
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"
 

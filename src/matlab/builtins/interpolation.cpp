@@ -1,7 +1,7 @@
 // interp1 and interp2.
 #include <algorithm>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "ops/interpolate.h"
 #include "ops/sizes.h"
 #include "ops/sort.h"

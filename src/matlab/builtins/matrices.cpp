@@ -6,7 +6,7 @@
 #include "array/fusion.h"
 #include "linalg/dense.h"
 #include "linalg/product.h"
-#include "matlab/values/session.h"
+#include "matlab/values/checks.h"
 #include "ops/moments.h"
 #include "ops/sizes.h"
 #include "weft/control.h"
@@ -161,7 +161,7 @@ Value cross_product(const Call& call) {
   std::size_t axis = 0;
   for (; call.size() == 2 && axis < x.shape().size(); ++axis) {
     const Array three = equals(x.shape()[axis], 3);
-    if (assume_variant(three, axis)) break;
+    if (assume(three, axis)) break;
     supported_if(call, negation(three), "along a dimension that differs between elements");
   }
   if (call.size() > 2) axis = axis_argument(call[2], call.name);
@@ -230,10 +230,11 @@ void add_matrices(std::vector<Builtin>& table) {
   const Family family(table, "Matrices");
   family.add("mtimes", 2, unlimited, chain_product);
   family.add("mpower", 2, 2, matrix_power);
-  family.add("norm", 1, 3, norm_of);
-  family.add("vecnorm", 1, 3, line_norms);
+  family.with({.works_along_columns = always}).add("norm", 1, 3, norm_of);
+  family.with({.works_along_columns = always, .special_cases_short_axes = always})
+      .add("vecnorm", 1, 3, line_norms);
   family.add("trace", 1, 1, trace_of);
-  family.add("diag", 1, 3, diagonal_of);
+  family.with({.special_cases_short_axes = always}).add("diag", 1, 3, diagonal_of);
   for (const bool upper : {true, false}) {
     family.add(upper ? "triu" : "tril", 1, 2, [upper](const Call& call) {
       return like(call[0], triangle(matrix(call, call[0], call[0].type()), offset_argument(call), upper));

@@ -1,6 +1,6 @@
 // What the builtins on matrices share.
 #pragma once
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 
 namespace weft::matlab::library {
 

@@ -4,7 +4,7 @@
 #include "array/evaluate.h"
 #include "linalg/dense.h"
 #include "linalg/product.h"
-#include "matlab/arrayfun/arrayfun.h"
+#include "matlab/builtins/evaluator.h"
 #include "matlab/builtins/matrices.h"
 #include "ops/linear_algebra.h"
 #include "ops/sizes.h"
@@ -127,7 +127,9 @@ Values each_page(const Call& whole_call) {
   for (std::int64_t k = 0; k < count; ++k) {
     Values arguments;
     for (const Array& stack : stacks) arguments.emplace_back(page_of(stack, k));
-    const Values results = matlab::call(function, arguments, call.nargout);
+    const Values results = whole_call.evaluator().call_back(function, arguments, call.nargout);
+    if (std::ssize(results) < call.nargout || !std::ranges::all_of(results, &Value::is_defined))
+      raise(call_id, "function returned fewer than nargout values");
     for (std::size_t output = 0; output < pages.size(); ++output) {
       demand_matrix(call, results.at(output));
       pages[output].push_back(results[output]);

@@ -1,7 +1,7 @@
 // Sizes, classes and conversions.
 #include <algorithm>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/narrowing.h"
 #include "weft/elementwise.h"
 
@@ -69,13 +69,14 @@ Value longest_extent(const Call& call) {
 
 void add_sizes(const Family& family) {
   family.add("size", 1, unlimited, unlimited, size_query);
-  family.add("length", 1, 1, longest_extent);
+  const Family of_columns = family.with({.inspects = Inspects::sizes, .works_along_columns = always});
+  of_columns.add("length", 1, 1, longest_extent);
   const auto add_number = [&](std::string_view name, Extent (*f)(const Extents&)) {
     family.add(name, 1, 1, [f](const Call& call) { return Value::number(f(call[0].exact_shape())); });
   };
-  family.add("numel", 1, 1, [](const Call& call) { return Value::number(call[0].count()); });
+  of_columns.add("numel", 1, 1, [](const Call& call) { return Value::number(call[0].count()); });
   add_number("ndims", dimensions);
-  add_number("rows", [](const Extents& shape) { return shape[0]; });
+  of_columns.add("rows", 1, 1, [](const Call& call) { return Value::number(call[0].exact_shape()[0]); });
   add_number("columns", [](const Extents& shape) { return shape[1]; });
 
   const auto add_test = [&](std::string_view name, Array (*f)(const Extents&)) {
@@ -115,7 +116,7 @@ Value is_a(const Call& call) {
 Array is_complex_value(const Value& a) { return a.is_array() ? negation(is_real(a)) : fixed_truth(false); }
 
 void add_class_queries(std::vector<Builtin>& table) {
-  const Family family(table, "Classes", Method::query);
+  const Family family(table, "Classes", Method::query, {.inspects = Inspects::classes});
   for (const auto& [name, f] : std::initializer_list<std::pair<std::string_view, bool (*)(const Value&)>>{
            {"islogical", is_logical},
            {"isbool", is_logical},
@@ -129,7 +130,7 @@ void add_class_queries(std::vector<Builtin>& table) {
     return call[0].is_array() ? !is_complex_value(call[0]) : constant(0, boolean);
   });
 
-  const Family in_kernels(table, "Classes", Method::none);
+  const Family in_kernels(table, "Classes", Method::none, {.inspects = Inspects::classes});
   in_kernels.add("isa", 2, 2, is_a);
   in_kernels.add("ischar", 1, 1, [](const Call& call) { return Value::logical(call[0].is_char()); });
   for (const std::string_view name : {"class", "underlyingType", "classUnderlying"}) {
@@ -190,9 +191,9 @@ void add_conversions(const Family& family) {
 }  // namespace
 
 void add_queries(std::vector<Builtin>& table) {
-  add_sizes({table, "Sizes", Method::query});
+  add_sizes({table, "Sizes", Method::query, {.inspects = Inspects::sizes}});
   add_class_queries(table);
-  add_conversions({table, "Classes"});
+  add_conversions({table, "Classes", Method::device, {.inspects = Inspects::classes}});
 }
 
 }  // namespace weft::matlab::library

@@ -1,6 +1,7 @@
 // Sums, moments and running sums.
 #include "array/fusion.h"
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
+#include "matlab/operators/subscripts.h"
 #include "ops/mean.h"
 #include "ops/moments.h"
 #include "ops/scan.h"
@@ -94,24 +95,29 @@ Value dot_product(const Call& call) {
 }  // namespace
 
 void add_reductions(std::vector<Builtin>& table) {
-  const Family sums(table, "Sums and statistics");
-  sums.add("sum", 1, 4, [](const Call& call) { return total(call, Op::add); });
-  sums.add("prod", 1, 4, [](const Call& call) { return total(call, Op::mul); });
+  const Family sums(table, "Sums and statistics", Method::device, {.works_along_columns = always});
+  const Family folds = sums.with({.works_along_columns = always, .treats_empty_as_vector = true});
+  folds.add("sum", 1, 4, [](const Call& call) { return total(call, Op::add); });
+  folds.add("prod", 1, 4, [](const Call& call) { return total(call, Op::mul); });
   sums.add("sumsq", 1, 2,
            [](const Call& call) { return reduce(call, squared_magnitude(floating(call[0])), Op::add); });
-  sums.add("mean", 1, 4, mean_of);
+  const auto unless_vector = [](std::span<const Value> args) {
+    return args[0].shape().size() > 2 || !vector_axis(args[0].shape());
+  };
+  sums.with({.works_along_columns = always, .special_cases_short_axes = unless_vector})
+      .add("mean", 1, 4, mean_of);
   sums.add("var", 1, 3, [](const Call& call) { return spread(call, Spread::variance); });
   sums.add("std", 1, 3, [](const Call& call) { return spread(call, Spread::deviation); });
   sums.add("dot", 2, 3, dot_product);
-  sums.add("all", 1, 2,
-           [](const Call& call) { return reduce(call, convert(call[0].array(), boolean), Op::bit_and); });
-  sums.add("any", 1, 2, [](const Call& call) {
+  folds.add("all", 1, 2,
+            [](const Call& call) { return reduce(call, convert(call[0].array(), boolean), Op::bit_and); });
+  folds.add("any", 1, 2, [](const Call& call) {
     return reduce(call, test([](const Term& x) { return x != 0 && !isnan(x); }, call[0].array()), Op::bit_or);
   });
-  sums.add("nnz", 1, 1,
-           [](const Call& call) { return convert(sum(convert(call[0].array(), boolean)), f64); });
+  folds.add("nnz", 1, 1,
+            [](const Call& call) { return convert(sum(convert(call[0].array(), boolean)), f64); });
 
-  const Family steps(table, "Running sums and differences");
+  const Family steps(table, "Running sums and differences", Method::device, {.works_along_columns = always});
   steps.add("cumsum", 1, 4, [](const Call& call) { return running(call, Op::add); });
   steps.add("cumprod", 1, 3, [](const Call& call) { return running(call, Op::mul); });
 }

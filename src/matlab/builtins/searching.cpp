@@ -3,7 +3,7 @@
 
 #include "matlab/builtins/sorting.h"
 #include "matlab/operators/indexing.h"
-#include "matlab/values/doubts.h"
+#include "matlab/values/maybe_empty.h"
 #include "ops/accumulate.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
@@ -54,9 +54,9 @@ Values find_nonzero(const Call& call) {
                        : Values{one_based(at % from[0].array()), one_based(at / from[0].array())};
   if (call.nargout > 2) results.push_back(index(call[0], Values{one_based(at)}));
   // A size that depends on the data may turn out to be one of those above.
-  const Array blank = either(both(equals(call[0].count(), 1), equals(count_of(list), 0)),
+  const Array empty = either(both(equals(call[0].count(), 1), equals(count_of(list), 0)),
                              both(fixed_truth(!plain_mask), equals(from[0] + from[1], 0)));
-  for (Value& result : results) result = blank_where(blank, result);
+  for (Value& result : results) result = empty_where(empty, result);
   return results;
 }
 
@@ -178,13 +178,14 @@ Values count_in_bins(const Call& call) {
 
 void add_searching(std::vector<Builtin>& table) {
   const Family family(table, "Sorting and searching");
-  family.add("find", 1, 3, 3, find_nonzero);
+  const auto beyond_matrices = [](std::span<const Value> args) { return args[0].shape().size() > 2; };
+  family.with({.special_cases_short_axes = beyond_matrices}).add("find", 1, 3, 3, find_nonzero);
   family.add("nonzeros", 1, 1, [](const Call& call) {
     return like(call[0], gather(call[0].array(), nonzero_positions(convert(call[0].array(), boolean))));
   });
   family.add("ismember", 2, 3, 2, member_of);
   family.add("lookup", 2, 3, look_up);
-  family.add("histc", 2, 3, 2, count_in_bins);
+  family.with({.special_cases_short_axes = always}).add("histc", 2, 3, 2, count_in_bins);
 }
 
 }  // namespace weft::matlab::library

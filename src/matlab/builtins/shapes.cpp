@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
 #include "weft/shape.h"
@@ -200,7 +200,8 @@ Values subscripts(const Call& call) {
 }  // namespace
 
 void add_shapes(std::vector<Builtin>& table) {
-  const Family family(table, "Rearranging");
+  const Family family(table, "Rearranging", Method::device, {.inspects = Inspects::classes});
+  const Family of_columns = family.with({.inspects = Inspects::classes, .works_along_columns = always});
   family.add("reshape", 2, unlimited, reshape_value);
   family.add("vec", 1, 1, [](const Call& call) { return reshaped(call[0], {call[0].count(), fixed(1)}); });
   family.add("permute", 2, 2, [](const Call& call) { return permute_value(call, false); });
@@ -208,12 +209,13 @@ void add_shapes(std::vector<Builtin>& table) {
   family.add("squeeze", 1, 1, squeeze);
   family.add("repmat", 2, unlimited, repeat_matrix);
   family.add("repelem", 2, unlimited, repeat_elements);
-  family.add("flip", 1, 2,
-             [](const Call& call) { return like(call[0], flip(movable(call), axis_or_default(call, 1))); });
-  family.add("flipud", 1, 1, [](const Call& call) { return like(call[0], flip(movable(call), 0)); });
+  of_columns.add("flip", 1, 2, [](const Call& call) {
+    return like(call[0], flip(movable(call), axis_or_default(call, 1)));
+  });
+  of_columns.add("flipud", 1, 1, [](const Call& call) { return like(call[0], flip(movable(call), 0)); });
   family.add("fliplr", 1, 1, [](const Call& call) { return like(call[0], flip(movable(call), 1)); });
   family.add("rot90", 1, 2, rotate);
-  family.add("circshift", 2, 3, shift_circularly);
+  of_columns.add("circshift", 2, 3, shift_circularly);
   family.add("fftshift", 1, 2, [](const Call& call) { return shift_spectrum(call, 1); });
   family.add("ifftshift", 1, 2, [](const Call& call) { return shift_spectrum(call, -1); });
 

@@ -105,10 +105,10 @@ Array oriented(const Array& list, const Value& source) {
 
 void add_sorting(std::vector<Builtin>& table) {
   const Family family(table, "Sorting and searching");
-  family.add("sort", 1, 3, 2, sort_values);
+  family.with({.works_along_columns = always}).add("sort", 1, 3, 2, sort_values);
   family.add("sortrows", 1, 2, 2, sort_rows);
   Family(table, "Sorting and searching", Method::query).add("issorted", 1, 3, is_sorted);
-  family.add("unique", 1, 4, 3, unique_values);
+  family.with({.special_cases_short_axes = always}).add("unique", 1, 4, 3, unique_values);
   add_searching(table);
   add_accumulation(table);
 }

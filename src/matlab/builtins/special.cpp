@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab::library {

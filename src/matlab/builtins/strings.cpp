@@ -3,7 +3,7 @@
 #include <cwchar>
 #include <locale>
 
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/numeric.h"
 
 namespace weft::matlab::library {

@@ -44,9 +44,9 @@ class Join::Carrier {
 
   void store(const Layout& layout, const Value& value, Source source) {
     if (layout.form == Form::conflict) return;
-    const Uncertain* uncertain = value.uncertain();
-    is_set_.write(uncertain != nullptr ? Array(uncertain->is_set) : fixed_truth(value.is_defined()));
-    const Value& content = uncertain != nullptr ? uncertain->value : value;
+    const MaybeUnset* maybe_unset = value.maybe_unset();
+    is_set_.write(maybe_unset != nullptr ? Array(maybe_unset->is_set) : fixed_truth(value.is_defined()));
+    const Value& content = maybe_unset != nullptr ? maybe_unset->value : value;
     if (!content.is_defined()) return;
     if (layout.form == Form::variant) return store_cases(layout, content, source);
     if (layout.form == Form::array) return store_array(layout, content);
@@ -57,7 +57,7 @@ class Join::Carrier {
   [[nodiscard]] Value read(const Layout& layout, unsigned sources) {
     Value value = read_content(layout, sources);
     if (!layout.maybe_unset || !value.is_defined() || layout.form == Form::conflict) return value;
-    return Value(Uncertain{value, is_set_.read()});
+    return Value(MaybeUnset{value, is_set_.read()});
   }
 
   [[nodiscard]] bool outgrows_entry() const {
@@ -69,11 +69,11 @@ class Join::Carrier {
   void declare_array(const Layout& layout, const Value& entry, bool arrives,
                      std::vector<const Variable*>& taken) {
     if (layout.shape.empty()) return;
-    if (layout.maybe_blank) is_blank_.declare(fixed_truth(false));
+    if (layout.maybe_empty) is_empty_.declare(fixed_truth(false));
     if (layout.may_stay_complex) stays_complex_.declare(fixed_truth(false));
-    const bool solid = entry.is_array() && !is_blank(entry) && !entry.numeric().blank;
+    const bool filled = entry.is_array() && !is_0x0(entry) && !entry.numeric().maybe_empty;
     if (layout.is_in_registers()) {
-      const bool starts = solid && is_known(entry.shape()) && same(entry.shape(), layout.shape) &&
+      const bool starts = filled && is_known(entry.shape()) && same(entry.shape(), layout.shape) &&
                           (arrives || (entry.type() == layout.type && is_listed(entry)));
       cells_.resize(static_cast<std::size_t>(count_of(layout.shape).known()));
       for (std::int64_t k = 0; Register & cell : cells_) {
@@ -83,22 +83,22 @@ class Join::Carrier {
       return;
     }
     // Taking over the local array that already holds the value lets it be updated in place throughout.
-    const Residence* home = session_->residence_of(entry);
+    const LocalStorage* home = session_->storage_of(entry);
     if (home != nullptr && entry.type() == layout.type && home->rank == layout.shape.size() &&
         fits(layout, entry, *home) && std::ranges::find(taken, home->variable.get()) == taken.end()) {
       memory_ = home->variable;
       resizable_ = home->resizable;
     } else {
       resizable_ = layout.resizable;
-      memory_ = std::make_shared<Variable>(solid && arrives ? in_memory(layout, entry.array(), entry.shape())
-                                                            : all_zeros(layout.type, layout.shape),
+      memory_ = std::make_shared<Variable>(filled && arrives ? in_memory(layout, entry.array(), entry.shape())
+                                                             : all_zeros(layout.type, layout.shape),
                                            resizable_);
-      if (solid && arrives) held_ = entry;
+      if (filled && arrives) held_ = entry;
     }
     taken.push_back(memory_.get());
   }
 
-  static bool fits(const Layout& layout, const Value& entry, const Residence& home) {
+  static bool fits(const Layout& layout, const Value& entry, const LocalStorage& home) {
     for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
       if ((home.resizable >> axis & 1U) != 0) continue;
       if ((layout.resizable >> axis & 1U) != 0 || !same(layout.shape[axis], extent_of(entry.shape(), axis)))
@@ -121,21 +121,21 @@ class Join::Carrier {
   }
 
   void store_array(const Layout& layout, const Value& value) {
-    const auto& blank = value.numeric().blank;
-    is_blank_.write(blank ? Array(blank->when) : fixed_truth(is_blank(value)));
+    const auto& maybe_empty = value.numeric().maybe_empty;
+    is_empty_.write(maybe_empty ? Array(maybe_empty->when) : fixed_truth(is_0x0(value)));
     stays_complex_.write(stays_complex(value));
-    const Residence* home = session_->residence_of(value);
+    const LocalStorage* home = session_->storage_of(value);
     if (value.is(held_) || (home != nullptr && home->variable == memory_)) return;
     const auto clear = [&] {
       if (memory_ && layout.resizable != 0) memory_->resize(layout.shape);
     };
-    if (is_blank(value)) return clear();
-    if (!blank) return store_elements(layout, value.numeric().shape, value);
+    if (is_0x0(value)) return clear();
+    if (!maybe_empty) return store_elements(layout, value.numeric().shape, value);
     Trace& trace = Trace::active();
-    Region test(trace, Region::Kind::branch, trace.begin_if(trace.only_element(blank->when).re));
+    Region test(trace, Region::Kind::branch, trace.begin_if(trace.only_element(maybe_empty->when).re));
     clear();
     test.otherwise();
-    store_elements(layout, blank->otherwise, value);
+    store_elements(layout, maybe_empty->otherwise, value);
     test.close();
   }
 
@@ -152,7 +152,7 @@ class Join::Carrier {
       const Layout& part = layout.parts[k];
       const bool carried = part.form == Form::array;
       if (!is_scalar_throughout(part.model) || !can_mirror(carried ? part.type : part.model.type()) ||
-          (carried && (part.maybe_blank || part.resizable != 0))) {
+          (carried && (part.maybe_empty || part.resizable != 0))) {
         return {};
       }
       if (carried && part.type == f32) mirror = k;
@@ -166,7 +166,7 @@ class Join::Carrier {
     std::vector<int> numbers;
     for (const Case& each : cases) {
       parts.push_back(layout.part_number(each.value));
-      numbers.push_back(usual_number(each.value, parts.back()));
+      numbers.push_back(default_tag(each.value, parts.back()));
     }
     tag_.write(renumbered(value, numbers));
     case_sources_.resize(layout.parts.size());
@@ -202,23 +202,23 @@ class Join::Carrier {
 
   Value read_array(const Layout& layout) {
     if (layout.shape.empty()) {
-      const Value blank = Value::host(layout.type, {0, 0}, nullptr, Origin::fixed);
-      return like(layout.model, blank);
+      const Value empty = Value::host(layout.type, {0, 0}, nullptr, Origin::fixed);
+      return like(layout.model, empty);
     }
     std::vector<NodePtr> elements(cells_.size());
     std::ranges::transform(cells_, elements.begin(), &Register::read);
-    Value value = memory_ ? session_->resident(memory_, resizable_)
+    Value value = memory_ ? session_->read_local(memory_, resizable_)
                           : Value::list(layout.type, layout.shape, std::move(elements));
-    if (is_blank_.exists()) {
+    if (is_empty_.exists()) {
       Numeric numeric{.type = layout.type,
                       .shape = value.shape(),
                       .node = value.array().node(),
-                      .blank = Blank{is_blank_.read(), value.shape()},
-                      .residence = value.numeric().residence};
+                      .maybe_empty = MaybeEmpty{is_empty_.read(), value.shape()},
+                      .storage = value.numeric().storage};
       if (layout.resizable == 0) {
         Extent& extent = numeric.shape[value.is_scalar() ? 1 : vector_axis(numeric.shape).value_or(0)];
-        extent = choose(Array(is_blank_.read()), Extent::fixed(0), extent);
-        numeric.residence.reset();
+        extent = choose(Array(is_empty_.read()), Extent::fixed(0), extent);
+        numeric.storage.reset();
       }
       value = Value(std::move(numeric));
     }
@@ -237,7 +237,7 @@ class Join::Carrier {
     for (std::size_t k = 0; k < layout.parts.size(); ++k) {
       if (!is_read(k)) continue;
       const Layout& part = layout.parts[k];
-      cases.push_back({usual_number(part.model, k),
+      cases.push_back({default_tag(part.model, k),
                        part.form == Form::constant ? part.model : parts_[k].read(part, sources)});
     }
     if (cases.empty()) return {};
@@ -249,7 +249,7 @@ class Join::Carrier {
 
   Session* session_;
   Register is_set_;
-  Register is_blank_;
+  Register is_empty_;
   Register stays_complex_;
   Register tag_;
   std::vector<Register> cells_;

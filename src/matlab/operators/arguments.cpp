@@ -6,36 +6,15 @@
 #include "array/trace.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
-#include "matlab/values/doubts.h"
 #include "matlab/values/error.h"
+#include "matlab/values/maybe_empty.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
-#include "matlab/values/session.h"
-#include "matlab/values/unrolling.h"
+#include "matlab/values/unroll_limit.h"
 #include "ops/sizes.h"
 
 namespace weft::matlab {
 namespace {
-
-Origin origin_of(const NodePtr& node) {
-  return node->form == detail::Node::Form::literal ? node->literal.origin : Origin::data;
-}
-
-/// The least known of the places that a value's shape and elements come from.
-Origin origin_of(const Value& a) {
-  if (!a.is_array()) return Origin::data;
-  const Numeric& numeric = a.numeric();
-  if (numeric.on_device || !is_known(numeric.shape)) return Origin::data;
-  Origin origin = std::ranges::all_of(numeric.shape, &Extent::is_fixed) ? Origin::fixed : Origin::host;
-  if (a.is_empty()) return origin;
-  if (numeric.host) return std::max(origin, numeric.origin);
-  if (const auto& range = numeric.range) {
-    return std::max({origin, origin_of(range->first), origin_of(range->step),
-                     range->limit ? origin_of(range->limit) : origin});
-  }
-  for (const NodePtr& element : numeric.elements) origin = std::max(origin, origin_of(element));
-  return numeric.node ? std::max(origin, origin_of(numeric.node)) : origin;
-}
 
 /// A size, with the extent along one axis as a failed check reported it.
 std::string reported_size(const Extents& shape, std::size_t axis, std::int64_t extent) {
@@ -50,34 +29,6 @@ void refuse_text(const Value& a, std::string_view what) {
 }
 
 }  // namespace
-
-bool is_known(const Value& a) { return origin_of(a) != Origin::data; }
-
-bool is_fixed(const Value& a) { return origin_of(a) == Origin::fixed; }
-
-std::optional<double> known_number(const Value& a) {
-  return is_known(a) && a.is_scalar() ? literal_number(operand(a)) : std::nullopt;
-}
-
-std::optional<std::vector<double>> known_numbers(const Value& a) {
-  if (!is_known(a) || is_complex(a.type())) return {};
-  std::vector<double> numbers(static_cast<std::size_t>(a.count().known()));
-  const void* host = a.numeric().host.get();
-  for (std::int64_t k = 0; double& number : numbers) {
-    number = host ? ir::from_bits<double>(ir::convert(ir::read_bits(host, k, a.type()), a.type(), f64))
-                  : literal_number(a.element(k)).value_or(0);
-    ++k;
-  }
-  return numbers;
-}
-
-std::optional<std::string> known_text(const Value& a) {
-  const auto codes = a.is_char() ? known_numbers(a) : std::nullopt;
-  if (!codes) return {};
-  std::string text;
-  for (const double code : *codes) text += static_cast<char>(static_cast<unsigned char>(code));
-  return text;
-}
 
 std::vector<double> required_numbers(const Value& a, std::string_view what) {
   if (auto numbers = known_numbers(a)) return std::move(*numbers);
@@ -128,9 +79,10 @@ std::size_t default_axis(const Value& a, std::string_view operation) {
         "{}: its dimension differs between elements, which cannot run in a kernel; name the dimension, or "
         "use x(:)",
         operation);
-    if (const Blank* blank = blank_of(a)) check(negation(Array(blank->when)), unsupported_id, message);
+    if (const MaybeEmpty* maybe_empty = maybe_empty_of(a))
+      check(negation(Array(maybe_empty->when)), unsupported_id, message);
     const Array single = equals(shape[axis], 1);
-    if (assume_variant(either(negation(single), equals(rest, 1)), axis)) return axis;
+    if (assume(either(negation(single), equals(rest, 1)), axis)) return axis;
     check(single, unsupported_id, message);
   }
   return 0;
@@ -201,37 +153,6 @@ Extents common_shape(const Extents& x, const Extents& y, std::string_view operat
           });
   }
   return normalized(detail::broadcast_shape(x, y));
-}
-
-Value reshaped(const Value& a, Extents shape) {
-  shape = normalized(std::move(shape));
-  if (a.is_cell() || a.is_struct()) {
-    if (!is_known(shape))
-      unsupported("a cell array or struct whose size depends on the data", "use a matrix");
-    Container container = a.container();
-    container.shape = std::move(shape);
-    return Value(std::move(container));
-  }
-  const Numeric& from = a.numeric();
-  if (same(shape, from.shape) && !from.blank) return a;
-  Numeric to{
-      .type = from.type, .shape = std::move(shape), .origin = from.origin, .on_device = from.on_device};
-  if (is_known(to.shape) && !a.is_scalar() && (from.host || is_listed(a))) {
-    to.host = from.host;
-    if (!to.host) to.elements = elements_of(a);
-  } else {
-    to.node = detail::with_shape(a.array(), to.shape).node();
-  }
-  return like(a, Value(std::move(to)));
-}
-
-std::string size_text(const Extents& shape) {
-  std::string text;
-  for (const Extent& extent : shape) {
-    text += fmt::format("{}{}", text.empty() ? "" : "x",
-                        extent.is_known() ? std::to_string(extent.known()) : "?");
-  }
-  return text;
 }
 
 }  // namespace weft::matlab

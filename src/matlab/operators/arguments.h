@@ -6,22 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "matlab/values/known.h"
+#include "matlab/values/numeric.h"
 #include "matlab/values/value.h"
 
 namespace weft::matlab {
-
-// What the host knows without running anything. Captured numbers are known too, but code that is shaped by
-// them needs another kernel for each value, so prefer `is_fixed` for optional shortcuts.
-
-[[nodiscard]] bool is_known(const Value& a);
-/// Known, and from the program's text alone.
-[[nodiscard]] bool is_fixed(const Value& a);
-/// Of a known real scalar.
-[[nodiscard]] std::optional<double> known_number(const Value& a);
-/// Of a known real array.
-[[nodiscard]] std::optional<std::vector<double>> known_numbers(const Value& a);
-/// Of known characters, in column-major order.
-[[nodiscard]] std::optional<std::string> known_text(const Value& a);
 
 // For arguments that must be known. They read a whole gpuArray from its device; a value that differs by
 // element is `unsupported`. `what` is as in "the dimension of sum".
@@ -46,9 +35,5 @@ namespace weft::matlab {
 /// The shape that two values broadcast to, with Octave's "nonconformant arguments" error.
 [[nodiscard]] Extents common_shape(const Value& a, const Value& b, std::string_view operation);
 [[nodiscard]] Extents common_shape(const Extents& x, const Extents& y, std::string_view operation);
-/// The same elements in a shape with as many, keeping what the host knows of them, and char. Also for cells.
-[[nodiscard]] Value reshaped(const Value& a, Extents shape);
-/// "2x3", with a question mark for each traced extent.
-[[nodiscard]] std::string size_text(const Extents& shape);
 
 }  // namespace weft::matlab

@@ -1,15 +1,15 @@
 // Writing through subscripts, which may grow the target.
 #include <algorithm>
 
+#include "array/difference.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/indexing.h"
 #include "matlab/operators/subscripts.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
 #include "matlab/values/containers.h"
-#include "matlab/values/difference.h"
-#include "matlab/values/doubts.h"
 #include "matlab/values/error.h"
+#include "matlab/values/maybe_empty.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
@@ -65,19 +65,19 @@ class Plan {
   [[nodiscard]] Extent grown(const Extent& extent, const Value& subscript, std::size_t axis) const {
     const Extent reach = selections[axis].reach();
     if (in_kernel() && !extent.is_known() && subscript.is_scalar() && subscript.type() == f64) {
-      const auto beyond = whole_difference(operand(subscript), convert(extent.array(), f64));
+      const auto beyond = detail::whole_difference(operand(subscript), convert(extent.array(), f64));
       if (beyond) return beyond->known() > 0 ? reach : extent;
     }
-    const bool started_empty = extent.is(0) || blank_of(target_) != nullptr;
+    const bool started_empty = extent.is(0) || maybe_empty_of(target_) != nullptr;
     const Array inside = exact(Op::le, reach, extent);
-    if (started_empty ? literal_truth(inside) == true : assume_variant(inside, axis)) return extent;
+    if (started_empty ? literal_truth(inside) == true : assume(inside, axis)) return extent;
     return Extent::combine(Op::max, extent, reach);
   }
 
   void plan_linear(const Value& subscript) {
     before = after = target_.shape();
     const Extent count = target_.count();
-    selections.push_back(select(subscript, count, {{}, before, 0, 1, Place::Use::writing}));
+    selections.push_back(select(subscript, count, {{}, before, 0, 1, SubscriptContext::Use::writing}));
     if (selections.front().is_colon) return;
     const Extent needed = grown(count, subscript, 0);
     if (same(needed, count)) return;
@@ -114,26 +114,26 @@ class Plan {
   void plan_by_axes(std::span<const Value> subscripts, const Extents& source) {
     const std::size_t count = subscripts.size();
     before = folded(target_.shape(), count);
-    const Blank* blank = blank_of(target_);
-    if (blank != nullptr && !std::ranges::all_of(subscripts, is_colon)) {
-      before = folded(blank->otherwise, count);
+    const MaybeEmpty* maybe_empty = maybe_empty_of(target_);
+    if (maybe_empty != nullptr && !std::ranges::all_of(subscripts, is_colon)) {
+      before = folded(maybe_empty->otherwise, count);
       for (std::size_t axis = 0; axis < count; ++axis) {
         if (!is_colon(subscripts[axis]))
-          before[axis] = choose(Array(blank->when), Extent::fixed(0), before[axis]);
+          before[axis] = choose(Array(maybe_empty->when), Extent::fixed(0), before[axis]);
       }
     }
-    Extents spanned = is_blank(target_) ? inferred(subscripts, source) : before;
-    for (std::size_t axis = 0; blank != nullptr && axis < count; ++axis) {
+    Extents spanned = is_0x0(target_) ? inferred(subscripts, source) : before;
+    for (std::size_t axis = 0; maybe_empty != nullptr && axis < count; ++axis) {
       if (!is_colon(subscripts[axis])) continue;
       const Extent wanted = inferred(subscripts, source)[axis];
-      const Array as_usual = either(negation(Array(blank->when)), equals(wanted, before[axis]));
-      if (!before[axis].is_known() || !assume_variant(as_usual, axis))
-        spanned[axis] = choose(Array(blank->when), wanted, before[axis]);
+      const Array as_usual = either(negation(Array(maybe_empty->when)), equals(wanted, before[axis]));
+      if (!before[axis].is_known() || !assume(as_usual, axis))
+        spanned[axis] = choose(Array(maybe_empty->when), wanted, before[axis]);
     }
-    Place place{{}, before, 0, count, Place::Use::writing};
-    for (; place.position < count; ++place.position) {
-      const std::size_t axis = place.position;
-      selections.push_back(select(subscripts[axis], spanned[axis], place));
+    SubscriptContext context{{}, before, 0, count, SubscriptContext::Use::writing};
+    for (; context.position < count; ++context.position) {
+      const std::size_t axis = context.position;
+      selections.push_back(select(subscripts[axis], spanned[axis], context));
       after.push_back(selections.back().is_colon ? spanned[axis]
                                                  : grown(before[axis], subscripts[axis], axis));
     }
@@ -274,7 +274,7 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
     growing |= (changes || !same(plan.after[axis], extent_of(target.shape(), axis)) ? 1U : 0U) << axis;
     resizable |= (changes && !plan.after[axis].is_known() ? 1U : 0U) << axis;
   }
-  const Residence* home = session.residence_of(target);
+  const LocalStorage* home = session.storage_of(target);
   const bool in_place = home != nullptr && home->rank == plan.after.size() &&
                         (growing & ~home->resizable) == 0 && plan.appends();
   const auto variable =
@@ -290,7 +290,7 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
     detail::put(*variable, picks, value);
   }
   session.writes.push_back(variable.get());
-  const Value result = session.resident(variable, in_place ? home->resizable : resizable);
+  const Value result = session.read_local(variable, in_place ? home->resizable : resizable);
   return plan.after.size() < target.shape().size() ? reshaped(result, plan.result()) : result;
 }
 
@@ -320,17 +320,19 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
   if (is_masked_fill(target, subscripts, value)) {
     const Array mask = detail::with_shape(subscripts.front().array(), old.shape());
     const Array filled = detail::expand(choose(mask, operand(value), old.array()), old.shape());
-    return finish(Value(
-        Numeric{.type = type, .shape = old.shape(), .node = filled.node(), .blank = old.numeric().blank}));
+    return finish(Value(Numeric{.type = type,
+                                .shape = old.shape(),
+                                .node = filled.node(),
+                                .maybe_empty = old.numeric().maybe_empty}));
   }
 
   std::optional<Plan> plan(std::in_place, old, subscripts, value.shape());
   require_conforming(*plan, value.shape());
-  Session* session = Session::current();
+  Session* session = Session::of_current_trace();
   const Extents shape = plan->result();
   const bool known =
       is_known(old) && is_known(value) && std::ranges::all_of(plan->selections, &Selection::is_known);
-  const bool in_registers = session != nullptr && session->residence_of(old) == nullptr &&
+  const bool in_registers = session != nullptr && session->storage_of(old) == nullptr &&
                             is_known(value.shape()) && is_known(old.shape()) &&
                             std::ranges::all_of(plan->selections, &Selection::is_fixed);
   if (is_known(shape) && (is_listable(normalized(shape)) ? known || in_registers : known && characters)) {
@@ -344,9 +346,9 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
   if (session != nullptr) {
     const Value result = written_locally(*session, old, *plan, picks, source);
     // Writing nothing leaves `[]` as it is.
-    const Blank* blank = blank_of(old);
-    const bool may_stay = blank != nullptr && plan->is_linear() && !subscripts.front().is_scalar();
-    return finish(may_stay ? blank_where(both(Array(blank->when), equals(result.count(), 0)), result)
+    const MaybeEmpty* maybe_empty = maybe_empty_of(old);
+    const bool may_stay = maybe_empty != nullptr && plan->is_linear() && !subscripts.front().is_scalar();
+    return finish(may_stay ? empty_where(both(Array(maybe_empty->when), equals(result.count(), 0)), result)
                            : result);
   }
 

@@ -3,17 +3,16 @@
 #include <limits>
 
 #include "array/evaluate.h"
+#include "array/difference.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/colon.h"
 #include "matlab/operators/operators.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
-#include "matlab/values/difference.h"
 #include "matlab/values/error.h"
 #include "matlab/values/integers.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
-#include "matlab/values/session.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab {
@@ -29,7 +28,7 @@ bool is_known_whole(const Array& a) { return literal_truth(is_whole(a)).value_or
 /// The count of a range whose bounds are traced but a known distance apart.
 std::optional<Extent> count_from_distance(const Array& first, const Array& step, const Array& last) {
   if (first.dtype() != f64 || !is_known_whole(step) || literal_number(step) == 0.0) return {};
-  const auto distance = whole_difference(last, first);
+  const auto distance = detail::whole_difference(last, first);
   if (!distance) return {};
   check(exact(Op::lt, exact(Op::abs, first), 0x1p52), unsupported_id,
         "a range whose bounds are NaN or beyond 2^52 cannot run in a kernel; test for them first");
@@ -135,10 +134,6 @@ Value integer_range(const Array& from, const Array& by, const Array& to, DType t
 }
 
 }  // namespace
-
-bool is_unit(const Array& step) {
-  return literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
-}
 
 Value colon(const Value& first, const Value& last) { return colon(first, Value::number(1), last); }
 

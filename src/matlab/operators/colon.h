@@ -3,9 +3,6 @@
 
 namespace weft::matlab {
 
-/// Whether a range's step is a 1 in the program's text.
-[[nodiscard]] bool is_unit(const Array& step);
-
 /// As `colon`, for a loop, which may count up to Inf. It stops at 2^48 elements, which no loop lives to
 /// reach.
 [[nodiscard]] Value endless_colon(const Value& first, const Value& step, const Value& last);

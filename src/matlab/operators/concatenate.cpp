@@ -7,13 +7,12 @@
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
 #include "matlab/values/containers.h"
-#include "matlab/values/doubts.h"
 #include "matlab/values/error.h"
 #include "matlab/values/integers.h"
+#include "matlab/values/maybe_empty.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
-#include "matlab/values/session.h"
 #include "ops/sizes.h"
 
 namespace weft::matlab {
@@ -65,7 +64,7 @@ Extents known_result(std::span<const Value> parts, const Seam& seam) {
       const bool skip_next = literal_truth(seam.is_skippable(next)) == true;
       const bool skip_earlier = literal_truth(seam.is_skippable(shape)) == true;
       if (!skip_next && !skip_earlier) raise("", "{}", seam.mismatch(normalized(shape), next));
-      if (is_blank(part)) continue;
+      if (is_0x0(part)) continue;
       if (!skip_next || (shape[0].is(0) && shape[1].is(0))) {
         shape = next;
       } else if (skip_earlier) {
@@ -134,8 +133,10 @@ Value character_codes(const Value& a) {
   if (a.type() == u8 || a.type() == boolean || a.is_empty() || is_complex(a.type())) return to_class(a, u8);
   const auto code = [](const Array& x) { return reinterpreted(convert(x, i32), u8); };
   if (!is_listed(a))
-    return Value(
-        Numeric{.type = u8, .shape = a.shape(), .node = code(a.array()).node(), .blank = a.numeric().blank});
+    return Value(Numeric{.type = u8,
+                         .shape = a.shape(),
+                         .node = code(a.array()).node(),
+                         .maybe_empty = a.numeric().maybe_empty});
   std::vector<NodePtr> elements = elements_of(a);
   for (NodePtr& element : elements) element = code(Array(element)).node();
   return collect(u8, a.shape(), std::move(elements));
@@ -165,10 +166,9 @@ Value with_empty_shape(const Value& joined, std::span<const Value> parts, const 
   };
   if (seam.axis > 1 || !std::ranges::all_of(parts, may_vanish)) return joined;
   const Extents shape = traced_result(parts, seam);
-  const Array blank = equals(shape[0] + shape[1], 0);
+  const Array empty = equals(shape[0] + shape[1], 0);
   const Array usual = both(equals(shape[0], joined.shape()[0]), equals(shape[1], joined.shape()[1]));
-  return assume_variant(either(blank, usual), seam.axis) ? blank_where(blank, joined)
-                                                         : reshaped(joined, shape);
+  return assume(either(empty, usual), seam.axis) ? empty_where(empty, joined) : reshaped(joined, shape);
 }
 
 /// Some sizes depend on the data, so the kernel decides which parts are left out.
@@ -181,10 +181,10 @@ Array join_traced(std::span<const Value> parts, const Seam& seam) {
   std::vector<Piece> pieces;
   std::size_t rank = seam.axis + 1;
   for (const Value& part : parts) {
-    if (is_blank(part)) continue;
-    const auto& blank = part.numeric().blank;
-    pieces.push_back(
-        {&part, blank ? blank->otherwise : part.shape(), blank ? blank->when : fixed_truth(false).node()});
+    if (is_0x0(part)) continue;
+    const auto& maybe_empty = part.numeric().maybe_empty;
+    pieces.push_back({&part, maybe_empty ? maybe_empty->otherwise : part.shape(),
+                      maybe_empty ? maybe_empty->when : fixed_truth(false).node()});
     rank = std::max(rank, pieces.back().shape.size());
   }
   // The other extents are those of a part that cannot be left out.
@@ -263,8 +263,8 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
     converted.push_back(characters ? character_codes(part) : to_class(as_element(part), type));
   const auto finish = [&](const Value& result) { return characters ? result.as_char() : result; };
 
-  if (std::ranges::count_if(parts, is_blank) + 1 == std::ssize(parts)) {
-    return finish(*std::ranges::find_if_not(converted, is_blank));
+  if (std::ranges::count_if(parts, is_0x0) + 1 == std::ssize(parts)) {
+    return finish(*std::ranges::find_if_not(converted, is_0x0));
   }
   if (!std::ranges::all_of(parts, [](const Value& part) { return is_known(part.shape()); })) {
     return finish(with_empty_shape(join_traced(converted, seam), parts, seam));

@@ -7,12 +7,11 @@
 #include "matlab/operators/subscripts.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/containers.h"
-#include "matlab/values/doubts.h"
 #include "matlab/values/error.h"
+#include "matlab/values/maybe_empty.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
-#include "matlab/values/session.h"
 #include "ops/fold.h"
 #include "ops/sizes.h"
 
@@ -54,10 +53,10 @@ Extents linear_shape(const Extents& source, const Selection& selection) {
 }
 
 /// Where the only subscript gives `[]`: it is `[]` itself, or a mask that is a scalar and false.
-Array gives_blank(const Value& subscript, const Selection& selection) {
+Array gives_empty(const Value& subscript, const Selection& selection) {
   if (selection.is_colon) return fixed_truth(false);
-  const Blank* blank = blank_of(subscript);
-  Array given = blank != nullptr ? Array(blank->when) : fixed_truth(false);
+  const MaybeEmpty* maybe_empty = maybe_empty_of(subscript);
+  Array given = maybe_empty != nullptr ? Array(maybe_empty->when) : fixed_truth(false);
   if (subscript.type() != boolean) return given;
   return either(given, both(equals(subscript.count(), 1), equals(selection.count(), 0)));
 }
@@ -146,7 +145,7 @@ Extents shape_left(const Extents& shape, const Value& subscript, const Selection
 void erase_linear(Value& target, const Value& subscript) {
   const Extents shape = target.shape();
   const Extent count = target.count();
-  const Selection selection = select(subscript, count, {{}, shape, 0, 1, Place::Use::deleting});
+  const Selection selection = select(subscript, count, {{}, shape, 0, 1, SubscriptContext::Use::deleting});
   if (selection.count().is(0)) return;
   if (selection.is_colon) {
     target = index(target, Values{Value::empty()});
@@ -156,8 +155,8 @@ void erase_linear(Value& target, const Value& subscript) {
   const Value rest = index(flat, Values{complement(subscript, selection, count), Value::colon()});
   const Value result = reshaped(rest, shape_left(shape, subscript, selection, rest.count()));
   // Where it was `[]`, it still is.
-  const Blank* blank = blank_of(target);
-  target = blank != nullptr ? blank_where(Array(blank->when), result) : result;
+  const MaybeEmpty* maybe_empty = maybe_empty_of(target);
+  target = maybe_empty != nullptr ? empty_where(Array(maybe_empty->when), result) : result;
 }
 
 }  // namespace
@@ -169,23 +168,23 @@ Value index(const Value& a, std::span<const Value> subscripts, std::string_view 
   const Values known = a.is_array() ? Values{} : on_host(subscripts);
   if (!a.is_array()) subscripts = known;
   const Value& only = subscripts.front();
-  if (blank_of(a) != nullptr && !(subscripts.size() == 1 && is_colon(only)))
+  if (maybe_empty_of(a) != nullptr && !(subscripts.size() == 1 && is_colon(only)))
     return index(with_exact_shape(a), subscripts, name);
-  if (subscripts.size() == 1 && blank_of(only) != nullptr && only.type() == boolean)
+  if (subscripts.size() == 1 && maybe_empty_of(only) != nullptr && only.type() == boolean)
     return index(a, Values{with_exact_shape(only)}, name);
 
   const Extents seen = folded(a.shape(), subscripts.size());
-  Place place{name, a.shape(), 0, subscripts.size()};
+  SubscriptContext context{name, a.shape(), 0, subscripts.size()};
   Selections selections;
   Extents shape;
-  for (; place.position < subscripts.size(); ++place.position) {
-    selections.push_back(select(subscripts[place.position], seen[place.position], place));
+  for (; context.position < subscripts.size(); ++context.position) {
+    selections.push_back(select(subscripts[context.position], seen[context.position], context));
     shape.push_back(selections.back().count());
   }
   if (subscripts.size() == 1) shape = linear_shape(a.shape(), selections.front());
   if (a.is_array()) {
     const Value result = as_result(index_array(a, selections, seen, shape));
-    return subscripts.size() == 1 && in_kernel() ? blank_where(gives_blank(only, selections.front()), result)
+    return subscripts.size() == 1 && in_kernel() ? empty_where(gives_empty(only, selections.front()), result)
                                                  : result;
   }
 
@@ -212,7 +211,7 @@ void erase(Value& target, std::span<const Value> subscripts) {
   }
   if (axis >= shape.size()) raise("", "invalid dimension in delete_elements");
   const Selection selection =
-      select(kept[axis], shape[axis], {{}, shape, axis, kept.size(), Place::Use::deleting});
+      select(kept[axis], shape[axis], {{}, shape, axis, kept.size(), SubscriptContext::Use::deleting});
   kept[axis] = selection.is_colon ? Value::empty() : complement(kept[axis], selection, shape[axis]);
   kept.resize(std::max(kept.size(), shape.size()), Value::colon());
   target = index(target, kept);

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <array>
 
-#include "matlab/builtins/builtin.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/power.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
-#include "matlab/values/doubts.h"
 #include "matlab/values/error.h"
 #include "matlab/values/integers.h"
+#include "matlab/values/maybe_empty.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
-#include "matlab/values/session.h"
 #include "ops/arithmetic.h"
 #include "ops/sort.h"
 #include "weft/elementwise.h"
@@ -74,16 +72,18 @@ std::string operand_name(const Value& a) {
 }
 
 /// A variable that is `[]` on some paths and a scalar on the others is rarely computed with while it is `[]`.
-Value presumed_scalar(const Value& a) {
-  const auto& blank = a.numeric().blank;
-  if (!blank || !detail::is_single(blank->otherwise) || !assume(negation(Array(blank->when)))) return a;
+Value assume_scalar(const Value& a) {
+  const auto& maybe_empty = a.numeric().maybe_empty;
+  if (!maybe_empty || !detail::is_single(maybe_empty->otherwise) ||
+      !assume(negation(Array(maybe_empty->when))))
+    return a;
   return like(a, a.element(0));
 }
 
 /// Whether an element-wise result is `[]` just where an operand is.
-bool keeps_blank(const Value& a, const Value& b) {
-  const Blank* x = blank_of(a);
-  const Blank* y = blank_of(b);
+bool keeps_emptiness(const Value& a, const Value& b) {
+  const MaybeEmpty* x = maybe_empty_of(a);
+  const MaybeEmpty* y = maybe_empty_of(b);
   if (x == nullptr || y == nullptr) return x == y || a.is_scalar() || b.is_scalar();
   return x->when == y->when || assume(exact(Op::eq, Array(x->when), Array(y->when)));
 }
@@ -109,9 +109,10 @@ Value elementwise(const Value& a, const Value& b, std::string_view operation, co
     return x.is_scalar() || is_known(x.shape()) ? operand(x) : detail::expand(x.array(), shape);
   };
   const Array result = detail::expand(f(stretched(a), stretched(b)), shape);
-  std::optional<Blank> blank = (a.is_scalar() ? b : a).numeric().blank;
-  if (blank && !a.is_scalar() && !b.is_scalar() && !a.is(b)) blank->otherwise = shape;
-  return Value(Numeric{.type = result.dtype(), .shape = shape, .node = result.node(), .blank = blank});
+  std::optional<MaybeEmpty> maybe_empty = (a.is_scalar() ? b : a).numeric().maybe_empty;
+  if (maybe_empty && !a.is_scalar() && !b.is_scalar() && !a.is(b)) maybe_empty->otherwise = shape;
+  return Value(
+      Numeric{.type = result.dtype(), .shape = shape, .node = result.node(), .maybe_empty = maybe_empty});
 }
 
 template <class F>
@@ -226,11 +227,11 @@ Value transposed(const Value& a) {
   }
   Value result =
       vector ? reshaped(a, shape) : like(a, transpose(detail::with_shape(a.array(), {from[0], from[1]})));
-  const auto& blank = a.numeric().blank;
-  if (!blank) return result;
+  const auto& maybe_empty = a.numeric().maybe_empty;
+  if (!maybe_empty) return result;
   Numeric numeric = result.numeric();
-  numeric.residence.reset();
-  numeric.blank = Blank{blank->when, {blank->otherwise[1], blank->otherwise[0]}};
+  numeric.storage.reset();
+  numeric.maybe_empty = MaybeEmpty{maybe_empty->when, {maybe_empty->otherwise[1], maybe_empty->otherwise[0]}};
   return like(a, Value(std::move(numeric)));
 }
 
@@ -259,14 +260,18 @@ Value unary(UnaryOp op, const Value& a) {
   });
 }
 
-Value binary(BinaryOp op, const Value& a, const Value& b) {
-  if (!a.is_array() || !b.is_array()) not_implemented(op, a, b);
-  if (const Value x = presumed_scalar(a); !x.is(a)) return binary(op, x, b);
-  if (const Value y = presumed_scalar(b); !y.is(b)) return binary(op, a, y);
-  const bool matrices = op == BinaryOp::mpower || (op >= BinaryOp::mtimes && op <= BinaryOp::mldivide &&
-                                                   !a.is_scalar() && !b.is_scalar());
-  if (matrices ? blank_of(a) != nullptr || blank_of(b) != nullptr : !keeps_blank(a, b))
-    return binary(op, with_exact_shape(a, 0), with_exact_shape(b, 1));
+std::pair<Value, Value> prepared_operands(BinaryOp op, const Value& left, const Value& right) {
+  if (!left.is_array() || !right.is_array()) not_implemented(op, left, right);
+  Value a = assume_scalar(left);
+  Value b = assume_scalar(right);
+  const bool matrices =
+      op == BinaryOp::mpower || (is_matrix_operator(op) && !a.is_scalar() && !b.is_scalar());
+  if (matrices || !keeps_emptiness(a, b)) return {with_exact_shape(a, 0), with_exact_shape(b, 1)};
+  return {std::move(a), std::move(b)};
+}
+
+Value binary(BinaryOp op, const Value& left, const Value& right) {
+  const auto [a, b] = prepared_operands(op, left, right);
   switch (op) {
     case BinaryOp::plus: return arithmetic(op, Op::add, a, b);
     case BinaryOp::minus: return arithmetic(op, Op::sub, a, b);
@@ -287,16 +292,20 @@ Value binary(BinaryOp op, const Value& a, const Value& b) {
     case BinaryOp::mldivide:
     case BinaryOp::mpower: break;
   }
+  internal_error("a matrix operator was applied element by element");
+}
+
+std::optional<Value> with_scalar_operand(BinaryOp op, const Value& a, const Value& b) {
   // What find(x, 1) or max(x(mask)) gives has a traced size, and is nearly always meant as a scalar.
   const auto as_scalar = [&](const Value& x, std::uint64_t side) {
     const bool maybe =
         std::ranges::all_of(x.shape(), [](const Extent& e) { return e.is(1) || !e.is_known(); });
-    return x.is_scalar() || (maybe && assume_variant(equals(x.count(), 1), side));
+    return x.is_scalar() || (maybe && assume(equals(x.count(), 1), side));
   };
   if (op == BinaryOp::mrdivide && as_scalar(b, 1)) return arithmetic(op, Op::div, a, b);
   if (op == BinaryOp::mldivide && as_scalar(a, 0)) return arithmetic(op, Op::div, b, a);
   if (op == BinaryOp::mpower && as_scalar(a, 0) && as_scalar(b, 1)) return arithmetic(op, Op::pow, a, b);
-  return call_builtin(spelling_of(op).in_errors, {a, b});
+  return {};
 }
 
 Array truth(const Value& a) {

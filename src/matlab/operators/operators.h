@@ -1,39 +1,24 @@
 // Operators, with Octave's rules for classes and shapes. They serve whole arrays and kernels alike.
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <utility>
 
+#include "matlab/syntax/operators.h"
 #include "matlab/values/value.h"
 
 namespace weft::matlab {
 
-enum class UnaryOp : std::uint8_t { uplus, uminus, not_, transpose, ctranspose };
-
-enum class BinaryOp : std::uint8_t {
-  plus,
-  minus,
-  times,
-  rdivide,
-  ldivide,
-  power,
-  // Where these four are not element-wise, they call the builtins of the same names.
-  mtimes,
-  mrdivide,
-  mldivide,
-  mpower,
-  eq,
-  ne,
-  lt,
-  le,
-  gt,
-  ge,
-  and_,
-  or_,
-};
-
 [[nodiscard]] Value unary(UnaryOp op, const Value& a);
-[[nodiscard]] Value binary(BinaryOp op, const Value& a, const Value& b);
+/// Applies an element-wise operator. `apply_operator`, among the builtins, also takes the matrix operators.
+[[nodiscard]] Value binary(BinaryOp op, const Value& left, const Value& right);
+
+/// Checks that an operator's operands are arrays. An operand that may be `[]` gets its exact shape, unless
+/// the result is simply `[]` wherever that operand is.
+[[nodiscard]] std::pair<Value, Value> prepared_operands(BinaryOp op, const Value& left, const Value& right);
+/// Applies / \ or ^ to prepared operands, if a scalar among them makes the operator element-wise.
+[[nodiscard]] std::optional<Value> with_scalar_operand(BinaryOp op, const Value& a, const Value& b);
 
 /// first:last and first:step:last.
 [[nodiscard]] Value colon(const Value& first, const Value& last);

@@ -24,15 +24,16 @@ constexpr std::string_view invalid_id = "Octave:invalid-index";
 constexpr std::string_view beyond_id = "Octave:index-out-of-bounds";
 
 /// "a(_,3)"
-std::string written(std::string_view name, const Place& place, const std::string& subscript) {
+std::string written(std::string_view name, const SubscriptContext& context, const std::string& subscript) {
   std::string text = name.empty() ? "index (" : fmt::format("{}(", name);
-  for (std::size_t k = 0; k < place.count; ++k)
-    text += (k > 0 ? "," : "") + (k == place.position ? subscript : "_");
+  for (std::size_t k = 0; k < context.count; ++k)
+    text += (k > 0 ? "," : "") + (k == context.position ? subscript : "_");
   return text + ")";
 }
 
-std::string invalid_text(std::string_view name, const Place& place, const std::string& subscript) {
-  return written(name, place, subscript) + ": subscripts must be either integers 1 to (2^63)-1 or logicals";
+std::string invalid_text(std::string_view name, const SubscriptContext& context,
+                         const std::string& subscript) {
+  return written(name, context, subscript) + ": subscripts must be either integers 1 to (2^63)-1 or logicals";
 }
 
 std::string number_text(double x) {
@@ -46,8 +47,9 @@ std::string number_text(double x) {
 /// Checks subscripts against one extent.
 class Checker {
  public:
-  Checker(const Extent& extent, const Place& place)
-      : limit_(place.use == Place::Use::writing ? Extent::fixed(ir::max_elements) : extent), place_(place) {}
+  Checker(const Extent& extent, const SubscriptContext& context)
+      : limit_(context.use == SubscriptContext::Use::writing ? Extent::fixed(ir::max_elements) : extent),
+        context_(context) {}
 
   [[nodiscard]] Array inside(const Array& positions) const {
     return exact(Op::in_range, positions, limit_.array());
@@ -57,38 +59,39 @@ class Checker {
   [[nodiscard]] bool require(const Array& condition, const Array& subscripts) const {
     if (literal_truth(condition) == true) return false;
     std::vector<Array> values{subscripts, limit_.array()};
-    const auto traced = std::ranges::find_if_not(place_.shape, &Extent::is_known);
-    const auto traced_axis = static_cast<std::size_t>(traced - place_.shape.begin());
-    if (traced != place_.shape.end()) values.push_back(traced->array());
-    return check(condition, values,
-                 [place = place_, name = std::string(place_.name), traced_axis](const detail::Fault& fault) {
-                   const double x = fault.real(0);
-                   const std::string text = number_text(x);
-                   if (!(x >= 1 && x < 0x1p63 && x == std::floor(x)))
-                     return Error(std::string(invalid_id), invalid_text(name, place, text));
-                   if (place.use == Place::Use::writing) {
-                     return Error("Octave:out-of-memory",
-                                  "out of memory or dimension too large for Octave's index type");
-                   }
-                   if (place.use == Place::Use::deleting) {
-                     return Error(std::string(beyond_id),
-                                  fmt::format("A({}) = []: index out of bounds: value {} out of bound {}",
-                                              place.count == 1 ? "I" : "..,I,..", text, fault.integer(1)));
-                   }
-                   Extents shape = place.shape;
-                   if (traced_axis < shape.size()) shape[traced_axis] = fault.integer(2);
-                   if (place.count == shape.size()) shape[place.position] = fault.integer(1);
-                   return Error(std::string(beyond_id),
-                                fmt::format("{}: out of bound {} (dimensions are {})",
-                                            written(name, place, text), fault.integer(1), size_text(shape)));
-                 });
+    const auto traced = std::ranges::find_if_not(context_.shape, &Extent::is_known);
+    const auto traced_axis = static_cast<std::size_t>(traced - context_.shape.begin());
+    if (traced != context_.shape.end()) values.push_back(traced->array());
+    return check(
+        condition, values,
+        [context = context_, name = std::string(context_.name), traced_axis](const detail::Fault& fault) {
+          const double x = fault.real(0);
+          const std::string text = number_text(x);
+          if (!(x >= 1 && x < 0x1p63 && x == std::floor(x)))
+            return Error(std::string(invalid_id), invalid_text(name, context, text));
+          if (context.use == SubscriptContext::Use::writing) {
+            return Error("Octave:out-of-memory",
+                         "out of memory or dimension too large for Octave's index type");
+          }
+          if (context.use == SubscriptContext::Use::deleting) {
+            return Error(std::string(beyond_id),
+                         fmt::format("A({}) = []: index out of bounds: value {} out of bound {}",
+                                     context.count == 1 ? "I" : "..,I,..", text, fault.integer(1)));
+          }
+          Extents shape = context.shape;
+          if (traced_axis < shape.size()) shape[traced_axis] = fault.integer(2);
+          if (context.count == shape.size()) shape[context.position] = fault.integer(1);
+          return Error(std::string(beyond_id),
+                       fmt::format("{}: out of bound {} (dimensions are {})", written(name, context, text),
+                                   fault.integer(1), size_text(shape)));
+        });
   }
 
   [[nodiscard]] const Extent& limit() const { return limit_; }
 
  private:
   Extent limit_;
-  const Place& place_;
+  const SubscriptContext& context_;
 };
 
 /// Subscripts as positions, and whether each is a whole number.
@@ -206,7 +209,7 @@ bool is_colon(const Value& subscript) {
          (subscript.is_char() && subscript.is_scalar() && known_text(subscript) == ":");
 }
 
-Selection select(const Value& subscript, const Extent& extent, const Place& place) {
+Selection select(const Value& subscript, const Extent& extent, const SubscriptContext& context) {
   if (is_colon(subscript)) {
     return {.pick = Pick::whole(extent),
             .shape = vector_along(0, extent),
@@ -214,15 +217,15 @@ Selection select(const Value& subscript, const Extent& extent, const Place& plac
             .is_fixed = extent.is_fixed()};
   }
   if (!subscript.is_array()) {
-    raise(invalid_id, "{}", invalid_text(place.name, place, fmt::format("<{}>", subscript.class_name())));
+    raise(invalid_id, "{}", invalid_text(context.name, context, fmt::format("<{}>", subscript.class_name())));
   }
   if (is_complex(subscript.type())) {
-    check(
-        is_real(subscript), invalid_id,
-        written(place.name, place, "<complex>") + ": subscripts must be real (forgot to initialize i or j?)");
-    return select(real(operand(subscript)), extent, place);
+    check(is_real(subscript), invalid_id,
+          written(context.name, context, "<complex>") +
+              ": subscripts must be real (forgot to initialize i or j?)");
+    return select(real(operand(subscript)), extent, context);
   }
-  const Checker checker(extent, place);
+  const Checker checker(extent, context);
   const bool is_mask = subscript.type() == boolean;
   Selection selection{.shape = subscript.shape(), .is_fixed = is_fixed(subscript)};
   if (subscript.is_scalar() && !is_mask) {

@@ -30,7 +30,7 @@ struct Selection {
 using Selections = std::vector<Selection>;
 
 /// Where a subscript stands, for errors.
-struct Place {
+struct SubscriptContext {
   enum class Use : std::uint8_t { reading, writing, deleting };
 
   std::string_view name;
@@ -42,7 +42,7 @@ struct Place {
 
 [[nodiscard]] bool is_colon(const Value& subscript);
 /// Positions beyond `extent` are an error, except for writing.
-[[nodiscard]] Selection select(const Value& subscript, const Extent& extent, const Place& place);
+[[nodiscard]] Selection select(const Value& subscript, const Extent& extent, const SubscriptContext& context);
 /// The subscripts of a cell array or struct array, which the host must know.
 [[nodiscard]] Values on_host(std::span<const Value> subscripts);
 

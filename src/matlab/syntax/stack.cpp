@@ -9,7 +9,8 @@
 #include <exception>
 #include <memory>
 
-#include "matlab/values/error.h"
+#include "support/error.h"
+#include "support/thread_context.h"
 
 namespace weft::matlab {
 namespace {
@@ -24,11 +25,6 @@ struct Task {
   std::exception_ptr failure{};
 };
 
-/// Below this address the present stack is low. 0 until the thread first asks.
-thread_local std::uintptr_t low_mark = 0;
-thread_local int stacks_in_use = 0;
-thread_local Task* starting = nullptr;
-
 std::uintptr_t low_mark_of_thread() {
   pthread_attr_t attributes;
   // Where the bounds are unknown, the first check moves to a stack whose bounds are known.
@@ -40,9 +36,10 @@ std::uintptr_t low_mark_of_thread() {
   return std::bit_cast<std::uintptr_t>(bottom) + reserve;
 }
 
-/// An exception cannot unwind from one stack to another.
-void run_task() {
-  Task& task = *starting;
+/// Catches everything, since an exception cannot unwind from one stack to another. The task's address comes
+/// in halves, because makecontext passes only ints.
+void run_task(std::uint32_t high, std::uint32_t low) {
+  Task& task = *std::bit_cast<Task*>(std::uintptr_t{high} << 32U | low);
   try {
     (*task.work)();
   } catch (...) {
@@ -53,13 +50,16 @@ void run_task() {
 }  // namespace
 
 bool is_stack_low() {
+  std::uintptr_t& low_mark = thread_context.stack_low_mark;
   if (low_mark == 0) low_mark = low_mark_of_thread();
   return std::bit_cast<std::uintptr_t>(__builtin_frame_address(0)) < low_mark;
 }
 
 void run_on_new_stack(const std::function<void()>& work) {
-  if (stacks_in_use == max_stacks) {
-    unsupported("code whose expressions and calls are nested this deeply", "write it as a loop");
+  if (thread_context.extra_stacks == max_stacks) {
+    throw weft::Error(
+        Code::unsupported,
+        "code whose expressions and calls are nested this deeply cannot run in a kernel; write it as a loop");
   }
   // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch every page.
   const auto stack = std::make_unique_for_overwrite<std::byte[]>(stack_size);
@@ -69,15 +69,14 @@ void run_on_new_stack(const std::function<void()>& work) {
   getcontext(&callee);
   callee.uc_stack = {.ss_sp = stack.get(), .ss_flags = 0, .ss_size = stack_size};
   callee.uc_link = &caller;
-  makecontext(&callee, run_task, 0);
+  const auto address = std::bit_cast<std::uintptr_t>(&task);
+  makecontext(&callee, std::bit_cast<void (*)()>(&run_task), 2, static_cast<std::uint32_t>(address >> 32U),
+              static_cast<std::uint32_t>(address));
 
-  const std::uintptr_t outer = std::exchange(low_mark, std::bit_cast<std::uintptr_t>(stack.get()) + reserve);
-  ++stacks_in_use;
-  starting = &task;
+  const ScopedValue low_mark(thread_context.stack_low_mark,
+                             std::bit_cast<std::uintptr_t>(stack.get()) + reserve);
+  const ScopedValue stacks(thread_context.extra_stacks, thread_context.extra_stacks + 1);
   swapcontext(&caller, &callee);
-  starting = nullptr;
-  --stacks_in_use;
-  low_mark = outer;
   if (task.failure) std::rethrow_exception(task.failure);
 }
 

@@ -3,16 +3,19 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "matlab/operators/operators.h"
-#include "matlab/values/value.h"
+#include "matlab/syntax/operators.h"
 
 namespace weft::matlab {
 
-class Analysis;
+class Liveness;
+class Value;
 struct Expr;
+struct Function;
+using FunctionPtr = std::shared_ptr<const Function>;
 
 /// One of `(a, b)`, `{a, b}` and `.name`.
 struct Step {
@@ -51,7 +54,8 @@ struct Expr {
   std::uint32_t line = 0;
   std::vector<Expr> operands{};
   std::string text{};
-  Value value{};
+  /// A literal's value. The tree only holds it, and never looks inside.
+  std::shared_ptr<const Value> value{};
   std::vector<Step> steps{};
   UnaryOp unary = UnaryOp::uplus;
   BinaryOp binary = BinaryOp::plus;
@@ -148,7 +152,7 @@ struct Function {
   /// If set, it has no body, and each call goes to the function that the classes of its arguments select.
   std::shared_ptr<const Overloads> overloads{};
   /// The core's notes, made at the first call.
-  mutable std::shared_ptr<const Analysis> analysis{};
+  mutable std::shared_ptr<const Liveness> liveness{};
 };
 
 }  // namespace weft::matlab

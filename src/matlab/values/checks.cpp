@@ -12,41 +12,12 @@
 namespace weft::matlab {
 namespace {
 
-thread_local Session* current_session = nullptr;
-
 void fail_here(detail::Report report) {
   detail::Trace& trace = detail::Trace::active();
   trace.check(trace.truth(false), {}, std::move(report));
 }
 
 }  // namespace
-
-Session::Session(const std::set<Hope>& refuted) : refuted_(&refuted), previous_(current_session) {
-  current_session = this;
-}
-
-Session::~Session() { current_session = previous_; }
-
-Session* Session::current() { return in_kernel() ? current_session : nullptr; }
-
-Value Session::resident(std::shared_ptr<detail::Variable> variable, std::uint32_t resizable) const {
-  const NodePtr node = variable->read();
-  return Value(
-      Numeric{.type = node->type,
-              .shape = node->shape,
-              .node = node,
-              .residence = Residence{std::move(variable), node->shape.size(), resizable, writes.size()}});
-}
-
-const Residence* Session::residence_of(const Value& a) const {
-  if (!a.is_array()) return nullptr;
-  const auto& residence = a.numeric().residence;
-  if (!residence || residence->stamp > writes.size()) return nullptr;
-  const bool changed =
-      std::any_of(writes.begin() + static_cast<std::ptrdiff_t>(residence->stamp), writes.end(),
-                  [&](const auto* written) { return !written || written == residence->variable.get(); });
-  return changed ? nullptr : &*residence;
-}
 
 bool in_kernel() { return detail::Trace::current() != nullptr; }
 
@@ -61,17 +32,21 @@ bool check(const Array& condition, const std::vector<Array>& values,
            std::function<Error(const detail::Fault&)> explain) {
   const NodePtr node = condition.node();
   if (is_literal(node) && node->literal.re != 0) return false;
+  const bool fails_now = is_literal(node) && std::ranges::all_of(values, [](const Array& value) {
+                           return is_literal(value.node());
+                         });
   const auto report = [explain = std::move(explain), traced = in_kernel(),
+                       while_tracing = fails_now && Session::of_current_trace() != nullptr,
                        site = detail::Operation::current().site](const detail::Fault& fault) {
     const Error error = explain(fault);
     // While the trace lasts, whoever catches the error says where it happened.
-    if (!traced || (current_session != nullptr && error.identifier() != unsupported_id)) throw Error(error);
+    if (!traced || (while_tracing && error.identifier() != unsupported_id)) throw Error(error);
     throw Error(error.identifier(), located(error.what(), site, fault.element));
   };
   if (!is_literal(node) || !in_kernel()) return detail::require(condition, values, report);
   // The code that follows may rely on the condition, so it must not be traced.
   std::optional<detail::Untraced> now;
-  if (std::ranges::all_of(values, [](const Array& value) { return is_literal(value.node()); })) now.emplace();
+  if (fails_now) now.emplace();
   detail::require(condition, values, report);
   throw Unreachable{};
 }
@@ -88,27 +63,24 @@ bool check(const Array& condition, std::string_view identifier, std::string mess
                [message = std::move(message)](const detail::Fault&) { return message; });
 }
 
-bool assume_variant(const Array& condition, std::uint64_t variant, std::source_location where) {
+bool assume(const Array& condition, std::uint64_t instance, std::source_location where) {
   if (is_literal(condition.node())) return condition.node()->literal.re != 0;
-  const Session* session = Session::current();
+  const Session* session = Session::of_current_trace();
   const std::uint64_t file = std::hash<std::string_view>{}(where.file_name());
-  const Hope hope{session ? session->expression : nullptr,
-                  file + (std::uint64_t{where.line()} << 8U) + variant};
-  if (session != nullptr && !session->hopes(hope)) return false;
+  const Assumption assumption{session != nullptr ? session->point : ProgramPoint{},
+                              Assumption::Kind::condition,
+                              file + (std::uint64_t{where.line()} << 8U) + instance};
+  if (session != nullptr && !session->may_assume(assumption)) return false;
   try {
-    detail::require(condition, {}, [hope](const detail::Fault&) { throw Refuted{hope}; });
+    detail::require(condition, {}, [assumption](const detail::Fault&) { throw Refuted{assumption}; });
     return true;
   } catch (const Refuted&) {
     return false;
   }
 }
 
-bool assume(const Array& condition, std::source_location where) {
-  return assume_variant(condition, 0, where);
-}
-
 bool decide(const Array& condition, std::string_view message, std::source_location where) {
-  if (assume(condition, where)) return true;
+  if (assume(condition, 0, where)) return true;
   check(negation(condition), unsupported_id, std::string(message));
   return false;
 }
@@ -118,6 +90,14 @@ bool stays_real(const Array& in_domain, std::string_view operation) {
   if (in_kernel()) return false;
   raise("weft:needs-complex", "{0}: the result is complex, but the gpuArray is real; pass complex (x) to {0}",
         operation);
+}
+
+Value require_set(const Value& value, const std::function<Error()>& error) {
+  if (value.is_defined()) return value;
+  const MaybeUnset* maybe_unset = value.maybe_unset();
+  if (maybe_unset == nullptr) throw error();
+  check(Array(maybe_unset->is_set), {}, [problem = error()](const detail::Fault&) { return problem; });
+  return maybe_unset->value;
 }
 
 void defer_error() {

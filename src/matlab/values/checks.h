@@ -32,11 +32,26 @@ bool check(const Array& condition, const std::vector<Array>& values,
 /// Whether code may rely on every element of a logical array holding. A kernel first hopes so, and checks;
 /// if any element then proves it wrong, the function is compiled again with false returned here, and the
 /// caller emits its general form. Outside kernels it reads the answer from the device.
-[[nodiscard]] bool assume(const Array& condition,
+[[nodiscard]] bool assume(const Array& condition, std::uint64_t instance = 0,
+                          std::source_location where = std::source_location::current());
+
+/// A logical scalar's value, which shapes the code and so must be the same for every element. If it is
+/// not, the kernel fails as `unsupported` with this message.
+[[nodiscard]] bool decide(const Array& condition, std::string_view message,
                           std::source_location where = std::source_location::current());
 
 /// For sqrt, log and the like: whether the result is real, given where the argument is in the real domain
 /// (NaN is). In a kernel this is `assume`. On a whole gpuArray, false is an error that asks for complex(x).
 [[nodiscard]] bool stays_real(const Array& in_domain, std::string_view operation);
+
+/// The value of a variable or field that may be unset on some paths. On those, the kernel raises `error`.
+[[nodiscard]] Value require_set(const Value& value, const std::function<Error()>& error);
+
+/// Returns "message (element 3, at file:line)".
+[[nodiscard]] std::string located(const std::string& message, const detail::SourceLocation& site,
+                                  std::optional<std::int64_t> element = {});
+/// Call it inside a catch block. If the exception is an error in the user's program, the kernel will raise it
+/// for the elements that reach this point. Any other exception is thrown again.
+void defer_error();
 
 }  // namespace weft::matlab

@@ -69,8 +69,10 @@ Value to_class(const Value& a, DType type) {
     for (NodePtr& element : elements) element = to_type(Array(element), type).node();
     return collect(type, a.shape(), std::move(elements));
   }
-  return Value(Numeric{
-      .type = type, .shape = a.shape(), .node = to_type(a.array(), type).node(), .blank = a.numeric().blank});
+  return Value(Numeric{.type = type,
+                       .shape = a.shape(),
+                       .node = to_type(a.array(), type).node(),
+                       .maybe_empty = a.numeric().maybe_empty});
 }
 
 Array real_array(const Value& a, std::string_view operation) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "matlab/operators/arguments.h"
 #include "matlab/values/error.h"
+#include "matlab/values/known.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/variants.h"
 #include "ops/pick.h"

@@ -1,7 +1,7 @@
 #include "matlab/values/error.h"
 
 #include "array/trace.h"
-#include "matlab/values/session.h"
+#include "matlab/values/checks.h"
 
 namespace weft::matlab {
 

@@ -51,12 +51,13 @@ bool absorb_array(Layout& layout, const Value& value, std::uint64_t outer) {
   const Numeric& numeric = value.numeric();
   bool changed = false;
   const auto note = [&](bool seen, bool& flag) { changed = (seen && !std::exchange(flag, true)) || changed; };
-  note(is_blank(value) || numeric.blank, layout.maybe_blank);
-  if (is_blank(value)) return changed;
+  note(is_0x0(value) || numeric.maybe_empty, layout.maybe_empty);
+  if (is_0x0(value)) return changed;
   note(numeric.stays_complex != nullptr, layout.may_stay_complex);
-  note(numeric.residence.has_value(), layout.written_in_place);
+  note(numeric.storage.has_value(), layout.written_in_place);
   if (is_complex(numeric.type)) changed = std::exchange(layout.type, numeric.type) != numeric.type || changed;
-  return absorb_shape(layout, numeric.blank ? numeric.blank->otherwise : numeric.shape, outer) || changed;
+  return absorb_shape(layout, numeric.maybe_empty ? numeric.maybe_empty->otherwise : numeric.shape, outer) ||
+         changed;
 }
 
 bool absorb_parts(Layout& layout, const Value& value, std::uint64_t outer) {
@@ -121,7 +122,7 @@ bool Layout::absorb(const Value& value, std::uint64_t outer) {
   if (form == Form::conflict) return false;
   if (!value.is_defined()) {
     const bool changed = !std::exchange(maybe_unset, true) && form != Form::unseen;
-    return (value.uncertain() != nullptr && absorb(value.uncertain()->value, outer)) || changed;
+    return (value.maybe_unset() != nullptr && absorb(value.maybe_unset()->value, outer)) || changed;
   }
   if (form == Form::unseen) {
     // A scalar is cheap to carry, and carrying it spares a further trace whenever this one is renewed.

@@ -57,7 +57,7 @@ struct Layout {
   DType type = f64;
   Extents shape{};
   std::uint32_t resizable = 0;
-  bool maybe_blank = false;
+  bool maybe_empty = false;
   bool may_stay_complex = false;
   bool written_in_place = false;
 };

@@ -5,7 +5,7 @@
 
 #include "array/fusion.h"
 #include "array/trace.h"
-#include "matlab/operators/colon.h"
+#include "matlab/values/error.h"
 #include "matlab/values/integers.h"
 #include "matlab/values/scalars.h"
 #include "ops/pick.h"
@@ -93,7 +93,7 @@ bool is_listed(const Value& a) {
   return !numeric.elements.empty() || numeric.host;
 }
 
-bool is_blank(const Value& a) {
+bool is_0x0(const Value& a) {
   const Extents& shape = a.shape();
   return shape.size() == 2 && shape[0].is(0) && shape[1].is(0);
 }
@@ -111,6 +111,10 @@ std::int64_t broadcast_source(const Extents& source, const Extents& shape, std::
 }
 
 Array operand(const Value& a) { return a.is_scalar() ? Array(a.numeric().node) : a.array(); }
+
+bool is_unit(const Array& step) {
+  return literal_number(step) == 1.0 && step.node()->literal.origin == Origin::fixed;
+}
 
 Array element_of(const Progression& range, const Array& positions) {
   const DType type = range.first->type;
@@ -151,6 +155,54 @@ std::vector<NodePtr> elements_of(const Value& a) {
   return elements;
 }
 
+Value reshaped(const Value& a, Extents shape) {
+  shape = normalized(std::move(shape));
+  if (a.is_cell() || a.is_struct()) {
+    if (!is_known(shape))
+      unsupported("a cell array or struct whose size depends on the data", "use a matrix");
+    Container container = a.container();
+    container.shape = std::move(shape);
+    return Value(std::move(container));
+  }
+  const Numeric& from = a.numeric();
+  if (same(shape, from.shape) && !from.maybe_empty) return a;
+  Numeric to{
+      .type = from.type, .shape = std::move(shape), .origin = from.origin, .on_device = from.on_device};
+  if (is_known(to.shape) && !a.is_scalar() && (from.host || is_listed(a))) {
+    to.host = from.host;
+    if (!to.host) to.elements = elements_of(a);
+  } else {
+    to.node = detail::with_shape(a.array(), to.shape).node();
+  }
+  return like(a, Value(std::move(to)));
+}
+
+std::string size_text(const Extents& shape) {
+  std::string text;
+  for (const Extent& extent : shape) {
+    text += fmt::format("{}{}", text.empty() ? "" : "x",
+                        extent.is_known() ? std::to_string(extent.known()) : "?");
+  }
+  return text;
+}
+
+Value to_device(const Value& a) {
+  const Numeric& from = a.numeric();
+  if (from.on_device) return a;
+  NodePtr node = operand(a).node();
+  if (is_literal(node)) {
+    runtime::Context* device = node->device != nullptr ? node->device : &detail::default_device();
+    node = detail::make_literal(node->type, {node->literal.re, node->literal.im, Origin::data}, {}, device)
+               .node();
+  }
+  return like(a, Value(Numeric{.type = from.type,
+                               .shape = from.shape,
+                               .node = node,
+                               .range = a.is_scalar() ? std::nullopt : from.range,
+                               .on_device = true,
+                               .stays_complex = from.stays_complex}));
+}
+
 Value ready_for_reuse(const Value& a) {
   if (a.variant() != nullptr) {
     Variant ready = *a.variant();
@@ -172,9 +224,9 @@ std::uint64_t region_of(const Value& a) {
   const auto note_all = [&](const Values& values) {
     for (const Value& value : values) region = std::max(region, region_of(value));
   };
-  if (const Uncertain* uncertain = a.uncertain()) {
-    region = region_of(uncertain->value);
-    note(uncertain->is_set);
+  if (const MaybeUnset* maybe_unset = a.maybe_unset()) {
+    region = region_of(maybe_unset->value);
+    note(maybe_unset->is_set);
   } else if (a.is_array()) {
     const Numeric& numeric = a.numeric();
     region = latest(0, numeric.shape);
@@ -184,9 +236,9 @@ std::uint64_t region_of(const Value& a) {
     if (const auto& range = numeric.range) {
       for (const NodePtr& node : {range->first, range->step, range->limit}) note(node);
     }
-    if (const auto& blank = numeric.blank) {
-      region = latest(region, blank->otherwise);
-      note(blank->when);
+    if (const auto& maybe_empty = numeric.maybe_empty) {
+      region = latest(region, maybe_empty->otherwise);
+      note(maybe_empty->when);
     }
   } else if (a.is_cell() || a.is_struct()) {
     note_all(a.container().items);

@@ -2,6 +2,7 @@
 #pragma once
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "array/variable.h"
@@ -13,7 +14,7 @@ namespace weft::matlab {
 inline constexpr std::int64_t max_listed = 16;
 
 /// For a kernel's variable that is `[]` on some paths.
-struct Blank {
+struct MaybeEmpty {
   /// A logical scalar.
   NodePtr when;
   /// Its shape on the other paths.
@@ -21,7 +22,7 @@ struct Blank {
 };
 
 /// The local array that held a value when it was read. Until that changes, it can be updated in place.
-struct Residence {
+struct LocalStorage {
   std::shared_ptr<detail::Variable> variable;
   std::size_t rank = 0;
   std::uint32_t resizable = 0;
@@ -53,8 +54,8 @@ struct Numeric {
   bool on_device = false;
   /// Null, or a logical scalar: it is complex even if it has no imaginary part. See narrowing.h.
   NodePtr stays_complex{};
-  std::optional<Blank> blank{};
-  std::optional<Residence> residence{};
+  std::optional<MaybeEmpty> maybe_empty{};
+  std::optional<LocalStorage> storage{};
   mutable std::optional<Facts> facts{};
 };
 
@@ -70,7 +71,7 @@ struct Numeric {
 /// Whether each element can be had without emitting code.
 [[nodiscard]] bool is_listed(const Value& a);
 /// Whether it is known to be 0x0.
-[[nodiscard]] bool is_blank(const Value& a);
+[[nodiscard]] bool is_0x0(const Value& a);
 
 /// The linear position in `source` of an element of a shape that it broadcasts to. Both are known.
 [[nodiscard]] std::int64_t broadcast_source(const Extents& source, const Extents& shape,
@@ -78,6 +79,8 @@ struct Numeric {
 
 /// As `array()`, but a scalar may have any rank.
 [[nodiscard]] Array operand(const Value& a);
+/// Whether a range's step is a 1 in the program's text.
+[[nodiscard]] bool is_unit(const Array& step);
 /// The element of a range at i64 positions.
 [[nodiscard]] Array element_of(const Progression& range, const Array& positions);
 /// An array of these scalars, which have one type. `shape` is known.
@@ -87,6 +90,13 @@ struct Numeric {
 [[nodiscard]] inline Value like(const Value& model, const Value& a) {
   return model.is_char() ? a.as_char() : a;
 }
+/// The same elements in a shape with as many, keeping what the host knows of them, and char. Also for cells.
+[[nodiscard]] Value reshaped(const Value& a, Extents shape);
+/// "2x3", with a question mark for each traced extent.
+[[nodiscard]] std::string size_text(const Extents& shape);
+/// The value that a gpuArray holds: `a`, bound to the current device unless it has one. Host data is copied,
+/// and a range stays symbolic. Keep the Value itself, which remembers what is learned about the elements.
+[[nodiscard]] Value to_device(const Value& a);
 /// The same value, computed once if it is a traced array that is costly to compute at each use.
 [[nodiscard]] Value ready_for_reuse(const Value& a);
 /// The innermost traced region that a value depends on, or 0.

@@ -62,9 +62,9 @@ Value::Value(Container container) : kind_(container.is_struct ? Kind::structure 
   data_ = std::make_shared<Container>(std::move(container));
 }
 
-Value::Value(Uncertain uncertain) {
-  enclose(uncertain.value, 0);
-  data_ = std::make_shared<Uncertain>(std::move(uncertain));
+Value::Value(MaybeUnset maybe_unset) {
+  enclose(maybe_unset.value, 0);
+  data_ = std::make_shared<MaybeUnset>(std::move(maybe_unset));
 }
 
 Value::Value(Variant variant) : kind_(Kind::variant) {
@@ -175,11 +175,11 @@ const Extents& Value::shape() const {
 
 Extents Value::exact_shape() const {
   if (!is_array()) return shape();
-  const auto& blank = numeric().blank;
-  if (!blank) return shape();
-  Extents exact = blank->otherwise;
+  const auto& maybe_empty = numeric().maybe_empty;
+  if (!maybe_empty) return shape();
+  Extents exact = maybe_empty->otherwise;
   for (std::size_t axis = 0; axis < exact.size(); ++axis) {
-    exact[axis] = choose(Array(blank->when), Extent::fixed(axis < 2 ? 0 : 1), exact[axis]);
+    exact[axis] = choose(Array(maybe_empty->when), Extent::fixed(axis < 2 ? 0 : 1), exact[axis]);
   }
   return exact;
 }
@@ -205,8 +205,8 @@ const Handle& Value::function() const {
   return *static_cast<const Handle*>(data_.get());
 }
 
-const Uncertain* Value::uncertain() const {
-  return kind_ == Kind::undefined ? static_cast<const Uncertain*>(data_.get()) : nullptr;
+const MaybeUnset* Value::maybe_unset() const {
+  return kind_ == Kind::undefined ? static_cast<const MaybeUnset*>(data_.get()) : nullptr;
 }
 
 const Variant* Value::variant() const {
@@ -226,7 +226,7 @@ void Value::require_usable() const {
     unsupported(fmt::format("a {}", *static_cast<const std::string*>(data_.get())),
                 "use full numeric arrays, structs, cells and handles, and keep each variable to one kind");
   }
-  if (uncertain() != nullptr)
+  if (maybe_unset() != nullptr)
     unsupported("a field that only some paths set", "give it a value on every path");
   if (kind_ == Kind::undefined) raise("Octave:undefined-function", "invalid use of undefined value");
 }

@@ -25,7 +25,7 @@ struct Container;
 struct Handle;
 struct Numeric;
 class Scope;
-struct Uncertain;
+struct MaybeUnset;
 struct Variant;
 
 /// The row first, first + step, ... The bounds are real scalars of the row's type.
@@ -124,11 +124,11 @@ class Value {
   explicit Value(Numeric numeric);
   explicit Value(Container container);
   /// Its kind is `undefined`.
-  explicit Value(Uncertain uncertain);
+  explicit Value(MaybeUnset maybe_unset);
   explicit Value(Variant variant);
   [[nodiscard]] const Numeric& numeric() const;
   /// Null unless it was made from one.
-  [[nodiscard]] const Uncertain* uncertain() const;
+  [[nodiscard]] const MaybeUnset* maybe_unset() const;
   [[nodiscard]] const Variant* variant() const;
   /// A foreign value that stands for a variable, with its name in the description.
   [[nodiscard]] Value named(std::string_view variable) const;
@@ -196,7 +196,7 @@ struct Variant {
 };
 
 /// A variable or a field that only some paths through a kernel have set.
-struct Uncertain {
+struct MaybeUnset {
   Value value;
   /// A logical scalar.
   NodePtr is_set;

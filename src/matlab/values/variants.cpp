@@ -2,21 +2,20 @@
 
 #include <algorithm>
 
-#include "matlab/operators/arguments.h"
 #include "matlab/values/checks.h"
-#include "matlab/values/doubts.h"
+#include "matlab/values/known.h"
+#include "matlab/values/maybe_empty.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
-#include "matlab/values/session.h"
 
 namespace weft::matlab {
 namespace {
 
 /// Whether one array can stand for both. Strings stay apart, since they are of little use unless known.
 bool can_select(const Value& a, const Value& b) {
-  return is_same_class(a, b) && same(a.shape(), b.shape()) && blank_of(a) == nullptr &&
-         blank_of(b) == nullptr && !(a.is_char() && is_known(a) && is_known(b));
+  return is_same_class(a, b) && same(a.shape(), b.shape()) && maybe_empty_of(a) == nullptr &&
+         maybe_empty_of(b) == nullptr && !(a.is_char() && is_known(a) && is_known(b));
 }
 
 Value selected(const Array& condition, const Value& a, const Value& b) {
@@ -74,14 +73,14 @@ std::string described(const Value& a) {
 
 }  // namespace
 
-int usual_number(const Value& a, std::size_t position) {
+int default_tag(const Value& a, std::size_t position) {
   constexpr int first_other = static_cast<int>(c128) + 1;
   if (a.is_array() && !a.is_char()) return static_cast<int>(part_type(a.type()));
   return first_other + static_cast<int>(position);
 }
 
 std::vector<Case> cases_of(const Value& a) {
-  return a.variant() != nullptr ? a.variant()->cases : std::vector<Case>{{usual_number(a), a}};
+  return a.variant() != nullptr ? a.variant()->cases : std::vector<Case>{{default_tag(a), a}};
 }
 
 Value variant_of(const Array& tag, std::vector<Case> cases) {
@@ -111,7 +110,7 @@ bool is_same_class(const Value& a, const Value& b) {
 bool is_same_constant(const Value& a, const Value& b) {
   if (a.is(b)) return true;
   if (!is_same_class(a, b)) return false;
-  if (is_blank(a) && is_blank(b)) return true;
+  if (is_0x0(a) && is_0x0(b)) return true;
   if (a.type() != b.type() || a.numeric().stays_complex != b.numeric().stays_complex) return false;
   if (a.is_scalar() && b.is_scalar() && a.numeric().node == b.numeric().node) return true;
   if (!is_fixed(a) || !is_fixed(b) || !same(a.shape(), b.shape())) return false;
@@ -127,29 +126,29 @@ bool is_scalar_throughout(const Value& a) {
       cases_of(a), [](const Case& each) { return each.value.is_array() && each.value.is_scalar(); });
 }
 
-Value size_model(const Value& a) {
+Value size_representative(const Value& a) {
   if (a.variant() == nullptr) return a;
   const Value& first = a.variant()->cases.front().value;
   const bool agree = std::ranges::all_of(a.variant()->cases, [&](const Case& each) {
-    return blank_of(each.value) == nullptr && same(each.value.shape(), first.shape());
+    return maybe_empty_of(each.value) == nullptr && same(each.value.shape(), first.shape());
   });
   return agree ? first : a;
 }
 
-Value presumed_filled(const Value& a, std::uint64_t question) {
+Value assume_not_empty(const Value& a, std::uint64_t question) {
   if (a.variant() == nullptr) return a;
   std::vector<Case> filled;
-  NodePtr blank = fixed_truth(false).node();
+  NodePtr empty = fixed_truth(false).node();
   for (const Case& each : a.variant()->cases) {
     if (is_scalar_throughout(each.value)) {
       filled.push_back(each);
-    } else if (each.value.is_array() && is_blank(each.value)) {
-      blank = either(Array(blank), holds(a, each)).node();
+    } else if (each.value.is_array() && is_0x0(each.value)) {
+      empty = either(Array(empty), holds(a, each)).node();
     } else {
       return a;
     }
   }
-  if (filled.empty() || is_literal(blank) || !assume_variant(negation(Array(blank)), question)) return a;
+  if (filled.empty() || is_literal(empty) || !assume(negation(Array(empty)), question)) return a;
   return variant_of(Array(a.variant()->tag), std::move(filled));
 }
 
@@ -165,7 +164,7 @@ Array as_single(const Value& a) {
   return Array(result);
 }
 
-Value beside(const Value& a, const Value& other) {
+Value rounded_for(const Value& a, const Value& other) {
   const bool rounds = other.is_array() && part_type(other.type()) == f32;
   return rounds && a.variant() != nullptr && a.variant()->is_mirrored ? as_single(a) : a;
 }
@@ -197,14 +196,14 @@ Value merged(const Array& condition, const Value& a, const Value& b) {
   return variant_of(choose(condition, renumbered(a, from_a), renumbered(b, from_b)), std::move(cases));
 }
 
-std::optional<Halves> halve(std::span<const Value> values, Depth depth) {
+std::optional<CaseSplit> split_cases(std::span<const Value> values, Depth depth) {
   std::vector<const Variant*> found;
   find_variants(values, depth, found);
   if (found.empty()) return {};
   const auto& [tag, cases, is_mirrored] = *found.front();
   const int middle = cases[cases.size() / 2].number;
-  return Halves{exact(Op::lt, Array(tag), middle), restricted(values, depth, tag, middle, true),
-                restricted(values, depth, tag, middle, false)};
+  return CaseSplit{exact(Op::lt, Array(tag), middle), restricted(values, depth, tag, middle, true),
+                   restricted(values, depth, tag, middle, false)};
 }
 
 double combinations(std::span<const Value> values, Depth depth) {

@@ -2,7 +2,7 @@
 //
 // After `y = 0; if c, y = single(x); end`, y is a double for some elements and a single for others, and no
 // one type gives both of them the interpreter's results. So y becomes a tagged union, with a case for each
-// class. An operation on it is traced once for each case (Interpreter::by_cases), and the results are merged
+// class. An operation on it is traced once for each case (see dispatcher.h), and the results are merged
 // by class again, so the code grows with the number of classes and not with the number of paths. The same
 // serves for different functions, for containers of different sizes, and for a struct beside `[]`.
 #pragma once
@@ -19,7 +19,7 @@ inline constexpr DType tag_type = i32;
 
 /// The number that a case gets unless it is taken. Where arrays always have that of their class, tags can be
 /// copied as they are. `position` tells apart the other kinds.
-[[nodiscard]] int usual_number(const Value& a, std::size_t position = 0);
+[[nodiscard]] int default_tag(const Value& a, std::size_t position = 0);
 /// A value that is no variant is its own only case.
 [[nodiscard]] std::vector<Case> cases_of(const Value& a);
 /// The value that has these cases.
@@ -37,9 +37,9 @@ inline constexpr DType tag_type = i32;
 /// Whether each case is an array of one element.
 [[nodiscard]] bool is_scalar_throughout(const Value& a);
 /// A case that can answer for the others about their size. Failing that, `a` itself.
-[[nodiscard]] Value size_model(const Value& a);
+[[nodiscard]] Value size_representative(const Value& a);
 /// `a` without the cases that are `[]`, if the others are scalars and no element turns out to need those.
-[[nodiscard]] Value presumed_filled(const Value& a, std::uint64_t question);
+[[nodiscard]] Value assume_not_empty(const Value& a, std::uint64_t question);
 
 /// Whether a scalar of this type can be a case of a mirrored variant.
 [[nodiscard]] bool can_mirror(DType type);
@@ -47,7 +47,7 @@ inline constexpr DType tag_type = i32;
 [[nodiscard]] Array as_single(const Value& a);
 /// What will do for `a` in an operation with `other`. A single rounds a double first, so after `s = 0` and
 /// `s = s + single(x)` the sum need not ask which s is.
-[[nodiscard]] Value beside(const Value& a, const Value& other);
+[[nodiscard]] Value rounded_for(const Value& a, const Value& other);
 
 /// `a` where a logical scalar holds, and otherwise `b`, with no branch. Both are defined.
 [[nodiscard]] Value merged(const Array& condition, const Value& a, const Value& b);
@@ -56,14 +56,14 @@ inline constexpr DType tag_type = i32;
 enum class Depth : std::uint8_t { top, contents };
 
 /// Some values, with the cases of one variant among them divided in two.
-struct Halves {
+struct CaseSplit {
   /// Holds for `first`.
   Array condition;
   Values first;
   Values second;
 };
 /// Nothing if there is no variant.
-[[nodiscard]] std::optional<Halves> halve(std::span<const Value> values, Depth depth = Depth::top);
+[[nodiscard]] std::optional<CaseSplit> split_cases(std::span<const Value> values, Depth depth = Depth::top);
 /// In how many ways the cases can combine, as a double, since that grows exponentially.
 [[nodiscard]] double combinations(std::span<const Value> values, Depth depth = Depth::top);
 

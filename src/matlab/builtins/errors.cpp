@@ -1,10 +1,9 @@
 // error and assert, whose messages may show values that the kernel computed.
 #include <algorithm>
 
-#include "matlab/builtins/library.h"
-#include "matlab/interpreter/language.h"
+#include "matlab/builtins/format.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/containers.h"
-#include "matlab/values/format.h"
 #include "matlab/values/scalars.h"
 
 namespace weft::matlab {
@@ -83,8 +82,8 @@ Values run_assert(const Call& call) {
 
 }  // namespace
 
-void add_error_builtins(std::vector<Builtin>& table) {
-  const library::Family family(table, "Errors", Builtin::Method::none);
+void library::add_errors(std::vector<Builtin>& table) {
+  const Family family(table, "Errors", Method::none);
   family.add("error", 1, unlimited, 0, [](const Call& call) {
     raise_unless(fixed_truth(false), call.args);
     return Values{};

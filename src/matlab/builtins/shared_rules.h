@@ -1,10 +1,10 @@
-// What the families of builtins share.
+// MATLAB's rules for classes, shapes and options, as far as several families of builtins share them.
 #pragma once
 #include <initializer_list>
 #include <limits>
 #include <string>
 
-#include "matlab/builtins/builtin.h"
+#include "matlab/builtins/family.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/operators.h"
 #include "matlab/values/checks.h"
@@ -17,39 +17,6 @@
 namespace weft::matlab::library {
 
 using namespace detail;  // NOLINT(google-build-using-namespace): builtins are thin layers over it.
-using Method = Builtin::Method;
-
-/// Adds rows under one heading of the manual.
-class Family {
- public:
-  Family(std::vector<Builtin>& table, std::string_view heading, Method method = Method::device)
-      : table_(&table), heading_(heading), method_(method) {}
-
-  void add(std::string_view name, int min_args, int max_args, std::function<Value(const Call&)> run) const;
-  void add(std::string_view name, int min_args, int max_args, int max_outputs,
-           std::function<Values(const Call&)> run) const;
-
- private:
-  std::vector<Builtin>* table_;
-  std::string_view heading_;
-  Method method_;
-};
-
-void add_elementary(std::vector<Builtin>& table);
-void add_special(std::vector<Builtin>& table);
-void add_integers(std::vector<Builtin>& table);
-void add_queries(std::vector<Builtin>& table);
-void add_comparisons(std::vector<Builtin>& table);
-void add_constructors(std::vector<Builtin>& table);
-void add_reductions(std::vector<Builtin>& table);
-void add_extremes(std::vector<Builtin>& table);
-void add_sorting(std::vector<Builtin>& table);
-void add_shapes(std::vector<Builtin>& table);
-void add_matrices(std::vector<Builtin>& table);
-void add_interpolation(std::vector<Builtin>& table);
-void add_calculus(std::vector<Builtin>& table);
-void add_strings(std::vector<Builtin>& table);
-void add_filters(std::vector<Builtin>& table);
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();

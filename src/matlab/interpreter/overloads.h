@@ -3,6 +3,7 @@
 #include <span>
 
 #include "matlab/syntax/syntax.h"
+#include "matlab/values/value.h"
 
 namespace weft::matlab {
 

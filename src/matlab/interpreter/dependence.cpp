@@ -1,4 +1,4 @@
-#include "matlab/values/difference.h"
+#include "matlab/interpreter/dependence.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "matlab/builtins/overloads.h"
+#include "matlab/interpreter/overloads.h"
 
 #include "matlab/builtins/builtin.h"
 #include "matlab/values/error.h"

@@ -1,4 +1,4 @@
-#include "matlab/builtins/library.h"
+#include "matlab/builtins/shared_rules.h"
 
 #include <algorithm>
 #include <numeric>
@@ -10,18 +10,7 @@
 #include "weft/reduce.h"
 #include "weft/shape.h"
 
-namespace weft::matlab {
-
-void add_library_builtins(std::vector<Builtin>& table) {
-  using namespace library;  // NOLINT(google-build-using-namespace)
-  for (const auto add : {add_elementary, add_special, add_integers, add_queries, add_comparisons,
-                         add_constructors, add_reductions, add_extremes, add_sorting, add_shapes,
-                         add_matrices, add_interpolation, add_filters, add_calculus, add_strings}) {
-    add(table);
-  }
-}
-
-namespace library {
+namespace weft::matlab::library {
 namespace {
 
 constexpr std::string_view host_remedy = "use another form, or call it on host arrays";
@@ -29,25 +18,6 @@ constexpr std::string_view host_remedy = "use another form, or call it on host a
 bool is_short_list(const Value& a) { return a.is_array() && is_listed(a) && is_listable(a.shape()); }
 
 }  // namespace
-
-void Family::add(std::string_view name, int min_args, int max_args,
-                 std::function<Value(const Call&)> run) const {
-  add(name, min_args, max_args, 1, [run = std::move(run)](const Call& call) { return Values{run(call)}; });
-}
-
-void Family::add(std::string_view name, int min_args, int max_args, int max_outputs,
-                 std::function<Values(const Call&)> run) const {
-  // What an array operation refuses, the host's own function may still do.
-  const auto guarded = [run = std::move(run)](const Call& call) {
-    try {
-      return run(call);
-    } catch (const weft::Error& error) {
-      if (error.code() != Code::unsupported) throw;
-      throw Error(std::string(unsupported_id), error.what());
-    }
-  };
-  table_->push_back({name, min_args, max_args, max_outputs, guarded, method_, heading_});
-}
 
 Value listwise(const Call& call, const std::function<Value(const Call&)>& f) {
   const auto list = std::ranges::find_if_not(call.args, &Value::is_scalar);
@@ -173,9 +143,9 @@ Array row_where(const Array& row, const Array& a) {
 std::size_t first_long_axis(const Call& call, const Value& a) {
   const Extents& shape = a.shape();
   if (!detail::is_known(shape)) {
-    Extents solid = shape;
-    std::ranges::replace_if(solid, [](const Extent& extent) { return extent.is(0); }, fixed(1));
-    return default_axis(a.is_empty() ? Value(all_zeros(f64, solid)) : a, call.name);
+    Extents nonempty = shape;
+    std::ranges::replace_if(nonempty, [](const Extent& extent) { return extent.is(0); }, fixed(1));
+    return default_axis(a.is_empty() ? Value(all_zeros(f64, nonempty)) : a, call.name);
   }
   const auto found = std::ranges::find_if(shape, [](const Extent& extent) { return extent.known() > 1; });
   return found == shape.end() ? 0 : static_cast<std::size_t>(found - shape.begin());
@@ -323,5 +293,4 @@ void demand_matrix(const Call& call, const Value& a) {
   demand(call, same_shape(shape, {shape[0], shape[1]}), "arguments must be 2-D matrices");
 }
 
-}  // namespace library
-}  // namespace weft::matlab
+}  // namespace weft::matlab::library

@@ -1,4 +1,4 @@
-#include "matlab/values/format.h"
+#include "matlab/builtins/format.h"
 
 #include <fmt/printf.h>
 

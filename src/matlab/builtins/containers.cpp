@@ -1,8 +1,7 @@
 // Functions that make, and ask about, cell arrays and structs.
 #include <algorithm>
 
-#include "matlab/builtins/library.h"
-#include "matlab/interpreter/language.h"
+#include "matlab/builtins/shared_rules.h"
 #include "matlab/values/containers.h"
 #include "matlab/values/numeric.h"
 
@@ -21,7 +20,7 @@ const Container& struct_argument(const Call& call) {
 
 Value make_struct(const Call& call) {
   if (call.size() == 1 && call[0].is_struct()) return call[0];
-  if (call.size() == 1 && is_blank(call[0])) return Value::structure({0, 0}, {}, {});
+  if (call.size() == 1 && is_0x0(call[0])) return Value::structure({0, 0}, {}, {});
   if (call.size() % 2 != 0) raise("", R"(struct: additional arguments must occur as "field", VALUE pairs)");
   Container result{true, scalar_shape(), {}, {}};
   for (std::size_t k = 1; k < call.size(); k += 2) {
@@ -39,6 +38,14 @@ Value make_struct(const Call& call) {
   return Value(std::move(result));
 }
 
+/// `struct` only looks at a field's value if that is a cell array.
+bool only_stores_fields(std::span<const Value> args) {
+  const auto may_be_cell = [](const Value& a) {
+    return a.variant() != nullptr && std::ranges::any_of(a.variant()->cases, &Value::is_cell, &Case::value);
+  };
+  return args.size() > 1 && std::ranges::none_of(args, may_be_cell);
+}
+
 Value has_field(const Value& a, const Value& name) {
   if (name.is_cell()) {
     std::vector<NodePtr> answers;
@@ -48,8 +55,9 @@ Value has_field(const Value& a, const Value& name) {
   const auto number = a.is_struct() && name.is_char()
                           ? field_number(a.container(), required_text(name, "the name of a field"))
                           : std::nullopt;
-  const Uncertain* uncertain = number && a.is_scalar() ? a.container().items[*number].uncertain() : nullptr;
-  if (uncertain != nullptr) return Array(uncertain->is_set);
+  const MaybeUnset* maybe_unset =
+      number && a.is_scalar() ? a.container().items[*number].maybe_unset() : nullptr;
+  if (maybe_unset != nullptr) return Array(maybe_unset->is_set);
   return Value::logical(number && (a.is_empty() || a.container().items[*number].is_defined()));
 }
 
@@ -72,7 +80,7 @@ Value remove_fields(const Call& call) {
   return Value(with_fields(call[0].container(), fields));
 }
 
-Value joined_cells(const Call& call) {
+Value concatenated_cells(const Call& call) {
   if (!call[0].is_cell()) raise("", "cell2mat: C must be a cell array");
   Values parts = call[0].container().items;
   const auto differs = [&](const Value& part) {
@@ -81,7 +89,7 @@ Value joined_cells(const Call& call) {
   if (std::ranges::any_of(parts, differs))
     unsupported("cell2mat of several classes", "convert them first, or use [c{:}]");
   if (parts.empty()) return Value::empty();
-  // Rows are joined before columns, since the pieces of one column may differ in width.
+  // Rows are concatenated before columns, since the pieces of one column may differ in width.
   const Extents& shape = call[0].shape();
   for (std::size_t axis = shape.size(); axis-- > 0;) {
     const std::size_t rest = parts.size() / known_length({shape[axis]});
@@ -98,9 +106,10 @@ Value joined_cells(const Call& call) {
 
 }  // namespace
 
-void add_container_builtins(std::vector<Builtin>& table) {
-  const library::Family family(table, "Cell arrays and structs", Builtin::Method::none);
-  family.add("struct", 0, unlimited, make_struct);
+void library::add_containers(std::vector<Builtin>& table) {
+  const Family family(table, "Cell arrays and structs", Method::none, {.inspects = Inspects::classes});
+  family.with({.inspects = Inspects::classes, .passes_variants_on = only_stores_fields})
+      .add("struct", 0, unlimited, make_struct);
   family.add("cell", 0, unlimited, [](const Call& call) {
     const Extents shape = call.size() == 0 ? Value::empty().shape() : size_arguments(call.args, "cell");
     return Value(Container{false, shape, {}, Values(known_length(shape), Value::empty())});
@@ -108,7 +117,7 @@ void add_container_builtins(std::vector<Builtin>& table) {
   family.add("isstruct", 1, 1, [](const Call& call) { return Value::logical(call[0].is_struct()); });
   family.add("iscell", 1, 1, [](const Call& call) { return Value::logical(call[0].is_cell()); });
   family.add("isfield", 2, 2, [](const Call& call) { return has_field(call[0], call[1]); });
-  family.add("cell2mat", 1, 1, joined_cells);
+  family.with({.inspects = Inspects::contents}).add("cell2mat", 1, 1, concatenated_cells);
   family.add("getfield", 2, 2, [](const Call& call) {
     const Value values = field_values(struct_argument(call), required_text(call[1], "the name of a field"));
     if (!values.is_scalar()) unsupported("getfield of a struct array", "write s(k).(name)");

@@ -1,5 +1,6 @@
 // Which names a function has, and where their values are still needed.
 #pragma once
+#include <algorithm>
 #include <bitset>
 #include <map>
 #include <optional>
@@ -13,7 +14,7 @@ namespace weft::matlab {
 
 /// Only live variables are carried across branches and loops. So a temporary costs nothing there, and may
 /// have another class or size on each path.
-class Analysis {
+class Liveness {
  public:
   /// A set of names. The last bit stands for all that have none of their own.
   class Names {
@@ -21,7 +22,11 @@ class Analysis {
     [[nodiscard]] bool has(std::size_t number) const { return bits_[std::min(number, last)]; }
     void add(std::size_t number) { bits_.set(std::min(number, last)); }
     void remove(std::size_t number) { bits_[std::min(number, last)] = number >= last && bits_[last]; }
-    void add_all() { bits_.set(); }
+    [[nodiscard]] static Names all() {
+      Names names;
+      names.bits_.set();
+      return names;
+    }
     Names& operator|=(const Names& other) {
       bits_ |= other.bits_;
       return *this;
@@ -33,20 +38,20 @@ class Analysis {
   };
 
   /// What is live at the points where a branching statement's paths meet.
-  struct Liveness {
+  struct LiveSets {
     Names after{};
     /// For a loop: between iterations or after it, and where `continue` goes.
     Names carried{};
     Names continued{};
   };
 
-  [[nodiscard]] static const Analysis& of(const Function& function);
-  explicit Analysis(const Function& function);
+  [[nodiscard]] static const Liveness& of(const Function& function);
+  explicit Liveness(const Function& function);
 
   /// Every name that is mentioned, of variables and functions alike. Parameters come first.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
-  [[nodiscard]] const Liveness& at(const Statement& statement) const { return statements_.at(&statement); }
+  [[nodiscard]] const LiveSets& at(const Statement& statement) const { return statements_.at(&statement); }
   [[nodiscard]] const Names& results() const { return results_; }
   /// Whether it may be read more than once for each time that it is set.
   [[nodiscard]] bool is_reused(std::size_t number) const { return reads_[number] > 1; }
@@ -71,7 +76,7 @@ class Analysis {
   std::vector<int> reads_;
   /// What an iteration of each loop reads before it writes it.
   std::unordered_map<const Statement*, Names> loop_inputs_;
-  std::unordered_map<const Statement*, Liveness> statements_;
+  std::unordered_map<const Statement*, LiveSets> statements_;
   Names results_;
   const char* file_;
   /// Loops are visited more than once, but their reads count once.

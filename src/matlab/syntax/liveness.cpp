@@ -1,9 +1,10 @@
-#include "matlab/syntax/analysis.h"
+#include "matlab/syntax/liveness.h"
 
 #include <algorithm>
 #include <mutex>
 #include <ranges>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "matlab/syntax/stack.h"
@@ -20,12 +21,12 @@ const char* lasting(const std::string& text) {
 
 }  // namespace
 
-const Analysis& Analysis::of(const Function& function) {
-  if (!function.analysis) function.analysis = std::make_shared<const Analysis>(function);
-  return *function.analysis;
+const Liveness& Liveness::of(const Function& function) {
+  if (!function.liveness) function.liveness = std::make_shared<const Liveness>(function);
+  return *function.liveness;
 }
 
-Analysis::Analysis(const Function& function)
+Liveness::Liveness(const Function& function)
     : file_(lasting(!function.file.empty()  ? function.file
                     : function.name.empty() ? "@<anonymous>"
                                             : function.name)) {
@@ -43,13 +44,13 @@ Analysis::Analysis(const Function& function)
   }
 }
 
-std::optional<std::size_t> Analysis::find(std::string_view name) const {
+std::optional<std::size_t> Liveness::find(std::string_view name) const {
   const auto found = numbers_.find(name);
   if (found == numbers_.end()) return {};
   return found->second;
 }
 
-std::size_t Analysis::number_of(const std::string& name) {
+std::size_t Liveness::number_of(const std::string& name) {
   if (const auto number = find(name)) return *number;
   numbers_.emplace(name, names_.size());
   names_.push_back(name);
@@ -57,14 +58,14 @@ std::size_t Analysis::number_of(const std::string& name) {
   return names_.size() - 1;
 }
 
-void Analysis::read(const Expr& expr, Names& live) {
+void Liveness::read(const Expr& expr, Names& live) {
   if (is_stack_low()) return run_on_new_stack([&] { read(expr, live); });
   if (expr.kind == Expr::Kind::name) {
     const std::size_t number = number_of(expr.text);
     live.add(number);
     reads_[number] += counting_ ? 1 : 0;
     // It reads variables that only a string names.
-    if (expr.text == "exist") live.add_all();
+    if (expr.text == "exist") live = Names::all();
   }
   if (expr.function) {
     const std::vector<std::string>& inner = of(*expr.function).names();
@@ -78,17 +79,17 @@ void Analysis::read(const Expr& expr, Names& live) {
   }
 }
 
-void Analysis::write(const Expr& target, Names& live) {
+void Liveness::write(const Expr& target, Names& live) {
   target.kind == Expr::Kind::name ? live.remove(number_of(target.text)) : read(target, live);
 }
 
-Analysis::Names Analysis::before(const Block& block, Names live, const Targets& targets) {
+Liveness::Names Liveness::before(const Block& block, Names live, const Targets& targets) {
   if (is_stack_low()) return on_new_stack([&] { return before(block, live, targets); });
   for (const Statement& statement : block | std::views::reverse) live = before(statement, live, targets);
   return live;
 }
 
-Analysis::Names Analysis::before(const Statement& statement, const Names& after, const Targets& targets) {
+Liveness::Names Liveness::before(const Statement& statement, const Names& after, const Targets& targets) {
   Names live = after;
   switch (statement.kind) {
     case Statement::Kind::expression: {
@@ -119,7 +120,7 @@ Analysis::Names Analysis::before(const Statement& statement, const Names& after,
   return live;
 }
 
-Analysis::Names Analysis::before_loop(const Statement& loop, const Names& after) {
+Liveness::Names Liveness::before_loop(const Statement& loop, const Names& after) {
   const bool is_for = loop.kind == Statement::Kind::for_;
   Names continued;
   const auto iterate = [&](Names head, const Names& broken) {
