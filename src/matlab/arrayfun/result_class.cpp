@@ -11,7 +11,8 @@
 namespace weft::matlab {
 namespace {
 
-/// Known characters are cases of their own, which here would pass for different classes.
+/// Merges the cases that have the same class. Known characters are separate cases, and would otherwise be
+/// mistaken for different classes.
 Value with_one_case_per_class(const Value& scalar) {
   std::vector<Case> cases;
   std::vector<int> numbers;
@@ -39,7 +40,7 @@ Value assigned_over(Dispatcher& dispatcher, const Value& first, const Value& sca
   }));
 }
 
-/// Where the value has not widened the array, and what it is there.
+/// Returns the condition under which an assignment kept the array's class, and the value that it stored then.
 std::pair<Array, Value> unwidened(const Value& first, const Value& assigned) {
   for (const Case& each : cases_of(assigned)) {
     if (is_same_class(first, each.value)) return {holds(assigned, each), each.value};

@@ -10,11 +10,12 @@
 
 namespace weft::matlab {
 
-/// A scalar as an array holds it whose first element has the class of `first`, which is no variant.
+/// Converts a scalar as Octave would when storing it in an array whose first element is `first`. `first` is
+/// not a variant.
 [[nodiscard]] Value stored_after(Dispatcher& dispatcher, const Value& first, const Value& scalar);
 
-/// One element's scalar result, for the output of a kernel. That has one type, so the trace guesses the first
-/// element's class, and the element for which `is_first` holds checks the guess.
+/// Converts one element's scalar result for the output of a kernel. The output has one type, so the trace
+/// assumes a class for the first element, and the element for which `is_first` holds checks it.
 [[nodiscard]] Value in_class_of_first(Dispatcher& dispatcher, const Value& result, const Array& is_first,
                                       std::size_t output);
 

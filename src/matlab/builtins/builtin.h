@@ -79,7 +79,7 @@ struct Builtin {
 
   /// A string literal.
   std::string_view name;
-  /// The core checks the counts before `run`.
+  /// `call_builtin` checks these counts before it calls `run`.
   int min_args = 1;
   int max_args = 1;
   int max_outputs = 1;

@@ -9,7 +9,7 @@
 namespace weft::matlab {
 namespace {
 
-/// The items for a format. A check can report up to three that only the kernel knows.
+/// A format and its items. A failing check can report up to three items that only the kernel knows.
 struct Message {
   Message(std::string format, std::span<const Value> args) : pattern(std::move(format)) {
     constexpr std::size_t max_reported = 3;
@@ -64,7 +64,7 @@ void raise_unless(const Array& condition, std::span<const Value> args) {
          is_complete = message.is_complete](const detail::Fault& fault) {
           std::vector<Printed> items = known;
           for (std::size_t k = 0; k < places.size(); ++k) items[places[k]] = fault.real(k);
-          // Made-up values would mislead, so without all of them the template stands as it is.
+          // Made-up values would mislead, so if any is missing the format is shown as it is.
           std::string text = is_complete && !items.empty() ? format_items(pattern, items) : pattern;
           if (text.ends_with("\\n")) text.resize(text.size() - 2);
           if (text.ends_with('\n')) text.pop_back();

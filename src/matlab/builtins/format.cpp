@@ -23,7 +23,8 @@ std::string unescaped(const std::string& text) {
   return result;
 }
 
-/// `flags` is a conversion without its last letter. Like Octave, it falls back to one that suits the number.
+/// Formats a number. `flags` is the conversion without its last letter. As in Octave, a conversion that
+/// cannot show the number is replaced by one that can.
 std::string converted(const std::string& flags, char letter, double x) {
   if (!std::isfinite(x))
     return fmt::sprintf(flags.substr(0, flags.find('.')) + "s", std::isnan(x) ? "NaN"

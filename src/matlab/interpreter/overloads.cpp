@@ -7,7 +7,7 @@
 namespace weft::matlab {
 namespace {
 
-/// A call goes by the first of its arguments that ranks highest.
+/// A call is dispatched on the first of its arguments that has the highest rank.
 int rank_of(const Value& a) {
   if (a.is_handle()) return 5;
   if (a.is_cell() || a.is_struct()) return 4;

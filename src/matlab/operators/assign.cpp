@@ -96,7 +96,7 @@ class Plan {
     }
   }
 
-  /// In `[]`, a colon takes its extent from the right-hand side.
+  /// When the target is `[]`, a colon takes its extent from the right-hand side.
   static Extents inferred(std::span<const Value> subscripts, const Extents& source) {
     const auto is_scalar = [](const Value& subscript) {
       return !is_colon(subscript) && subscript.is_scalar();
@@ -274,11 +274,12 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
     growing |= (changes || !same(plan.after[axis], extent_of(target.shape(), axis)) ? 1U : 0U) << axis;
     resizable |= (changes && !plan.after[axis].is_known() ? 1U : 0U) << axis;
   }
-  const LocalStorage* home = session.storage_of(target);
-  const bool in_place = home != nullptr && home->rank == plan.after.size() &&
-                        (growing & ~home->resizable) == 0 && plan.appends();
-  const auto variable =
-      in_place ? home->variable : std::make_shared<detail::Variable>(padded(target.array(), plan), resizable);
+  const LocalStorage* storage = session.storage_of(target);
+  const bool in_place = storage != nullptr && storage->rank == plan.after.size() &&
+                        (growing & ~storage->resizable) == 0 && plan.appends();
+  const auto variable = in_place
+                            ? storage->variable
+                            : std::make_shared<detail::Variable>(padded(target.array(), plan), resizable);
   if (in_place && growing != 0) {
     const NodePtr source = variable->detached(value.node());
     const Extent old_count = count_of(plan.before);
@@ -290,7 +291,7 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
     detail::put(*variable, picks, value);
   }
   session.writes.push_back(variable.get());
-  const Value result = session.read_local(variable, in_place ? home->resizable : resizable);
+  const Value result = session.read_local(variable, in_place ? storage->resizable : resizable);
   return plan.after.size() < target.shape().size() ? reshaped(result, plan.result()) : result;
 }
 
@@ -306,8 +307,7 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
   if (is_complex(given.type()) && kind_of(target.type()) < Kind::real &&
       decide(is_real(given),
              "storing a value that is complex for some elements only in an integer, logical or char array "
-             "cannot "
-             "run in a kernel; convert the array to double first")) {
+             "cannot run in a kernel; convert the array to double first")) {
     return assign_array(target, subscripts, real(given.array()));
   }
   const DType type = assigned_type(target, given);
@@ -352,7 +352,7 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
                            : result);
   }
 
-  // Letting go of every other reference lets the write happen in place.
+  // Every other reference is released, so that the write can happen in place.
   NodePtr node = padded(old.array(), *plan).node();
   const bool same_elements = !plan->grows() && target.type() == type;
   plan.reset();

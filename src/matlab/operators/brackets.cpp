@@ -17,7 +17,7 @@ bool is_integer_array(const Value& a) { return a.is_array() && !a.is_char() && i
 bool needs_common_class(std::span<const Value> parts) {
   bool cells = false;
   bool others = false;
-  // The classes that lose something of a double. Two of them include an integer class.
+  // The classes that cannot hold every double. If there are two, one is an integer class.
   std::set<DType> narrow;
   const auto note = [&](const Value& a) {
     (a.is_cell() ? cells : others) = true;
@@ -41,14 +41,14 @@ Value concatenate_rows(std::span<const Value> parts, const std::vector<Values>& 
   } else if (const auto first = std::ranges::find_if(parts, is_integer_array); first != parts.end()) {
     start = {Value::host(first->type(), {0, 0}, nullptr, Origin::fixed)};
   }
-  Values joined;
+  Values rows;
   for (const Values& slots : layout) {
     Values row = start;
     std::ranges::copy(parts.first(slots.size()), std::back_inserter(row));
     parts = parts.subspan(slots.size());
-    joined.push_back(concatenate(row, 1));
+    rows.push_back(concatenate(row, 1));
   }
-  return concatenate(joined, 0);
+  return concatenate(rows, 0);
 }
 
 }  // namespace weft::matlab

@@ -7,8 +7,8 @@
 
 namespace weft::matlab {
 
-/// Whether joining each row by itself could differ, on some path, from converting every part straight to the
-/// class of the whole, as in [single(1), 16777217; int32([1 2])].
+/// Whether concatenating each row by itself could differ, on some path, from converting every part straight
+/// to the class of the whole, as in [single(1), 16777217; int32([1 2])].
 [[nodiscard]] bool needs_common_class(std::span<const Value> parts);
 
 /// [a, b; c, d]. The parts are in reading order, and each row takes as many as that of `layout` has.

@@ -35,7 +35,8 @@ std::optional<Extent> count_from_distance(const Array& first, const Array& step,
   return limited(exact(Op::add, exact(Op::floor, exact(Op::div, convert(distance->array(), f64), step)), 1));
 }
 
-/// Octave counts an element that only rounding takes beyond the last. The tests vanish for whole numbers.
+/// The length of a floating range. Octave includes an element that passes the last bound only through
+/// rounding. For whole numbers, the passes remove these tests.
 Extent float_count(const Array& first, const Array& step, const Array& last) {
   const DType type = first.dtype();
   const double tolerance = 3 * (type == f32 ? 0x1p-23 : 0x1p-52);

@@ -18,11 +18,11 @@
 namespace weft::matlab {
 namespace {
 
-/// More known parts than this are joined on the host, so that a literal table is data and not code.
+/// More known parts than this are concatenated on the host, so that a literal table is data and not code.
 constexpr std::ptrdiff_t max_known_parts = 16;
 
-/// Where parts are joined, and by whose rules.
-struct Seam {
+/// The axis of a concatenation, and whether it follows the strict rules of `cat` or those of brackets.
+struct Rules {
   std::size_t axis;
   bool strict;
 
@@ -51,19 +51,19 @@ struct Seam {
   }
 };
 
-Extents known_result(std::span<const Value> parts, const Seam& seam) {
+Extents known_result(std::span<const Value> parts, const Rules& rules) {
   Extents shape(2, Extent::fixed(0));
   for (const Value& part : parts) {
     const Extents& next = part.shape();
     if (&part == parts.data()) {
       shape = next;
-    } else if (literal_truth(seam.matches(shape, next)) == true) {
-      shape.resize(std::max(shape.size(), seam.axis + 1), Extent::fixed(1));
-      shape[seam.axis] = shape[seam.axis] + extent_of(next, seam.axis);
+    } else if (literal_truth(rules.matches(shape, next)) == true) {
+      shape.resize(std::max(shape.size(), rules.axis + 1), Extent::fixed(1));
+      shape[rules.axis] = shape[rules.axis] + extent_of(next, rules.axis);
     } else {
-      const bool skip_next = literal_truth(seam.is_skippable(next)) == true;
-      const bool skip_earlier = literal_truth(seam.is_skippable(shape)) == true;
-      if (!skip_next && !skip_earlier) raise("", "{}", seam.mismatch(normalized(shape), next));
+      const bool skip_next = literal_truth(rules.is_skippable(next)) == true;
+      const bool skip_earlier = literal_truth(rules.is_skippable(shape)) == true;
+      if (!skip_next && !skip_earlier) raise("", "{}", rules.mismatch(normalized(shape), next));
       if (is_0x0(part)) continue;
       if (!skip_next || (shape[0].is(0) && shape[1].is(0))) {
         shape = next;
@@ -95,7 +95,7 @@ std::vector<T> interleaved(std::span<const Value> parts, const Extents& shape, s
   return result;
 }
 
-Value join_containers(std::span<const Value> parts, const Seam& seam) {
+Value concatenate_containers(std::span<const Value> parts, const Rules& rules) {
   const bool cells = std::ranges::any_of(parts, &Value::is_cell);
   Values kept;
   for (const Value& part : parts) {
@@ -105,8 +105,8 @@ Value join_containers(std::span<const Value> parts, const Seam& seam) {
     }
     kept.push_back(cells && !part.is_cell() ? Value::cell({1, 1}, {part}) : part);
   }
-  Container result{!cells, known_result(kept, seam), kept.front().container().fields, {}};
-  result.items = interleaved<Value>(kept, result.shape, seam.axis, [&](const Value& part) {
+  Container result{!cells, known_result(kept, rules), kept.front().container().fields, {}};
+  result.items = interleaved<Value>(kept, result.shape, rules.axis, [&](const Value& part) {
     if (cells) return part.container().items;
     if (!std::ranges::is_permutation(result.fields, part.container().fields)) {
       raise("", "concatenation of structs requires same field names");
@@ -116,7 +116,7 @@ Value join_containers(std::span<const Value> parts, const Seam& seam) {
   return Value(std::move(result));
 }
 
-DType joined_type(std::span<const Value> parts) {
+DType result_type(std::span<const Value> parts) {
   if (std::ranges::any_of(parts, &Value::is_char)) return u8;
   DType real_type = boolean;
   bool complex = false;
@@ -142,17 +142,17 @@ Value character_codes(const Value& a) {
   return collect(u8, a.shape(), std::move(elements));
 }
 
-/// What known_result gives for matrices whose sizes are traced, and fit.
-Extents traced_result(std::span<const Value> parts, const Seam& seam) {
+/// As known_result, for matrices whose sizes are traced and already checked.
+Extents traced_result(std::span<const Value> parts, const Rules& rules) {
   const auto is_zero = [](const Extents& shape) { return equals(shape[0] + shape[1], 0); };
   Extents shape = parts.front().exact_shape();
   for (const Value& part : parts.subspan(1)) {
     const Extents next = part.exact_shape();
-    const Array matches = seam.matches(shape, next);
-    const Array replaced = either(negation(seam.is_skippable(next)), is_zero(shape));
-    const Array cancelled = both(seam.is_skippable(shape), negation(is_zero(next)));
+    const Array matches = rules.matches(shape, next);
+    const Array replaced = either(negation(rules.is_skippable(next)), is_zero(shape));
+    const Array cancelled = both(rules.is_skippable(shape), negation(is_zero(next)));
     for (std::size_t k = 0; k < 2; ++k) {
-      shape[k] = choose(matches, k == seam.axis ? shape[k] + next[k] : shape[k],
+      shape[k] = choose(matches, k == rules.axis ? shape[k] + next[k] : shape[k],
                         choose(replaced, next[k], choose(cancelled, Extent::fixed(0), shape[k])));
     }
   }
@@ -160,26 +160,26 @@ Extents traced_result(std::span<const Value> parts, const Seam& seam) {
 }
 
 /// Where every part may be left out, an empty result's shape depends on their order.
-Value with_empty_shape(const Value& joined, std::span<const Value> parts, const Seam& seam) {
+Value with_empty_shape(const Value& result, std::span<const Value> parts, const Rules& rules) {
   const auto may_vanish = [&](const Value& part) {
-    return part.shape().size() == 2 && literal_truth(seam.is_skippable(part.exact_shape())) != false;
+    return part.shape().size() == 2 && literal_truth(rules.is_skippable(part.exact_shape())) != false;
   };
-  if (seam.axis > 1 || !std::ranges::all_of(parts, may_vanish)) return joined;
-  const Extents shape = traced_result(parts, seam);
+  if (rules.axis > 1 || !std::ranges::all_of(parts, may_vanish)) return result;
+  const Extents shape = traced_result(parts, rules);
   const Array empty = equals(shape[0] + shape[1], 0);
-  const Array usual = both(equals(shape[0], joined.shape()[0]), equals(shape[1], joined.shape()[1]));
-  return assume(either(empty, usual), seam.axis) ? empty_where(empty, joined) : reshaped(joined, shape);
+  const Array usual = both(equals(shape[0], result.shape()[0]), equals(shape[1], result.shape()[1]));
+  return assume(either(empty, usual), rules.axis) ? empty_where(empty, result) : reshaped(result, shape);
 }
 
 /// Some sizes depend on the data, so the kernel decides which parts are left out.
-Array join_traced(std::span<const Value> parts, const Seam& seam) {
+Array concatenate_traced(std::span<const Value> parts, const Rules& rules) {
   struct Piece {
     const Value* value;
     Extents shape;
     NodePtr absent;
   };
   std::vector<Piece> pieces;
-  std::size_t rank = seam.axis + 1;
+  std::size_t rank = rules.axis + 1;
   for (const Value& part : parts) {
     if (is_0x0(part)) continue;
     const auto& maybe_empty = part.numeric().maybe_empty;
@@ -191,29 +191,29 @@ Array join_traced(std::span<const Value> parts, const Seam& seam) {
   Extents common = pieces.back().shape;
   common.resize(rank, Extent::fixed(1));
   for (const Piece& piece : pieces) {
-    const Array skippable = either(Array(piece.absent), seam.is_skippable(piece.shape));
+    const Array skippable = either(Array(piece.absent), rules.is_skippable(piece.shape));
     for (std::size_t k = 0; k < rank; ++k)
       common[k] = choose(skippable, common[k], extent_of(piece.shape, k));
     if (literal_truth(skippable) == false) break;
   }
   std::vector<Array> arrays;
   for (const Piece& piece : pieces) {
-    const Array present = both(negation(Array(piece.absent)), seam.matches(common, piece.shape));
-    check(either(present, either(Array(piece.absent), seam.is_skippable(piece.shape))), "",
-          seam.mismatch(normalized(pieces.front().shape),
-                        &piece == pieces.data() ? pieces.back().shape : piece.shape));
+    const Array present = both(negation(Array(piece.absent)), rules.matches(common, piece.shape));
+    check(either(present, either(Array(piece.absent), rules.is_skippable(piece.shape))), "",
+          rules.mismatch(normalized(pieces.front().shape),
+                         &piece == pieces.data() ? pieces.back().shape : piece.shape));
     Extents shape = common;
-    shape[seam.axis] = choose(present, extent_of(piece.shape, seam.axis), Extent::fixed(0));
-    if (!shape[seam.axis].is(0) || arrays.empty())
+    shape[rules.axis] = choose(present, extent_of(piece.shape, rules.axis), Extent::fixed(0));
+    if (!shape[rules.axis].is(0) || arrays.empty())
       arrays.push_back(detail::with_shape(piece.value->array(), shape));
   }
-  return detail::join(arrays, seam.axis);
+  return detail::join(arrays, rules.axis);
 }
 
 bool has_known_bytes(const Value& part) { return is_known(part) && (part.numeric().host || is_listed(part)); }
 
-/// Joins parts of one type that all have_known_bytes.
-Value join_on_host(std::span<const Value> parts, const Seam& seam) {
+/// Concatenates parts of one type whose bytes are all known.
+Value concatenate_on_host(std::span<const Value> parts, const Rules& rules) {
   const DType type = parts.front().type();
   const auto bytes_of = [&](const Value& part) {
     const std::int64_t count = part.count().known();
@@ -228,23 +228,23 @@ Value join_on_host(std::span<const Value> parts, const Seam& seam) {
     }
     return bytes;
   };
-  const Extents shape = known_result(parts, seam);
+  const Extents shape = known_result(parts, rules);
   const auto bytes =
-      std::make_shared<std::vector<std::byte>>(interleaved<std::byte>(parts, shape, seam.axis, bytes_of));
+      std::make_shared<std::vector<std::byte>>(interleaved<std::byte>(parts, shape, rules.axis, bytes_of));
   return Value(Numeric{.type = type, .shape = shape, .host = {bytes, bytes->data()}});
 }
 
-/// Joins parts of one type, which have elements and fit.
-Value join_pieces(std::span<const Value> parts, const Seam& seam) {
+/// Concatenates parts of one type that are not empty, and whose sizes are already checked.
+Value concatenate_pieces(std::span<const Value> parts, const Rules& rules) {
   std::vector<Array> arrays;
   for (auto first = parts.begin(); first != parts.end();) {
     const std::span known(first, std::find_if_not(first, parts.end(), has_known_bytes));
     const bool table = std::ssize(known) > max_known_parts;
-    if (table && known.size() == parts.size()) return join_on_host(parts, seam);
-    arrays.push_back(table ? join_on_host(known, seam).array() : first->array());
+    if (table && known.size() == parts.size()) return concatenate_on_host(parts, rules);
+    arrays.push_back(table ? concatenate_on_host(known, rules).array() : first->array());
     first += table ? std::ssize(known) : 1;
   }
-  return detail::join(arrays, seam.axis);
+  return detail::join(arrays, rules.axis);
 }
 
 }  // namespace
@@ -252,12 +252,12 @@ Value join_pieces(std::span<const Value> parts, const Seam& seam) {
 Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
   if (parts.empty()) return Value::empty();
   if (parts.size() == 1) return as_result(parts.front());
-  const Seam seam{axis, strict};
+  const Rules rules{axis, strict};
   if (std::ranges::any_of(parts, [](const Value& part) { return part.is_cell() || part.is_struct(); })) {
-    return join_containers(parts, seam);
+    return concatenate_containers(parts, rules);
   }
   const bool characters = std::ranges::any_of(parts, &Value::is_char);
-  const DType type = joined_type(parts);
+  const DType type = result_type(parts);
   Values converted;
   for (const Value& part : parts)
     converted.push_back(characters ? character_codes(part) : to_class(as_element(part), type));
@@ -267,9 +267,9 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
     return finish(*std::ranges::find_if_not(converted, is_0x0));
   }
   if (!std::ranges::all_of(parts, [](const Value& part) { return is_known(part.shape()); })) {
-    return finish(with_empty_shape(join_traced(converted, seam), parts, seam));
+    return finish(with_empty_shape(concatenate_traced(converted, rules), parts, rules));
   }
-  const Extents shape = known_result(parts, seam);
+  const Extents shape = known_result(parts, rules);
   const auto every = [&](auto holds) {
     return std::ranges::all_of(converted, [&](const Value& part) { return part.is_empty() || holds(part); });
   };
@@ -279,7 +279,7 @@ Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict) {
     return finish(collect(type, shape, interleaved<NodePtr>(converted, shape, axis, elements_of)));
   }
   std::erase_if(converted, [](const Value& part) { return part.is_empty(); });
-  return finish(join_pieces(converted, seam));
+  return finish(concatenate_pieces(converted, rules));
 }
 
 }  // namespace weft::matlab

@@ -52,7 +52,8 @@ Extents linear_shape(const Extents& source, const Selection& selection) {
   return shape;
 }
 
-/// Where the only subscript gives `[]`: it is `[]` itself, or a mask that is a scalar and false.
+/// The condition under which a single subscript gives `[]`: it is `[]` itself, or a scalar mask that is
+/// false.
 Array gives_empty(const Value& subscript, const Selection& selection) {
   if (selection.is_colon) return fixed_truth(false);
   const MaybeEmpty* maybe_empty = maybe_empty_of(subscript);
@@ -66,7 +67,8 @@ Value index_array(const Value& a, const Selections& selections, const Extents& s
   if (every(&Selection::is_colon)) return reshaped(a, shape);
   const Numeric& numeric = a.numeric();
   if (every(&Selection::is_known) && is_known(shape) && is_known(seen)) {
-    // Which element of a list is taken shapes the code; which element of host data is taken does not.
+    // Taking an element of a list builds its position into the code, so that should be fixed. An element of
+    // host data is just an argument of the kernel.
     const bool on_host = numeric.host || (numeric.range && is_known(a)) || (!in_kernel() && is_known(a));
     const bool fixed = every(&Selection::is_fixed);
     const bool small = is_listable(normalized(shape)) || (a.is_char() && numeric.host);
@@ -121,7 +123,8 @@ Array is_run(const Value& subscript, const Selection& selection) {
   return equals(selection.reach() - Extent(first), selection.count());
 }
 
-/// Deleting leaves a row of a row, and of a matrix if one run of elements goes. Otherwise it leaves a column.
+/// The shape after `a(k) = []`. It is a row if `a` was a row, or a matrix that loses one contiguous run of
+/// elements. Otherwise it is a column.
 Extents shape_left(const Extents& shape, const Value& subscript, const Selection& selection,
                    const Extent& left) {
   if (shape.size() == 2 && shape[0].is(1)) return vector_along(1, left);

@@ -71,7 +71,8 @@ std::string operand_name(const Value& a) {
         operand_name(a), operand_name(b));
 }
 
-/// A variable that is `[]` on some paths and a scalar on the others is rarely computed with while it is `[]`.
+/// Assumes that a variable which is either `[]` or a scalar is the scalar, since code rarely computes with it
+/// while it is `[]`.
 Value assume_scalar(const Value& a) {
   const auto& maybe_empty = a.numeric().maybe_empty;
   if (!maybe_empty || !detail::is_single(maybe_empty->otherwise) ||

@@ -24,8 +24,8 @@ namespace weft::matlab {
 [[nodiscard]] Value colon(const Value& first, const Value& last);
 [[nodiscard]] Value colon(const Value& first, const Value& step, const Value& last);
 
-/// Joins along an axis, counted from 0. Brackets, horzcat and vertcat skip more kinds of empty array than
-/// `cat` does, which is `strict`.
+/// Concatenates along an axis, counted from 0. Brackets, horzcat and vertcat skip more kinds of empty array
+/// than `cat` does, which is `strict`.
 [[nodiscard]] Value concatenate(std::span<const Value> parts, std::size_t axis, bool strict = false);
 
 /// What `if` tests: a logical scalar, true if there are elements and none is zero.

@@ -23,7 +23,7 @@ using detail::Pick;
 constexpr std::string_view invalid_id = "Octave:invalid-index";
 constexpr std::string_view beyond_id = "Octave:index-out-of-bounds";
 
-/// "a(_,3)"
+/// Shows one subscript among the others, as in "a(_,3)".
 std::string written(std::string_view name, const SubscriptContext& context, const std::string& subscript) {
   std::string text = name.empty() ? "index (" : fmt::format("{}(", name);
   for (std::size_t k = 0; k < context.count; ++k)
@@ -124,7 +124,8 @@ std::optional<Extent> whole_step(const Value& subscript) {
 Pick pick_span(const Progression& range, const Extent& step, const Checker& checker) {
   const Array start(range.first);
   const Converted first(start);
-  // With a long step, the distance to the last could wrap. An earlier one is then out of bounds too.
+  // With a long step, the distance to the last position could overflow. So the count is capped at one that is
+  // already out of bounds.
   const std::int64_t enough = ir::max_elements / std::abs(step.known()) + 2;
   const Extent count =
       std::abs(step.known()) < 1 << 14 ? range.count : Extent::combine(Op::min, range.count, enough);

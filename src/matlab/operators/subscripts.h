@@ -12,14 +12,14 @@ namespace weft::matlab {
 
 /// What a subscript takes along one axis, counted from 0.
 struct Selection {
-  /// It has at most one axis. Its list is missing where `positions` serves instead.
+  /// The pick has at most one axis. If `positions` is set, the pick has no list until `picks_of` makes one.
   detail::Pick pick{};
   /// The positions in a list that the host knows.
   std::optional<std::vector<std::int64_t>> positions{};
   /// The shape that it gives a result when it is the only subscript.
   Extents shape{};
   bool is_colon = false;
-  /// It is in the program's text.
+  /// The subscript follows from the program's text alone.
   bool is_fixed = false;
 
   [[nodiscard]] Extent count() const { return count_of(pick.shape); }
@@ -29,7 +29,7 @@ struct Selection {
 };
 using Selections = std::vector<Selection>;
 
-/// Where a subscript stands, for errors.
+/// The indexing expression that a subscript belongs to, for error messages.
 struct SubscriptContext {
   enum class Use : std::uint8_t { reading, writing, deleting };
 
@@ -41,7 +41,7 @@ struct SubscriptContext {
 };
 
 [[nodiscard]] bool is_colon(const Value& subscript);
-/// Positions beyond `extent` are an error, except for writing.
+/// Checks a subscript and converts it. Positions beyond `extent` are an error, except when writing.
 [[nodiscard]] Selection select(const Value& subscript, const Extent& extent, const SubscriptContext& context);
 /// The subscripts of a cell array or struct array, which the host must know.
 [[nodiscard]] Values on_host(std::span<const Value> subscripts);

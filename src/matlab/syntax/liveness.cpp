@@ -64,7 +64,7 @@ void Liveness::read(const Expr& expr, Names& live) {
     const std::size_t number = number_of(expr.text);
     live.add(number);
     reads_[number] += counting_ ? 1 : 0;
-    // It reads variables that only a string names.
+    // `exist` may read any variable, since a string names it.
     if (expr.text == "exist") live = Names::all();
   }
   if (expr.function) {
@@ -135,7 +135,7 @@ Liveness::Names Liveness::before_loop(const Statement& loop, const Names& after)
     const Names inputs = iterate({}, {});
     loop_inputs_.emplace(&loop, inputs);
   }
-  // The second tells the statements inside.
+  // A second pass gives the statements inside their live sets.
   Names head = after;
   head |= loop_inputs_.at(&loop);
   const bool was_counting = std::exchange(counting_, false);

@@ -1,4 +1,4 @@
-// Which names a function has, and where their values are still needed.
+// Liveness analysis: which names a function has, and where their values may still be read.
 #pragma once
 #include <algorithm>
 #include <bitset>
@@ -16,7 +16,7 @@ namespace weft::matlab {
 /// have another class or size on each path.
 class Liveness {
  public:
-  /// A set of names. The last bit stands for all that have none of their own.
+  /// A set of names, by number. All names from number 255 on share the last bit, which is never cleared.
   class Names {
    public:
     [[nodiscard]] bool has(std::size_t number) const { return bits_[std::min(number, last)]; }
@@ -40,7 +40,7 @@ class Liveness {
   /// What is live at the points where a branching statement's paths meet.
   struct LiveSets {
     Names after{};
-    /// For a loop: between iterations or after it, and where `continue` goes.
+    /// For a loop: what is live between iterations or after the loop, and what is live where `continue` goes.
     Names carried{};
     Names continued{};
   };
@@ -53,9 +53,9 @@ class Liveness {
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   [[nodiscard]] const LiveSets& at(const Statement& statement) const { return statements_.at(&statement); }
   [[nodiscard]] const Names& results() const { return results_; }
-  /// Whether it may be read more than once for each time that it is set.
+  /// Whether a name is read in more than one place.
   [[nodiscard]] bool is_reused(std::size_t number) const { return reads_[number] > 1; }
-  /// The function's file, as a string that lasts for ever.
+  /// The function's file, as a string that is never freed.
   [[nodiscard]] const char* file() const { return file_; }
 
  private:

@@ -1,4 +1,5 @@
-// Room for recursion over a syntax tree, which is as deep as a generated formula is long.
+// Extra stacks for recursion over a syntax tree. A generated formula with 50,000 terms is a tree of that
+// depth, which would overflow the thread's own stack.
 #pragma once
 #include <functional>
 #include <optional>

@@ -100,8 +100,8 @@ struct Statement {
 
 /// What a name that is not a variable means.
 struct Callee {
-  /// Null where the builtin table should serve: for the host's compiled functions, and for those of its
-  /// stock function files that `find_builtin` has. Other stock files are compiled like the user's own.
+  /// Null if the table of builtins should be used. That is so for the host's compiled functions, and for
+  /// those of its own function files that the table has. Its other files are compiled like the user's.
   FunctionPtr code{};
   /// Whether the host knows the name at all.
   bool exists = false;
@@ -151,7 +151,7 @@ struct Function {
   std::shared_ptr<const Scope> scope{};
   /// If set, it has no body, and each call goes to the function that the classes of its arguments select.
   std::shared_ptr<const Overloads> overloads{};
-  /// The core's notes, made at the first call.
+  /// Computed at the first call.
   mutable std::shared_ptr<const Liveness> liveness{};
 };
 

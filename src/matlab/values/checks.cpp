@@ -39,7 +39,7 @@ bool check(const Array& condition, const std::vector<Array>& values,
                        while_tracing = fails_now && Session::of_current_trace() != nullptr,
                        site = detail::Operation::current().site](const detail::Fault& fault) {
     const Error error = explain(fault);
-    // While the trace lasts, whoever catches the error says where it happened.
+    // An error that is raised during the trace gets its location from whoever catches it.
     if (!traced || (while_tracing && error.identifier() != unsupported_id)) throw Error(error);
     throw Error(error.identifier(), located(error.what(), site, fault.element));
   };

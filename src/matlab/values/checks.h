@@ -29,14 +29,18 @@ bool check(const Array& condition, std::string_view identifier, std::string mess
 bool check(const Array& condition, const std::vector<Array>& values,
            std::function<Error(const detail::Fault&)> explain);
 
-/// Whether code may rely on every element of a logical array holding. A kernel first hopes so, and checks;
-/// if any element then proves it wrong, the function is compiled again with false returned here, and the
-/// caller emits its general form. Outside kernels it reads the answer from the device.
+/// Whether the caller may rely on every element of a logical array holding. In a kernel, the first trace
+/// returns true and emits a check. If any element fails that check, the function is traced again, this
+/// returns false, and the caller emits its general form (see session.h). Outside kernels it reads the answer
+/// from the device.
+///
+/// The assumption is identified by the user's expression, the caller's line, and `instance`, which tells
+/// apart the conditions that one line tests for one expression.
 [[nodiscard]] bool assume(const Array& condition, std::uint64_t instance = 0,
                           std::source_location where = std::source_location::current());
 
-/// A logical scalar's value, which shapes the code and so must be the same for every element. If it is
-/// not, the kernel fails as `unsupported` with this message.
+/// Returns the value of a logical scalar that decides which code is emitted, and so must be the same for
+/// every element. If it is not, the kernel fails as `unsupported` with this message.
 [[nodiscard]] bool decide(const Array& condition, std::string_view message,
                           std::source_location where = std::source_location::current());
 

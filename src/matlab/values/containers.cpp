@@ -115,7 +115,8 @@ std::optional<Value> look_up_by_class(const Values& items, const Extent& positio
     tags.emplace_back(detail::constant(number, tag_type));
   }
   for (Case& each : cases) {
-    // Any member of the class can fill the places of the others.
+    // Where the item has another class, the tag never selects this table, so any item of this class can fill
+    // the gap.
     Values table = items;
     std::ranges::replace_if(
         table, [&](const Value& item) { return !is_same_class(each.value, item); }, each.value);

@@ -9,7 +9,7 @@
 
 namespace weft::matlab {
 
-/// How many items each element has.
+/// How many items each element has: one for a cell array, and one for each field of a struct array.
 [[nodiscard]] inline std::size_t width_of(const Container& a) { return a.is_struct ? a.fields.size() : 1; }
 [[nodiscard]] std::optional<std::size_t> field_number(const Container& a, const std::string& name);
 /// The same elements with exactly these fields. New ones are `[]`.

@@ -21,8 +21,8 @@ class Error : public std::runtime_error {
   std::string identifier_;
 };
 
-/// Raises one of the user's errors, in Octave's words. In a kernel the core adds the element and the line,
-/// and under data-dependent control turns it into a check that fails only for elements that get there.
+/// Raises one of the user's errors, in Octave's words. In a kernel the interpreter adds the element and the
+/// line, and under data-dependent control turns it into a check that fails only for elements that get there.
 template <class... Args>
 [[noreturn]] void raise(std::string_view identifier, fmt::format_string<Args...> format, Args&&... args) {
   throw Error(std::string(identifier), fmt::vformat(format, fmt::make_format_args(args...)));

@@ -22,7 +22,7 @@ double ceiling_of(DType type) { return type == u64 ? 0x1p64 : 0x1p63; }
 
 Array is_negative(const Array& a) { return exact(Op::lt, a, 0); }
 
-/// As a u64. A double is rounded, and saturates.
+/// The absolute value, as a u64. A double is rounded, and saturates.
 Array magnitude(const Array& a) {
   if (a.dtype() == f64) return to_type(exact(Op::abs, a), u64);
   return a.dtype() == u64 ? a : reinterpreted(exact(Op::abs, a), u64);
@@ -99,7 +99,7 @@ Array through_double(Op op, const Array& a, const Array& b, DType type) {
   return to_type(exact(op, convert(a, f64), convert(b, f64)), type);
 }
 
-/// For an exponent that is whole and not negative.
+/// A saturating power, for an exponent that is whole and not negative.
 Array repeated_product(const Array& a, const Array& exponent, DType type) {
   // From 64 on, only the exponent's parity matters.
   const Array count = exact(Op::min, exponent, exact(Op::add, exact(Op::bit_and, exponent, 1), 64));

@@ -12,7 +12,7 @@ Origin origin_of(const NodePtr& node) {
   return node->form == detail::Node::Form::literal ? node->literal.origin : Origin::data;
 }
 
-/// The least known of the places that a value's shape and elements come from.
+/// The origin of the least known part of a value's shape and elements.
 Origin origin_of(const Value& a) {
   if (!a.is_array()) return Origin::data;
   const Numeric& numeric = a.numeric();

@@ -17,8 +17,9 @@ Term from_parts(const Term& re, const Term& im) { return {re.out(), detail::Scal
 
 bool is_scalar(const Array& a) { return detail::is_single(a.node()->shape); }
 
-/// Whether an array is real takes a pass over it. So an element of one counts as real only where complex
-/// arithmetic gives NaN, which is right if the array is real and the more accurate if it is not.
+/// Whether an operand should be treated as real. For an array, finding that out would take a pass over it. So
+/// its element is treated as real only where complex arithmetic gives NaN. That matches Octave if the array
+/// is real, and is more accurate if it is not.
 Term acts_as_real(const Term& z, bool scalar, const Term& result) {
   const Term on_axis = z.imag() == 0;
   return scalar ? on_axis : on_axis && (isnan(result.real()) || isnan(result.imag()));
@@ -55,7 +56,7 @@ Array quotient(const Array& a, const Array& b) {
       return from_parts(parts.real(), select(acts_as_real(z, a_scalar, parts), z.imag(), parts.imag()));
     };
     if (!is_complex(w.type())) return over_real(w);
-    // Division is too dear to do both ways for every element.
+    // Division is too costly to do both ways for every element.
     const Term full = z / w;
     const detail::Mutable result(full);
     only_if(acts_as_real(w, b_scalar, full), [&] { result.set(over_real(w.real())); });

@@ -10,11 +10,12 @@
 
 namespace weft::matlab {
 
-/// A logical scalar: whether it is complex even with no imaginary part, as what `complex(x)` returns is.
+/// Whether `a` counts as complex even with no imaginary part, as the result of `complex(x)` does. It is a
+/// logical scalar.
 [[nodiscard]] Array stays_complex(const Value& a);
-/// `a`, which stays complex where a logical scalar holds. The result of the next operation does not.
+/// Marks `a` as staying complex where a logical scalar holds. The next operation does not pass the mark on.
 [[nodiscard]] Value complex_where(const Array& condition, const Value& a);
-/// `a` as the result of an operation, which is real if it has no imaginary part.
+/// Removes that mark, since an operation's result is real if it has no imaginary part.
 [[nodiscard]] Value as_result(const Value& a);
 
 /// A logical scalar: whether Octave would hold an array as real.

@@ -22,7 +22,8 @@ Array uploaded(const Numeric& a) {
   return detail::make_stored(a.type, a.shape, std::move(buffer));
 }
 
-/// Selects among the elements, which costs nothing once the loop around it is unrolled.
+/// Turns a list into an array whose formula selects among the elements. The selection folds away once the
+/// loop around it is unrolled.
 Array selecting(const Numeric& a) {
   const auto formula = [elements = a.elements](detail::Lowering& out, detail::Index& index) {
     Scalar result = out.only_element(elements.back());
@@ -50,7 +51,7 @@ Array host_element(const Numeric& a, std::int64_t position) {
   return detail::make_literal(a.type, literal);
 }
 
-/// Whether i64 arithmetic on it gives what floating point would.
+/// Whether a number is whole, and small enough that i64 arithmetic gives the same results as floating point.
 bool is_small_integer(const NodePtr& node) {
   const auto number = literal_number(Array(node));
   const double limit = node->type == f32 ? 0x1p23 : 0x1p52;
@@ -125,7 +126,7 @@ Array element_of(const Progression& range, const Array& positions) {
       is_unit(step) ? convert(positions, working) : exact(Op::mul, convert(positions, working), step);
   const Array first(range.first);
   if (type == u64) return exact(Op::add, first, reinterpreted(offsets, u64));
-  // Subtracting, where adding would turn a first element of -0 into 0.
+  // Adding the offset would turn a first element of -0 into 0, so its negation is subtracted.
   Array elements = literal_number(first) == 0.0 && !counted && literal_number(step) > 0.0
                        ? exact(Op::sub, first, exact(Op::sub, constant(0, type), offsets))
                        : convert(exact(Op::add, convert(first, working), offsets), type);

@@ -1,4 +1,9 @@
-// How a numeric Value is held. Several forms let the host keep what it knows of the elements.
+// How a numeric Value is held.
+//
+// The general form is a node of the lazy array graph, whose elements the host cannot see. Three other forms
+// keep what the host knows: a *list* of scalars for a small array such as `[a b c]` or `size(x)`, a pointer
+// to host data, and a range. So `zeros(size(x))` has a known shape, and `x(2:n)` needs no array of
+// subscripts.
 #pragma once
 #include <memory>
 #include <optional>
@@ -10,18 +15,20 @@
 
 namespace weft::matlab {
 
-/// Arrays whose size is in the program's text are kept element by element, up to this many.
+/// An array whose size follows from the program's text is held as a list if it has at most this many
+/// elements.
 inline constexpr std::int64_t max_listed = 16;
 
-/// For a kernel's variable that is `[]` on some paths.
+/// Describes a variable that is `[]` on some paths through a kernel. See maybe_empty.h.
 struct MaybeEmpty {
-  /// A logical scalar.
+  /// A logical scalar that holds on those paths.
   NodePtr when;
   /// Its shape on the other paths.
   Extents otherwise;
 };
 
-/// The local array that held a value when it was read. Until that changes, it can be updated in place.
+/// The local array of the kernel that a value was read from. Until that array is next written, the value can
+/// be updated in place.
 struct LocalStorage {
   std::shared_ptr<detail::Variable> variable;
   std::size_t rank = 0;
@@ -30,7 +37,7 @@ struct LocalStorage {
   std::size_t stamp = 0;
 };
 
-/// What a look at a stored array of floats has found.
+/// What inspecting a stored array of floats has shown.
 struct Facts {
   /// The elements seen are whole numbers that fit 32 bits.
   bool whole = false;
@@ -43,7 +50,8 @@ struct Numeric {
   DType type = f64;
   Extents shape{};
 
-  // Unless it is empty, one or more of these four forms is present. A scalar has a node, of any rank.
+  // Unless the array is empty, at least one of these four forms is present. A scalar always has a node, which
+  // may have any rank.
   mutable NodePtr node{};
   std::vector<NodePtr> elements{};
   std::shared_ptr<const void> host{};
@@ -52,7 +60,8 @@ struct Numeric {
   Origin origin = Origin::host;
   /// It is a gpuArray, which the host treats as unknown even if it is a range.
   bool on_device = false;
-  /// Null, or a logical scalar: it is complex even if it has no imaginary part. See narrowing.h.
+  /// Null, or a logical scalar that holds where the value counts as complex even with no imaginary part. See
+  /// narrowing.h.
   NodePtr stays_complex{};
   std::optional<MaybeEmpty> maybe_empty{};
   std::optional<LocalStorage> storage{};
@@ -64,13 +73,13 @@ struct Numeric {
 }
 [[nodiscard]] Array all_zeros(DType type, const Extents& shape);
 [[nodiscard]] const Extents& scalar_shape();
-/// At least two axes, and no trailing one that is known to be 1.
+/// Gives a shape MATLAB's form: at least two axes, and no further trailing ones that are known to be 1.
 [[nodiscard]] Extents normalized(Extents shape);
-/// Whether a shape is in the program's text, and has from 1 to max_listed elements.
+/// Whether an array of this shape can be a list: the shape is fixed, and has from 1 to max_listed elements.
 [[nodiscard]] bool is_listable(const Extents& shape);
-/// Whether each element can be had without emitting code.
+/// Whether each element is available as a scalar without emitting any code.
 [[nodiscard]] bool is_listed(const Value& a);
-/// Whether it is known to be 0x0.
+/// Whether a value is known to be `[]`, as opposed to 1x0 or another empty shape.
 [[nodiscard]] bool is_0x0(const Value& a);
 
 /// The linear position in `source` of an element of a shape that it broadcasts to. Both are known.
@@ -79,7 +88,7 @@ struct Numeric {
 
 /// As `array()`, but a scalar may have any rank.
 [[nodiscard]] Array operand(const Value& a);
-/// Whether a range's step is a 1 in the program's text.
+/// Whether a range's step is a literal 1 in the program's text.
 [[nodiscard]] bool is_unit(const Array& step);
 /// The element of a range at i64 positions.
 [[nodiscard]] Array element_of(const Progression& range, const Array& positions);
@@ -90,14 +99,15 @@ struct Numeric {
 [[nodiscard]] inline Value like(const Value& model, const Value& a) {
   return model.is_char() ? a.as_char() : a;
 }
-/// The same elements in a shape with as many, keeping what the host knows of them, and char. Also for cells.
+/// Gives an array or a container another shape with as many elements. It keeps its class, and what the host
+/// knows of the elements.
 [[nodiscard]] Value reshaped(const Value& a, Extents shape);
-/// "2x3", with a question mark for each traced extent.
+/// Returns text such as "2x3", with a question mark for each traced extent.
 [[nodiscard]] std::string size_text(const Extents& shape);
 /// The value that a gpuArray holds: `a`, bound to the current device unless it has one. Host data is copied,
 /// and a range stays symbolic. Keep the Value itself, which remembers what is learned about the elements.
 [[nodiscard]] Value to_device(const Value& a);
-/// The same value, computed once if it is a traced array that is costly to compute at each use.
+/// Prepares a value to be read several times. A traced array whose elements are costly to compute is stored.
 [[nodiscard]] Value ready_for_reuse(const Value& a);
 /// The innermost traced region that a value depends on, or 0.
 [[nodiscard]] std::uint64_t region_of(const Value& a);

@@ -26,7 +26,8 @@ using ir::Op;
 [[nodiscard]] std::optional<double> literal_number(const Array& a);
 [[nodiscard]] std::optional<bool> literal_truth(const Array& a);
 
-// These drop an operand that the host knows to be irrelevant, so the result may have a smaller shape.
+// These drop an operand if the host knows that it cannot matter, so the result may have a smaller shape than
+// broadcasting would give.
 
 [[nodiscard]] Array both(const Array& a, const Array& b);
 [[nodiscard]] Array either(const Array& a, const Array& b);

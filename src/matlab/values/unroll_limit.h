@@ -1,4 +1,4 @@
-// The limit on loops that are written out, for the loops themselves and for the errors that cite it.
+// The most iterations that a loop is unrolled for. Error messages below the interpreter cite it too.
 #pragma once
 #include <cstdint>
 

@@ -42,7 +42,7 @@ NodePtr double_literal(double value, Origin origin) {
 }  // namespace
 
 void Value::enclose(const Value& part, int levels) {
-  // Joining values, comparing them and destroying them all recurse this deep.
+  // Merging values, comparing them and destroying them all recurse this deep.
   constexpr int max_depth = 2000;
   if (part.depth_ + levels > max_depth) {
     unsupported(fmt::format("nesting cells, structs or handles more than {} deep", max_depth),

@@ -14,7 +14,8 @@ namespace weft::matlab {
 using detail::Extent;
 using detail::Extents;
 using detail::NodePtr;
-/// `fixed` for what the program's text says, `host` for what it captures or is passed.
+/// Where a number comes from: `fixed` for the program's text, `host` for a capture or an argument, and `data`
+/// for an array.
 using Origin = detail::Literal::Origin;
 
 class Value;
@@ -33,7 +34,8 @@ struct Progression {
   NodePtr first;
   NodePtr step;
   Extent count;
-  /// Replaces an element that rounding takes beyond it. Null if that cannot happen.
+  /// The range's last bound, to which an element is clamped if rounding takes it further. It is null if that
+  /// cannot happen.
   NodePtr limit{};
 };
 
@@ -51,7 +53,8 @@ class Value {
     handle,
     /// Something that cannot reach a device. It may be passed around; using it is an error.
     foreign,
-    /// In a kernel, one of several of the other kinds. Asking for its class, size or contents is a refusal.
+    /// In a kernel, a value that differs in class between elements. See variants.h. Asking for its class,
+    /// size or contents raises `unsupported`.
     variant,
   };
 
@@ -70,7 +73,7 @@ class Value {
   /// Elements in column-major order that never change. They are copied to a device only if it needs them.
   [[nodiscard]] static Value host(DType type, const Shape& shape, std::shared_ptr<const void> data,
                                   Origin origin = Origin::host);
-  /// A small array whose elements, which are scalars of one type, stay known one by one. `shape` is known.
+  /// A small array that is held as one scalar for each element. They have one type, and `shape` is known.
   [[nodiscard]] static Value list(DType type, Extents shape, std::vector<NodePtr> elements);
   /// A row of doubles, such as `size` returns.
   [[nodiscard]] static Value row(const Extents& numbers);
@@ -99,8 +102,8 @@ class Value {
   /// As `class` gives it.
   [[nodiscard]] std::string class_name() const;
 
-  /// At least two axes, for every kind. Where a kernel's variable is `[]` on some paths only, this is a
-  /// shape without elements on those paths, such as 1x0, and `exact_shape` has the 0x0.
+  /// Every kind of value has at least two axes. On the paths where a maybe-empty value is `[]`, `shape` is
+  /// some shape without elements, such as 1x0, and only `exact_shape` is 0x0. See maybe_empty.h.
   [[nodiscard]] const Extents& shape() const;
   [[nodiscard]] Extents exact_shape() const;
   [[nodiscard]] Extent count() const { return detail::count_of(shape()); }
@@ -119,7 +122,7 @@ class Value {
   [[nodiscard]] const Container& container() const;
   [[nodiscard]] const Handle& function() const;
 
-  // For the language core.
+  // For use inside src/matlab.
 
   explicit Value(Numeric numeric);
   explicit Value(Container container);
@@ -127,21 +130,22 @@ class Value {
   explicit Value(MaybeUnset maybe_unset);
   explicit Value(Variant variant);
   [[nodiscard]] const Numeric& numeric() const;
-  /// Null unless it was made from one.
+  /// These are null unless the value was made from such a struct.
   [[nodiscard]] const MaybeUnset* maybe_unset() const;
   [[nodiscard]] const Variant* variant() const;
-  /// A foreign value that stands for a variable, with its name in the description.
+  /// If this is a foreign value that stands for a variable whose paths could not be merged, adds the
+  /// variable's name to its description.
   [[nodiscard]] Value named(std::string_view variable) const;
   /// Raises the error for using a value that is foreign or undefined.
   void require_usable() const;
-  /// Whether one is a copy of the other.
+  /// Whether this is the very same value as `other`, and not just an equal one.
   [[nodiscard]] bool is(const Value& other) const {
     return kind_ == other.kind_ && data_ == other.data_ && is_char_ == other.is_char_;
   }
 
  private:
   Value(Kind kind, std::shared_ptr<const void> data) : data_(std::move(data)), kind_(kind) {}
-  /// Notes that it has `part` inside it, this many levels down.
+  /// Updates the depth of nesting for an item that lies this many levels inside this value.
   void enclose(const Value& part, int levels);
 
   std::shared_ptr<const void> data_;
@@ -172,15 +176,16 @@ struct Handle {
   /// What an anonymous function captured, or the variables that a nested one shares with its parents.
   std::vector<Capture> captures{};
 
-  // Set by the core, for handles that a kernel makes.
+  // The interpreter sets these in the handles that it makes.
 
-  /// For a function that has none of its own.
+  /// Where names are looked up, if the function has no scope of its own.
   const Scope* scope = nullptr;
-  /// The call whose variables a nested function shares.
+  /// The serial number of the call whose variables a nested function shares.
   std::uint64_t parent_call = 0;
 };
 
-/// What a Variant is where its tag equals `number`. Elsewhere its elements are arbitrary, but safe to read.
+/// A Variant's value on the paths where its tag equals `number`. On other paths the elements are arbitrary,
+/// but safe to read.
 struct Case {
   int number = 0;
   Value value;
@@ -191,7 +196,8 @@ struct Variant {
   NodePtr tag;
   /// Two or more, in ascending order of their numbers. None is a variant, or undefined.
   std::vector<Case> cases;
-  /// The cases are scalars, and the single among them is the value rounded to single, whichever case holds.
+  /// If set, the cases are scalars, and the case of class single always holds the value rounded to single,
+  /// even when the tag names another. Arithmetic with a single then needs no branch.
   bool is_mirrored = false;
 };
 

@@ -12,7 +12,8 @@
 namespace weft::matlab {
 namespace {
 
-/// Whether one array can stand for both. Strings stay apart, since they are of little use unless known.
+/// Whether two arrays can be merged by selecting each element. Known strings stay separate cases, since a
+/// string is of little use unless it is known.
 bool can_select(const Value& a, const Value& b) {
   return is_same_class(a, b) && same(a.shape(), b.shape()) && maybe_empty_of(a) == nullptr &&
          maybe_empty_of(b) == nullptr && !(a.is_char() && is_known(a) && is_known(b));
@@ -37,7 +38,7 @@ Value selected(const Array& condition, const Value& a, const Value& b) {
   return complex_where(choose(condition, stays_complex(a), stays_complex(b)), result);
 }
 
-/// Adds the variants that have a tag of their own. Those that share one hold the same case.
+/// Adds one variant for each distinct tag. Variants that share a tag always hold the same case.
 void find_variants(std::span<const Value> values, Depth depth, std::vector<const Variant*>& found) {
   for (const Value& value : values) {
     const Variant* variant = value.variant();
@@ -135,7 +136,7 @@ Value size_representative(const Value& a) {
   return agree ? first : a;
 }
 
-Value assume_not_empty(const Value& a, std::uint64_t question) {
+Value assume_not_empty(const Value& a, std::uint64_t instance) {
   if (a.variant() == nullptr) return a;
   std::vector<Case> filled;
   NodePtr empty = fixed_truth(false).node();
@@ -148,7 +149,7 @@ Value assume_not_empty(const Value& a, std::uint64_t question) {
       return a;
     }
   }
-  if (filled.empty() || is_literal(empty) || !assume(negation(Array(empty)), question)) return a;
+  if (filled.empty() || is_literal(empty) || !assume(negation(Array(empty)), instance)) return a;
   return variant_of(Array(a.variant()->tag), std::move(filled));
 }
 

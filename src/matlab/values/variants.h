@@ -17,10 +17,10 @@ namespace weft::matlab {
 /// The type of a Variant's tag.
 inline constexpr DType tag_type = i32;
 
-/// The number that a case gets unless it is taken. Where arrays always have that of their class, tags can be
-/// copied as they are. `position` tells apart the other kinds.
+/// The number that a case gets, unless another already has it. A numeric array gets that of its class, so
+/// most tags can be copied without renumbering. `position` tells apart the other kinds of value.
 [[nodiscard]] int default_tag(const Value& a, std::size_t position = 0);
-/// A value that is no variant is its own only case.
+/// A value that is not a variant has one case, which is itself.
 [[nodiscard]] std::vector<Case> cases_of(const Value& a);
 /// The value that has these cases.
 [[nodiscard]] Value variant_of(const Array& tag, std::vector<Case> cases);
@@ -36,35 +36,38 @@ inline constexpr DType tag_type = i32;
 [[nodiscard]] bool is_same_constant(const Value& a, const Value& b);
 /// Whether each case is an array of one element.
 [[nodiscard]] bool is_scalar_throughout(const Value& a);
-/// A case that can answer for the others about their size. Failing that, `a` itself.
+/// If all cases have the same size, returns one of them, so that asking for the size needs no branch.
+/// Otherwise returns `a`.
 [[nodiscard]] Value size_representative(const Value& a);
-/// `a` without the cases that are `[]`, if the others are scalars and no element turns out to need those.
-[[nodiscard]] Value assume_not_empty(const Value& a, std::uint64_t question);
+/// If each case of `a` is a scalar or `[]`, assumes that it is not `[]`, and drops those cases. `instance` is
+/// as for `assume`.
+[[nodiscard]] Value assume_not_empty(const Value& a, std::uint64_t instance);
 
-/// Whether a scalar of this type can be a case of a mirrored variant.
+/// Whether a scalar of this type can be a case of a mirrored variant. See Variant::is_mirrored.
 [[nodiscard]] bool can_mirror(DType type);
-/// A value whose cases can all be mirrored, rounded to single.
+/// Rounds a value to single. All its cases must pass `can_mirror`.
 [[nodiscard]] Array as_single(const Value& a);
-/// What will do for `a` in an operation with `other`. A single rounds a double first, so after `s = 0` and
-/// `s = s + single(x)` the sum need not ask which s is.
+/// If `other` is single and `a` is mirrored, returns `a` as a single, since an operation would round it first
+/// anyway. So in `s = 0` followed by a loop of `s = s + single(x)`, the sum need not branch on the class of
+/// s.
 [[nodiscard]] Value rounded_for(const Value& a, const Value& other);
 
 /// `a` where a logical scalar holds, and otherwise `b`, with no branch. Both are defined.
 [[nodiscard]] Value merged(const Array& condition, const Value& a, const Value& b);
 
-/// Where to look for variants.
+/// Whether to look for variants only among the values themselves, or inside cell arrays and structs too.
 enum class Depth : std::uint8_t { top, contents };
 
-/// Some values, with the cases of one variant among them divided in two.
+/// Two copies of some values, each with half the cases of one variant among them.
 struct CaseSplit {
-  /// Holds for `first`.
+  /// Holds where `first` applies.
   Array condition;
   Values first;
   Values second;
 };
-/// Nothing if there is no variant.
+/// Splits the first variant among the values. Returns nothing if there is none.
 [[nodiscard]] std::optional<CaseSplit> split_cases(std::span<const Value> values, Depth depth = Depth::top);
-/// In how many ways the cases can combine, as a double, since that grows exponentially.
+/// The number of ways in which the cases can combine. It is a double because it grows exponentially.
 [[nodiscard]] double combinations(std::span<const Value> values, Depth depth = Depth::top);
 
 /// As in "int8 on one path and double on another".
