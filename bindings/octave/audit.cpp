@@ -26,8 +26,8 @@ Array array_from(const octave_value& value, const char* what) {
   return matlab::to_device(to_value(value)).array();
 }
 
-/// Tells the host arrays that a function computes from those that it captures: only the latter have the same
-/// memory in its second call as in its first.
+/// Detects arithmetic that the audited function does on host arrays, where no noise reaches. An array that it
+/// captures has the same address in its second call as in its first, and one that it computes does not.
 class HostArrays {
  public:
   static inline HostArrays* watching = nullptr;
@@ -102,8 +102,8 @@ octave_value_list audit_call(const octave_value_list& args, int /*nargout*/) {
       {.seed = args(1).uint64_scalar_value().value()}, 1);
 
   octave_scalar_map fields;
-  fields.assign("value", to_octave(result.value, Place::host));
-  fields.assign("digits", to_octave(result.digits, Place::host));
+  fields.assign("value", to_octave(result.value, Destination::host));
+  fields.assign("digits", to_octave(result.digits, Destination::host));
   fields.assign("culprit", result.culprit);
   if (result.verdict) {
     fields.assign("verdict", std::string(name_of(*result.verdict)));

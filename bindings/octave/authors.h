@@ -1,5 +1,5 @@
-// Whose code a function is, which decides whether Weft stands in for it, and what a gpuArray looks like to
-// it.
+// Who wrote a function: the user, Octave, another package or this one. That decides whether Weft's own
+// version may replace it, and whether it sees a gpuArray as such or as a host array.
 #pragma once
 #include <octave/ov.h>
 
@@ -9,18 +9,19 @@ namespace weft::binding {
 
 [[nodiscard]] std::string& package_folder();
 
-/// Whether a function means what its author wrote, rather than what Octave or this package means by its name.
+/// Whether the user or another package wrote it. If so it must be called, even if a builtin has the same
+/// name.
 [[nodiscard]] bool is_users_own(const octave_value& function);
 
-/// Whether the innermost m-code is Octave's own or another package's. That was written without gpuArray in
-/// mind, and asks for a class to learn what the elements are.
+/// Whether the innermost m-code is Octave's own or another package's. Such code was written without gpuArray
+/// in mind, so when it calls `class` or `isa` it wants the class of the elements.
 [[nodiscard]] bool is_library_running();
 
 /// Empty if Octave is running m-code.
 [[nodiscard]] std::string running_compiled_function();
 
-/// Whether the running function is compiled and has to take a gpuArray for the host array with its values:
-/// an oct-file of someone else's, or the function of a HostView.
+/// Whether the running function must see a gpuArray as a host array with the same values. That holds for
+/// another package's oct-file, and for a builtin under a HostView.
 [[nodiscard]] bool wants_host_arrays();
 
 /// While it lives, the running builtin takes gpuArrays for host arrays, wherever in its arguments they lie.

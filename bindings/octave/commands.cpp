@@ -77,7 +77,7 @@ Results upload(Args args, int /*nargout*/) {
   if (is_gpu_array(source)) {
     const Array array = device_value(source.get_rep()).array();
     if (array.device() == Device::current()) return source;
-    return to_octave(array.to(Device::current()), Place::device);
+    return to_octave(array.to(Device::current()), Destination::device);
   }
   if (source.issparse()) {
     error_with_id("weft:unsupported", "gpuArray: sparse matrices are not supported; use gpuArray(full(x))");

@@ -12,10 +12,11 @@ namespace weft::binding {
 using matlab::Builtin;
 
 octave_value_list call_builtin(const Builtin& builtin, const octave_value_list& args, int nargout) {
-  const Place place = builtin.method == Builtin::Method::query ? Place::known : Place::device;
+  const Destination destination =
+      builtin.method == Builtin::Method::query ? Destination::known : Destination::device;
   const matlab::Values values = matlab::call_from_host(builtin, to_values(args), nargout);
   octave_value_list results(static_cast<octave_idx_type>(values.size()));
-  for (octave_idx_type k = 0; k < results.length(); ++k) results(k) = to_octave(values[k], place);
+  for (octave_idx_type k = 0; k < results.length(); ++k) results(k) = to_octave(values[k], destination);
   return results;
 }
 

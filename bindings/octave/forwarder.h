@@ -13,7 +13,8 @@ namespace weft::binding {
 [[nodiscard]] inline octave::interpreter& interpreter() { return *octave::interpreter::the_interpreter(); }
 [[nodiscard]] inline octave::symbol_table& symbols() { return interpreter().get_symbol_table(); }
 
-/// Passes on the calls that do not concern it.
+/// A builtin that is installed under the name of one of Octave's functions. A subclass handles the calls that
+/// involve gpuArrays, and forwards the rest to the original.
 class Forwarder : public octave_builtin {
  public:
   explicit Forwarder(const std::string& name);

@@ -39,9 +39,9 @@ void note_use() {
 
 /// Octave calls these for compiled functions that have no gpuArray method, and for its own conditions.
 #define WEFT_FROM_HOST(Result, getter) \
-  Result getter() const override { return taken().getter(); }
+  Result getter() const override { return host_for_caller().getter(); }
 #define WEFT_FROM_HOST_WITH_FLAG(Result, getter) \
-  Result getter(bool flag) const override { return taken().getter(flag); }
+  Result getter(bool flag) const override { return host_for_caller().getter(flag); }
 #define WEFT_INTEGER_CLASS(name, element_type)                               \
   bool is_##name##_type() const override { return type_ == (element_type); } \
   WEFT_FROM_HOST(octave_##name, name##_scalar_value)                         \
@@ -83,8 +83,8 @@ class GpuArray final : public octave_base_value {
     return empty;
   }
 
-  // What it is. An unknown builtin_type makes Octave look for methods, and only for an object does it look
-  // for them in `1:n` and in brackets. Compiled code that will find none is shown a host array.
+  // Type and class. Octave looks for methods only if builtin_type is unknown, and in `1:n` and brackets only
+  // if isobject is true. Compiled code cannot call methods, so to it a gpuArray claims to be a host array.
 
   std::string type_name() const override { return wants_host_arrays() ? host().type_name() : "gpuArray"; }
   std::string class_name() const override {
@@ -131,7 +131,8 @@ class GpuArray final : public octave_base_value {
 
   octave_value do_index_op(const octave_value_list& subscripts, bool /*resize_ok*/) override {
     return with_host_fallback(
-        "indexing", [&] { return to_octave(matlab::index(value(), to_values(subscripts)), Place::device); },
+        "indexing",
+        [&] { return to_octave(matlab::index(value(), to_values(subscripts)), Destination::device); },
         [&] { return upload_if_possible(host().index_op(gather(subscripts))); });
   }
 
@@ -163,7 +164,7 @@ class GpuArray final : public octave_base_value {
 
   octave_value fast_elem_extract(octave_idx_type position) const override {
     if (position >= dims_.numel()) return {};
-    return guarded([&] { return to_octave(value().element(position), Place::host); });
+    return guarded([&] { return to_octave(value().element(position), Destination::host); });
   }
 
   // What Octave's own loops need.
@@ -177,7 +178,8 @@ class GpuArray final : public octave_base_value {
   octave_value full_value() const override { return self(); }
 
   octave_value reshape(const dim_vector& dims) const override {
-    return guarded([&] { return to_octave(weft::reshape(value().array(), shape_of(dims)), Place::device); });
+    return guarded(
+        [&] { return to_octave(weft::reshape(value().array(), shape_of(dims)), Destination::device); });
   }
 
   octave_value resize(const dim_vector& dims, bool /*fill*/) const override {
@@ -191,7 +193,7 @@ class GpuArray final : public octave_base_value {
         kept.push_back(matlab::colon(Value::number(1), Value::number(matlab::Extent(extent))));
       }
       matlab::assign(resized, kept, matlab::index(value(), kept));
-      return to_octave(resized, Place::device);
+      return to_octave(resized, Destination::device);
     });
   }
 
@@ -200,8 +202,9 @@ class GpuArray final : public octave_base_value {
   octave::idx_vector index_vector(bool require_integers) const override {
     return host().index_vector(require_integers);
   }
-  /// Without a type, assigning into a logical or char array would convert that array to double too. With
-  /// one that it accepts, Octave converts only this value, and then looks at what it really became.
+  /// Octave calls this for `host(k) = g`. If it named no result type, Octave would also convert a logical or
+  /// char `host` to double. Given a type that it accepts, Octave converts only `g`, and then uses its real
+  /// type.
   type_conv_info numeric_conversion_function() const override {
     const auto to_host = [](const octave_base_value& source) {
       return static_cast<const GpuArray&>(source).host().get_rep().clone();
@@ -237,9 +240,11 @@ class GpuArray final : public octave_base_value {
   WEFT_INTEGER_CLASS(uint32, u32)
   WEFT_INTEGER_CLASS(uint64, u64)
 
-  octave_value map(unary_mapper_t mapper) const override { return upload_if_possible(taken().map(mapper)); }
+  octave_value map(unary_mapper_t mapper) const override {
+    return upload_if_possible(host_for_caller().map(mapper));
+  }
   octave_value convert_to_str_internal(bool pad, bool force, char quote) const override {
-    return taken().convert_to_str_internal(pad, force, quote);
+    return host_for_caller().convert_to_str_internal(pad, force, quote);
   }
 
   /// Without this, a MEX file's mxGetData aborts Octave.
@@ -300,13 +305,13 @@ class GpuArray final : public octave_base_value {
   bool is_host_matrix() const { return dims_.numel() != 1 && wants_host_arrays(); }
 
   octave_value host() const {
-    return guarded([&] { return to_octave(value(), Place::host); });
+    return guarded([&] { return to_octave(value(), Destination::host); });
   }
 
-  /// The values for whoever asks, which counts as a fallback if that is a compiled function.
-  octave_value taken() const {
-    const std::string taker = running_compiled_function();
-    if (!taker.empty() && !HostView::is_open()) note_host_fallback(taker, "has no device form");
+  /// The values on the host. If a compiled function is asking for them, that counts as a host fallback.
+  octave_value host_for_caller() const {
+    const std::string caller = running_compiled_function();
+    if (!caller.empty() && !HostView::is_open()) note_host_fallback(caller, "has no device form");
     return host();
   }
 

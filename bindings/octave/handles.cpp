@@ -62,8 +62,8 @@ FunctionPtr code_of(const octave_value& function) {
   return code;
 }
 
-/// Stands for a function of the user's that has no syntax tree, so that no builtin of its name is used
-/// instead.
+/// A stand-in for a user's function that has no syntax tree, such as an oct-file. Calling it in a kernel is
+/// an error. Without it, the builtin of the same name would silently be used.
 FunctionPtr refusing(const std::string& name) {
   using matlab::Statement;
   return std::make_shared<const matlab::Function>(

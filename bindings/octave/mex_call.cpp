@@ -134,10 +134,10 @@ Device MexCall::device() const {
   return host_device();
 }
 
-void MexCall::check_reachable(Device place) const {
-  if (cuda_ ? place == device() : is_host(place)) return;
+void MexCall::check_reachable(Device owner) const {
+  if (cuda_ ? owner == device() : is_host(owner)) return;
   reject(Code::device_mismatch, "this MEX file works on {}, but the array is on {}; move it with gpuArray(g)",
-         device().id(), place.id());
+         device().id(), owner.id());
 }
 
 Array MexCall::reachable(const Array& a) const {

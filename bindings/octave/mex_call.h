@@ -44,13 +44,13 @@ class MexCall {
   /// Where its arrays go. Throws unless `can_run`.
   [[nodiscard]] Device device() const;
   /// Refuses memory that the MEX file cannot use.
-  void check_reachable(Device place) const;
+  void check_reachable(Device owner) const;
   /// The same values where the MEX file can use them.
   [[nodiscard]] Array reachable(const Array& a) const;
 
   /// Registers an array, and returns its handle once the elements are ready.
   [[nodiscard]] std::uintptr_t keep(Array a, bool writable);
-  /// A gpuArray that follows the elements until the call ends.
+  /// A gpuArray for the MEX file to return. Until the call ends, it shows any further writes to the elements.
   [[nodiscard]] octave_value publish(std::uintptr_t handle);
 
  private:

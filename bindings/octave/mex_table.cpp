@@ -141,7 +141,7 @@ void* publish(int cuda, const mxGPUArray* handle, int on_device) {
     MexCall& call = MexCall::current(cuda != 0);
     const MexArray& array = array_of(handle);
     if (on_device != 0) return to_mx_array(call.publish(number_of(handle)));
-    return to_mx_array(to_octave(array.shared(), Place::host));
+    return to_mx_array(to_octave(array.shared(), Destination::host));
   });
 }
 

@@ -63,7 +63,7 @@ octave_value borrow(const octave_base_value& value) { return {const_cast<octave_
 
 octave_value apply_unary(std::size_t row, const octave_base_value& a) {
   return guarded(
-      [&] { return to_octave(unary(unary_operators[row].second, device_value(a)), Place::device); });
+      [&] { return to_octave(unary(unary_operators[row].second, device_value(a)), Destination::device); });
 }
 
 /// Octave's diagonal and permutation matrices only scale or move rows and columns, so no NaN spreads.
@@ -97,7 +97,7 @@ octave_value apply_binary(std::size_t row, const octave_value& a, const octave_v
       [&] {
         const auto product = structured_product(op.second, a, b);
         return to_octave(product ? *product : apply_operator(op.second, to_value(a), to_value(b)),
-                         Place::device);
+                         Destination::device);
       },
       [&] { return upload_if_possible(octave::binary_op(op.first, gather(a), gather(b))); });
 }

@@ -30,7 +30,8 @@ using Write = std::function<void(const fs::path&)>;
   error("save: could not write '%s'; the disk may be full", file.c_str());
 }
 
-/// Octave does not notice a failed write, but one more would fail too.
+/// Octave does not notice a write that fails on a full disk. This finds out by trying to append one more
+/// byte.
 bool has_room(const fs::path& file) {
   const std::uintmax_t size = fs::file_size(file);
   const bool written = (std::ofstream(file, std::ios::app) << '\n' << std::flush).good();
@@ -57,7 +58,8 @@ std::optional<fs::path> new_file_in(const fs::path& folder) {
   return name;
 }
 
-/// Renaming cannot fail halfway, but must not part the file from its owner, its other names or its ACL.
+/// Renaming is atomic, but would lose the file's hard links and ACL, so it is used only if there are none and
+/// the owner can be kept.
 bool replace_by_renaming(const fs::path& file, const fs::path& draft) {
   struct stat old{};
   return stat(file.c_str(), &old) == 0 && old.st_nlink == 1 && listxattr(file.c_str(), nullptr, 0) <= 0 &&
@@ -84,7 +86,8 @@ bool overwrite(const fs::path& file, const fs::path& draft) {
   return true;
 }
 
-/// Of a value that its format cannot hold Octave only warns, and goes on to write a file without it.
+/// If the format cannot hold a value, Octave only warns, and writes a file without it. This makes that an
+/// error.
 void write_all(const fs::path& draft, const Write& write) {
   octave::error_system& errors = interpreter().get_error_system();
   const std::string earlier = errors.last_warning_message("");

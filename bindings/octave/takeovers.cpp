@@ -62,7 +62,8 @@ bool has_gpu_item(const octave_value& value) {
   return std::any_of(items.data(), items.data() + items.numel(), is_gpu_array);
 }
 
-/// Library code is told about a gpuArray's elements. A test of membership holds for gpuArray too.
+/// For library code, answers with the class of a gpuArray's elements. A test such as `isa` is also true of
+/// 'gpuArray' itself.
 template <class Ask>
 octave_value_list ask_about_class(const Ask& ask, bool is_membership) {
   octave_value_list plain = ask();
@@ -72,13 +73,14 @@ octave_value_list ask_about_class(const Ask& ask, bool is_membership) {
   return is_membership ? octave::binary_op(octave_value::op_el_or, answer, plain(0)) : answer;
 }
 
-/// What Octave's own loop has collected.
+/// Passes on the results of Octave's arrayfun or cellfun, after raising any error that brackets left in them.
 octave_value_list checked(octave_value_list results) {
   raise_bracket_error();
   return results;
 }
 
-/// These are told 'gpuArray' by a string.
+/// zeros, rand and their like. `zeros(3, 'gpuArray')` has no gpuArray among its arguments, so no method is
+/// called.
 class Constructor final : public Forwarder {
  public:
   using Forwarder::Forwarder;
@@ -93,8 +95,9 @@ class Constructor final : public Forwarder {
   }
 };
 
-/// arrayfun or bsxfun. Falling back means looping over the elements in the interpreter, so only the calls
-/// that library code makes do so: its user did not ask for a kernel, and cannot change the function.
+/// arrayfun or bsxfun. A function that cannot be a kernel is normally an error, since looping in the
+/// interpreter is very slow. Only calls from library code fall back to that loop: the user did not ask for a
+/// kernel there, and cannot change the function.
 class Mapper final : public Forwarder {
  public:
   using Forwarder::Forwarder;

@@ -124,10 +124,10 @@ octave_value as_held(const HostArray& host, const Value& value) {
   return host;
 }
 
-octave_value download(const Value& value, Place place) {
+octave_value download(const Value& value, Destination destination) {
   return with_array_type(
       value.type(), [&]<class HostArray, class T>(const HostArray& /*empty*/, T /*element*/) {
-        const bool listed = place == Place::known || value.count().known() <= 1;
+        const bool listed = destination == Destination::known || value.count().known() <= 1;
         const auto buffer = listed ? nullptr : detail::evaluate(detail::handed_over(value.array()).node());
         if (buffer) runtime::require_host_room(buffer->context(), buffer->bytes());
         HostArray host(dims_of(value));
@@ -141,10 +141,11 @@ octave_value download(const Value& value, Place place) {
 }
 
 /// Every `stride`-th item of a container, from `first` on.
-Cell items_to_octave(const Value& value, std::size_t first, std::size_t stride, Place place) {
+Cell items_to_octave(const Value& value, std::size_t first, std::size_t stride, Destination destination) {
   const Values& items = value.container().items;
   Cell cell(dims_of(value));
-  for (octave_idx_type k = 0; k < cell.numel(); ++k) cell(k) = to_octave(items[first + k * stride], place);
+  for (octave_idx_type k = 0; k < cell.numel(); ++k)
+    cell(k) = to_octave(items[first + k * stride], destination);
   return cell;
 }
 
@@ -175,17 +176,18 @@ Values to_values(const octave_value_list& values) {
   return converted;
 }
 
-octave_value to_octave(const Value& value, Place place) {
-  if (value.is_char()) return {download(value, Place::known).char_array_value(), '\''};
+octave_value to_octave(const Value& value, Destination destination) {
+  if (value.is_char()) return {download(value, Destination::known).char_array_value(), '\''};
   if (value.is_array()) {
-    return place == Place::device ? make_gpu_array(matlab::to_device(value)) : download(value, place);
+    return destination == Destination::device ? make_gpu_array(matlab::to_device(value))
+                                              : download(value, destination);
   }
-  if (value.is_cell()) return items_to_octave(value, 0, 1, place);
+  if (value.is_cell()) return items_to_octave(value, 0, 1, destination);
   if (value.is_struct()) {
     const std::vector<std::string>& fields = value.container().fields;
     octave_map map(dims_of(value));
     for (std::size_t k = 0; k < fields.size(); ++k) {
-      map.setfield(fields[k], items_to_octave(value, k, fields.size(), place));
+      map.setfield(fields[k], items_to_octave(value, k, fields.size(), destination));
     }
     return map;
   }
@@ -196,7 +198,7 @@ octave_value to_octave(const Value& value, Place place) {
 bool fits_device(const octave_value& value) { return type_of(value).has_value(); }
 
 octave_value gather(const octave_value& value) {
-  return is_gpu_array(value) ? to_octave(device_value(value.get_rep()), Place::host) : value;
+  return is_gpu_array(value) ? to_octave(device_value(value.get_rep()), Destination::host) : value;
 }
 
 octave_value_list gather(octave_value_list values) {
@@ -205,7 +207,7 @@ octave_value_list gather(octave_value_list values) {
 }
 
 octave_value upload_if_possible(const octave_value& value) {
-  return fits_device(value) ? to_octave(to_value(value), Place::device) : value;
+  return fits_device(value) ? to_octave(to_value(value), Destination::device) : value;
 }
 
 octave_value_list upload_if_possible(octave_value_list values) {

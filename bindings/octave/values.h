@@ -11,16 +11,17 @@ namespace weft::binding {
 [[nodiscard]] matlab::Value to_value(const octave_value& value, matlab::Origin origin = matlab::Origin::host);
 [[nodiscard]] matlab::Values to_values(const octave_value_list& values);
 
-enum class Place : std::uint8_t {
+enum class Destination : std::uint8_t {
   /// Arrays other than text become gpuArrays.
   device,
   /// Arrays are copied to the host.
   host,
-  /// Likewise, for small arrays whose elements are probably known without asking a device.
+  /// They are built on the host, element by element. This suits small results such as sizes, whose elements
+  /// are usually known without asking a device.
   known,
 };
 
-[[nodiscard]] octave_value to_octave(const matlab::Value& value, Place place);
+[[nodiscard]] octave_value to_octave(const matlab::Value& value, Destination destination);
 
 /// Whether a gpuArray can hold it.
 [[nodiscard]] bool fits_device(const octave_value& value);

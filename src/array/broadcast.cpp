@@ -43,7 +43,8 @@ Extents broadcast_shape(const Extents& a, const Extents& b) {
     const Extent x = extent_of(a, axis);
     const Extent y = extent_of(b, axis);
     if (same(x, y)) {
-      // A 1 in the program's text says nothing about the other operand's extent.
+      // Both are equal in this call. Prefer a constant, unless it is a 1: in another call that 1 could be
+      // broadcast to any extent.
       shape.push_back(x.is_fixed() != x.is(1) ? x : y);
     } else if (x.is(1) || y.is(1)) {
       shape.push_back(x.is(1) ? y : x);

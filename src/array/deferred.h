@@ -5,7 +5,8 @@
 
 namespace weft::detail {
 
-/// Part of an array that is only taken when it is first read. Debuggers look at these members.
+/// The result of indexing, which is only taken from the array when it is first read. Until then it can be
+/// assigned through, as in `a(i) = x`. The debugger printers read these members.
 class Deferred : public Source {
  protected:
   explicit Deferred(NodePtr base) : base_(std::move(base)) {}

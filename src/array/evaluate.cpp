@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "array/fusion.h"
-#include "array/pins.h"
+#include "array/retention.h"
 #include "array/signs.h"
 #include "array/trace.h"
 #include "runtime/backend.h"
@@ -17,14 +17,15 @@ namespace {
 
 using ElementBytes = std::array<std::byte, sizeof(std::complex<double>)>;
 
-/// Kernels would rather compute `iota` and its like than load them, and such an expression holds no memory.
+/// Whether a node keeps its expression after it is stored. Computing `iota` and its like is faster than
+/// loading them, and such an expression keeps no memory alive.
 bool outlives_evaluation(const Expression& expression) {
   constexpr int few_nodes = 16;
   return is_cheap(expression) && !expression.reads_memory && expression.size <= few_nodes;
 }
 
-/// An input that an expression keeps alive after its evaluation. No kernel would ever load it.
-bool is_spent(const Node& node) {
+/// Whether it is an input of such an expression. A kernel has already fused it, and any later one would too.
+bool needs_no_storing(const Node& node) {
   const auto expression = node.state().expression;
   return expression && node.fused_into != 0 && outlives_evaluation(*expression);
 }
@@ -38,7 +39,7 @@ void check_untraced(const Node& node) {
          "outside arrayfun to step through it");
 }
 
-/// Lists the lazy parts of an expression that no kernel has computed yet.
+/// Lists the lazy nodes of an expression that no kernel has computed yet.
 void find_unused(Node& node, std::vector<Node*>& found) {
   const auto expression = node.state().expression;
   if (!expression || node.fused_into != 0 || std::ranges::count(found, &node) > 0) return;
@@ -71,7 +72,8 @@ runtime::BufferPtr evaluate(const NodePtr& node) {
   buffer = allocate(*node->device, node->type, node->shape);
   if (buffer->bytes() > 0) {
     Lowering out(*node->device);
-    // Whatever an earlier kernel fused along with this node would look reused too.
+    // An earlier kernel fused this node, and its inputs with it. They are marked as used once, but only this
+    // node is being reused, so they must not be stored too.
     if (node->fused_into != 0) out.policy = Lowering::Policy::fuse;
     Index index = out.over_domain(node->shape, is_linear(*node));
     const Scalar value = out.compute(*expression, index);
@@ -154,7 +156,8 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
   const bool invariant =
       std::ranges::all_of(reported, [](const NodePtr& value) { return value->region == 0; });
   if (!tracing || (node->form == Node::Form::array && node->region == 0 && invariant)) {
-    // In a trace this saves every element the check, unless it fails: the code may never be reached.
+    // The condition is the same for every element of a traced kernel, so try it once, now. If it fails, the
+    // kernel still has to check it, since no element may ever reach this code.
     Lowering out(*node->device);
     Index index = out.over_domain(node->shape, is_linear(*node));
     std::vector<Node*> unused;
@@ -162,9 +165,9 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
     const auto expression = node->state().expression;
     emit_check(out, index, node, reported, report);
     const bool proven = holds_by_signs(out, count_of(node->shape).known());
-    // Light work is quicker done again than stored, so a check does not count as a use of it.
+    // Cheap work is faster to repeat than to store, so this check must not make its inputs look reused.
     if (proven || (expression && expression->work < function_work)) {
-      for (Node* const part : unused) part->fused_into = 0;
+      for (Node* const input : unused) input->fused_into = 0;
     }
     if (proven) return false;
     if (!tracing) out.run();
@@ -184,7 +187,7 @@ Array eval(const Operand& a) {
 }
 
 std::int64_t Device::available_memory() const {
-  detail::release_all_pins();
+  detail::store_all_retainers();
   return std::min(context_->backend().memory().available + context_->pool().idle_bytes(), total_memory());
 }
 
@@ -193,7 +196,7 @@ void Device::wait() const {
   // Storing the newest first frees the intermediate results that only it refers to.
   for (const auto& pending : detail::Node::pending(*context_, std::numeric_limits<std::size_t>::max())) {
     const detail::NodePtr node = pending.lock();
-    if (node && !detail::is_spent(*node)) detail::evaluate(node);
+    if (node && !detail::needs_no_storing(*node)) detail::evaluate(node);
   }
   context_->backend().wait();
 }

@@ -1,4 +1,4 @@
-// The places where `audit` reaches into a computation to change its rounding.
+// The hooks through which `audit` changes the rounding of a computation. src/audit implements them.
 #pragma once
 #include <span>
 #include <string_view>
@@ -11,20 +11,21 @@ namespace weft::detail {
 /// One run of an audit. It is in force while it is the `experiment` of the ThreadContext.
 class Experiment {
  public:
-  /// Values whose rounding happens where a kernel's instructions do not show it.
+  /// The kinds of value that are rounded where no kernel instruction shows it, so that noise must be added to
+  /// the array itself.
   enum class Role : std::uint8_t {
     /// The terms of a sum, which another program may add in another order.
     summand,
-    /// Those of a sum that atomic additions make.
+    /// The terms of a sum that is made by atomic additions.
     scattered,
-    /// What a library is given: to multiply, or to factorise or transform.
+    /// An input of a library: of a matrix product, or else of a factorisation or transform.
     factor,
     operand,
     /// What a library returns, or the host is given.
     result,
   };
 
-  /// Stands for the line of whatever was built outside the experiment, and so is computed as ever.
+  /// The location given to operations that were built outside the experiment. Their rounding is left alone.
   static const SourceLocation outside;
 
   virtual ~Experiment() = default;
@@ -38,13 +39,15 @@ class Experiment {
   /// Takes the place of ir::evaluate for the operations on literals that the host does.
   [[nodiscard]] virtual ir::Bits evaluate(ir::Op op, DType operand, DType result,
                                           std::span<const ir::Bits> x) = 0;
-  /// What to use instead of `a`, each of whose elements meets `count` others in a sum.
+  /// Returns `a` with noise added. `count` is the length of the sums that its elements will be terms of.
   [[nodiscard]] virtual Array disturb(Role role, const Array& a, const Array& count) = 0;
   /// Whether it wants every sum added up from left to right, as a plain loop would.
   [[nodiscard]] virtual bool adds_in_order() const = 0;
-  /// What the user's own code gets when it reads `a`, and may compute with.
+  /// Called when the user's own code reads `a` on the host. Returns the values to give it, which may have
+  /// noise.
   [[nodiscard]] virtual Array hand_over(const Array& a) = 0;
-  /// Hears of a function that computes where no experiment reaches. It may have its values from `hand_over`.
+  /// Records a function whose arithmetic the experiment cannot change, such as a MEX file. `handed_over` says
+  /// whether its inputs came through `hand_over`, and so had noise.
   virtual void note_unseen(std::string_view function, bool handed_over) = 0;
 };
 

@@ -12,7 +12,8 @@ namespace weft::detail {
 
 inline constexpr std::size_t max_rank = 32;
 
-/// An i64. Arithmetic on known ones happens on the host; on traced ones it is emitted at once.
+/// A size or position, as an i64. It is "known" if the host has its value, and "traced" if only the kernel
+/// will. Arithmetic on known ones happens on the host, and on traced ones it is emitted at once.
 class Extent {
  public:
   /// Reaches kernels as an argument, so another value needs no other kernel.

@@ -5,7 +5,7 @@
 
 #include "array/evaluate.h"
 #include "array/experiment.h"
-#include "array/pins.h"
+#include "array/retention.h"
 #include "array/trace.h"
 #include "runtime/context.h"
 #include "weft/error_fields.h"
@@ -15,7 +15,7 @@ namespace {
 
 /// Bounds compile time, stack depth, and the buffers that one kernel takes.
 constexpr int max_size = 192;
-/// Memory that is not worth a decision.
+/// Below this much memory, fusion ignores what an expression keeps alive or would take to store.
 constexpr double modest_bytes = 256.0 * 1024 * 1024;
 /// An expression may keep this many arrays as large as its largest alive.
 constexpr double max_held_arrays = 8;
@@ -41,10 +41,10 @@ void add_inputs(Expression& expression) {
   }
 }
 
-/// The exact figures that Expression's bounds overestimate by counting shared inputs again.
-class Census {
+/// An expression's `size` and `held_bytes` count a shared input once for each use. This counts them exactly.
+class ExactSize {
  public:
-  explicit Census(const Expression& expression) {
+  explicit ExactSize(const Expression& expression) {
     Seen seen;
     visit_inputs(expression, seen);
   }
@@ -82,13 +82,13 @@ class Census {
   double largest_ = 0;
 };
 
-/// Tightens an expression's bounds if they look too large, and says whether it really is.
+/// Whether an expression passes the limits. If its estimates do, they are first replaced by exact counts.
 bool too_large(Expression& expression) {
   if (expression.size <= max_size && expression.held_bytes <= modest_bytes) return false;
-  const Census census(expression);
-  expression.size = census.size;
-  expression.held_bytes = census.held_bytes;
-  return census.too_large();
+  const ExactSize exact(expression);
+  expression.size = exact.size;
+  expression.held_bytes = exact.held_bytes;
+  return exact.too_large();
 }
 
 /// Stores inputs, the largest expression first, until the rest fits.
@@ -104,12 +104,12 @@ void shrink(Expression& expression) {
   }
 }
 
-bool reaches(const Node& node, const Node& part, std::unordered_set<const Node*>& seen) {
-  if (&node == &part) return true;
+bool reaches(const Node& node, const Node& input_node, std::unordered_set<const Node*>& seen) {
+  if (&node == &input_node) return true;
   const auto expression = node.state().expression;
   return expression && seen.insert(&node).second &&
          std::ranges::any_of(expression->inputs,
-                             [&](const NodePtr& input) { return reaches(*input, part, seen); });
+                             [&](const NodePtr& input) { return reaches(*input, input_node, seen); });
 }
 
 }  // namespace
@@ -145,7 +145,7 @@ Array derive(DType type, Extents shape, Expression expression) {
   node->region = expression.traced ? current_region() : 0;
   const auto kept = std::make_shared<const Expression>(std::move(expression));
   node->set_state({kept, nullptr});
-  if (node->region == 0) watch_for_pinning(node, *kept);
+  if (node->region == 0) track_retention(node, *kept);
   return Array(oversized && node->region != 0 ? stage(node) : std::move(node));
 }
 
@@ -185,7 +185,7 @@ bool is_cheap(const Expression& expression) {
 bool can_afford_storing(const Node& node, const Expression& expression) {
   const double bytes =
       static_cast<double>(count_of(node.shape).known()) * static_cast<double>(size_of(node.type));
-  // Eight bytes for one is the widest that a cast of a real array can be.
+  // A cast from uint8 to double takes eight times the memory of its input, and must be allowed.
   return bytes <= std::max(modest_bytes, 8 * expression.held_bytes);
 }
 
@@ -198,9 +198,9 @@ bool worth_storing(const Node& node) {
 
 NodePtr for_reuse(const NodePtr& node) { return worth_storing(*node) ? stage(node) : node; }
 
-bool depends_on(const Node& node, const Node& part) {
+bool depends_on(const Node& node, const Node& input_node) {
   std::unordered_set<const Node*> seen;
-  return reaches(node, part, seen);
+  return reaches(node, input_node, seen);
 }
 
 }  // namespace weft::detail

@@ -6,8 +6,8 @@
 
 namespace weft::detail {
 
-/// The array that an expression computes. In a trace, a single element is computed on the spot. An expression
-/// that has grown too large, or keeps too much memory alive, is stored.
+/// Makes the lazy array that an expression defines. In a trace, an array of one element is computed on the
+/// spot. If the expression has grown too large, or keeps too much memory alive, its inputs are stored.
 [[nodiscard]] Array derive(DType type, Extents shape, Expression expression);
 
 /// The one device that the nodes share; if they have none, the trace's or the current one.
@@ -16,7 +16,7 @@ namespace weft::detail {
 /// Refuses to mix two devices.
 void check_same_device(const runtime::Context& a, const runtime::Context& b);
 
-/// Whether a linear index serves it as well as one for each axis.
+/// Whether its elements can be computed from a linear index, with no index for each axis.
 [[nodiscard]] bool is_linear(const Node& node);
 /// Whether an element costs no more to compute than to load.
 [[nodiscard]] bool is_cheap(const Expression& expression);
@@ -24,10 +24,10 @@ void check_same_device(const runtime::Context& a, const runtime::Context& b);
 [[nodiscard]] bool worth_storing(const Node& node);
 /// Whether it could be stored without taking much more memory than it already keeps alive.
 [[nodiscard]] bool can_afford_storing(const Node& node, const Expression& expression);
-/// The same values, ready for elements to be read many times each.
+/// Stores a node whose elements will each be read many times, unless recomputing them is cheaper.
 [[nodiscard]] NodePtr for_reuse(const NodePtr& node);
 
-/// Whether `part` is `node`, or is needed to compute it.
-[[nodiscard]] bool depends_on(const Node& node, const Node& part);
+/// Whether `input_node` is `node`, or is needed to compute it.
+[[nodiscard]] bool depends_on(const Node& node, const Node& input_node);
 
 }  // namespace weft::detail

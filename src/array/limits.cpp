@@ -13,8 +13,8 @@ using analysis::Range;
 using ir::Op;
 using ir::Value;
 
-/// Bounds in this call. They spare most kernels the guards below, which would hide from the passes how a
-/// loop's counter relates to its bounds.
+/// Bounds on a number in this call. Where they rule out overflow, the guards below are left out. That matters
+/// because a guard hides from the passes how a loop's counter relates to its bounds.
 Range range_of(const Extent& number) {
   if (number.is_known()) return {number.known(), number.known()};
   check_in_scope(number.region());

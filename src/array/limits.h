@@ -1,4 +1,4 @@
-// What keeps traced sizes from wrapping, and traced functions from growing without end.
+// Limits that keep traced sizes from overflowing, and traced functions from growing without end.
 #pragma once
 #include <cstddef>
 #include <span>
@@ -7,16 +7,18 @@
 
 namespace weft::detail {
 
-/// Before the passes, which remove most of them. runtime/compile.cpp limits what is left.
+/// This counts instructions before the passes, which remove most of them. runtime/compile.cpp limits the
+/// rest.
 inline constexpr std::size_t max_traced_instructions = std::size_t{1} << 20;
-/// Of loops and branches. Tracing, the passes and the drivers' compilers all recurse this deep.
+/// The deepest nesting of loops and branches. Tracing, the passes and the drivers' compilers all recurse on
+/// it.
 inline constexpr std::size_t max_nesting = 1000;
 
 /// Refuses to go on with a trace that has passed those limits, or has been cancelled.
 void check_progress();
 
-/// As check_limits, and in the kernel for traced extents. Whatever makes a shape that may be larger than its
-/// operands' calls this, so no sum or product of an existing array's extents can wrap.
+/// As check_limits, but it also emits a check for traced extents. Call it for any shape that may be larger
+/// than its operands'. Then no sum or product of an existing array's extents can overflow.
 void check_count(const Extents& shape);
 /// As check_count, but it emits nothing if the extents are among those of one of these arrays.
 void check_growth(const Extents& shape, std::span<const NodePtr> sources);

@@ -17,8 +17,8 @@ namespace {
 
 std::atomic<std::uint64_t> kernels_built = 0;
 
-/// The axes along which an index can move. If there is none, the last stands in, so that a vector of one
-/// gives the same kernel as a longer one.
+/// The axes whose extent may be other than 1. If there is none, it gives the last axis, so that a vector of
+/// one element gets the same kernel as a longer one.
 std::vector<std::size_t> moving_axes(const Extents& shape) {
   std::vector<std::size_t> axes;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -159,7 +159,8 @@ Value Lowering::number_of(const Extent& number) {
 }
 
 Value Lowering::size_of(const Extent& size) {
-  // A size that a check in the kernel is about to refuse must not break the promise of a bound.
+  // A size argument promises the passes that it is from 0 to max_elements. An invalid size, which a check in
+  // the kernel is about to refuse, must be passed as a plain number instead.
   const bool sound = size.is_known() && size.known() >= 0 && size.known() <= ir::max_elements;
   return sound && !size.is_fixed() ? pass(size_param, ir::to_bits(size.known())) : number_of(size);
 }

@@ -17,9 +17,9 @@ namespace weft::detail {
 [[nodiscard]] Scalar read_var(ir::Builder& out, Scalar variable);
 void write_var(ir::Builder& out, Scalar variable, Scalar value);
 
-/// A position in a shape, which must outlive it. It converts between a linear position and one for each
-/// axis only on demand, and remembers what has been computed there. So that what it remembers stays in
-/// scope, it is only used in the IR region where it was made.
+/// A position in a shape, which must outlive it. It converts between a linear position and one for each axis
+/// only on demand, and caches the elements that have been computed at it. Those are IR values, so use an
+/// Index only in the IR region where it was made.
 class Index {
  public:
   Index(const Extents& shape, ir::Value linear) : shape_(&shape), linear_(linear) {}
@@ -74,7 +74,7 @@ class Lowering : public ir::Builder {
   [[nodiscard]] ir::Value number_of(const Extent& number);
   /// As number_of, for one that is the size of something.
   [[nodiscard]] ir::Value size_of(const Extent& size);
-  /// A size that varies too much to be worth baking in.
+  /// A size that is always an argument of the kernel, and is never specialised to a constant.
   [[nodiscard]] ir::Value runtime_size(std::int64_t size);
   /// The value that this call passes for a param.
   [[nodiscard]] ir::Bits argument(std::size_t param) const { return inputs_.scalars.at(param); }
@@ -93,7 +93,7 @@ class Lowering : public ir::Builder {
   void for_each(const Extents& shape, bool linear, const std::function<void(Index&)>& body);
 
   void check(ir::Value condition, std::span<const ir::Value> values, Report report);
-  /// Stamps the instructions that follow with a line.
+  /// Sets the source line of the instructions that follow.
   void locate(const SourceLocation& where);
 
   /// Launches the kernel, and throws if a check fails. See runtime::Inputs for `in_place`.

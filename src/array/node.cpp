@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "array/pins.h"
+#include "array/retention.h"
 #include "array/trace.h"
 #include "platform/fork.h"
 
@@ -102,7 +102,7 @@ Array make_stored(DType type, Extents shape, runtime::BufferPtr buffer) {
 runtime::BufferPtr allocate(runtime::Context& device, DType type, const Extents& shape) {
   check_limits(shape);
   const std::int64_t bytes = count_of(shape).known() * static_cast<std::int64_t>(size_of(type));
-  release_pins(bytes);
+  store_due_retainers(bytes);
   return std::make_shared<runtime::Buffer>(device, static_cast<std::size_t>(bytes));
 }
 

@@ -42,21 +42,26 @@ inline constexpr int arithmetic_work = 1;
 inline constexpr int function_work = 10;
 inline constexpr int loop_work = 100;
 
-/// How to compute an element from other arrays' elements.
+/// The definition of a lazy array: how to compute one element from the elements of other arrays. For `a + b`,
+/// the inputs are `a` and `b`, and the formula emits the IR that reads both at the given index and adds them.
 struct Expression {
   /// Every node that the formula reads.
   std::vector<NodePtr> inputs{};
   /// Emits IR and nothing else. It cannot fail: whatever may go wrong is checked before the node is made.
   std::function<Scalar(Lowering&, Index&)> formula{};
-  /// 0 for a view. `derive` adds the inputs' work.
+  /// The cost of one element, which is 0 for a view. `derive` adds the inputs' work.
   int work = 0;
-  /// Given a linear index, the formula needs no per-axis one. `derive` clears it unless the inputs agree.
+  /// Whether the formula can work from a linear index alone, which saves the divisions that would split it
+  /// into one index for each axis. `derive` clears it unless the inputs can too.
   bool linear = false;
-  /// It reads its inputs at its own index, so the inputs that they share are computed once.
+  /// Whether it reads its inputs only at its own index. An array that several inputs share is then computed
+  /// once.
   bool pointwise = false;
-  /// It is only valid in the current traced region: it relies on a check or on a value made there.
+  /// Whether it is valid only in the current traced region, because it relies on a check or a value made
+  /// there.
   bool traced = false;
-  /// It is its only input with the first two axes swapped, or conjugated, which a library can do in passing.
+  /// Whether it is just its one input, transposed or conjugated. A matrix product can then ask BLAS to do
+  /// that.
   bool transposes = false;
   bool conjugates = false;
 
@@ -101,17 +106,19 @@ class Node : public std::enable_shared_from_this<Node> {
   Form form;
   DType type;
   Extents shape;
-  /// For a literal only a preference, and null if it has none.
+  /// The device that holds it. A literal can go to any device, so this is only a preference, and may be null.
   runtime::Context* device = nullptr;
-  /// The traced region outside which it has no meaning, or 0.
+  /// The traced region (see Trace) that it belongs to, and may not be used after. It is 0 if it is not
+  /// traced.
   std::uint64_t region = 0;
   Literal literal;
   Scalar value;
 
-  /// The last kernel that computed it without storing it, and whether a view has been taken of it.
+  /// The serial number of the last kernel that computed it without storing it, and whether a view has been
+  /// taken of it. Both show that it is being reused, and so is worth storing.
   std::atomic<std::uint64_t> fused_into = 0;
   std::atomic<bool> viewed = false;
-  /// As a list of subscripts, it has been checked against this extent.
+  /// All its elements are known to be valid subscripts for this extent, so the check need not be repeated.
   std::atomic<std::int64_t> checked_below = ir::max_elements + 1;
 
  private:
@@ -123,7 +130,8 @@ class Node : public std::enable_shared_from_this<Node> {
   Node* newer_ = nullptr;
 };
 
-/// Something that an Array reads anew, or late: a variable or a selection.
+/// An Array's contents when they are not one fixed node: a variable, which changes, or the result of
+/// indexing, which is taken on first use.
 class Source {
  public:
   virtual ~Source() = default;

@@ -18,7 +18,8 @@ namespace weft::detail {
 [[nodiscard]] Array promoted_parts(const Operand& operand, DType type);
 /// Whether `promoted` would wrap an operand's negative values around.
 [[nodiscard]] bool may_lose_sign(const Operand& operand, DType type);
-/// Requires that it does not, wherever a result is the operand's own value, as `is_taken` says.
+/// Refuses negative values that would wrap around, in the elements where `is_taken` says that the result is
+/// the operand's own value.
 void check_sign_kept(const Operand& operand, DType type, const Operand& is_taken = true);
 /// One integer as i64. Unlike an Extent it does not saturate, since it need not be within any array.
 [[nodiscard]] Array signed_number(const Operand& operand);

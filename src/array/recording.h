@@ -10,15 +10,16 @@
 
 namespace weft::detail {
 
-/// A trace that read no buffer depends on the host's values alone, and so serves any buffers in the place of
-/// its sources. It keeps neither those nor its results alive.
+/// A kernel with its arguments. If tracing it read no buffer, the kernel depends only on values of the host,
+/// so it can run again with other buffers as its inputs ("sources"). It keeps neither those nor its results
+/// alive.
 class Recording {
  public:
   /// Starts to watch this thread. `sources` differ from each other, and outlive the call of `keep`.
   explicit Recording(std::span<const runtime::BufferPtr> sources);
 
   [[nodiscard]] bool is_pure() const { return thread_context.buffer_reads == reads_before_; }
-  /// Takes a kernel that has run, unless it or the data that it was handed by the host are large.
+  /// Keeps a kernel that has just run, unless it is large, or the host data that it captured is.
   void keep(Lowering& trace, std::span<const NodePtr> results);
   [[nodiscard]] bool is_kept() const { return device_ != nullptr; }
 

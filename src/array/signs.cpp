@@ -42,7 +42,8 @@ bool holds_by_signs(const Lowering& checks, std::int64_t elements) {
   if (hold()) return true;
   for (const std::size_t k : unknown) positive[k] = true;
   if (unknown.empty() || !hold()) return false;
-  // One that is squared, say, may well have negative values.
+  // Test only the buffers that must be positive. One that is only squared, say, may well have negative
+  // values.
   std::vector<std::size_t> needed;
   for (const std::size_t k : unknown) {
     positive[k] = false;

@@ -1,7 +1,8 @@
 // How threads share one Array or Var.
 //
-// Its node is read and replaced under a lock that is held only while a pointer is copied. A write in place
-// takes longer, so the writer claims the slot: it leaves a marker there, and others wait for the new node.
+// A "slot" is the pointer in an Array to its current node. It is read and replaced under a lock that is held
+// only while the pointer is copied. A write in place takes longer, so the writer claims the slot: it leaves a
+// marker there, and other threads wait for the new node.
 #pragma once
 #include "array/node.h"
 
@@ -37,7 +38,9 @@ class Claim {
   bool is_updated_ = false;
 };
 
-/// Lives while an operator works, so that `a += b` can tell if it would undo another thread's write.
+/// Detects a lost update. `a += b` reads `a`, adds, and assigns, so it would undo a write that another thread
+/// made in between. Each operator makes one of these to note where its left operand came from, and
+/// Claim::replace checks that the slot still holds that node.
 class Update {
  public:
   explicit Update(const NodePtr& left);

@@ -27,13 +27,15 @@ class Trace : public Lowering {
   /// Whether the device has been told to cancel since the trace began.
   [[nodiscard]] bool is_cancelled() const;
 
-  /// Regions are numbered in the order they open, over the whole process.
+  /// The innermost open region: the body of the function, of a loop or of a branch. A value made in a region
+  /// may not be used after it closes. Regions are numbered in the order they open, over the whole process.
   [[nodiscard]] std::uint64_t region() const { return open_.back().serial; }
   [[nodiscard]] bool is_open(std::uint64_t region) const;
   /// The loop that `break_if` leaves, if the function being traced has one open.
   [[nodiscard]] std::optional<ir::Value> innermost_loop() const;
 
-  /// Changes whenever a variable may have changed, so two reads at one epoch are the same value.
+  /// A counter that grows whenever a variable may have changed. Two reads at the same epoch give the same
+  /// value.
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   void advance_epoch() { ++epoch_; }
 

@@ -48,7 +48,7 @@ NodePtr Variable::read() {
   if (epoch_ == trace.epoch()) return value_;
   epoch_ = trace.epoch();
   if (is_register()) return value_ = make_value(type_, read_var(trace, register_), shape_).node();
-  // The passes remove the copy unless a write really falls between it and a use.
+  // Each read copies the array. The passes remove the copy unless a write falls between it and a use.
   const Extents now = shape();
   value_ = local_array(trace.snapshot(local_, trace.size_of(count_of(now))), now).node();
   std::erase_if(reads_, [](const std::weak_ptr<Node>& read) { return read.expired(); });

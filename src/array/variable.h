@@ -27,7 +27,8 @@ class Variable final : public Source {
 
   // For changing part of a traced one.
 
-  /// `node`, stored first if it reads this variable: a right-hand side is read before anything is written.
+  /// Returns `node`, stored first if it reads this variable. In `v(i) = f(v)`, all of the right side must be
+  /// read before anything is written.
   [[nodiscard]] NodePtr detached(const NodePtr& node) const;
   void put(ir::Value position, Scalar value);
   /// Gives the resizable axes these extents. Elements keep their linear positions; new ones are unset.

@@ -71,7 +71,8 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
     const DeviceScope scope(device);
     NodePtr result;
     operation.call_user([&] { result = f().node(); });
-    // Without its expression, which a later kernel might prefer to the values.
+    // Return only the buffer. If the node kept its expression, a later kernel might recompute it without the
+    // noise.
     return make_stored(result->type, result->shape, evaluate(result));
   };
   const FastScope strict(false);
@@ -91,7 +92,7 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
   Noise noise = measure_noise(subject);
   const std::optional<Array> narrow =
       noise.samples.empty() ? std::nullopt : subject.run({.method = Method::narrow});
-  const Places places{subject.value.shape(), index_base};
+  const ElementNames names{subject.value.shape(), index_base};
   if (theirs) {
     const Array gap = gap_between(subject, *theirs);
     Judgement judgement;
@@ -102,7 +103,7 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
           judge({subject, noise, narrow, comparable(*theirs), gap, part_type(theirs->dtype()) == f32});
     }
     result.verdict = judgement.verdict();
-    result.report = describe_verdict(subject, judgement, comparable(*theirs), result, places) + ' ';
+    result.report = describe_verdict(subject, judgement, comparable(*theirs), result, names) + ' ';
   }
   // Where rounding is not what the two differ by, the step that rounds worst would only mislead.
   const bool is_at_issue = result.verdict != Verdict::single && result.verdict != Verdict::different;
@@ -110,7 +111,7 @@ AuditResult run_audit(const Operation& operation, const std::function<Array()>& 
     if (const std::optional<Step> culprit = find_culprit(subject, noise)) result.culprit = describe(*culprit);
   }
   result.digits = with_shape(noise.digits, extents_of(subject.value));
-  result.report = wrapped(result.report + describe_digits(subject, noise, narrow, result, places));
+  result.report = wrapped(result.report + describe_digits(subject, noise, narrow, result, names));
   // The last call is undisturbed, so that no noise stays in whatever the function assigns outside itself.
   std::ignore = subject.run({});
   return result;

@@ -1,9 +1,9 @@
-// Judging someone else's result.
+// Decides why another program's result differs from the plain one.
 //
-// `rounding` and `single` each tell the user to stop looking for a bug, so each needs evidence of its own.
-// Being small enough is not evidence. Differences are first compared with the noise (judge.cpp). Those within
-// it must also behave like noise (doubt.cpp), and those beyond it are put down to single precision only if it
-// can be shown (single.cpp). What passes neither test, and is not plainly a bug, is inconclusive.
+// The verdicts `rounding` and `single` tell the user to stop looking for a bug, so each needs evidence, and
+// being small is not evidence. The differences are first compared with the noise (judge.cpp). Those within it
+// are rounding only if they also behave like noise (within_noise.cpp). Those beyond it are blamed on single
+// precision only if narrowing reproduces them (beyond_noise.cpp). The rest are a bug, or inconclusive.
 #pragma once
 #include <optional>
 #include <string>
@@ -13,20 +13,20 @@
 
 namespace weft::auditing {
 
-/// What is to be judged.
-struct Case {
+/// The two results, and what has been measured of the first.
+struct Comparison {
   Subject& subject;
   const Noise& noise;
   /// The result in single precision.
   const std::optional<Array>& narrow;
-  /// The other result as a comparable one, and its distance from the plain result, which is not 0 throughout.
+  /// The other result, as `comparable` gives it, and its distance from the plain one. Some distance is not 0.
   Array other;
   Array gap;
   /// Whether the other result came with the type of a single.
   bool is_single = false;
 };
 
-/// The reason for a verdict. They are in the order of the verdicts that the comments name.
+/// The reason for a verdict. They are grouped by verdict, and Judgement::verdict relies on the order.
 enum class Finding : std::uint8_t {
   identical,
   rounding,
@@ -36,9 +36,9 @@ enum class Finding : std::uint8_t {
   all_noise,
   /// The result jumps, at a threshold or a tie.
   jump,
-  /// They are large, and so is the noise.
+  /// The differences are large, and so is the noise.
   large_noise,
-  /// Only an unusual order of a long sum explains them, which is too wide an excuse to rely on.
+  /// Only an unusual order of a long sum explains them. That would explain most bugs as well.
   unusual_order,
   /// They are what one term more or less of a long sum would make.
   one_term,
@@ -61,11 +61,11 @@ enum class Finding : std::uint8_t {
   // Single.
 
   holds_singles,
-  /// Narrowing this reproduces the differences.
+  /// Narrowing reproduces the differences: of everything, the data, the constants, or one thing alone.
   narrow_all,
   narrow_data,
   narrow_constants,
-  narrow_part,
+  narrow_one,
 
   // Different.
 
@@ -73,7 +73,7 @@ enum class Finding : std::uint8_t {
   /// Small enough for single precision, but not shaped like its errors.
   small_bug,
   /// Single precision would leave no digit, so it could cause anything, as could a bug.
-  bug_or_ruin,
+  bug_or_no_digits,
 };
 
 struct Judgement {
@@ -81,8 +81,8 @@ struct Judgement {
   /// The elements that the finding is about, and how many they are.
   Array where;
   std::int64_t count = 0;
-  /// For `narrow_part`: "the constant 0.1".
-  std::string part;
+  /// For `narrow_one`, what was narrowed, as in "the constant 0.1".
+  std::string narrowed;
   /// Whether the differences change their sign as rounding errors do.
   bool is_irregular = false;
   /// The elements whose noise would hide any fault.
@@ -94,15 +94,16 @@ struct Judgement {
   void conclude(Finding found, const Array& elements);
 };
 
-[[nodiscard]] Judgement judge(const Case& c);
+[[nodiscard]] Judgement judge(const Comparison& c);
 
-/// Of differences that the noise could excuse: finds `rounding`, or a reason to doubt it.
-void look_behind_noise(const Case& c, Judgement& judgement);
+/// For differences that the noise could explain. It finds `rounding`, or a reason why that is not certain.
+void judge_within_noise(const Comparison& c, Judgement& judgement);
 
-/// Of those that it cannot, in `judgement.where`: finds single precision, a bug, or that it cannot tell.
-void weigh_single(const Case& c, Judgement& judgement);
+/// For the differences in `judgement.where`, which the noise cannot explain. It finds single precision, a
+/// bug, or that it cannot tell.
+void judge_beyond_noise(const Comparison& c, Judgement& judgement);
 
-/// The size of the noise that shakes the inputs, and the weight that makes a bound of its effect.
+/// The size of the noise for Method::perturb_inputs, and the factor that turns its effect into a tolerance.
 inline constexpr double input_ulps = 64;
 inline constexpr double input_weight = 0.5;
 

@@ -16,10 +16,10 @@ constexpr double middling_ulps = 16;
 
 double all_digits_of(const Subject& subject) { return -std::log10(subject.epsilon / 2); }
 
-/// Compares what some steps do when they alone are perturbed.
-class Inquiry {
+/// Scores a set of steps by the error that perturbing only those steps causes.
+class CulpritSearch {
  public:
-  Inquiry(Subject& subject, const Noise& noise)
+  CulpritSearch(Subject& subject, const Noise& noise)
       : largest_error(noise.size),
         subject_(&subject),
         size_(noise.size),
@@ -28,7 +28,8 @@ class Inquiry {
   /// The noise, raised to half of what any of these runs has shown.
   Array largest_error;
 
-  /// Whether so many elements share the weight that scores hardly vary from seed to seed, and so add up.
+  /// Whether so many elements contribute that a score hardly depends on the seed. The scores of two sets then
+  /// add up, so bisecting needs one run and not two.
   [[nodiscard]] bool is_steady() const {
     return (square(sum(weight_)) > 50 * sum(square(weight_))).item<bool>();
   }
@@ -97,19 +98,19 @@ Noise measure_noise(Subject& subject) {
 std::optional<Step> find_culprit(Subject& subject, Noise& noise) {
   Steps suspects = subject.steps;
   if (suspects.size() <= 1) return suspects.empty() ? std::nullopt : std::optional(*suspects.begin());
-  Inquiry inquiry(subject, noise);
-  const bool steady = inquiry.is_steady();
-  double score = inquiry.score_of(noise.samples.back());
+  CulpritSearch search(subject, noise);
+  const bool steady = search.is_steady();
+  double score = search.score_of(noise.samples.back());
   while (suspects.size() > 1) {
     const auto middle = std::next(suspects.begin(), std::ssize(suspects) / 2);
     Steps first(suspects.begin(), middle);
     Steps second(middle, suspects.end());
-    const double of_first = inquiry.score_of(first);
-    const double of_second = steady ? score - of_first : inquiry.score_of(second);
+    const double of_first = search.score_of(first);
+    const double of_second = steady ? score - of_first : search.score_of(second);
     suspects = std::move(of_first >= of_second ? first : second);
     score = std::max(of_first, of_second);
   }
-  noise.size = inquiry.largest_error;
+  noise.size = search.largest_error;
   noise.digits = eval(digits_left(subject, noise.size));
   return *suspects.begin();
 }

@@ -112,7 +112,7 @@ Rounding perturbed_total(Op op, const Term& a, const Term& b, const Term& result
   return {result + (error + noise_from(scaled)), abs(error) > 0};
 }
 
-Rounding shaken(const Term& x, const Term& gain, const std::optional<Term>& salt) {
+Rounding perturbed_input(const Term& x, const Term& gain, const std::optional<Term>& salt) {
   const Term scaled = x * gain;
   const Term applies = x != 0 && abs(x) < infinity;
   if (!salt) return {x + noise_from(scaled), applies};

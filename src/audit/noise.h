@@ -14,8 +14,8 @@ namespace weft::auditing {
 
 using detail::Term;
 
-/// What the functions below take to make noise of up to `ulps` units in the last place, or twice that.
-/// It carries the seed in its own digits.
+/// The "gain" that the functions below take, for noise of up to `ulps` units in the last place, or twice
+/// that. The seed is encoded in its low digits, so one kernel argument carries both.
 [[nodiscard]] double gain_for(double ulps, std::uint64_t seed);
 
 /// Whether an operation may round its result.
@@ -39,7 +39,7 @@ struct Rounding {
                                        const Term& gain);
 
 /// A finite value with noise added. Equal values move together, unless their `salt`, an i64, differs.
-[[nodiscard]] Rounding shaken(const Term& x, const Term& gain, const std::optional<Term>& salt = {});
+[[nodiscard]] Rounding perturbed_input(const Term& x, const Term& gain, const std::optional<Term>& salt = {});
 
 /// An f64 rounded to single precision, if `gain` is 1. Any other gain near 1 makes a decoy: errors of the
 /// same size, but unrelated to those of single precision.

@@ -22,9 +22,9 @@ std::string share_text(std::int64_t count, std::int64_t total) {
                         : fmt::format("{} of {} elements", count, total);
 }
 
-std::string describe_differences(const AuditResult& result, const Places& places) {
+std::string describe_differences(const AuditResult& result, const ElementNames& names) {
   const auto at = [&](const AuditResult::Difference& difference) {
-    return result.value.numel() > 1 ? " at " + places.element(difference.position) : "";
+    return result.value.numel() > 1 ? " at " + names.element(difference.position) : "";
   };
   if (std::isinf(result.absolute.size)) {
     return fmt::format("Only one of the two is NaN or infinite{}.", at(result.absolute));
@@ -70,13 +70,13 @@ std::string describe_pattern(const Subject& subject, const Judgement& judgement,
 }
 
 std::string describe_bug(const Subject& subject, const Judgement& judgement, const Array& other,
-                         const Places& places) {
+                         const ElementNames& names) {
   const std::int64_t total = other.numel();
   std::string text = "Different: neither rounding nor single precision explains ";
   if (total == 1) return text + "the other result, so look for a bug in one of the two.";
   text += judgement.count == total ? fmt::format("any of the {} elements", total)
                                    : share_text(judgement.count, total);
-  const std::string cluster = places.cluster(judgement.where, judgement.count);
+  const std::string cluster = names.cluster(judgement.where, judgement.count);
   if (!cluster.empty()) {
     return fmt::format(
         "{}, {}{}. Look for a bug in how one of the two handles that part: its subscripts, loop "
@@ -99,10 +99,10 @@ std::string describe_single(const Judgement& judgement) {
     case Finding::narrow_constants:
       return "Rounding the constants to single reproduces the differences, so look for a literal such as "
              "0.1f.";
-    case Finding::narrow_part:
+    case Finding::narrow_one:
       return fmt::format(
           "The differences follow those from rounding {} to single, so look there and just before.",
-          judgement.part);
+          judgement.narrowed);
     default:
       return "The differences follow those from rounding step after step to single, so look for a single "
              "variable, "
@@ -110,10 +110,10 @@ std::string describe_single(const Judgement& judgement) {
   }
 }
 
-std::string describe_doubt(const Judgement& judgement, std::int64_t total, const Places& places) {
+std::string describe_inconclusive(const Judgement& judgement, std::int64_t total, const ElementNames& names) {
   std::string part = share_text(judgement.count, total);
   if (total > 1 && judgement.count > 0) {
-    const std::string cluster = places.cluster(judgement.where, judgement.count);
+    const std::string cluster = names.cluster(judgement.where, judgement.count);
     if (!cluster.empty()) part += fmt::format(" ({})", cluster);
   }
   switch (judgement.finding) {
@@ -186,9 +186,9 @@ std::string describe_doubt(const Judgement& judgement, std::int64_t total, const
   }
 }
 
-std::string describe_unseen(const Survey& survey) {
-  const std::string who = survey.unseen.empty() ? "the function reads values from the device"
-                                                : fmt::format("in {}", fmt::join(survey.unseen, ", "));
+std::string describe_unseen(const Profile& profile) {
+  const std::string who = profile.unseen.empty() ? "the function reads values from the device"
+                                                 : fmt::format("in {}", fmt::join(profile.unseen, ", "));
   return fmt::format(
       "Part of the work ran on the host or outside Weft's kernels ({}). Its rounding is not measured, so "
       "there "
@@ -217,8 +217,8 @@ std::string describe(const Step& step) {
 }
 
 std::string describe_digits(const Subject& subject, const Noise& noise, const std::optional<Array>& narrow,
-                            const AuditResult& result, const Places& places) {
-  const std::string unseen = subject.has_unseen_work() ? describe_unseen(subject.survey) : "";
+                            const AuditResult& result, const ElementNames& names) {
+  const std::string unseen = subject.has_unseen_work() ? describe_unseen(subject.profile) : "";
   if (noise.samples.empty()) {
     return unseen +
            fmt::format(
@@ -241,7 +241,7 @@ std::string describe_digits(const Subject& subject, const Noise& noise, const st
   if (std::lround(fewest) + 1 < std::lround(typical)) {
     text += fmt::format(" on average, and {} at worst, at {}",
                         std::lround(fewest) == 0 ? "none" : fmt::format("{}", std::lround(fewest)),
-                        places.element(argmin(noise.digits).item<std::int64_t>()));
+                        names.element(argmin(noise.digits).item<std::int64_t>()));
   }
   if (narrow && subject.value.dtype() == (is_complex(subject.value.dtype()) ? c128 : f64) && typical >= 1) {
     const Array error = maximum(distance(*narrow, subject.plain), noise.size);
@@ -254,7 +254,7 @@ std::string describe_digits(const Subject& subject, const Noise& noise, const st
 }
 
 std::string describe_verdict(const Subject& subject, const Judgement& judgement, const Array& other,
-                             const AuditResult& result, const Places& places) {
+                             const AuditResult& result, const ElementNames& names) {
   std::string text;
   switch (judgement.verdict()) {
     case Verdict::identical: return "Identical: the other result equals this one in every element.";
@@ -266,8 +266,8 @@ std::string describe_verdict(const Subject& subject, const Judgement& judgement,
           describe_single(judgement) + " A bug that is no larger could hide behind that.";
       break;
     case Verdict::different:
-      text = describe_bug(subject, judgement, other, places);
-      if (judgement.finding == Finding::bug_or_ruin) {
+      text = describe_bug(subject, judgement, other, names);
+      if (judgement.finding == Finding::bug_or_no_digits) {
         text +=
             " Single precision would ruin this computation too, though not in the same way, so rule that out "
             "first.";
@@ -280,10 +280,10 @@ std::string describe_verdict(const Subject& subject, const Judgement& judgement,
       }
       break;
     case Verdict::inconclusive:
-      text = "Inconclusive: " + describe_doubt(judgement, other.numel(), places);
+      text = "Inconclusive: " + describe_inconclusive(judgement, other.numel(), names);
       break;
   }
-  return text + " " + describe_differences(result, places);
+  return text + " " + describe_differences(result, names);
 }
 
 std::string wrapped(std::string text) {

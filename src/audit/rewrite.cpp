@@ -19,8 +19,9 @@ bool may_round(const Kernel& kernel, const Inst& inst) {
   return is_scalar_op(inst.op) && rounds(inst.op, kernel[inst.args[0]].type, inst.type);
 }
 
-/// The floats that may become subscripts or counts, where a last place can make a difference of one. Shaking
-/// the inputs is meant to find ties, so it spares only those that do so in this kernel.
+/// The floats that may become subscripts or counts, where an error of one ulp can change the result by 1.
+/// They get no noise. Method::perturb_inputs is meant to find ties, so it spares only those that this kernel
+/// itself converts to integers.
 std::vector<bool> find_counting(const Kernel& kernel, Method method) {
   std::vector<bool> counting(kernel.size());
   // A var passes the mark back to writes that come later in a loop.
@@ -31,7 +32,7 @@ std::vector<bool> find_counting(const Kernel& kernel, Method method) {
       const bool writes = inst.op == Op::write || inst.op == Op::store_local;
       const bool may_cut = inst.op == Op::floor || inst.op == Op::ceil || inst.op == Op::trunc ||
                            inst.op == Op::rem || (inst.op == Op::cast && is_integer(inst.type));
-      const bool cuts = method == Method::shake_inputs ? inst.op == Op::cast && inst.type == i64 : may_cut;
+      const bool cuts = method == Method::perturb_inputs ? inst.op == Op::cast && inst.type == i64 : may_cut;
       const bool rounds_first = inst.op == Op::round || inst.op == Op::rint;
       if (!cuts && (rounds_first || !counting[writes ? inst.args[0] : at])) continue;
       ir::for_each_operand(inst, [&](Value operand) {
@@ -140,7 +141,7 @@ class RoundingChanger final : public passes::Rewriter {
   }
 
   [[nodiscard]] bool has_steps() const {
-    return method_ != Method::shake_inputs && method_ != Method::narrow_constants;
+    return method_ != Method::perturb_inputs && method_ != Method::narrow_constants;
   }
 
   [[nodiscard]] KernelStep step_of(Value at) const {
@@ -159,8 +160,8 @@ class RoundingChanger final : public passes::Rewriter {
     return select(is_chosen(at), Term(out, as_input_[old]), Term(out, map[old])).value();
   }
 
-  /// A loop that runs until it converges may never do so under noise. So it is left alone in the last third
-  /// of each doubling of its trips: 12 to 15, 24 to 31, and so on.
+  /// A loop that runs until it converges may never do so under noise. So the noise pauses for the last third
+  /// of each doubling of the trip count: trips 12 to 15, 24 to 31, and so on.
   void begin_loop(Value at) {
     const detail::Mutable trips(Term().in(out, i64));
     copy(at);
@@ -182,8 +183,8 @@ class RoundingChanger final : public passes::Rewriter {
                                                               : is_data || is_constant;
     if (method_ == Method::perturb || !wanted || !is_float(inst.type) || counting_[at]) return std::nullopt;
     const Term x(out, map[at]);
-    if (method_ == Method::shake_inputs) {
-      const Rounding moved = shaken(x, gain(inst.type));
+    if (method_ == Method::perturb_inputs) {
+      const Rounding moved = perturbed_input(x, gain(inst.type));
       return select(moved.applies && !looks_exact(x), moved.value, x);
     }
     if (inst.type != f64) return std::nullopt;
@@ -213,7 +214,7 @@ class RoundingChanger final : public passes::Rewriter {
     }
     if (method_ != Method::perturb) return;
 
-    // A branch that all elements take alike makes the steps that are not chosen nearly free.
+    // All elements take this branch alike, so a step that is not chosen costs almost nothing.
     const detail::Mutable value(result);
     detail::only_if(is_chosen(at), [&] {
       const Term& last_bits = inst.type == f32 ? single_bits_ : double_bits_;

@@ -11,8 +11,9 @@ enum class Method : std::uint8_t {
   none,
   /// Each inexact result of the chosen steps moves at random.
   perturb,
-  /// So do the data and the constants that arithmetic reads, which is what another order of it amounts to.
-  shake_inputs,
+  /// The data and the constants that arithmetic reads move too. That models doing the arithmetic in another
+  /// order.
+  perturb_inputs,
   /// Doubles are rounded to single precision: all of them, or only those that are read.
   narrow,
   narrow_data,
@@ -27,10 +28,12 @@ struct KernelStep {
   friend bool operator==(const KernelStep&, const KernelStep&) = default;
 };
 
-/// The kernel takes more params than it did: the gain of noise.h as an f64 and as an f32; the one constant to
-/// narrow, or 0 for all; a u64 with a bit for each buffer, and the top bit for other inputs, which are
-/// narrowed only if that is set; and then as many u64 as hold a bit for each step, which is left alone unless
-/// that is set. So one compilation serves all runs.
+/// A kernel with these params after its own, so that one compilation serves all runs:
+///
+///   f64, f32   the gain (see noise.h)
+///   f64        the one constant to narrow, or 0 for all
+///   u64        a bit for each buffer that is to be narrowed, and the top bit for all other inputs
+///   u64...     a bit for each of `steps`, which is left alone unless its bit is set
 struct Rewritten {
   static constexpr std::uint64_t other_inputs = 63;
 

@@ -42,24 +42,24 @@ Subject::Subject(std::function<Array()> function, std::uint64_t seed)
         "the function computes nothing on a device, so there is no rounding to measure; put the computation "
         "inside the function");
   }
-  survey = std::move(first.survey);
-  patience_ = 2 * first.events + 32;
+  profile = std::move(first.profile);
+  max_events_ = 2 * first.events + 32;
   epsilon = epsilon_of(part_type(value.dtype()) == f32 ? f32 : f64);
   const DeviceScope scope(value.device());
   plain = comparable(value);
   magnitude = abs(plain);
   if (value.numel() == 0) return;
-  if (const Array read = std::exchange(survey.last_read, {}); survey.reads == 1 && survey.unseen.empty()) {
+  if (const Array read = std::exchange(profile.last_read, {}); profile.reads == 1 && profile.unseen.empty()) {
     const bool is_result = read.numel() == value.numel() &&
                            count_true(distance(comparable(read).to(value.device()), plain) > 0) == 0;
-    if (is_result) survey.reads = 0;
+    if (is_result) profile.reads = 0;
   }
 
   // A lazy array that the first call cached is stored when it is used again, which must not be under noise.
   Trial second({});
   const Array again = call(second);
-  survey.unseen.merge(second.survey.unseen);
-  if (survey.scattered) return;
+  profile.unseen.merge(second.profile.unseen);
+  if (profile.scattered) return;
   // A library need not repeat its last digits.
   const bool alike = again.shape() == value.shape() && again.device() == value.device();
   const double gap = alike ? max(distance(comparable(again), plain)).item<double>() : 0;
@@ -85,7 +85,7 @@ Array Subject::call(Trial& trial) const {
 
 std::optional<Array> Subject::run(Disturbance disturbance) {
   disturbance.seed = disturbance.mirrored ? seed_ : ++seed_;
-  Trial trial(disturbance, patience_);
+  Trial trial(disturbance, max_events_);
   try {
     const Array result = call(trial);
     steps.merge(trial.steps);

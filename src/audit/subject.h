@@ -24,14 +24,14 @@ class Subject {
   /// Leaves the random numbers where one call would.
   ~Subject();
 
-  /// The result as it was returned, and then as a comparable one, with its magnitudes.
+  /// The plain result as it was returned; the same as `comparable` gives it; and its absolute values.
   Array value;
   Array plain;
   Array magnitude;
   /// Of the result's type. Integers count as f64.
   double epsilon = 0;
   /// From an undisturbed run. Reading the result itself does not count as a read.
-  Survey survey;
+  Profile profile;
   /// Every step that was perturbed.
   Steps steps;
   /// Why the last run that gave no result did not.
@@ -41,9 +41,10 @@ class Subject {
   /// hides nothing while the others are far larger.
   [[nodiscard]] Array scale() const;
   /// Whether some of the work was done where no noise reaches.
-  [[nodiscard]] bool has_unseen_work() const { return survey.reads > 0 || !survey.unseen.empty(); }
+  [[nodiscard]] bool has_unseen_work() const { return profile.reads > 0 || !profile.unseen.empty(); }
 
-  /// A comparable result, from a seed of its own. Nothing if the run fails or gives another shape.
+  /// Runs the function with a fresh seed, and returns the result as `comparable` gives it. Returns nothing if
+  /// the run fails or gives another shape.
   [[nodiscard]] std::optional<Array> run(Disturbance disturbance);
 
  private:
@@ -53,7 +54,7 @@ class Subject {
   std::uint64_t seed_;
   std::uint64_t random_before_;
   std::uint64_t random_after_;
-  std::int64_t patience_ = 0;
+  std::int64_t max_events_ = 0;
 };
 
 }  // namespace weft::auditing

@@ -57,17 +57,17 @@ std::shared_ptr<const Rewritten> find_rewritten(const ir::Kernel& kernel, Method
   return rewritten;
 }
 
-/// How many times the noise of one operation stands for what happens to one of `count` values.
+/// The factor on one operation's noise that models the error of a sum of `count` terms.
 ///
-/// A sum from left to right errs as if each term did by about sqrt(count) / 2 last places, if their signs are
-/// random, and by count / 2 if they agree. Inputs are shaken to allow for other programs, so by the latter
-/// for the worst order.
+/// A sum from left to right is as wrong as if each term were off by about sqrt(count) / 2 ulps, if the
+/// rounding errors have random signs, and by count / 2 if they agree. Noise in the inputs must allow for any
+/// other program, so for the worst order it uses the latter.
 Term spread_of(Role role, Method method, Order order, const Term& count) {
   constexpr double margin = 1.0 / 16;  // The margin that the noise of inputs has anyway is not needed twice.
   const Term usual = maximum(sqrt(count) * 0.5, 1);
   if (role == Role::result) return count.like(1);
-  if (role == Role::operand) return method == Method::shake_inputs ? maximum(usual * 0.25, 1) : usual;
-  if (method == Method::shake_inputs)
+  if (role == Role::operand) return method == Method::perturb_inputs ? maximum(usual * 0.25, 1) : usual;
+  if (method == Method::perturb_inputs)
     return maximum((order == Order::worst ? count * 0.5 : sqrt(count)) * margin, 1);
   return role == Role::scattered ? maximum(count * 0.25, 1) : usual;
 }
@@ -80,7 +80,7 @@ double Disturbance::gain() const {
 }
 
 void Trial::note_array(std::size_t bytes) {
-  if (survey.arrays.size() < most_inputs) survey.arrays.insert(bytes);
+  if (profile.arrays.size() < most_inputs) profile.arrays.insert(bytes);
 }
 
 void Trial::note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs) {
@@ -90,7 +90,7 @@ void Trial::note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs)
     const double x =
         std::abs(ir::from_bits<double>(inst.op == Op::param ? inputs.scalars[inst.imm] : inst.imm));
     const bool is_inexact = x > 1e-37 && x < 1e38 && static_cast<float>(x) != x;
-    if (is_inexact && survey.constants.size() < most_inputs) survey.constants.insert(x);
+    if (is_inexact && profile.constants.size() < most_inputs) profile.constants.insert(x);
   }
 }
 
@@ -114,7 +114,7 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
   };
   if (method() == Method::none) {
     note_inputs(kernel, inputs);
-    survey.uses_single |= std::ranges::any_of(
+    profile.uses_single |= std::ranges::any_of(
         kernel.insts, [&](const ir::Inst& inst) { return inst.type == f32 && is_rounding(inst); });
   }
   if (method() == Method::none || std::ranges::none_of(kernel.insts, is_rounding)) {
@@ -133,7 +133,7 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
   for (std::size_t k = 0; k < std::min<std::size_t>(inputs.buffers.size(), Rewritten::other_inputs); ++k) {
     if (inputs.buffers[k]->bytes() == disturbance_.only_bytes) more.scalars.back() |= ir::Bits{1} << k;
   }
-  bool any_chosen = method() == Method::shake_inputs || method() == Method::narrow_constants;
+  bool any_chosen = method() == Method::perturb_inputs || method() == Method::narrow_constants;
   for (std::size_t k = 0; k < changed.steps.size(); ++k) {
     if (k % 64 == 0) more.scalars.push_back(0);
     const auto [site, op] = changed.steps[k];
@@ -148,10 +148,10 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
   const ir::Bits plain = ir::evaluate(op, operand, result, x);
   if (!rounds(op, operand, result) || Operation::current().site == outside) return plain;
   ++events;
-  survey.uses_single |= result == f32;
+  profile.uses_single |= result == f32;
   if (method() == Method::none || method() == Method::narrow_data || disturbance_.only_constant != 0)
     return plain;
-  if (method() != Method::perturb && method() != Method::shake_inputs && result != f64) return plain;
+  if (method() != Method::perturb && method() != Method::perturb_inputs && result != f64) return plain;
 
   // The same code as in kernels, with every value known.
   ir::Builder code;
@@ -160,7 +160,7 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
     operands.emplace_back(code, code.constant(operand, bits));
   const Term value(code, code.constant(result, plain));
   const Term gain = value.like(disturbance_.gain());
-  const bool is_noise = method() == Method::perturb || method() == Method::shake_inputs;
+  const bool is_noise = method() == Method::perturb || method() == Method::perturb_inputs;
   const Rounding moved =
       is_noise ? perturbed(op, operands, value, gain, last_bits_for(gain)) : narrowed(value, gain);
   // Any product or quotient on the host may be a count.
@@ -168,7 +168,7 @@ ir::Bits Trial::evaluate(Op op, DType operand, DType result, std::span<const ir:
   if (!is_noise) applies = applies && !is_whole(value);
   fold_exactly(code.kernel);
   if (code.kernel[applies.value()].imm == 0) return plain;
-  if (method() != Method::shake_inputs && !chooses(Operation::current().site, noun_for(op))) return plain;
+  if (method() != Method::perturb_inputs && !chooses(Operation::current().site, noun_for(op))) return plain;
   return code.kernel[moved.value.value()].imm;
 }
 
@@ -179,28 +179,30 @@ Array Trial::disturb(Role role, const Array& a, const Array& count) {
   return disturb_as(role == Role::factor ? "matrix product" : "library call", role, a, count);
 }
 
-// The host's rounding is out of reach. Noise in its inputs at least shows how well its problem is
-// conditioned.
+// The host's own rounding cannot be changed. Noise in the values that it reads at least shows how well
+// conditioned its computation is.
 Array Trial::hand_over(const Array& a) {
   const NodePtr node = a.node();
   const bool is_computed = node->form != Node::Form::literal || node->literal.origin == Literal::Origin::data;
   const bool is_real = is_float(part_type(a.dtype()));
-  // One integer or truth value steers the program, which is no arithmetic.
+  // A single integer or truth value only steers the program, so reading it does not count as work on the
+  // host.
   if (!is_computed || a.numel() < (is_real ? 1 : 2)) return a;
-  ++survey.reads;
+  ++profile.reads;
   const Untraced untraced;
   if (disturbance_.method == Method::none) {
     const ScopedValue suspended(thread_context.experiment, nullptr);
-    survey.last_read = eval(a);
-    survey.blind |= a.numel() > 1 && (!is_real || all_of(real(a) == floor(real(a))).item<bool>());
+    profile.last_read = eval(a);
+    profile.has_noiseless_inputs |=
+        a.numel() > 1 && (!is_real || all_of(real(a) == floor(real(a))).item<bool>());
   }
   const Operation operation("audit", {});
   return disturb_as("work on the host", Role::result, a, constant(1, i64));
 }
 
 void Trial::note_unseen(std::string_view function, bool handed_over) {
-  survey.unseen.emplace(function);
-  survey.blind |= !handed_over;
+  profile.unseen.emplace(function);
+  profile.has_noiseless_inputs |= !handed_over;
 }
 
 Array Trial::disturb_as(std::string_view name, Role role, const Array& a, const Array& count) {
@@ -210,12 +212,12 @@ Array Trial::disturb_as(std::string_view name, Role role, const Array& a, const 
   const bool is_known = count.node()->form == Node::Form::literal;
   const auto terms = static_cast<std::int64_t>(count.node()->literal.re);
   const bool few = is_known && terms <= ir::sequential_terms;
-  survey.scattered |= role == Role::scattered;
-  survey.uses_single |= part == f32;
+  profile.scattered |= role == Role::scattered;
+  profile.uses_single |= part == f32;
   if (is_float(part) && !few && (role == Role::summand || role == Role::factor)) {
-    survey.long_single_sums |= part == f32;
-    survey.longest_sum =
-        std::max<std::int64_t>(survey.longest_sum, is_known ? terms : ir::sequential_terms + 1);
+    profile.long_single_sums |= part == f32;
+    profile.longest_sum =
+        std::max<std::int64_t>(profile.longest_sum, is_known ? terms : ir::sequential_terms + 1);
   }
   if (!is_float(part) || a.node()->form != Node::Form::array) return a;
   if (role == Role::operand || role == Role::factor) {
@@ -225,13 +227,13 @@ Array Trial::disturb_as(std::string_view name, Role role, const Array& a, const 
   }
   if (how == Method::none) return a;
   // Weft's own additions are perturbed in its kernels, and it adds few terms from left to right anyway.
-  if (role == Role::summand && (how != Method::shake_inputs || few)) return a;
+  if (role == Role::summand && (how != Method::perturb_inputs || few)) return a;
   if (how == Method::narrow_constants || (how == Method::narrow_data && role == Role::result)) return a;
   if ((how == Method::narrow || how == Method::narrow_data) && part != f64) return a;
-  if (how != Method::shake_inputs && !chooses(Operation::current().site, name)) return a;
+  if (how != Method::perturb_inputs && !chooses(Operation::current().site, name)) return a;
 
-  // Where narrowing the inputs would miss the rounding that follows, noise of single's size stands for
-  // narrowing.
+  // Narrowing a library's input would miss the rounding inside the library, so noise of single precision's
+  // size is added instead.
   const bool narrows =
       how == Method::narrow_data || (how == Method::narrow && (role == Role::factor || role == Role::result));
   const double unit =
@@ -246,13 +248,13 @@ Array Trial::disturb_as(std::string_view name, Role role, const Array& a, const 
   const bool spares_exact = !salted && !disturbance_.exact_terms_too;
   const bool running = role == Role::summand && count.node()->form == Node::Form::array;
   const Order order = disturbance_.order;
-  const auto change = [=](const Term& x, const Term& crowd, const Term& unit_gain, const Term& position) {
-    const Term spread = spread_of(role, how, order, crowd.to(part));
+  const auto change = [=](const Term& x, const Term& length, const Term& unit_gain, const Term& position) {
+    const Term spread = spread_of(role, how, order, length.to(part));
     // Along a running sum the spread grows. Only powers of two leave equal terms with noise of one sign.
     const Term gain = unit_gain * (running ? power_below(spread * 1.5) : spread);
     const auto moved = [&](const Term& y) {
-      const Rounding r =
-          narrows ? narrowed(y, unit_gain) : shaken(y, gain, salted ? std::optional(position) : std::nullopt);
+      const Rounding r = narrows ? narrowed(y, unit_gain)
+                                 : perturbed_input(y, gain, salted ? std::optional(position) : std::nullopt);
       return select(spares_exact ? r.applies && !looks_exact(y) : r.applies, r.value, y).value();
     };
     return Term(x.out(), Scalar{moved(x.real()), is_complex(x.type()) ? moved(x.imag()) : ir::no_value});

@@ -40,13 +40,14 @@ struct Disturbance {
   const Steps* only = nullptr;
   /// The magnitude of the constant to narrow. 0 stands for all.
   double only_constant = 0;
-  /// The size in bytes of the arrays to narrow as they are read, which tells them from call to call.
+  /// Narrow only the arrays of this size, as they are read. Their size identifies them from run to run, as
+  /// their address would not.
   std::optional<std::size_t> only_bytes{};
   /// Whether it narrows to a decoy of single precision: see `narrowed`.
   bool decoy = false;
-  /// Whether the whole terms of long sums are shaken too. In single precision even they add up inexactly.
+  /// Whether whole-number terms of long sums get noise too. In single precision even they add up inexactly.
   bool exact_terms_too = false;
-  /// Whether it shakes the inputs, or makes a decoy, the opposite way to the run before.
+  /// Whether the inputs' noise, or the decoy, is the opposite of the previous run's.
   bool mirrored = false;
   Order order = Order::worst;
 
@@ -54,7 +55,7 @@ struct Disturbance {
 };
 
 /// What a run shows of the function.
-struct Survey {
+struct Profile {
   /// Whether there were atomic sums, whose order changes from run to run.
   bool scattered = false;
   /// Whether anything was rounded in single precision, and whether a long sum was.
@@ -72,20 +73,20 @@ struct Survey {
   Array last_read;
   /// The functions that computed out of the audit's reach.
   std::set<std::string, std::less<>> unseen;
-  /// Whether any such work got its inputs without noise, so that nothing is known of its condition.
-  bool blind = false;
+  /// Whether any such function got its inputs without noise, so that nothing is known of its conditioning.
+  bool has_noiseless_inputs = false;
 };
 
 class Trial final : public detail::Experiment {
  public:
-  /// After `patience` events it disturbs nothing more, so that a loop on the host can converge.
+  /// After `max_events` events it adds no more noise, so that a loop on the host can converge.
   explicit Trial(const Disturbance& disturbance,
-                 std::int64_t patience = std::numeric_limits<std::int64_t>::max())
-      : disturbance_(disturbance), patience_(patience) {}
+                 std::int64_t max_events = std::numeric_limits<std::int64_t>::max())
+      : disturbance_(disturbance), max_events_(max_events) {}
 
   /// Launches, library calls, and operations on the host that may round.
   std::int64_t events = 0;
-  Survey survey;
+  Profile profile;
   /// The steps that were perturbed.
   Steps steps;
 
@@ -99,14 +100,14 @@ class Trial final : public detail::Experiment {
   void note_unseen(std::string_view function, bool handed_over) override;
 
  private:
-  [[nodiscard]] Method method() const { return events > patience_ ? Method::none : disturbance_.method; }
+  [[nodiscard]] Method method() const { return events > max_events_ ? Method::none : disturbance_.method; }
   [[nodiscard]] bool chooses(const detail::SourceLocation& site, std::string_view operation);
   void note_array(std::size_t bytes);
   void note_inputs(const ir::Kernel& kernel, const runtime::Inputs& inputs);
   [[nodiscard]] Array disturb_as(std::string_view name, Role role, const Array& a, const Array& count);
 
   Disturbance disturbance_;
-  std::int64_t patience_;
+  std::int64_t max_events_;
 };
 
 }  // namespace weft::auditing

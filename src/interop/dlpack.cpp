@@ -93,39 +93,40 @@ Shape strides_of(const DLTensor& tensor, const Shape& shape) {
 }
 
 /// Where a tensor's elements lie: `count` positions from `memory`, with element 0 at position `origin`.
-struct Reach {
+struct Footprint {
   void* memory;
   std::int64_t origin = 0;
   std::int64_t count = 1;
 };
 
-Reach reach_of(const DLTensor& tensor, const Shape& shape, const Shape& strides, DType type, bool pointers) {
-  Reach reach{tensor.data};
+Footprint footprint_of(const DLTensor& tensor, const Shape& shape, const Shape& strides, DType type,
+                       bool pointers) {
+  Footprint footprint{tensor.data};
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     const std::int64_t steps = shape[axis] - 1;
     if (steps == 0) continue;
-    const std::int64_t widest = (ir::max_elements - reach.count) / steps;
+    const std::int64_t widest = (ir::max_elements - footprint.count) / steps;
     if (strides[axis] > widest || strides[axis] < -widest) {
       reject(Code::invalid_argument, "the stride {} of axis {} is larger than any memory", strides[axis],
              axis);
     }
-    reach.count += steps * std::abs(strides[axis]);
-    reach.origin -= steps * std::min<std::int64_t>(strides[axis], 0);
+    footprint.count += steps * std::abs(strides[axis]);
+    footprint.origin -= steps * std::min<std::int64_t>(strides[axis], 0);
   }
-  const std::uint64_t before = static_cast<std::uint64_t>(reach.origin) * size_of(type);
+  const std::uint64_t before = static_cast<std::uint64_t>(footprint.origin) * size_of(type);
   if (pointers) {
     if (tensor.data != nullptr)
-      reach.memory = static_cast<std::byte*>(tensor.data) + tensor.byte_offset - before;
-    return reach;
+      footprint.memory = static_cast<std::byte*>(tensor.data) + tensor.byte_offset - before;
+    return footprint;
   }
-  // A handle cannot be moved along, so the buffer starts before the tensor does.
+  // An OpenCL buffer is a handle, to which no offset can be added. So the array wraps it from its start.
   if (tensor.byte_offset < before || tensor.byte_offset % size_of(type) != 0 ||
       tensor.byte_offset > std::uint64_t{ir::max_elements}) {
     reject(Code::invalid_argument, "the byte offset {} does not put whole elements inside the OpenCL buffer",
            tensor.byte_offset);
   }
   const auto skipped = static_cast<std::int64_t>((tensor.byte_offset - before) / size_of(type));
-  return {tensor.data, reach.origin + skipped, reach.count + skipped};
+  return {tensor.data, footprint.origin + skipped, footprint.count + skipped};
 }
 
 Array view_of(const DLTensor& tensor, const std::shared_ptr<Release>& owner) {
@@ -140,12 +141,14 @@ Array view_of(const DLTensor& tensor, const std::shared_ptr<Release>& owner) {
   if (count_of(extents).is(0)) return make_stored(type, extents, allocate(device, type, extents));
 
   const Shape strides = strides_of(tensor, shape);
-  const Reach reach = reach_of(tensor, shape, strides, type, device.backend().has_pointers());
-  const runtime::BufferPtr buffer = foreign_buffer(device, reach.memory, false, type, reach.count, owner);
-  if (reach.origin == 0 && strides == column_major_strides(shape)) return make_stored(type, extents, buffer);
+  const Footprint footprint = footprint_of(tensor, shape, strides, type, device.backend().has_pointers());
+  const runtime::BufferPtr buffer =
+      foreign_buffer(device, footprint.memory, false, type, footprint.count, owner);
+  if (footprint.origin == 0 && strides == column_major_strides(shape))
+    return make_stored(type, extents, buffer);
 
-  const NodePtr flat = make_stored(type, {reach.count}, buffer).node();
-  const auto formula = [flat, strides, origin = reach.origin](Lowering& out, Index& index) {
+  const NodePtr flat = make_stored(type, {footprint.count}, buffer).node();
+  const auto formula = [flat, strides, origin = footprint.origin](Lowering& out, Index& index) {
     ir::Value position = out.number_of(origin);
     for (std::size_t axis = 0; axis < strides.size(); ++axis) {
       position = out.add(position, out.mul(index.axes(out)[axis], out.number_of(strides[axis])));

@@ -6,19 +6,20 @@
 
 namespace weft::detail {
 
-/// Whether host code can use the device's pointers. The interpreter's are such, though it hides that from the
-/// runtime.
+/// Whether host code can use the device's pointers. That is true of `reference` too, although it tells the
+/// runtime that it does not share host memory.
 [[nodiscard]] bool is_on_host(const runtime::Context& device);
 
 /// A shape from outside, checked.
 [[nodiscard]] Extents foreign_extents(const Shape& shape);
 
-/// Checks `count` elements at `memory`, which are not none, and waits for their producer. The buffer keeps
-/// `owner` until the device has finished with it.
+/// Wraps `count` elements at `memory`, after checking the address and waiting for the work that writes them.
+/// `count` is positive. The buffer keeps `owner` until the device has finished with it.
 [[nodiscard]] runtime::BufferPtr foreign_buffer(runtime::Context& device, void* memory, bool writable,
                                                 DType type, std::int64_t count, std::shared_ptr<void> owner);
 
-/// Calls a function when it dies. That is set last, so that after a refusal the memory is still the caller's.
+/// Calls the owner's deleter when it is destroyed. Set the deleter only after every check has passed, so that
+/// after an error the memory still belongs to the caller.
 struct Release {
   Release() = default;
   Release(const Release&) = delete;

@@ -1,4 +1,7 @@
-// The runtime's locks, which fork never leaves held, and what a forked child may assume.
+// Locks that are safe across fork, and what a forked child may assume.
+//
+// A child has only the thread that called fork, so a lock that another thread held would never be released
+// there. Fork therefore takes these locks first, and releases them in both processes.
 #pragma once
 #include <mutex>
 

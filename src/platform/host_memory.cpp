@@ -59,7 +59,8 @@ void narrow(MemoryFigures& figures, std::int64_t limit, std::int64_t used) {
   figures.available = std::clamp<std::int64_t>(limit - used, 0, figures.available);
 }
 
-/// A group's ancestors bind it too. In a container only the last of them is visible, and is the group itself.
+/// Applies the limits of a control group and of all its ancestors. In a container only the root is visible,
+/// and it is the container's own group.
 void narrow_to_group(MemoryFigures& figures, std::int64_t machine, const std::string& root,
                      const GroupFiles& files, std::string group) {
   for (;; group.resize(group.rfind('/'))) {
@@ -87,7 +88,8 @@ std::map<void*, std::size_t>& unwritten_blocks() {
   return *blocks;
 }
 
-/// A block's end may be spare room, so its middle page stands for it.
+/// The size of the recorded blocks that are not yet written. Only a block's middle page is tested, since its
+/// end may be padding that is never written.
 std::int64_t unwritten_bytes() {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   std::int64_t total = 0;

@@ -23,7 +23,8 @@ struct MemoryFigures {
 /// What `ulimit -v` and `-d` leave, if either is set. They count pages that are never written too.
 [[nodiscard]] std::optional<std::int64_t> spare_addresses();
 
-/// The system counts pages once they are written. Until then, these two keep count of a large block.
+/// Linux counts a page as used only once it is written. These two record large blocks that have been
+/// allocated but perhaps not written, so that the same free memory is not promised twice.
 void note_host_block(void* memory, std::size_t bytes);
 void forget_host_block(void* memory, std::size_t bytes) noexcept;
 

@@ -15,8 +15,8 @@
 
 namespace weft::runtime {
 
-/// Host copies of the parts that have been peeked at, by offset. They never overlap. One element costs a few
-/// KiB, and each further miss fetches more, so that a loop over many costs few transfers.
+/// Host copies of the ranges that `peek` has read, by offset. They never overlap. The first miss fetches a
+/// few KiB and each further one fetches more, so a loop that reads many elements makes few transfers.
 struct Buffer::Mirror {
   static constexpr std::size_t first_bytes = std::size_t{8} << 10;
   /// Small enough to fetch in about a millisecond.
@@ -121,7 +121,8 @@ void Buffer::peek(void* to, std::size_t offset, std::size_t bytes) const {
   const std::scoped_lock lock(mirror.mutex);
   auto page = mirror.pages.upper_bound(offset);
   if (page == mirror.pages.begin() || offset >= std::prev(page)->first + std::prev(page)->second.size()) {
-    // Pages are aligned to their size, which only grows, so a new one covers whole any that it meets.
+    // Pages are aligned to their size, which only grows. So a new page wholly contains any old one that it
+    // overlaps.
     const std::size_t start = offset - offset % mirror.page_bytes;
     std::vector<std::byte> contents(std::min(mirror.page_bytes, bytes_ - start));
     download(contents.data(), start, contents.size());

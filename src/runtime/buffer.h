@@ -31,7 +31,7 @@ class Buffer {
   /// Drops the host copy that `peek` keeps, and what is known of the signs.
   void mark_written();
 
-  /// What a look at its floats has found: whether some may be negative, or -0.
+  /// What is known of its elements' signs. `any` means that some may be negative, or -0. See array/signs.h.
   enum class Signs : std::uint8_t { unknown, positive, any };
   [[nodiscard]] Signs signs() const { return is_foreign() ? Signs::any : signs_.load(); }
   void remember(Signs signs) { signs_ = signs; }

@@ -8,7 +8,8 @@ enum class Event : std::uint8_t { launch, compilation, disk_hit, repack, downloa
 
 void count(Event event);
 
-/// Counts a buffer's bytes as allocated, and as temporary once this is gone.
+/// A member of each buffer. It counts the buffer's bytes as allocated, and as temporary once the buffer is
+/// freed.
 class CountedBytes {
  public:
   explicit CountedBytes(std::int64_t bytes);
@@ -16,7 +17,7 @@ class CountedBytes {
   CountedBytes& operator=(const CountedBytes&) = delete;
   ~CountedBytes();
 
-  /// The bytes that were allocated since their count stood at `start`, and are gone.
+  /// Of the bytes allocated since the total stood at `start`, those that have been freed again.
   [[nodiscard]] static std::int64_t gone_since(std::int64_t start);
 
  private:

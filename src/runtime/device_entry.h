@@ -6,7 +6,8 @@ namespace weft::runtime {
 class Context;
 
 /// Makes a device current on this thread while it lives, for the user's own calls to its driver. Entries may
-/// end in any order. One that ends on another thread is undone when this thread next begins or ends one.
+/// end in any order. If one is destroyed on another thread, its device is popped when the first thread next
+/// begins or ends an entry.
 class DeviceEntry {
  public:
   explicit DeviceEntry(Context& context);

@@ -10,7 +10,8 @@
 
 namespace weft::runtime {
 
-/// One compilation of a structure. Its first user compiles it, under `mutex`, while the others wait.
+/// One compilation of a kernel, specialised for some values of its scalars. Its first user compiles it, under
+/// `mutex`, while the others wait.
 struct Variant {
   Assumptions assumptions;
   /// How many variants of the structure came before it.
@@ -20,7 +21,8 @@ struct Variant {
   Compiled compiled;
   /// Room for each local in scratch memory, as far as launches have needed it.
   std::atomic<std::int64_t> capacity = 64;
-  /// Serves where the last variant's assumptions do not hold. It is compiled along with that one.
+  /// The variant that assumes nothing, for scalars that suit no other. It is compiled along with the last
+  /// variant.
   std::shared_ptr<Variant> fallback;
   /// Set if it speculates on what the kernel loads. That variant does not, and takes over once this is
   /// `refuted`.
@@ -31,7 +33,8 @@ struct Variant {
   [[nodiscard]] ir::Kernel specialised(const ir::Kernel& kernel) const;
 };
 
-/// One device's kernels, by structure. The least recently used structure goes first.
+/// One device's kernels, by structure: the IR, without the values of its arguments. The least recently used
+/// structure is dropped first.
 class KernelCache {
  public:
   static constexpr std::size_t max_structures = 1024;

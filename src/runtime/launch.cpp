@@ -15,7 +15,7 @@
 namespace weft::runtime {
 namespace {
 
-/// Whom a launch serves. The runtime's own are counted apart from the user's.
+/// Why a kernel is launched. The runtime's own launches are counted apart from the user's.
 enum class Purpose : std::uint8_t { user, repack };
 
 void check_inputs(const Context& context, const ir::Kernel& kernel, const Inputs& inputs) {
@@ -26,7 +26,8 @@ void check_inputs(const Context& context, const ir::Kernel& kernel, const Inputs
   }
 }
 
-/// Spares the compilation in the usual case, where an empty extent is given outright.
+/// Whether an extent of the domain is a constant or an argument that is 0. Such a kernel need not be
+/// compiled.
 bool is_plainly_empty(const ir::Kernel& kernel, const Inputs& inputs) {
   return std::ranges::any_of(kernel.domain, [&](ir::Value extent) {
     const ir::Inst& inst = kernel[extent];

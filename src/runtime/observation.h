@@ -1,4 +1,4 @@
-// Launching a kernel while taking notes.
+// Launching a kernel, and recording what happened for `explain`.
 #pragma once
 #include <chrono>
 #include <memory>

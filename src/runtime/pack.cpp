@@ -14,15 +14,15 @@ namespace {
 constexpr ir::Param offset_param{.bakeable = false, .bounded = true, .high = ir::max_elements};
 
 /// Where an old buffer's values are now.
-struct Place {
+struct PackedBuffer {
   std::uint32_t buffer = 0;
   std::optional<std::uint32_t> offset_param{};
 };
 
 class Redirector final : public passes::Rewriter {
  public:
-  Redirector(const ir::Kernel& kernel, const ir::Kernel& declared, const std::vector<Place>& places)
-      : Rewriter(kernel), places_(places) {
+  Redirector(const ir::Kernel& kernel, const ir::Kernel& declared, const std::vector<PackedBuffer>& packed)
+      : Rewriter(kernel), packed_(packed) {
     out.kernel.params = declared.params;
     out.kernel.buffers = declared.buffers;
   }
@@ -31,7 +31,7 @@ class Redirector final : public passes::Rewriter {
   ir::Value visit(ir::Value at) override {
     ir::Inst inst = translated(at);
     if (inst.op == ir::Op::load || inst.op == ir::Op::store || inst.op == ir::Op::atomic) {
-      const auto [buffer, offset] = places_[inst.imm];
+      const auto [buffer, offset] = packed_[inst.imm];
       inst.imm = buffer;
       if (offset) inst.args[0] = out.add(inst.args[0], out.emit(ir::Op::param, i64, {}, *offset));
     }
@@ -39,25 +39,25 @@ class Redirector final : public passes::Rewriter {
     return at + 1;
   }
 
-  const std::vector<Place>& places_;
+  const std::vector<PackedBuffer>& packed_;
 };
 
 std::int64_t count_values(const Buffer& buffer, DType type) {
   return static_cast<std::int64_t>(buffer.bytes() / size_of(type));
 }
 
-/// Buffers can share a pack if they agree in this.
-using Sort = std::pair<DType, bool>;
+/// Buffers can share a pack if they have the same element type, and are either all written or all only read.
+using PackKey = std::pair<DType, bool>;
 
 /// The members of each pack. Written buffers are the last choice, since they are also copied back.
-std::map<Sort, std::vector<std::size_t>> choose_packs(const ir::Kernel& kernel, const Inputs& inputs,
-                                                      std::size_t most) {
+std::map<PackKey, std::vector<std::size_t>> choose_packs(const ir::Kernel& kernel, const Inputs& inputs,
+                                                         std::size_t most) {
   std::vector<std::size_t> order(kernel.buffers.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t k) {
     return std::pair(kernel.buffers[k].written, inputs.buffers[k]->bytes());
   });
-  std::map<Sort, std::vector<std::size_t>> packs;
+  std::map<PackKey, std::vector<std::size_t>> packs;
   std::size_t left = order.size();
   for (const std::size_t k : order) {
     if (left <= most) break;
@@ -87,26 +87,26 @@ Packing plan_packing(const ir::Kernel& kernel, const Inputs& inputs, std::size_t
     return static_cast<std::uint32_t>(packing.kernel.buffers.size() - 1);
   };
 
-  std::vector<Place> places(kernel.buffers.size());
-  for (const auto& [sort, members] : choose_packs(kernel, inputs, most)) {
-    const ir::BufferParam declared{sort.first, sort.second};
+  std::vector<PackedBuffer> packed(kernel.buffers.size());
+  for (const auto& [key, members] : choose_packs(kernel, inputs, most)) {
+    const ir::BufferParam declared{key.first, key.second};
     std::size_t bytes = 0;
     for (const std::size_t k : members) bytes += inputs.buffers[k]->bytes();
     const auto pack = std::make_shared<Buffer>(inputs.buffers[0]->context(), bytes);
     const std::uint32_t number = declare(pack, declared);
     std::int64_t offset = 0;
     for (const std::size_t k : members) {
-      places[k] = {number, static_cast<std::uint32_t>(packing.kernel.params.size())};
+      packed[k] = {number, static_cast<std::uint32_t>(packing.kernel.params.size())};
       packing.kernel.params.push_back(offset_param);
       packing.inputs.scalars.push_back(ir::to_bits(offset));
       packing.parts.push_back({inputs.buffers[k], pack, declared, offset});
       offset += count_values(*inputs.buffers[k], declared.type);
     }
   }
-  for (std::size_t k = 0; k < places.size(); ++k) {
-    if (!places[k].offset_param) places[k].buffer = declare(inputs.buffers[k], kernel.buffers[k]);
+  for (std::size_t k = 0; k < packed.size(); ++k) {
+    if (!packed[k].offset_param) packed[k].buffer = declare(inputs.buffers[k], kernel.buffers[k]);
   }
-  packing.kernel = Redirector(kernel, packing.kernel, places).run();
+  packing.kernel = Redirector(kernel, packing.kernel, packed).run();
   return packing;
 }
 

@@ -30,7 +30,7 @@ Transposition plan_repack(const BufferPtr& source, DType type, std::int64_t stri
   plan.inputs.buffers = {source, plan.copy};
 
   ir::Builder b;
-  // Nothing is baked, so each type is compiled once.
+  // No size is specialised to a constant, so this kernel is compiled once for each element type.
   const auto argument = [&](std::int64_t value) {
     plan.inputs.scalars.push_back(ir::to_bits(value));
     return b.param({.bakeable = false, .bounded = true, .high = ir::max_elements});

@@ -74,7 +74,7 @@ std::vector<bool> find_data_flow(const ir::Kernel& kernel) {
   return flows;
 }
 
-/// Empty for what only serves the others.
+/// The user's name for an instruction. It is empty for those that only support others, such as constants.
 std::string_view operation_name(const Inst& inst) {
   switch (inst.op) {
     case Op::reduce:

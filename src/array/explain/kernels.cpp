@@ -60,8 +60,8 @@ std::vector<std::string> notes_on(const runtime::Description& description, const
   return notes;
 }
 
-/// The caches keep no sites, and a binary from disk has no text. The passes and the back end give the same
-/// result every time, so they are asked again.
+/// The caches keep no source lines, and a binary from disk has no text. So this runs the passes and the back
+/// end again, which give the same result every time.
 void describe(runtime::Context& device, const ir::Kernel& kernel, const runtime::Observation& seen,
               std::span<const SourceLocation> sites, Step& step, bool with_code) {
   runtime::Backend& backend = device.backend();

@@ -105,7 +105,7 @@ class ExplainedLapack final : public runtime::Lapack {
 }  // namespace
 
 void call_explained(const LibraryCall& call, const std::function<void()>& work) {
-  // Where there is no library, Weft's own kernels do the work and speak for themselves.
+  // Without a library, Weft's own kernels do the work, and each of them is a step already.
   if (!explaining() || !has_library(call.device, call.kind)) return work();
   runtime::Backend& backend = call.device.backend();
   backend.wait();

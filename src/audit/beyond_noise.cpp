@@ -1,14 +1,17 @@
-// Telling single precision from a small bug, and from a less stable formula in double. Size cannot: a
-// constant that is wrong in its eighth digit is as far off. Nor can shape: at x = 1e-9, exp(x) - 1 errs as
-// widely and as irregularly as expm1f(x). But rounding to single is a known function of each value, so it
-// leaves a fingerprint. Runs that narrow one part after another look for it.
+// Tells single precision from a small bug, and from a less stable formula in double.
+//
+// The size of the differences cannot tell: a constant that is wrong in its eighth digit is as far off as
+// single precision. Nor can their pattern: at x = 1e-9, the errors of exp(x) - 1 are as large and as
+// irregular as those of expm1f(x). But rounding to single is a known function of each value, so it leaves a
+// fingerprint. This file narrows one constant, array or step after another, and looks for a run with the same
+// differences.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "audit/excerpt.h"
+#include "audit/difference_sample.h"
 #include "audit/report.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
@@ -37,28 +40,29 @@ bool are_counts(const Numbers& values) {
   return std::ranges::all_of(values, [](double x) { return x == std::floor(x) && std::abs(x) < 0x1p24; });
 }
 
-class Inquiry {
+class NarrowingSearch {
  public:
-  Inquiry(const Case& c, Judgement& judgement)
+  NarrowingSearch(const Comparison& c, Judgement& judgement)
       : c_(c),
         judgement_(judgement),
-        excerpt_(c, judgement.where),
-        theirs_(excerpt_.read(real(c.other))),
-        allowed_(excerpt_.read(judgement.allowed)),
+        sampled_(c, judgement.where),
+        theirs_(sampled_.read(real(c.other))),
+        allowed_(sampled_.read(judgement.allowed)),
         narrow_(c.narrow.value_or(c.subject.plain)),
         moved_(eval(distance(narrow_, c.subject.plain))),
         is_double_(part_type(c.subject.value.dtype()) == f64),
-        is_ruined_(mostly(moved_ > c.subject.magnitude / 30)),
-        is_reachable_(is_within_reach(judgement.allowed, moved_)) {}
+        single_has_no_digits_(mostly(moved_ > c.subject.magnitude / 30)),
+        single_could_cause_it_(is_within_reach(judgement.allowed, moved_)) {}
 
   Finding find() {
     judgement_.is_irregular =
-        excerpt_.shows_patterns() && excerpt_.roughness_of(excerpt_.differences) > 0.125;
+        sampled_.shows_patterns() && sampled_.roughness_of(sampled_.differences) > 0.125;
     if (is_made_of_singles()) return Finding::holds_singles;
-    // This one narrows large whole numbers too, such as time stamps, so its reach may be longer.
+    // Narrowing the data also changes large whole numbers, such as time stamps, so it may explain more than
+    // narrowing the arithmetic does. It is tried first.
     const Array data = run({.method = Method::narrow_data});
     if (reproduces(data)) return confirmed({.method = Method::narrow_data}, data, Finding::narrow_data);
-    if (!is_reachable_) return Finding::bug;
+    if (!single_could_cause_it_) return Finding::bug;
     const Array constants = run({.method = Method::narrow_constants});
     if (const auto finding = find_fingerprint(data, constants)) return *finding;
     return by_size_and_shape(constants);
@@ -68,8 +72,9 @@ class Inquiry {
   [[nodiscard]] bool mostly(const Array& mask) const { return 2 * count_true(mask) > c_.gap.numel(); }
   Array run(const Disturbance& how) { return c_.subject.run(how).value_or(c_.subject.plain); }
 
-  /// Whether single precision could at worst cause the differences. It flips a few branches, too. A result
-  /// that is single already can only be worse by what narrowing does to its doubles.
+  /// Whether the differences are small enough for single precision to have caused them, allowing for a few
+  /// flipped branches. If the plain result is single already, only narrowing its remaining doubles can add
+  /// error.
   [[nodiscard]] bool is_within_reach(const Array& allowed, const Array& moved) const {
     const Array reach = allowed * (is_double_ ? single_over_double : 1);
     const std::int64_t beyond = count_true(c_.gap > maximum(reach, moved * 32));
@@ -78,9 +83,9 @@ class Inquiry {
 
   /// By how many digits the differences typically exceed those of another result.
   [[nodiscard]] double digits_beyond(const Array& result) const {
-    Numbers ratios = excerpt_.differences_of(result);
+    Numbers ratios = sampled_.differences_of(result);
     for (std::size_t k = 0; k < ratios.size(); ++k) {
-      const double ratio = std::abs(excerpt_.differences[k]) / std::max(std::abs(ratios[k]), allowed_[k]);
+      const double ratio = std::abs(sampled_.differences[k]) / std::max(std::abs(ratios[k]), allowed_[k]);
       ratios[k] = std::isnan(ratio) ? 1 : ratio;
     }
     const auto middle = ratios.begin() + std::ssize(ratios) / 2;
@@ -94,14 +99,16 @@ class Inquiry {
     if (holds_singles(subject.plain) && !any_of(subject.magnitude > 0x1p24).item<bool>()) return false;
     if (!c_.is_single) {
       // Cancellation in double leaves few bits too, as does rounding to whole numbers, but seldom just 24.
-      const double usual = is_ruined_ ? 1 : std::max(unused_bits(excerpt_.read(real(narrow_))), 1.0);
-      if (unused_bits(theirs_) > usual + 0.25 + 4 / std::sqrt(excerpt_.size())) return false;
+      const double usual =
+          single_has_no_digits_ ? 1 : std::max(unused_bits(sampled_.read(real(narrow_))), 1.0);
+      if (unused_bits(theirs_) > usual + 0.25 + 4 / std::sqrt(sampled_.size())) return false;
       if (are_counts(theirs_)) return false;
     }
-    if (is_reachable_) return true;
+    if (single_could_cause_it_) return true;
     Array wider = judgement_.allowed;
     for (int k = 0; k < 2; ++k) {
-      const Array values = run({.method = Method::shake_inputs, .ulps = input_ulps, .exact_terms_too = true});
+      const Array values =
+          run({.method = Method::perturb_inputs, .ulps = input_ulps, .exact_terms_too = true});
       wider = maximum(wider, finite_or_zero(distance(values, subject.plain)) * input_weight);
     }
     return is_within_reach(wider * 8, moved_);
@@ -109,21 +116,21 @@ class Inquiry {
 
   /// The share of the differences that this run has too, to within `tolerance` of each.
   [[nodiscard]] double share_matched(const Array& result, double tolerance) const {
-    const Numbers rest = excerpt_.read(distance(result, c_.other));
+    const Numbers rest = sampled_.read(distance(result, c_.other));
     double matches = 0;
     for (std::size_t k = 0; k < rest.size(); ++k)
-      matches += rest[k] == 0 || rest[k] < std::abs(excerpt_.differences[k]) * tolerance ? 1 : 0;
-    return matches / excerpt_.size();
+      matches += rest[k] == 0 || rest[k] < std::abs(sampled_.differences[k]) * tolerance ? 1 : 0;
+    return matches / sampled_.size();
   }
 
-  /// Whether nearly all are this run's, and the rest are not far off.
+  /// Whether this run has nearly all of the same differences, and the rest are not far off.
   [[nodiscard]] bool reproduces(const Array& result) const {
-    return share_matched(result, excerpt_.size() < 4 ? 1e-6 : 1e-4) >= 0.97 &&
+    return share_matched(result, sampled_.size() < 4 ? 1e-6 : 1e-4) >= 0.97 &&
            is_within_reach(judgement_.allowed, maximum(moved_, distance(result, c_.subject.plain)));
   }
 
   [[nodiscard]] double agreement_with(const Array& result) const {
-    return sign_agreement(excerpt_.differences, excerpt_.differences_of(result));
+    return sign_agreement(sampled_.differences, sampled_.differences_of(result));
   }
 
   /// Whether this run's errors are a fair part of the differences, or the other way round.
@@ -131,19 +138,19 @@ class Inquiry {
     // Where a cancellation in double leaves about 24 bits, its errors are partly those of single precision.
     const auto fitting = std::ranges::count_if(theirs_, [](double x) { return static_cast<float>(x) == x; });
     if (is_double_ && 2 * fitting > std::ssize(theirs_)) return false;
-    return agreement_with(result) >= std::max(4.5 / std::sqrt(excerpt_.size()), 0.1) &&
+    return agreement_with(result) >= std::max(4.5 / std::sqrt(sampled_.size()), 0.1) &&
            std::abs(digits_beyond(result)) <= 1 &&
-           excerpt_.agrees_throughout(excerpt_.differences_of(result));
+           sampled_.agrees_throughout(sampled_.differences_of(result));
   }
 
-  /// Any small change may flip the tie that a bug flips, or tilt a result as a wrong weight does. So
-  /// narrowing must match far better than decoys do.
+  /// Whether narrowing matches the differences far better than decoys do. That is needed because any small
+  /// change may flip the same tie as a bug, or shift a result as a wrong weight does.
   bool beats_decoys(Disturbance how, const Array& result) {
     const bool exact = reproduces(result);
-    // A few large differences may be ties that narrowing happens to flip just as a bug does.
-    // A few whole numbers may have been rounded to be so.
+    // A few differences prove nothing if they are large, since narrowing may have flipped the same ties as a
+    // bug by chance, or if they are in whole numbers, which the other program may have rounded.
     const bool is_large = count_true(c_.gap > c_.subject.scale() * 1e-4) > 0;
-    if (!excerpt_.shows_patterns() && (is_large || are_counts(theirs_))) return false;
+    if (!sampled_.shows_patterns() && (is_large || are_counts(theirs_))) return false;
     const double agreement = agreement_with(result);
     // Narrowing a constant adds no noise of its own, so a decoy that flips the same ties matches closely.
     const double tolerance = how.method == Method::narrow_constants ? 1e-7 : 1e-3;
@@ -169,12 +176,12 @@ class Inquiry {
     if (reproduces(constants))
       return confirmed({.method = Method::narrow_constants}, constants, Finding::narrow_constants);
 
-    // One constant gives one pattern whatever its error, so only an exact match says that it is single.
-    for (const double constant : subject.survey.constants) {
+    // Any error in one constant gives the same pattern, so only an exact match shows that it was single.
+    for (const double constant : subject.profile.constants) {
       const Disturbance how{.method = Method::narrow_constants, .only_constant = constant};
-      judgement_.part = fmt::format("the constant {}", constant);
+      judgement_.narrowed = fmt::format("the constant {}", constant);
       if (const Array result = run(how); reproduces(result))
-        return confirmed(how, result, Finding::narrow_part);
+        return confirmed(how, result, Finding::narrow_one);
     }
 
     const auto matches = [&](const Disturbance& how, const Array& result) {
@@ -182,25 +189,25 @@ class Inquiry {
     };
     if (matches({.method = Method::narrow}, narrow_)) return Finding::narrow_all;
     const Order loop = Order::left_to_right;
-    const bool has_sums = subject.survey.longest_sum > 0;
+    const bool has_sums = subject.profile.longest_sum > 0;
     if (const Disturbance how{.method = Method::narrow, .order = loop}; has_sums && matches(how, run(how)))
       return Finding::narrow_all;
 
-    for (const std::size_t bytes : subject.survey.arrays) {
-      if (subject.survey.arrays.size() == 1) break;
+    for (const std::size_t bytes : subject.profile.arrays) {
+      if (subject.profile.arrays.size() == 1) break;
       const Disturbance how{.method = Method::narrow_data, .only_bytes = bytes};
-      judgement_.part = fmt::format("the array of {} doubles", bytes / sizeof(double));
-      if (matches(how, run(how))) return Finding::narrow_part;
+      judgement_.narrowed = fmt::format("the array of {} doubles", bytes / sizeof(double));
+      if (matches(how, run(how))) return Finding::narrow_one;
     }
 
     std::vector<Step> steps(subject.steps.begin(), subject.steps.end());
     steps.resize(std::min(steps.size(), most_steps));
     // A number that has lost half its digits equals its own rounding to single by chance too often.
-    const bool is_lone = excerpt_.size() < 4;
+    const bool is_lone = sampled_.size() < 4;
     for (const Step& step : steps) {
       const Steps only{step};
-      judgement_.part = "the " + describe(step);
-      // Its result alone, that and its operands, and those alone.
+      judgement_.narrowed = "the " + describe(step);
+      // Narrow the step's result; its result and its operands; and its operands alone.
       std::vector<Disturbance> ways{{.method = Method::narrow, .only = &only, .only_bytes = 0},
                                     {.method = Method::narrow, .only = &only},
                                     {.method = Method::narrow_data, .only = &only}};
@@ -209,8 +216,8 @@ class Inquiry {
         ways.push_back({.method = Method::narrow, .only = &only, .order = loop});
       for (const Disturbance& how : ways) {
         if (!matches(how, run(how))) continue;
-        if (how.method == Method::narrow_data) judgement_.part = "the data of " + judgement_.part;
-        return Finding::narrow_part;
+        if (how.method == Method::narrow_data) judgement_.narrowed = "the data of " + judgement_.narrowed;
+        return Finding::narrow_one;
       }
       if (is_lone) continue;
       // Work in single is often scaled in double afterwards.
@@ -229,49 +236,51 @@ class Inquiry {
     const Subject& subject = c_.subject;
     const bool is_widespread = 4 * judgement_.count >= count_true(moved_ > judgement_.allowed);
     const auto is_whole = [](double x) { return x == std::floor(x); };
-    if (std::ranges::all_of(excerpt_.values, is_whole) &&
-        std::ranges::all_of(excerpt_.differences, is_whole) && !is_ruined_ &&
+    if (std::ranges::all_of(sampled_.values, is_whole) &&
+        std::ranges::all_of(sampled_.differences, is_whole) && !single_has_no_digits_ &&
         count_true(judgement_.where && moved_ > 0) == 0) {
       return Finding::small_bug;
     }
     // An error in one number that all elements use is smooth, even if it is rounding.
-    const bool may_be_rounding = !excerpt_.shows_patterns() || judgement_.is_irregular ||
+    const bool may_be_rounding = !sampled_.shows_patterns() || judgement_.is_irregular ||
                                  !mostly(c_.gap > subject.magnitude * (subject.epsilon * 1e5));
     if (may_be_rounding && digits_beyond(subject.plain) <= (is_widespread ? 3 : 1.2))
       return Finding::near_noise;
-    if (is_ruined_ && mostly(c_.gap > subject.magnitude * 1e-4)) return Finding::bug_or_ruin;
-    if (!excerpt_.shows_patterns()) {
+    if (single_has_no_digits_ && mostly(c_.gap > subject.magnitude * 1e-4)) return Finding::bug_or_no_digits;
+    if (!sampled_.shows_patterns()) {
       // One narrowed run may be lucky, so the size to expect comes from the noise too.
       const Array noise = maximum(c_.noise.size, subject.magnitude * 0x1p-54) * single_over_double;
       const double digits = digits_beyond(subject.plain + maximum(moved_, is_double_ ? noise : 0.0));
       return is_widespread && digits <= 1 ? Finding::too_few : Finding::small_bug;
     }
     const double digits = digits_beyond(narrow_);
-    // The further that differences are below those of single, the less of a pattern it takes to doubt it.
-    // But an ill-conditioned problem gives its rounding errors a pattern too.
-    const double of_noise = excerpt_.roughness_of(excerpt_.differences_of(c_.noise.samples.back().values));
+    // If the differences are far smaller than single precision's, even a slight pattern suggests a bug. But
+    // in an ill-conditioned problem rounding errors have a pattern too, so the threshold follows the noise.
+    const double of_noise = sampled_.roughness_of(sampled_.differences_of(c_.noise.samples.back().values));
     const double least = digits < -1.3 ? std::clamp(of_noise * 0.66, 0.125, 0.33) : 0.125;
-    if (excerpt_.roughness_of(excerpt_.differences) > least)
+    if (sampled_.roughness_of(sampled_.differences) > least)
       return digits <= 1 ? Finding::irregular : Finding::small_bug;
     const bool as_large = std::abs(digits) <= 0.7 || std::abs(digits_beyond(constants)) <= 0.6;
     return is_widespread && as_large ? Finding::short_constant : Finding::small_bug;
   }
 
-  const Case& c_;
+  const Comparison& c_;
   Judgement& judgement_;
-  Excerpt excerpt_;
+  DifferenceSample sampled_;
   Numbers theirs_;
   Numbers allowed_;
   Array narrow_;
   /// How far narrowing everything moves each element.
   Array moved_;
   bool is_double_;
-  bool is_ruined_;
-  bool is_reachable_;
+  bool single_has_no_digits_;
+  bool single_could_cause_it_;
 };
 
 }  // namespace
 
-void weigh_single(const Case& c, Judgement& judgement) { judgement.finding = Inquiry(c, judgement).find(); }
+void judge_beyond_noise(const Comparison& c, Judgement& judgement) {
+  judgement.finding = NarrowingSearch(c, judgement).find();
+}
 
 }  // namespace weft::auditing

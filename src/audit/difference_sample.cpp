@@ -1,4 +1,4 @@
-#include "audit/excerpt.h"
+#include "audit/difference_sample.h"
 
 #include <algorithm>
 #include <bit>
@@ -12,7 +12,7 @@
 
 namespace weft::auditing {
 
-Excerpt::Excerpt(const Case& c, const Array& mask) : plain_(c.subject.plain) {
+DifferenceSample::DifferenceSample(const Comparison& c, const Array& mask) : plain_(c.subject.plain) {
   constexpr std::int64_t run = 64;
   const Array every = find(mask);
   const std::int64_t count = every.numel();
@@ -35,13 +35,13 @@ Excerpt::Excerpt(const Case& c, const Array& mask) : plain_(c.subject.plain) {
   positions_ = from_host(kept);
 }
 
-Numbers Excerpt::read(const Array& a) const { return a(positions_).to_vector<double>(); }
+Numbers DifferenceSample::read(const Array& a) const { return a(positions_).to_vector<double>(); }
 
-Numbers Excerpt::differences_of(const Array& result) const {
+Numbers DifferenceSample::differences_of(const Array& result) const {
   return read(copysign(distance(result, plain_), real(result) - real(plain_)));
 }
 
-double Excerpt::roughness_of(const Numbers& apart) const {
+double DifferenceSample::roughness_of(const Numbers& apart) const {
   std::vector<std::size_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::size_t k) { return std::isnan(values[k]); });
@@ -56,7 +56,7 @@ double Excerpt::roughness_of(const Numbers& apart) const {
   return std::min(in_memory, changes());
 }
 
-bool Excerpt::agrees_throughout(const Numbers& others) const {
+bool DifferenceSample::agrees_throughout(const Numbers& others) const {
   std::vector<std::pair<double, double>> votes;
   for (std::size_t k = 0; k < values.size(); ++k) {
     if (!std::isnan(values[k]))

@@ -6,7 +6,7 @@
 
 namespace weft::auditing {
 
-struct Places {
+struct ElementNames {
   Shape shape;
   /// The number of the first element.
   std::int64_t base = 0;

@@ -8,12 +8,12 @@ namespace weft::auditing {
 
 using Numbers = std::vector<double>;
 
-/// Up to 64 runs of 64 neighbours, spread evenly, which is plenty to tell what is typical. Elements that
-/// repeat an earlier one in both results are left out, since they are no further evidence.
-class Excerpt {
+/// Up to 64 evenly spread stretches of 64 neighbouring elements, which is plenty to tell what is typical. An
+/// element that repeats an earlier one in both results is left out, since it is no further evidence.
+class DifferenceSample {
  public:
   /// `mask` has a true element.
-  Excerpt(const Case& c, const Array& mask);
+  DifferenceSample(const Comparison& c, const Array& mask);
 
   /// The real parts of the plain result, and the other result's differences from it.
   Numbers values;

@@ -1,4 +1,4 @@
-#include "audit/places.h"
+#include "audit/element_names.h"
 
 #include <fmt/format.h>
 
@@ -12,8 +12,9 @@ namespace {
 bool is_vector(const Shape& shape) { return std::ranges::count(shape, 1) + 1 >= std::ssize(shape); }
 
 /// The box around some elements, and the furthest that any is from the array's edge.
-struct Extents {
-  Extents(const Shape& shape, const std::vector<std::int64_t>& positions) : low(shape), high(shape.size()) {
+struct BoundingBox {
+  BoundingBox(const Shape& shape, const std::vector<std::int64_t>& positions)
+      : low(shape), high(shape.size()) {
     // A few colour channels are not a direction in which there is a border.
     const auto has_border = [&](std::size_t axis) { return shape[axis] > 4; };
     for (std::int64_t rest : positions) {
@@ -44,7 +45,7 @@ struct Extents {
 
 }  // namespace
 
-std::string Places::element(std::int64_t position) const {
+std::string ElementNames::element(std::int64_t position) const {
   if (is_vector(shape)) return fmt::format("element {}", position + base);
   Shape subscripts;
   for (std::size_t axis = 0; axis < shape.size(); position /= shape[axis++]) {
@@ -53,24 +54,24 @@ std::string Places::element(std::int64_t position) const {
   return fmt::format("element ({})", fmt::join(subscripts, ", "));
 }
 
-std::string Places::cluster(const Array& mask, std::int64_t count) const {
+std::string ElementNames::cluster(const Array& mask, std::int64_t count) const {
   if (2 * count > mask.numel()) return "";
-  // An even choice among very many shows the same box.
+  // Of very many elements, an evenly spaced sample has about the same bounding box.
   constexpr std::int64_t plenty = 1 << 16;
   const Array every = find(mask);
   const auto positions = every(range(0, count, count / plenty + 1)).to_vector<std::int64_t>();
   if (count == 1) return "at " + element(positions.front());
-  const Extents extents(shape, positions);
-  if (std::min(extents.box_share, 1 - extents.inner_share) > 0.5) return "";
-  if (1 - extents.inner_share < extents.box_share) {
+  const BoundingBox box(shape, positions);
+  if (std::min(box.box_share, 1 - box.inner_share) > 0.5) return "";
+  if (1 - box.inner_share < box.box_share) {
     const std::string_view edge = is_vector(shape) ? "ends" : "border";
-    return extents.depth == 0 ? fmt::format("on the {}", edge)
-                              : fmt::format("within {} elements of the {}", extents.depth + 1, edge);
+    return box.depth == 0 ? fmt::format("on the {}", edge)
+                          : fmt::format("within {} elements of the {}", box.depth + 1, edge);
   }
   std::vector<std::string> spans;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    const std::int64_t first = extents.low[axis] + base;
-    const std::int64_t last = extents.high[axis] + base;
+    const std::int64_t first = box.low[axis] + base;
+    const std::int64_t last = box.high[axis] + base;
     if (last - first + 1 == shape[axis]) continue;
     const std::string_view noun = is_vector(shape) ? "element"
                                   : axis == 0      ? "row"
