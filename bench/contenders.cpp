@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 
@@ -12,12 +13,16 @@ namespace {
 std::filesystem::path programs() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 std::filesystem::path octave_package() { return programs().parent_path() / "octave"; }
 
+std::string octave_command(std::string_view code) {
+  return fmt::format(R"(octave-cli --quiet --no-history --path "{}" --path "{}/matlab" --eval "{}")",
+                     octave_package().string(), WEFT_BENCH_SOURCES, code);
+}
+
 std::string command_for(const Trial& trial) {
   const std::string sizes = fmt::format("{}", fmt::join(trial.sizes, " "));
   if (trial.contender == Contender::octave) {
-    return fmt::format(
-        R"end({} octave-cli --quiet --no-history --path "{}" --path "{}/matlab" --eval "time_workload('{}', [{}])")end",
-        trial.environment, octave_package().string(), WEFT_BENCH_SOURCES, trial.workload, sizes);
+    return trial.environment + " " +
+           octave_command(fmt::format("time_workload('{}', [{}])", trial.workload, sizes));
   }
   if (trial.contender == Contender::numba || trial.contender == Contender::jax) {
     return fmt::format(R"({} python3 -B "{}/python/{}_peer.py" {} {})", trial.environment, WEFT_BENCH_SOURCES,
@@ -39,6 +44,12 @@ Figures run(const Trial& trial) {
                                        &f.compile_seconds, &f.peak_bytes, &f.temporary_bytes) == 5;
   if (output == nullptr || pclose(output) != 0 || !read) throw std::runtime_error(command + " failed");
   return f;
+}
+
+void print_spellings(std::string_view workload, std::int64_t size) {
+  const std::string command = octave_command(fmt::format("time_spellings('{}', {})", workload, size));
+  std::fflush(stdout);
+  if (std::system(command.c_str()) != 0) throw std::runtime_error(command + " failed");
 }
 
 std::vector<Figures> race(const std::vector<Trial>& trials, int rounds) {

@@ -31,6 +31,9 @@ struct Trial {
 /// Throws if the process fails.
 [[nodiscard]] Figures run(const Trial& trial);
 
+/// Times the other ways to write a workload in MATLAB, and prints a row for each. Throws if one is wrong.
+void print_spellings(std::string_view workload, std::int64_t size);
+
 /// The fastest figures of each. They take turns, so that a busy moment on the machine does not fall on one
 /// alone. Throws if the results of those with one workload and size differ.
 [[nodiscard]] std::vector<Figures> race(const std::vector<Trial>& trials, int rounds = 2);

@@ -190,6 +190,14 @@ void measure_growth(const Choices& choices) {
   }
 }
 
+void compare_spellings(const Choices& choices) {
+  print_heading("Milliseconds of other spellings, and their ratio to the workload's",
+                {"Spelling", "Octave", "Ratio"});
+  for (const Workload& w :
+       choices.among({workloads(), library_workloads(), further_workloads(), streaming_workloads()}))
+    print_spellings(w.name, w.size);
+}
+
 struct Part {
   std::string_view name;
   void (*run)(const Choices&);
@@ -199,7 +207,8 @@ constexpr auto parts = std::to_array<Part>({{"loops", compare_with_peers},
                                             {"memory", compare_with_copy},
                                             {"threads", compare_threads},
                                             {"calls", time_first_calls},
-                                            {"growth", measure_growth}});
+                                            {"growth", measure_growth},
+                                            {"spelling", compare_spellings}});
 
 int print_usage() {
   fmt::print(stderr, "Usage: weft-bench [PARTS...] [WORKLOADS...] [CHART.svg]\nParts:");
