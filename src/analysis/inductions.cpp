@@ -13,7 +13,11 @@ using ir::Value;
 
 /// A sum of a few such numbers, and a var that stays between them, is exact in a double.
 constexpr Range modest{-(std::int64_t{1} << 44), std::int64_t{1} << 44};
-constexpr int deepest_sum = 3;
+/// A sum may have three levels of such terms. Adding a small constant counts for little, as unrolling makes
+/// long chains.
+constexpr int level = 64;
+constexpr int deepest_sum = 3 * level;
+constexpr Range small{-(1 << 30), 1 << 30};
 
 class Finder {
  public:
@@ -62,9 +66,11 @@ class Finder {
     }
     if (inst.type != i64 && inst.type != f64) return std::nullopt;
     if (inst.op == Op::cast) return sum_of(inst.args[0], depth);
-    if (depth == 0 || (inst.op != Op::add && inst.op != Op::sub)) return std::nullopt;
-    const std::optional<Affine> a = sum_of(inst.args[0], depth - 1);
-    const std::optional<Affine> b = sum_of(inst.args[1], depth - 1);
+    if (depth <= 0 || (inst.op != Op::add && inst.op != Op::sub)) return std::nullopt;
+    const bool adds_little =
+        kernel_[inst.args[1]].op == Op::constant && indices_.range(inst.args[1]).within(small);
+    const std::optional<Affine> a = sum_of(inst.args[0], depth - (adds_little ? 1 : level));
+    const std::optional<Affine> b = sum_of(inst.args[1], depth - level);
     return a && b ? combine(inst.op, *a, *b) : std::nullopt;
   }
 

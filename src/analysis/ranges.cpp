@@ -149,7 +149,7 @@ class VarBounder {
       if (inst.op == Op::var) assigned[at] = ranges[inst.args[0]];
       if (inst.op != Op::write) continue;
       const Value var = inst.args[0];
-      if (const Range step = step_of(inst.args[1], var, ranges, 6); step.known()) {
+      if (const Range step = step_of(inst.args[1], var, ranges, 6 * branching); step.known()) {
         const Range total = range_of_arithmetic(Op::mul, step, {0, runs(at, var, ranges)});
         added[var] = range_of_arithmetic(Op::add, added[var], total);
       } else {
@@ -166,12 +166,16 @@ class VarBounder {
   }
 
  private:
+  /// A search may follow this many added constants for each choice that it makes.
+  static constexpr int branching = 64;
+
   /// How far `value`, and each sum on the way to it, lies from something that the var held.
   [[nodiscard]] Range step_of(Value value, Value var, std::span<const Range> ranges, int depth) const {
     const Inst& inst = kernel_[value];
     if (inst.op == Op::read && inst.args[0] == var) return {0, 0};
-    if (depth == 0) return {};
-    const auto step = [&](int k) { return step_of(inst.args.at(k), var, ranges, depth - 1); };
+    if (depth <= 0 || inst.arity() < 2) return {};
+    const int cost = kernel_[inst.args[1]].op == Op::constant && inst.op != Op::select ? 1 : branching;
+    const auto step = [&](int k) { return step_of(inst.args.at(k), var, ranges, depth - cost); };
     if (inst.op == Op::select) return hull(step(1), step(2));
     if (inst.op != Op::add && inst.op != Op::sub) return {};
     for (int k = 0; k < (inst.op == Op::add ? 2 : 1); ++k) {

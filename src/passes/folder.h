@@ -106,6 +106,8 @@ class Folder {
   [[nodiscard]] bool is_below(Value a, Value b, std::int64_t gap) const;
   [[nodiscard]] std::optional<bool> decide(Op comparison, Value a, Value b) const;
 
+  [[nodiscard]] bool may_be_minus_zero(Value value, int depth = 4) const;
+  Value fold_cancelling(const Inst& inst);
   void find_integer(Value value);
   Value integer_arithmetic(const Inst& inst);
   Value integer_quotient(Op rounding, Value quotient);

@@ -14,6 +14,7 @@ class Hoister final : public Rewriter {
         ranges_(find_ranges(kernel)),
         writes_(kernel),
         moved_(kernel.size()),
+        guarded_(kernel.size()),
         before_(kernel.size()) {
     // How many regions each value will be inside.
     std::vector<std::size_t> depths(in.size());
@@ -28,9 +29,11 @@ class Hoister final : public Rewriter {
       moved_[at] = depth < open_.size();
       if (moved_[at]) before_[is_leaf(inst.op) ? outermost : open_[depth]].push_back(at);
       if (open_.empty() && inst.op != Op::else_) outermost = at;
-      if (inst.op == Op::check || inst.op == Op::exit || inst.op == Op::loop) {
+      if (moved_[at] && needs_to_run(inst) && may_be_empty(open_[depth])) guarded_[open_[depth]] = true;
+      if (inst.op == Op::check || inst.op == Op::exit)
         barrier_ = std::max(barrier_, moved_[at] ? open_[depth] : at + 1);
-      }
+      // It may never end, but its own first step is sure to start.
+      if (inst.op == Op::loop) barrier_ = at;
       if (opens_region(inst.op)) open_.push_back(at);
       depths[at] = moved_[at] ? depth : open_.size();
     }
@@ -49,12 +52,20 @@ class Hoister final : public Rewriter {
     }
   }
 
-  /// Whether whatever enters this region is sure to get as far as the planning has.
+  [[nodiscard]] static bool needs_to_run(const Inst& inst) {
+    return inst.op == Op::check || inst.op == Op::load;
+  }
+
+  [[nodiscard]] bool may_be_empty(Value opener) const {
+    return (in[opener].op == Op::for_ || in[opener].op == Op::reduce) && ranges_[in[opener].args[0]].low < 1;
+  }
+
+  /// Whether whatever enters this region is sure to get as far as the planning has. A for_ that may have no
+  /// steps counts, since it can be put behind a guard.
   [[nodiscard]] bool is_reached(Value opener) const {
-    const Inst& inst = in[opener];
-    if (opener < barrier_) return false;
-    return inst.op == Op::block ||
-           ((inst.op == Op::for_ || inst.op == Op::reduce) && ranges_[inst.args[0]].low >= 1);
+    const Op op = in[opener].op;
+    return opener >= barrier_ && op != Op::if_ && op != Op::else_ &&
+           !(op == Op::reduce && may_be_empty(opener));
   }
 
   [[nodiscard]] bool can_leave(const Inst& inst, Value opener) const {
@@ -69,15 +80,22 @@ class Hoister final : public Rewriter {
     std::size_t place = open_.size();
     for (std::size_t depth = open_.size(); depth-- > deepest_operand && can_leave(inst, open_[depth]);) {
       if (is_loop(in[open_[depth]].op)) place = depth;
+      if (needs_to_run(inst) && may_be_empty(open_[depth])) break;
     }
     return place;
   }
 
   Value visit(Value at) override {
-    for (const Value hoisted : before_[at]) {
-      if (moved_[hoisted]) copy(hoisted);
+    // Leaves are wanted beyond the loop, and have moved in front of the outermost region.
+    for (const bool leaves : {true, false}) {
+      if (!leaves && guarded_[at]) out.begin_if(out.op(Op::lt, out.integer(0), map[in[at].args[0]]));
+      for (const Value hoisted : before_[at]) {
+        if (moved_[hoisted] && is_leaf(in[hoisted].op) == leaves) copy(hoisted);
+      }
     }
-    return moved_[at] ? at + 1 : copy(at);
+    if (!moved_[at]) copy(at);
+    if (in[at].op == Op::end && guarded_[in[at].args[0]]) out.end();
+    return at + 1;
   }
 
   std::vector<Range> ranges_;
@@ -86,6 +104,9 @@ class Hoister final : public Rewriter {
   /// Regions that open before this position hold something that may keep later code from running.
   Value barrier_ = 0;
   std::vector<bool> moved_;
+  /// The loops that are entered only if they have a step, because a load or a check has moved in front of
+  /// them.
+  std::vector<bool> guarded_;
   /// For each opener, what moves in front of it.
   std::vector<std::vector<Value>> before_;
 };

@@ -1,5 +1,6 @@
 // Integer inference. MATLAB indexes with doubles, so each float that is provably whole is also computed as
 // an i64, which subscripts and comparisons then use. Narrow integers that cannot wrap get the same.
+#include <algorithm>
 #include <cmath>
 
 #include "passes/folder.h"
@@ -81,7 +82,33 @@ Value Folder::integer_quotient(Op rounding, Value quotient) {
   return op(Op::add, truncated, cast(op(Op::lt, zero, remainder), i64));
 }
 
+bool Folder::may_be_minus_zero(Value value, int depth) const {
+  const Inst inst = at(value);
+  if (range(value).known() && (inst.op == Op::constant || inst.op == Op::param || !range(value).contains(0)))
+    return false;
+  if (inst.op == Op::cast) return is_float(at(inst.args[0]).type);
+  if (depth == 0 || (inst.op != Op::add && inst.op != Op::sub)) return true;
+  return may_be_minus_zero(inst.args[0], depth - 1) &&
+         (inst.op == Op::sub || may_be_minus_zero(inst.args[1], depth - 1));
+}
+
+/// In `i - r`, where i is r plus a loop's counter, the integers show that r cancels.
+Value Folder::fold_cancelling(const Inst& inst) {
+  const Value x = integer_of(inst.args[0]);
+  const Value y = x == no_value ? x : integer_of(inst.args[1]);
+  if (y == no_value || may_be_minus_zero(inst.args[0])) return no_value;
+  const Affine a = form_of(x);
+  const Affine b = form_of(y);
+  const Affine result = a.plus(b, inst.op == Op::add ? 1 : -1);
+  const bool cancels =
+      std::ranges::any_of(b.terms, [&](const auto& term) { return result.scale_of(term.atom) == 0; });
+  if (!cancels || !range_of_arithmetic(inst.op, range(x), range(y)).within(exact_range(inst.type)))
+    return no_value;
+  return cast(materialise(result), inst.type);
+}
+
 Value Folder::fold_whole(const Inst& inst) {
+  if (is_float(inst.type) && (inst.op == Op::add || inst.op == Op::sub)) return fold_cancelling(inst);
   const Value a = inst.args[0];
   const DType type = at(a).type;
   if (inst.op == Op::cast && is_integer(inst.type) && type != i64 && (inst.type == i64 || type == f64)) {

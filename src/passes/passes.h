@@ -67,7 +67,8 @@ namespace weft::passes {
 /// Turns each local that is only indexed by constants into vars.
 [[nodiscard]] ir::Kernel promote_locals(const ir::Kernel& kernel);
 
-/// Moves out of loops what does not change in them. Loads and checks move only if they are sure to run.
+/// Moves out of loops what does not change in them. Loads and checks move only if they are sure to run,
+/// if need be behind a test that the loop has a step.
 [[nodiscard]] ir::Kernel hoist_invariants(const ir::Kernel& kernel);
 
 /// Where lanes stride through a buffer that is read again and again, reads a transposed copy instead.

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/inductions.h"
 #include "passes/passes.h"
@@ -49,15 +51,44 @@ class InductionSubstituter final : public Rewriter {
     }
     for (std::size_t k = 0; k < vars.size(); ++k)
       active_.emplace(vars[k].var, Active{vars[k], steps[k], map[loop]});
+    const bool runs_to_its_end = !vars.empty() && !is_left_early(loop, trips);
+    for (const Induction& one : vars) {
+      if (runs_to_its_end) dropped_.insert(one.write);
+    }
     walk(loop + 1, in.closer(loop));
-    for (const Induction& one : vars) active_.erase(one.var);
-    return copy(in.closer(loop));
+    copy(in.closer(loop));
+    for (const Induction& one : vars) {
+      // With one write after the loop, the var may be an induction of the loop around this one.
+      if (runs_to_its_end) {
+        const Value done = out.op(Op::max, out.kernel[map[loop]].args[0], out.integer(0));
+        out.write(map[one.var], value_after(active_.at(one.var), done, in[one.var].type));
+      }
+      active_.erase(one.var);
+    }
+    return in.closer(loop) + 1;
+  }
+
+  [[nodiscard]] bool is_left_early(Value loop, const std::optional<TripCount>& trips) const {
+    const auto is_replaced = [&](Value condition) {
+      while (in[condition].op == Op::bit_not) condition = in[condition].args[0];
+      return trips && trips->comes_first && condition == trips->comparison;
+    };
+    return std::any_of(&in[loop], &in[in.closer(loop)], [&](const Inst& inst) {
+      return inst.op == Op::exit && inst.args[0] <= loop &&
+             !(inst.args[0] == loop && is_replaced(inst.args[1]));
+    });
   }
 
   /// What a read of an induction var gives, as `type`.
   Value closed_form(Value read, DType type) {
-    const auto& [induction, step, counter] = active_.at(in[read].args[0]);
-    const Value done = read > induction.write ? out.add(counter, out.integer(1)) : counter;
+    const Active& active = active_.at(in[read].args[0]);
+    return value_after(
+        active, read > active.induction.write ? out.add(active.counter, out.integer(1)) : active.counter,
+        type);
+  }
+
+  Value value_after(const Active& active, Value done, DType type) {
+    const auto& [induction, step, counter] = active;
     const Value moved = out.mul(done, step);
     const Value start = map[induction.start];
     // Subtracting 0 keeps a start of -0, and adding it would not.
@@ -82,7 +113,7 @@ class InductionSubstituter final : public Rewriter {
     } else if (inst.op == Op::cast && inst.type == i64 && reads_induction(inst.args[0]) &&
                inst.args[0] > active_loop_of(inst.args[0])) {
       map[at] = closed_form(inst.args[0], i64);
-    } else {
+    } else if (!dropped_.contains(at)) {
       copy(at);
     }
     return at + 1;
@@ -96,6 +127,8 @@ class InductionSubstituter final : public Rewriter {
   std::map<Value, Active> active_;
   /// The comparisons that a loop's count has replaced.
   std::map<Value, bool> settled_;
+  /// The writes that move behind their loops.
+  std::set<Value> dropped_;
 };
 
 }  // namespace

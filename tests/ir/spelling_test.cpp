@@ -86,6 +86,27 @@ TEST(Inductions, TurnWhileIntoFor) {
   }
 }
 
+TEST(Inductions, FollowAnIndexThroughNestedLoops) {
+  for (const std::int64_t length : {8, 50}) {
+    Sample s;
+    s.elements(5);
+    const std::uint32_t table = s.data(f64, 20 * length);
+    const Value position = s.var(s.number(f64, 0));
+    const Value total = s.var(s.input(f64));
+    s.begin_for(s.integer(20));
+    s.begin_for(s.integer(length));
+    const Value subscript = s.checked(s.cast(s.read(position), i64), s.integer(20 * length));
+    s.write(total, s.add(s.read(total), s.load(table, subscript)));
+    s.write(position, s.plus(s.read(position), 1));
+    s.end();
+    s.end();
+    s.output(s.add(s.read(total), s.read(position)));
+    const Kernel kernel = s.optimised();
+    EXPECT_EQ(count(kernel, Op::check), 0);
+    EXPECT_EQ(count(kernel, Op::var), 1) << to_string(kernel);
+  }
+}
+
 TEST(Inductions, LeaveAVarThatMayWrap) {
   Sample s;
   s.elements(20);

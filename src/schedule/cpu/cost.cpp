@@ -4,6 +4,7 @@
 
 #include "analysis/indices.h"
 #include "ir/rare.h"
+#include "ir/structure.h"
 
 namespace weft::cpu {
 namespace {
@@ -67,6 +68,23 @@ std::vector<Value> innermost_loops(const ir::Kernel& kernel) {
     loops.push_back(v);
   }
   return loops;
+}
+
+unsigned register_pressure(const ir::Kernel& kernel, const Plan& plan) {
+  std::vector<bool> is_live(kernel.size());
+  unsigned live = 0;
+  unsigned most = 0;
+  for (Value v = kernel.size(); v-- > 0;) {
+    if (is_live[v]) --live;
+    ir::for_each_operand(kernel[v], [&](Value operand) {
+      const bool is_near =
+          plan.lanes.parent[operand] == plan.lanes.parent[v] && is_scalar_op(kernel[operand].op);
+      if (!is_near || !plan.lanes.strides[operand].varying() || is_live[operand]) return;
+      is_live[operand] = true;
+      most = std::max(most, ++live);
+    });
+  }
+  return most * plan.interleave;
 }
 
 void measure_work(const ir::Kernel& kernel, const Target& target, Plan& plan, std::vector<double> extra) {

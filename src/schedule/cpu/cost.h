@@ -26,6 +26,10 @@ inline constexpr double unwatched_work = 1 << 18;
 /// The loops that have no other inside them, but for rare ones.
 [[nodiscard]] std::vector<ir::Value> innermost_loops(const ir::Kernel& kernel);
 
+/// The most vectors that are computed and used within one run of straight-line code, and wait at the same
+/// time.
+[[nodiscard]] unsigned register_pressure(const ir::Kernel& kernel, const Plan& plan);
+
 /// Sets the plan's work and its polls. `extra` is what each instruction costs beyond its size.
 void measure_work(const ir::Kernel& kernel, const Target& target, Plan& plan, std::vector<double> extra = {});
 

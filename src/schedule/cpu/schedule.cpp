@@ -48,6 +48,15 @@ ir::Kernel ordered(const ir::Kernel& kernel) {
   return checked("order_for_registers", order_for_registers(kernel));
 }
 
+std::optional<Scheduled> jammed_in_order(const ir::Kernel& kernel, const Target& target, unsigned rows,
+                                         Order order) {
+  const std::optional<ir::Kernel> wider = unroll_and_jam(kernel, rows, order);
+  if (!wider) return std::nullopt;
+  Scheduled result{ordered(checked("unroll_and_jam", *wider)), {}};
+  result.plan = plan_for(result.kernel, target, Style::vector, {.jammed_rows = rows});
+  return result;
+}
+
 /// Jams as many rows as the budget allows, if that saves enough work.
 std::optional<Scheduled> jammed(const Scheduled& plain, const Target& target) {
   // Lighter kernels wait for memory.
@@ -58,13 +67,16 @@ std::optional<Scheduled> jammed(const Scheduled& plain, const Target& target) {
       kernel.size() > 2 * instruction_budget)
     return std::nullopt;
   for (const unsigned rows : {4U, 3U, 2U}) {
-    const std::optional<ir::Kernel> wider = unroll_and_jam(kernel, rows);
-    if (!wider) return std::nullopt;
-    Scheduled result{ordered(checked("unroll_and_jam", *wider)), {}};
-    result.plan = plan_for(result.kernel, target, Style::vector, {.jammed_rows = rows});
-    if (result.plan.compact) continue;
-    if (result.plan.work_per_element() > worthwhile * plan.work_per_element()) break;
-    return result;
+    std::optional<Scheduled> result = jammed_in_order(kernel, target, rows, Order::row_by_row);
+    if (!result) return std::nullopt;
+    if (result->plan.compact) continue;
+    if (result->plan.work_per_element() > worthwhile * plan.work_per_element()) break;
+    // Which order uses a shared value soonest depends on the order in which the kernel goes through its
+    // window.
+    const unsigned pressure = register_pressure(result->kernel, result->plan);
+    if (pressure <= target.vector_registers) return result;
+    std::optional<Scheduled> other = jammed_in_order(kernel, target, rows, Order::in_lockstep);
+    return other && register_pressure(other->kernel, other->plan) < pressure ? other : result;
   }
   return std::nullopt;
 }

@@ -25,9 +25,10 @@ bool may_repeat(const ir::Kernel& kernel) {
 
 class Jammer {
  public:
-  Jammer(const ir::Kernel& kernel, unsigned rows, bool skews)
+  Jammer(const ir::Kernel& kernel, unsigned rows, Order order, bool skews)
       : in_(kernel),
         rows_(rows),
+        order_(order),
         skews_(skews),
         across_(analysis::classify_lanes(kernel, 1)),
         copies_(rows, std::vector<Value>(kernel.size())),
@@ -96,11 +97,11 @@ class Jammer {
     return last;
   }
 
-  /// Straight-line code goes a row at a time. Ordering for registers then lets later rows use each shared
-  /// value while it is at hand.
   Value jam(Value first) {
     Value last = first + 1;
-    while (last < in_.size() && is_movable(in_, first) && is_movable(in_, last)) ++last;
+    while (order_ == Order::row_by_row && last < in_.size() && is_movable(in_, first) &&
+           is_movable(in_, last))
+      ++last;
     return copy_for_each_row(first, last);
   }
 
@@ -137,6 +138,7 @@ class Jammer {
 
   const ir::Kernel& in_;
   unsigned rows_;
+  Order order_;
   bool skews_;
   analysis::Indices indices_{in_};
   analysis::Lanes across_;
@@ -151,11 +153,11 @@ class Jammer {
 
 }  // namespace
 
-std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, unsigned rows) {
+std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, unsigned rows, Order order) {
   if (kernel.domain.size() < 2 || !may_repeat(kernel)) return std::nullopt;
   if (kernel.known(kernel.domain[1]).value_or(ir::max_elements) < 4 * rows) return std::nullopt;
-  std::optional<ir::Kernel> jammed = Jammer(kernel, rows, true).run();
-  if (!jammed) jammed = Jammer(kernel, rows, false).run();
+  std::optional<ir::Kernel> jammed = Jammer(kernel, rows, order, true).run();
+  if (!jammed) jammed = Jammer(kernel, rows, order, false).run();
   return jammed ? std::optional(passes::hoist_invariants(passes::simplify(*jammed))) : std::nullopt;
 }
 

@@ -5,6 +5,9 @@
 
 namespace weft::cpu {
 
+/// In straight-line code, each row's share comes whole, or the rows take turns at every instruction.
+enum class Order : std::uint8_t { row_by_row, in_lockstep };
+
 /// Makes each element do the work of `rows` neighbours along axis 1, which shrinks by that factor.
 ///
 ///   for j: for k: s += f(a(j + k))   =>   for j in steps of 2: for k: s0 += f(a(j + k)), s1 += f(a(j + k +
@@ -17,6 +20,6 @@ namespace weft::cpu {
 /// The last rows may be computed twice, so this gives nothing for a kernel that reads what it writes. The
 /// result needs at least `rows` rows, and where it fails, only the kernel as it was can say which element
 /// failed first.
-[[nodiscard]] std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, unsigned rows);
+[[nodiscard]] std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, unsigned rows, Order order);
 
 }  // namespace weft::cpu
