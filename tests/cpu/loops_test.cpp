@@ -93,6 +93,26 @@ TEST(Strips, RunLoopsOfDifferentLengthsTogether) {
   expect_strip_mined(work, uneven({263, 523}));
 }
 
+TEST(Strips, ServeLoopsInsideBranches) {
+  const auto work = [](const Array& x) {
+    const auto total = [&](const Array& i) {
+      Var result = -1.0;
+      when(
+          x(i, 0) > 0.5, [&] { result = x(i, 1); },
+          [&] {
+            when(i % 5 != 0, [&] {
+              Var running = x(i, 2);
+              loop(0, x.shape()[1], [&](const Array& k) { running += x(i, k); });
+              result = running * sum(x(i, all));
+            });
+          });
+      return Array(result);
+    };
+    return arrayfun(total, iota(x.shape()[0]));
+  };
+  expect_strip_mined(work, uneven({1031, 300}));
+}
+
 TEST(Strips, ReportTheLowestFailure) {
   const Array a = uneven({1031, 131});
   // Low rows go out of range at later steps than high ones.

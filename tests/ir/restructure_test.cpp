@@ -233,8 +233,21 @@ TEST(Hoist, MovesALoadOnlyIfItIsSureToRun) {
     s.output(s.read(total));
     const Kernel kernel = s.optimised();
     EXPECT_EQ(count_in_loops(kernel, Op::sqrt), 0);
-    EXPECT_EQ(count_in_loops(kernel, Op::load), 1 - least_trips);
+    EXPECT_EQ(count_in_loops(kernel, Op::load), 0);
+    EXPECT_EQ(count(kernel, Op::if_), 1 - least_trips);
   }
+}
+
+TEST(Hoist, MakesNoCheckForALoopWithoutSteps) {
+  Sample s;
+  const Value steps = s.sub(s.integer(2), s.elements(4));
+  const Value total = s.var(s.number(f64, 0));
+  s.begin_for(steps);
+  const Value subscript = s.checked(s.plus(s.times(steps, -1), 2), s.bounded(2));
+  s.write(total, s.add(s.read(total), s.load(s.data(f64, 2), subscript)));
+  s.end();
+  s.output(s.read(total));
+  EXPECT_EQ(count_in_loops(s.optimised(), Op::check), 0);
 }
 
 TEST(Hoist, KeepsALoadBehindItsCheck) {

@@ -5,6 +5,7 @@
 #include "passes/pipeline.h"
 #include "schedule/cpu/cost.h"
 #include "schedule/cpu/order_for_registers.h"
+#include "schedule/cpu/sink_branches.h"
 #include "schedule/cpu/split_counters.h"
 #include "schedule/cpu/unroll_and_jam.h"
 #include "schedule/cpu/unroll_scalar_loops.h"
@@ -120,12 +121,25 @@ Scheduled choose(ir::Kernel kernel, const Target& target, Rows rows) {
   return rows == Rows::may_jam ? jammed(plain, target).value_or(plain) : plain;
 }
 
+/// The kernel in a form that suits strip-mining, if it has one.
+std::optional<ir::Kernel> for_strip_mining(ir::Kernel kernel, const Target& target) {
+  constexpr int deepest_branch = 3;
+  for (int depth = 0; !suits_strip_mining(kernel, choose_lane_axis(kernel), target); ++depth) {
+    if (depth == deepest_branch || kernel.size() > longest_strip_mined) return std::nullopt;
+    ir::Kernel sunk = sink_branches(kernel);
+    if (sunk.size() == kernel.size()) return std::nullopt;
+    kernel = checked("sink_branches", std::move(sunk));
+  }
+  return kernel;
+}
+
 }  // namespace
 
 passes::Prepared prepare(ir::Kernel kernel, const Target& target) {
   kernel = passes::restructure(std::move(kernel));
-  const bool mined = suits_strip_mining(kernel, choose_lane_axis(kernel), target);
-  return passes::repack(passes::finish(std::move(kernel), [mined](const auto&...) { return mined; }));
+  const std::optional<ir::Kernel> mined = for_strip_mining(kernel, target);
+  return passes::repack(
+      passes::finish(mined.value_or(kernel), [&](const auto&...) { return mined.has_value(); }));
 }
 
 Scheduled schedule(const ir::Kernel& kernel, const Target& target, Rows rows) {

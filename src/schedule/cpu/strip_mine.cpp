@@ -292,10 +292,8 @@ bool strips_pay(const Target& target, double bytes, double steps) {
 }
 
 bool suits_strip_mining(const Kernel& kernel, std::size_t lane_axis, const Target& target) {
-  // Longer kernels do not wait for memory.
-  constexpr Value longest = 300;
   const std::vector<Value> loops = find_loops(kernel);
-  if (loops.empty() || kernel.size() > longest) return false;
+  if (loops.empty() || kernel.size() > longest_strip_mined) return false;
   const analysis::Lanes lanes = analysis::classify_lanes(kernel, lane_axis);
   return can_repeat(kernel, loops, lanes) && find_far_striding_load(kernel, loops, lanes, target) != no_value;
 }

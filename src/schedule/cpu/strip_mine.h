@@ -25,6 +25,9 @@ struct Strips {
   std::size_t buffer = 0;
 };
 
+/// In instructions. Longer kernels do not wait for memory.
+inline constexpr ir::Value longest_strip_mined = 300;
+
 /// Whether a buffer is too large for the caches, and each element reads more runs of it than the prefetchers
 /// follow.
 [[nodiscard]] bool strips_pay(const Target& target, double bytes, double steps);
