@@ -95,9 +95,9 @@ class Finder {
       if (a && b) sum = combine(next.op, *a, *b);
     }
     if (!sum || sum->scale_of(var) != 1 || !is_fixed(sum->without(var))) return std::nullopt;
-    const Value start = indices_.value_on_entry(var, loop_);
-    if (start == no_value || !sum_of(start) || range_of_sum(sum->without(var)).contains(0))
-      return std::nullopt;
+    const Value given = indices_.value_on_entry(var, loop_);
+    const Value start = given != no_value ? given : var;
+    if (!sum_of(start) || range_of_sum(sum->without(var)).contains(0)) return std::nullopt;
     return Induction{var, write, start, sum->without(var)};
   }
 

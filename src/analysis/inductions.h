@@ -16,7 +16,8 @@ struct Induction {
   ir::Value var;
   /// The only one in the loop.
   ir::Value write;
-  /// What the var holds when the loop starts.
+  /// What the var holds when the loop starts, or the var itself if no one value does. As an atom, it means
+  /// the same.
   ir::Value start;
   Affine step;
 };

@@ -108,6 +108,7 @@ class Folder {
 
   [[nodiscard]] bool may_be_minus_zero(Value value, int depth = 4) const;
   Value fold_cancelling(const Inst& inst);
+  Value fold_known_quotient(const Inst& inst);
   void find_integer(Value value);
   Value integer_arithmetic(const Inst& inst);
   Value integer_quotient(Op rounding, Value quotient);

@@ -19,7 +19,14 @@ class Fuser final : public Rewriter {
     for (Value at = 0; at < in.size(); ++at) {
       if (in[at].op != Op::load_local) continue;
       const std::vector<Value>& all = uses[in[at].args[0]];
-      if (all.size() == 2 && can_fuse(all[0], at)) stores_[at] = all[0];
+      const auto reads_the_same = [&](Value use) {
+        return in[use].op == Op::load_local && parents_[use] == parents_[at] && follows_counter(use);
+      };
+      if (all.size() < 2 || at != all[1] || !std::all_of(all.begin() + 1, all.end(), reads_the_same) ||
+          !can_fuse(all[0], at))
+        continue;
+      stores_[at] = all[0];
+      for (const Value again : std::span(all).subspan(2)) repeats_[again] = at;
     }
   }
 
@@ -67,6 +74,10 @@ class Fuser final : public Rewriter {
   }
 
   Value visit(Value at) override {
+    if (const auto repeat = repeats_.find(at); repeat != repeats_.end()) {
+      map[at] = map[repeat->second];
+      return at + 1;
+    }
     const auto found = stores_.find(at);
     if (found == stores_.end()) return copy(at);
     // The first loop stays behind, as dead code.
@@ -82,6 +93,8 @@ class Fuser final : public Rewriter {
   Writes writes_;
   /// For each load that is replaced, the store that it read.
   std::map<Value, Value> stores_;
+  /// For each further load of the same value in a step, the first.
+  std::map<Value, Value> repeats_;
 };
 
 }  // namespace

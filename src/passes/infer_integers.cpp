@@ -107,8 +107,21 @@ Value Folder::fold_cancelling(const Inst& inst) {
   return cast(materialise(result), inst.type);
 }
 
+/// A rounded quotient needs no division if the integers need none, as in the steps of a loop that was split.
+Value Folder::fold_known_quotient(const Inst& inst) {
+  const Value quotient = integer_quotient(inst.op, inst.args[0]);
+  if (quotient == no_value) return no_value;
+  const Value dividend = at(inst.args[0]).args[0];
+  const auto divides = [&](const Affine::Term& term) { return at(term.atom).op == Op::div; };
+  if (range(dividend).low < 0 || may_be_minus_zero(dividend) ||
+      std::ranges::any_of(form_of(quotient).terms, divides))
+    return no_value;
+  return cast(quotient, inst.type);
+}
+
 Value Folder::fold_whole(const Inst& inst) {
   if (is_float(inst.type) && (inst.op == Op::add || inst.op == Op::sub)) return fold_cancelling(inst);
+  if (is_rounding(inst.op) && inst.op != Op::round && inst.op != Op::rint) return fold_known_quotient(inst);
   const Value a = inst.args[0];
   const DType type = at(a).type;
   if (inst.op == Op::cast && is_integer(inst.type) && type != i64 && (inst.type == i64 || type == f64)) {

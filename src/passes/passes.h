@@ -20,7 +20,8 @@ namespace weft::passes {
 /// Turns each snapshot into a local and a loop that fills it.
 [[nodiscard]] ir::Kernel lower_snapshots(const ir::Kernel& kernel);
 
-/// Where one loop fills a local and another reads each value once, computes the values in the second loop.
+/// Where one loop fills a local and another reads one value in each step, computes the values in the second
+/// loop.
 [[nodiscard]] ir::Kernel fuse_loops(const ir::Kernel& kernel);
 
 /// Turns each reduce into loops that visit its terms in order, and fold them as ir/sum_order.h says.

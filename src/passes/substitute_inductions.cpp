@@ -14,19 +14,24 @@ class InductionSubstituter final : public Rewriter {
   explicit InductionSubstituter(const Kernel& kernel) : Rewriter(kernel), indices_(kernel) {}
 
  private:
-  /// An induction var of a loop that is being translated. The step and the counter are new values.
+  /// An induction var of a loop that is being translated. The other members are new values.
   struct Active {
     Induction induction;
+    Value start;
     Value step;
     Value counter;
   };
 
+  Value before_loop(Value atom) {
+    if (in[atom].op == Op::var) return out.read(map[atom]);
+    // A leaf may not have been translated yet.
+    return is_leaf(in[atom].op) ? out.append(in[atom]) : map[atom];
+  }
+
   Value emit_whole(const Affine& sum) {
     Value total = out.integer(sum.constant);
     for (const auto& [atom, scale] : sum.terms) {
-      // A leaf may not have been translated yet.
-      const Value value = is_leaf(in[atom].op) ? out.append(in[atom]) : map[atom];
-      total = out.add(total, out.mul(out.cast(value, i64), out.integer(scale)));
+      total = out.add(total, out.mul(out.cast(before_loop(atom), i64), out.integer(scale)));
     }
     return total;
   }
@@ -40,19 +45,19 @@ class InductionSubstituter final : public Rewriter {
 
   Value translate_loop(Value loop) {
     const auto [vars, trips] = find_inductions(in, indices_, loop);
-    std::vector<Value> steps;
-    steps.reserve(vars.size());
-    for (const Induction& one : vars) steps.push_back(emit_whole(one.step));
+    for (const Induction& one : vars) {
+      const Value start = before_loop(one.start);
+      active_.emplace(one.var, Active{one, start, emit_whole(one.step), no_value});
+    }
     if (trips) {
       map[loop] = out.begin_for(emit_count(*trips));
       if (trips->comes_first) settled_[trips->comparison] = trips->passes;
     } else {
       copy(loop);
     }
-    for (std::size_t k = 0; k < vars.size(); ++k)
-      active_.emplace(vars[k].var, Active{vars[k], steps[k], map[loop]});
     const bool runs_to_its_end = !vars.empty() && !is_left_early(loop, trips);
     for (const Induction& one : vars) {
+      active_.at(one.var).counter = map[loop];
       if (runs_to_its_end) dropped_.insert(one.write);
     }
     walk(loop + 1, in.closer(loop));
@@ -88,9 +93,8 @@ class InductionSubstituter final : public Rewriter {
   }
 
   Value value_after(const Active& active, Value done, DType type) {
-    const auto& [induction, step, counter] = active;
+    const auto& [induction, start, step, counter] = active;
     const Value moved = out.mul(done, step);
-    const Value start = map[induction.start];
     // Subtracting 0 keeps a start of -0, and adding it would not.
     const bool may_be_minus_zero =
         indices_.range(induction.start).contains(0) && in[induction.start].op != Op::constant;

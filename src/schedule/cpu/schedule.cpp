@@ -49,12 +49,11 @@ ir::Kernel ordered(const ir::Kernel& kernel) {
   return checked("order_for_registers", order_for_registers(kernel));
 }
 
-std::optional<Scheduled> jammed_in_order(const ir::Kernel& kernel, const Target& target, unsigned rows,
-                                         Order order) {
-  const std::optional<ir::Kernel> wider = unroll_and_jam(kernel, rows, order);
+std::optional<Scheduled> jammed_as(const ir::Kernel& kernel, const Target& target, const Jam& jam) {
+  const std::optional<ir::Kernel> wider = unroll_and_jam(kernel, jam);
   if (!wider) return std::nullopt;
   Scheduled result{ordered(checked("unroll_and_jam", *wider)), {}};
-  result.plan = plan_for(result.kernel, target, Style::vector, {.jammed_rows = rows});
+  result.plan = plan_for(result.kernel, target, Style::vector, {.jammed_rows = jam.rows});
   return result;
 }
 
@@ -67,19 +66,26 @@ std::optional<Scheduled> jammed(const Scheduled& plain, const Target& target) {
   if (plan.lane_axis != 0 || plan.group_work < heavy * plan.interleave ||
       kernel.size() > 2 * instruction_budget)
     return std::nullopt;
-  for (const unsigned rows : {4U, 3U, 2U}) {
-    std::optional<Scheduled> result = jammed_in_order(kernel, target, rows, Order::row_by_row);
-    if (!result) return std::nullopt;
-    if (result->plan.compact) continue;
-    if (result->plan.work_per_element() > worthwhile * plan.work_per_element()) break;
-    // Which order uses a shared value soonest depends on the order in which the kernel goes through its
-    // window.
-    const unsigned pressure = register_pressure(result->kernel, result->plan);
-    if (pressure <= target.vector_registers) return result;
-    std::optional<Scheduled> other = jammed_in_order(kernel, target, rows, Order::in_lockstep);
-    return other && register_pressure(other->kernel, other->plan) < pressure ? other : result;
+  std::optional<Scheduled> best;
+  Jam chosen;
+  for (const bool skews : {false, true}) {
+    for (Jam jam{.rows = 4, .skews = skews}; jam.rows > 1; --jam.rows) {
+      std::optional<Scheduled> one = jammed_as(kernel, target, jam);
+      if (one && one->plan.compact) continue;
+      const double to_beat = best ? best->plan.work_per_element() : worthwhile * plan.work_per_element();
+      if (one && one->plan.work_per_element() < to_beat) {
+        best = std::move(one);
+        chosen = jam;
+      }
+      break;
+    }
   }
-  return std::nullopt;
+  // Which order uses a shared value soonest depends on the order in which the kernel goes through its window.
+  const unsigned pressure = best ? register_pressure(best->kernel, best->plan) : 0;
+  if (pressure <= target.vector_registers) return best;
+  chosen.in_lockstep = true;
+  const std::optional<Scheduled> other = jammed_as(kernel, target, chosen);
+  return other && register_pressure(other->kernel, other->plan) < pressure ? other : best;
 }
 
 Scheduled as_scalar_code(ir::Kernel kernel, const Target& target) {

@@ -51,6 +51,14 @@ class BranchSinker final : public passes::Rewriter {
       copy(at);
     } else if (inst.op == Op::load) {
       map[at] = guarded_value(condition, inst.type, [&] { return out.append(translated(at)); });
+    } else if (inst.op == Op::if_ && !ir::opens_rare(in, at)) {
+      Value taken = map[inst.args[0]];
+      for (Value side = at; opens_region(in[side].op); side = in.closer(side)) {
+        if (side != at) taken = out.op(Op::bit_not, taken);
+        out.begin_if(out.op(Op::bit_and, condition, taken));
+        walk(side + 1, in.closer(side));
+        out.end();
+      }
     } else if (inst.op == Op::reduce) {
       const Value yield = in.closer(at);
       const Value term = in[yield].args[1];

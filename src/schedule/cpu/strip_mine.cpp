@@ -88,9 +88,11 @@ Value find_far_striding_load(const Kernel& kernel, const std::vector<Value>& loo
   constexpr double far_bytes = 512;
   const analysis::Indices indices(kernel);
   double elements = 1;
+  bool is_sized = true;
   std::uint64_t long_axes = 0;
   for (std::size_t axis = 0; axis < kernel.domain.size(); ++axis) {
     elements *= static_cast<double>(indices.range(kernel.domain[axis]).high);
+    is_sized = is_sized && kernel.known(kernel.domain[axis]);
     if (kernel.known(kernel.domain[axis]) != 1) long_axes |= std::uint64_t{1} << axis;
   }
   Value found = no_value;
@@ -106,9 +108,9 @@ Value find_far_striding_load(const Kernel& kernel, const std::vector<Value>& loo
       const bool is_near = step && std::abs(static_cast<double>(*step)) * bytes <= far_bytes;
       const bool is_shared = (indices.sources(index).axes & long_axes) != long_axes;
       // Where windows overlap, there are fewer values than reads.
-      const double values = std::min(elements * steps, static_cast<double>(indices.range(index).high) + 1);
-      const double own = indices.range(index).high < ir::max_elements ? values / elements : steps;
-      if (!is_near && !is_shared && strips_pay(target, values * bytes, own)) found = at;
+      const double reach = static_cast<double>(indices.range(index).high) + 1;
+      const double own = is_sized ? std::min(steps, reach / elements) : steps;
+      if (!is_near && !is_shared && strips_pay(target, elements * own * bytes, own)) found = at;
     }
   }
   return found;

@@ -25,13 +25,13 @@ bool may_repeat(const ir::Kernel& kernel) {
 
 class Jammer {
  public:
-  Jammer(const ir::Kernel& kernel, unsigned rows, Order order, bool skews)
+  Jammer(const ir::Kernel& kernel, const Jam& jam)
       : in_(kernel),
-        rows_(rows),
-        order_(order),
-        skews_(skews),
+        rows_(jam.rows),
+        in_lockstep_(jam.in_lockstep),
+        skews_(jam.skews),
         across_(analysis::classify_lanes(kernel, 1)),
-        copies_(rows, std::vector<Value>(kernel.size())),
+        copies_(jam.rows, std::vector<Value>(kernel.size())),
         per_row_(kernel.size()) {
     out_.kernel.params = kernel.params;
     out_.kernel.buffers = kernel.buffers;
@@ -39,7 +39,7 @@ class Jammer {
   }
 
   std::optional<ir::Kernel> run() {
-    if (shares_storage_) return std::nullopt;
+    if (shares_storage_ || skews_ != has_skewed_loop_) return std::nullopt;
     for (const Value v : ir::find_dependencies(in_, in_.domain)) copy(v, 0);
     const Value extent = copies_[0][in_.domain[1]];
     const Value count = out_.integer(rows_);
@@ -68,6 +68,7 @@ class Jammer {
     Value own_until = 0;
     for (Value v = 0; v < in_.size(); ++v) {
       const ir::Inst& inst = in_[v];
+      has_skewed_loop_ = has_skewed_loop_ || (v >= own_until && is_skewed(v));
       if (v >= own_until && (is_separate(v) || is_skewed(v))) own_until = end_of(in_, v);
       per_row_[v] = v < own_until || !across_.strides[v].uniform();
       const bool assigns = inst.op == Op::write || inst.op == Op::store_local;
@@ -99,9 +100,7 @@ class Jammer {
 
   Value jam(Value first) {
     Value last = first + 1;
-    while (order_ == Order::row_by_row && last < in_.size() && is_movable(in_, first) &&
-           is_movable(in_, last))
-      ++last;
+    while (!in_lockstep_ && last < in_.size() && is_movable(in_, first) && is_movable(in_, last)) ++last;
     return copy_for_each_row(first, last);
   }
 
@@ -138,7 +137,7 @@ class Jammer {
 
   const ir::Kernel& in_;
   unsigned rows_;
-  Order order_;
+  bool in_lockstep_;
   bool skews_;
   analysis::Indices indices_{in_};
   analysis::Lanes across_;
@@ -147,17 +146,17 @@ class Jammer {
   std::vector<std::vector<Value>> copies_;
   /// Whether each row needs its own copy of an instruction.
   std::vector<bool> per_row_;
+  bool has_skewed_loop_ = false;
   bool shares_storage_ = false;
   Value first_row_ = no_value;
 };
 
 }  // namespace
 
-std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, unsigned rows, Order order) {
+std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, const Jam& jam) {
   if (kernel.domain.size() < 2 || !may_repeat(kernel)) return std::nullopt;
-  if (kernel.known(kernel.domain[1]).value_or(ir::max_elements) < 4 * rows) return std::nullopt;
-  std::optional<ir::Kernel> jammed = Jammer(kernel, rows, order, true).run();
-  if (!jammed) jammed = Jammer(kernel, rows, order, false).run();
+  if (kernel.known(kernel.domain[1]).value_or(ir::max_elements) < 4 * jam.rows) return std::nullopt;
+  const std::optional<ir::Kernel> jammed = Jammer(kernel, jam).run();
   return jammed ? std::optional(passes::hoist_invariants(passes::simplify(*jammed))) : std::nullopt;
 }
 

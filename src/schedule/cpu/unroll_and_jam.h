@@ -5,8 +5,14 @@
 
 namespace weft::cpu {
 
-/// In straight-line code, each row's share comes whole, or the rows take turns at every instruction.
-enum class Order : std::uint8_t { row_by_row, in_lockstep };
+struct Jam {
+  unsigned rows = 1;
+  /// Skews the loops over a window's columns, so that the window need not be small enough to unroll. There
+  /// must be such a loop.
+  bool skews = false;
+  /// In straight-line code the rows take turns at every instruction, and not only at the end.
+  bool in_lockstep = false;
+};
 
 /// Makes each element do the work of `rows` neighbours along axis 1, which shrinks by that factor.
 ///
@@ -15,11 +21,11 @@ enum class Order : std::uint8_t { row_by_row, in_lockstep };
 ///
 /// The rows share each loop and branch that does not depend on the row, and have their own copies of the
 /// others. Windows around neighbouring elements overlap, and what they have in common is then computed once.
-/// A loop over a window's columns is skewed to that end, so the window need not be small enough to unroll.
+///
 ///
 /// The last rows may be computed twice, so this gives nothing for a kernel that reads what it writes. The
 /// result needs at least `rows` rows, and where it fails, only the kernel as it was can say which element
 /// failed first.
-[[nodiscard]] std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, unsigned rows, Order order);
+[[nodiscard]] std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, const Jam& jam);
 
 }  // namespace weft::cpu
