@@ -31,9 +31,9 @@ std::string from_one(ErrorFields fields) {
 
 TEST(ErrorFields, LocateAnIndexThatIsOutOfBounds) {
   const Array m = zeros({2, 3});
-  const std::uint32_t line = std::source_location::current().line() + 1;
-  const Error error =
-      error_of([&] { return arrayfun([&](const Array& j) { return m(0, j + 1); }, iota(5)); });
+  const auto next_column = [&](const Array& j) { return m(0, j + 1); };
+  const std::uint32_t line = std::source_location::current().line() - 1;
+  const Error error = error_of([&] { return arrayfun(next_column, iota(5)); });
   const ErrorFields& fields = error.fields();
   EXPECT_EQ(fields.problem, Problem::out_of_bounds);
   EXPECT_EQ(fields.index, 3);
