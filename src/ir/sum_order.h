@@ -4,7 +4,7 @@
 //
 // More are cut into blocks of `block_terms`. A block has `block_partials` partial results: partial p folds
 // the block's terms p, p + 32, p + 64... from left to right, starting from the identity, so neighbouring
-// lanes or threads read neighbouring terms. All partials, block after block, are then joined pairwise:
+// lanes or threads read neighbouring terms. All partials, block after block, are then combined pairwise:
 // (0 + 1), (2 + 3)..., again and again, an odd one out passing up unchanged.
 //
 // A missing term or partial may be replaced by the identity without changing a bit.
@@ -23,8 +23,8 @@ inline constexpr std::int64_t block_partials = 32;
 inline constexpr std::int64_t partial_terms = 64;
 inline constexpr std::int64_t block_terms = block_partials * partial_terms;
 
-/// The `imm` of a yield whose terms are the partials of another reduction. They are joined pairwise, however
-/// few they are, and never done again.
+/// The `imm` of a yield whose terms are the partials of another reduction. They are combined pairwise,
+/// however few they are, and never done again.
 inline constexpr std::uint64_t pairwise = 1;
 
 [[nodiscard]] inline bool is_pairwise(const Kernel& kernel, Value reduce) {

@@ -145,7 +145,7 @@ class ReduceLowerer final : public Rewriter {
 
   /// The result of the `count` terms from `first` on. Term k goes to partial `k & mask`.
   Value fold_block(const Reduction& reduction, Value mask, Value first, Value count) {
-    // The partials, followed by each level of the tree that joins them.
+    // The partials, followed by each level of the tree that combines them.
     const Value tree = out.local(reduction.type, out.integer(2 * ir::block_partials - 1));
     const Value partials = out.integer(ir::block_partials);
     const Value cleared = out.begin_for(partials);
@@ -162,8 +162,8 @@ class ReduceLowerer final : public Rewriter {
     const Value left = out.add(node, node);
     const Value a = out.load_local(tree, left);
     const Value b = out.load_local(tree, out.add(left, out.integer(1)));
-    const Value joined = combine(reduction, a, b);
-    out.store_local(tree, out.add(node, partials), joined);
+    const Value combined = combine(reduction, a, b);
+    out.store_local(tree, out.add(node, partials), combined);
     out.end();
     return out.load_local(tree, out.integer(2 * ir::block_partials - 2));
   }
@@ -182,7 +182,7 @@ class ReduceLowerer final : public Rewriter {
       out.write(reduction.result, fold_block(reduction, mask, zero, reduction.count));
       return;
     }
-    // Blocks are joined as a binary counter carries: pending[level] holds the result of 2^level blocks.
+    // Blocks are combined as a binary counter carries: pending[level] holds the result of 2^level blocks.
     const Value levels = out.integer(std::bit_width(static_cast<std::uint64_t>((most - 1) / least_size + 1)));
     const Value pending = out.local(reduction.type, levels);
     const Value one = out.integer(1);

@@ -96,7 +96,8 @@ class UnrollPlanner {
     if (rare_[at] || is_leaf(op) || is_address_[at] || counters_[at].has_value()) return 0;
     if (op == Op::var || op == Op::read || op == Op::write || op == Op::for_ || op == Op::end) return 0;
     if (op == Op::select && counters_[kernel_[at].args[0]]) return 0;
-    return is_math(op) ? 12 : 1;
+    const bool gathers = op == Op::load && indices_.strides_along(0)[kernel_[at].args[0]].varying();
+    return is_math(op) || gathers ? 12 : 1;
   }
 
   void find_counters() {

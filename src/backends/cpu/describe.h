@@ -4,7 +4,7 @@
 
 namespace weft::cpu {
 
-/// All but the compiler and the code, for a kernel as make_plan left it.
+/// Describes a scheduled kernel for `explain`. The caller adds the compiler and the code.
 [[nodiscard]] runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan);
 
 }  // namespace weft::cpu

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -23,20 +24,19 @@ namespace {
 using runtime::Outcome;
 
 // Work is counted in instructions, of which a thread does several thousand in a microsecond.
-/// Less is over before another thread could wake.
+/// A launch with less work than this ends before another thread could wake, so it runs on the caller's.
 constexpr double shared_work = 1e5;
 constexpr double least_tile_work = 2e4;
 constexpr double most_tile_work = 2e6;
 /// So that no thread waits long for the last tile.
 constexpr double tiles_per_thread = 32;
-/// Where rows share data, the part that this many positions read should stay in the first-level cache.
-constexpr std::int64_t narrow_tile = 64;
-/// A result this large would push everything else out of the caches, and itself too.
-constexpr double streamed_bytes = 32 << 20;
-/// A strip reads 8 columns side by side, and up to this many bytes of each.
+/// Where rows share data, a tile is so narrow that this much for each position stays in the first-level
+/// cache.
+constexpr std::int64_t shared_bytes_per_position = 512;
+/// A strip reads 8 columns side by side, and of each no more than the first-level cache holds.
 constexpr std::int64_t short_strip_shift = 3;
-constexpr std::int64_t mined_run = 32 << 10;
-/// More would be mapped and cleared anew for each launch.
+/// A thread keeps at most this much between strips. A larger block would be mapped and cleared anew for each
+/// launch.
 constexpr std::int64_t most_kept_bytes = 3 << 19;
 
 std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
@@ -111,6 +111,8 @@ class Launch {
     const auto groups = static_cast<std::int64_t>(std::ceil(tile_work / header_.group_work));
     std::int64_t across = std::min(groups, divide_up(length_, header_.group_size));
     if (header_.rows_share_data) {
+      const auto narrow_tile = static_cast<std::int64_t>(
+          std::bit_floor<std::uint64_t>(target_.first_cache_bytes / shared_bytes_per_position));
       across = std::min(across, std::max(divide_up(narrow_tile, header_.group_size), groups / rows_));
     }
     set_tiles(across, groups / across);
@@ -133,8 +135,9 @@ class Launch {
     const std::int64_t steps = bytes / header_.mined_value_bytes / (length_ * rows_);
     const bool pays = strips_pay(target_, static_cast<double>(bytes), static_cast<double>(steps));
     if (pays) strip_shift_ = short_strip_shift;
-    const std::int64_t most = std::clamp<std::int64_t>(
-        most_kept_bytes / header_.kept_bytes, 1, mined_run / header_.mined_value_bytes / header_.group_size);
+    const std::int64_t most =
+        std::clamp<std::int64_t>(most_kept_bytes / header_.kept_bytes, 1,
+                                 target_.first_cache_bytes / header_.mined_value_bytes / header_.group_size);
     if (!pays && tile_groups() <= most) return;
     // Equal tiles, and as many for each thread.
     const std::int64_t across = divide_up(length_, header_.group_size);
@@ -163,7 +166,8 @@ class Launch {
     return {memory, [bytes](void* unused) { release_padded(unused, bytes); }};
   }
 
-  /// Copies pay if merging them takes little beside the launch.
+  /// A copy of the accumulators for each thread avoids atomics, and pays if there are many more elements than
+  /// bins.
   [[nodiscard]] bool prefers_private_buffers() const {
     constexpr std::int64_t elements_per_bin = 4;
     std::int64_t bins = 0;
@@ -188,7 +192,9 @@ class Launch {
     std::optional<PrivateBuffers> own;
     if (prefers_private_buffers()) frame.buffers = own.emplace(accumulators_, arguments_).buffers();
     frame.shares_updates = threads_ > 1 && !own;
-    const bool streaming = static_cast<double>(length_ * rows_) * header_.streamed_bytes >= streamed_bytes;
+    // A result this large would push everything else out of the caches, and itself too.
+    const bool streaming = static_cast<double>(length_ * rows_) * header_.streamed_bytes >=
+                           static_cast<double>(target_.shared_cache_bytes);
     if (streaming) frame.cached_address_bits = alignment - 1;
 
     for (std::int64_t number = next_tile_++; number < tiles_ && !abandoned_; number = next_tile_++) {
@@ -269,7 +275,7 @@ class Launch {
   std::int64_t tile_rows_ = 1;
   std::int64_t tiles_across_ = 1;
   std::int64_t tiles_ = 1;
-  /// No loop is longer, so none is cut.
+  /// A strip has 2^shift steps. With this default, every loop is one strip.
   std::int64_t strip_shift_ = 62;
 
   std::atomic<std::int64_t> next_tile_ = 0;
@@ -295,8 +301,8 @@ class CpuProgram final : public runtime::Program {
   std::vector<Accumulator> accumulators_;
 };
 
-/// Leaves too few rows, and finding the lowest failure, to code that is not jammed. Both are rare, so that
-/// is compiled only when it is needed.
+/// Jammed code cannot run with too few rows, nor tell which element failed first. In those rare cases this
+/// compiles the kernel again without jamming, and runs that.
 class JammedProgram final : public runtime::Program {
  public:
   JammedProgram(std::unique_ptr<runtime::Program> jammed, std::int64_t rows, const Target& target,

@@ -144,8 +144,8 @@ class Interpreter {
     in_order = sequential || k == 0 ? partials[0] : combine(op, yield.type, in_order, values_[yield.args[1]]);
   }
 
-  /// Joins a reduce's partial results, and returns the instruction after it.
-  Value join(Value reduce) {
+  /// Combines a reduce's partial results, and returns the instruction after it.
+  Value combine_partials(Value reduce) {
     const Value yield = kernel_.closer(reduce);
     const Op op = kernel_[reduce].combine;
     const DType type = kernel_[yield].type;
@@ -155,10 +155,10 @@ class Interpreter {
         partials[k / 2] = k + 1 < count ? combine(op, type, partials[k], partials[k + 1]) : partials[k];
       }
     }
-    const Bits joined = partials.empty() ? identity_of(op, type) : partials[0];
+    const Bits combined = partials.empty() ? identity_of(op, type) : partials[0];
     if (!ir::is_redone_in_order(kernel_, reduce) ||
-        std::isfinite(ir::from_bits<double>(ir::convert(joined, type, f64)))) {
-      values_[yield] = joined;
+        std::isfinite(ir::from_bits<double>(ir::convert(combined, type, f64)))) {
+      values_[yield] = combined;
     }
     partials.clear();
     return yield + 1;
@@ -167,7 +167,7 @@ class Interpreter {
   /// Starts the step that the counter of a for_ or reduce names, if there is one.
   Value iterate(Value opener) {
     if (integer(opener) < integer(kernel_[opener].args[0])) return cancelled() ? stop : opener + 1;
-    return kernel_[opener].op == Op::reduce ? join(opener) : kernel_.closer(opener) + 1;
+    return kernel_[opener].op == Op::reduce ? combine_partials(opener) : kernel_.closer(opener) + 1;
   }
 
   Value close(Value at, Value opener) {

@@ -81,7 +81,7 @@ void Emitter::write_reduce(Value opener) {
   const DType type = kernel_[yield].type;
   for_copies_of(yield, [&] { line("{} {};", c_type(type), name(yield)); });
   const bool shared = std::ranges::count(grid_.reduces, opener) != 0;
-  // Runs are brief. Integers wrap, so any order gives the same bits.
+  // A plain loop suffices for integers, which wrap in any order, and under `runs`, whose sums are short.
   if (has_runs(opener)) {
     write_fold(opener, {});
   } else if (shared || (is_float(type) &&
@@ -164,11 +164,11 @@ void Emitter::write_part(Value opener) {
                       fmt::format("(brief{} ? 1 : {})", opener, ir::block_partials)});
 }
 
-void Emitter::write_pending(Value opener, const std::string& level, bool joins) {
+void Emitter::write_pending(Value opener, const std::string& level, bool combines) {
   const Value yield = kernel_.closer(opener);
   for_copies_of(yield, [&] {
     const std::string pending = fmt::format("{}[{}]", name(yield, "pending"), level);
-    if (!joins) return line("{} = {};", pending, name(yield));
+    if (!combines) return line("{} = {};", pending, name(yield));
     line("{} = {};", name(yield),
          combined(kernel_[opener].combine, kernel_[yield].type, pending, name(yield)));
   });
@@ -191,7 +191,7 @@ void Emitter::write_carry(Value opener, unsigned levels) {
   write_pending(opener, "level", false);
 }
 
-// Each round folds one partial result, or one for each thread of the group. Rounds are joined as a binary
+// Each round folds one partial result, or one for each thread of the group. Rounds are combined as a binary
 // counter carries: pending[level] holds the result of 2^level rounds.
 void Emitter::write_tree(Value opener, bool shared) {
   const Value yield = kernel_.closer(opener);
@@ -201,20 +201,21 @@ void Emitter::write_tree(Value opener, bool shared) {
   const std::int64_t most = most_terms(opener);
   const auto levels = static_cast<unsigned>(std::bit_width<std::uint64_t>(
       pairwise ? std::max<std::int64_t>(most, 1) : ((most - 1) / ir::block_terms + 1) * ir::block_partials));
-  // More would crowd out the registers of the loop itself, and pending results are touched once in 64 terms.
+  // More levels in registers would crowd out the loop's own values, and a pending result is touched only once
+  // in 64 terms.
   const unsigned most_in_registers = pairwise ? 32 : 12;
   const unsigned written_out = !shared && levels <= most_in_registers ? levels : 0;
   if (!shared)
     for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
   if (pairwise) {
-    line("const i64 parts{} = {};", opener, terms);
+    line("const i64 partials{} = {};", opener, terms);
   } else {
-    line("const i64 parts{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms, ir::block_terms,
-         ir::block_partials);
+    line("const i64 partials{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms,
+         ir::block_terms, ir::block_partials);
   }
   line("u64 round{} = 0;", opener);
   const std::string_view scale = shared ? " * GROUP_SIZE" : "";
-  line("for (; (i64)round{0}{1} < parts{0}; ++round{0}) {{", opener, scale);
+  line("for (; (i64)round{0}{1} < partials{0}; ++round{0}) {{", opener, scale);
   line("const u64 part{0} = round{0}{1}{2};", opener, scale, shared ? " + THREAD" : "");
   write_part(opener);
   if (shared) {

@@ -91,7 +91,7 @@ class Emitter {
   void write_tree(Value opener, bool shared);
   void write_part(Value opener);
   void write_carry(Value opener, unsigned levels);
-  void write_pending(Value opener, const std::string& level, bool joins);
+  void write_pending(Value opener, const std::string& level, bool combines);
   [[nodiscard]] std::int64_t most_terms(Value opener) const;
 
   const ir::Kernel& kernel_;
@@ -104,7 +104,8 @@ class Emitter {
   std::array<std::int64_t, 2> copy_{};
   /// Within a rare branch, which a thread of a tile takes for one element at a time and without the others.
   bool one_copy_ = false;
-  /// For runs: the condition under which this thread is really here, or nothing if it always is.
+  /// Under `runs`, where branches become masks: the condition under which this thread takes the branch, if
+  /// any.
   std::string mask_;
   std::size_t scratch_bytes_ = 0;
   std::set<Value> exited_;

@@ -74,14 +74,14 @@ class Launch {
     while (best > 0 && !select(best)) --best;
     if (best > 0) {
       const std::int64_t cells = count_cells(entry().grid, arguments_.domain);
-      const std::optional<std::int64_t> stopped = sweep(0, cells);
+      const std::optional<std::int64_t> stopped = run_slices(0, cells);
       if (cancelled_) return {.status = Outcome::Status::cancelled};
       // A thread per element does what is left: the end of the last vector, or finding a failure.
       if (!stopped) first = entry().grid.mapping == Mapping::wide ? cells * entry().grid.width : elements;
       if (first == elements) return {};
     }
     select(0);
-    const std::optional<std::int64_t> stopped = sweep(first, elements);
+    const std::optional<std::int64_t> stopped = run_slices(first, elements);
     ensure(stopped || cancelled_ || best == 0 || first > 0, "only one of a kernel's grids failed a check");
     if (cancelled_) return {.status = Outcome::Status::cancelled};
     return stopped ? examine(*stopped) : Outcome{};
@@ -107,7 +107,8 @@ class Launch {
   /// The cells of a first slice: as many as are known to end in time, or did in an earlier launch.
   [[nodiscard]] double first_slice(std::int64_t threads_per_cell) const {
     const Target& target = device_.target();
-    // Other data may take far longer, so that guess is capped, and never stakes the process on a watchdog.
+    // Other data may take far longer, so the guess is capped, and is not used where a watchdog would end a
+    // long slice.
     const std::int64_t proven =
         target.watchdog ? 0 : std::min(loaded_.proven_threads->load(), 4 * busy_threads(target));
     const std::int64_t guess = proven / threads_per_cell;
@@ -153,12 +154,13 @@ class Launch {
   }
 
   /// Runs the cells from `first` up to `end`, a slice at a time. Returns the lowest that stopped.
-  std::optional<std::int64_t> sweep(std::int64_t first, std::int64_t end) {
+  std::optional<std::int64_t> run_slices(std::int64_t first, std::int64_t end) {
     const std::int64_t threads_per_cell = is_cooperative(entry().grid.mapping) ? group_size_ : 1;
     std::int64_t most = std::min(end - first, most_threads / threads_per_cell);
     if (entry().signature.has(Slot::Kind::scratch)) most = reserve_scratch(most);
     const Target& target = device_.target();
-    // A GPU runs about this many threads in the time of one, so fewer are worth it only against a watchdog.
+    // A GPU runs about this many threads in the time of one, so a slice is smaller only to stay within a
+    // watchdog's limit.
     const std::int64_t in_unit = target.gpu && !target.watchdog ? 1024 : group_size_;
     const std::int64_t least = std::min(most, target.limits.units * in_unit / threads_per_cell);
     const auto within_limits = [&](double cells) {
@@ -248,7 +250,8 @@ class Launch {
   std::int64_t reserve_scratch(std::int64_t wanted) {
     const Target& target = device_.target();
     const std::int64_t each = capacity_ * loaded_.scratch_bytes;
-    // More than is worth keeping is taken only to keep the device busy.
+    // Scratch memory grows beyond what is kept between launches only if the device would otherwise be partly
+    // idle.
     std::int64_t threads = std::max(kept_scratch_bytes / each, busy_threads(target) / 16);
     threads = std::clamp<std::int64_t>(std::min(threads, target.memory / 4 / each), 1, wanted);
     while (!reserve(workspace_.scratch, threads * each)) {

@@ -31,6 +31,8 @@ struct Target {
   /// The data caches of one core.
   std::int64_t first_cache_bytes = 32 << 10;
   std::int64_t second_cache_bytes = 512 << 10;
+  /// The last level. A virtual machine reports the whole host's, of which a core can use about this much.
+  std::int64_t shared_cache_bytes = 32 << 20;
   /// How many runs of memory the prefetchers follow at once.
   std::int64_t prefetch_streams = 16;
 };

@@ -22,7 +22,7 @@ enum class Mapping : std::uint8_t {
   batches,
   /// A thread per `width` neighbouring elements of a streaming kernel, moved as one vector.
   wide,
-  /// A thread per element whose loop walks through a run of memory of its own, such as a column. The group
+  /// A thread per element whose loop reads through a run of memory of its own, such as a column. The group
   /// moves `width` steps of all its runs at a time, through shared memory.
   runs,
   /// A group per element, whose threads share the terms of its long reduces.
@@ -49,7 +49,7 @@ inline constexpr std::int64_t largest_group = 256;
 inline constexpr std::int64_t tile_side = 16;
 inline constexpr std::int64_t square_side = 32;
 inline constexpr std::int64_t runs_in_group = 64;
-/// Enough for the tree that joins the partial results of any reduce.
+/// Enough for the tree that combines the partial results of any reduce.
 inline constexpr std::int64_t tree_levels = 64;
 
 /// A load, or for runs a store too, that goes through shared memory.

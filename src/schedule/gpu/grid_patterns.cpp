@@ -62,9 +62,9 @@ void find_guard(const Kernel& kernel, const std::vector<analysis::Range>& ranges
   on_host.params.resize(kernel.params.size() + kernel.domain.size());
   for (Value at = 0; at < guard; ++at) {
     const Inst& inst = kernel[at];
-    const bool joins =
+    const bool combines =
         (inst.op == Op::add || inst.op == Op::mul) && rises[inst.args[0]] && rises[inst.args[1]];
-    rises[at] = ranges[at].low >= 0 && (invariant[at] || inst.op == Op::index || joins);
+    rises[at] = ranges[at].low >= 0 && (invariant[at] || inst.op == Op::index || combines);
     if (inst.op == Op::index)
       on_host.insts[at] = {.op = Op::param, .type = i64, .imm = kernel.params.size() + inst.imm};
   }
@@ -99,13 +99,13 @@ bool has_uniform_control(const Kernel& kernel, const Grid& grid) {
 std::vector<Staged> find_staged(const Kernel& kernel, Value loop, const std::vector<unsigned>& varies) {
   std::vector<Staged> staged;
   // Values that follow from the counter, and from what the loop does not change.
-  const std::vector<bool> foreseen = find_foreseen(kernel, loop + 1);
+  const std::vector<bool> precomputable = find_precomputable(kernel, loop + 1);
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
     if (ir::opens_rare(kernel, at)) at = kernel.closer(at);
     const Inst& inst = kernel[at];
     if (opens_region(inst.op) || inst.op == Op::exit || inst.op == Op::check) return {};
     const unsigned axes = varies[at] & ~with_data;
-    if (inst.op == Op::load && foreseen[inst.args[0]] && (axes == along_first || axes == along_others)) {
+    if (inst.op == Op::load && precomputable[inst.args[0]] && (axes == along_first || axes == along_others)) {
       staged.push_back({.access = at, .loop = loop, .axis = axes == along_first ? 0U : 1U});
     }
   }

@@ -39,14 +39,14 @@ bool can_wait(const Kernel& kernel, const Indices& indices, Value loop, Value st
 std::vector<Staged> find_runs(const Kernel& kernel, const Indices& indices, Value loop,
                               const Strides& between_threads) {
   const analysis::LoopStrides strides = indices.strides_in(loop);
-  const std::vector<bool> foreseen = find_foreseen(kernel, loop + 1);
+  const std::vector<bool> precomputable = find_precomputable(kernel, loop + 1);
   std::vector<Staged> runs;
   for (Value at = loop + 1; at < kernel.closer(loop); ++at) {
     const Inst& inst = kernel[at];
     if (inst.op == Op::exit && inst.args[0] == loop) return {};
     if (indices.parent(at) != loop || (inst.op != Op::load && inst.op != Op::store)) continue;
     const Value index = inst.args[0];
-    if (!foreseen[index] || !strides[index].contiguous() || between_threads[index].dense()) continue;
+    if (!precomputable[index] || !strides[index].contiguous() || between_threads[index].dense()) continue;
     if (inst.op == Op::load || can_wait(kernel, indices, loop, at))
       runs.push_back({.access = at, .loop = loop, .stride = strides[index].step.value_or(0)});
   }
@@ -132,9 +132,9 @@ std::optional<Grid> match_squares(const Kernel& kernel, const GridLimits& limits
   for (Value at = 0; at < kernel.size(); ++at) {
     if (ir::is_loop(kernel[at].op) && !rare[at]) return std::nullopt;
   }
-  const std::vector<bool> foreseen = find_foreseen(kernel, 0);
+  const std::vector<bool> precomputable = find_precomputable(kernel, 0);
   const Indices indices(kernel);
-  const auto is_foreseen = [&](Value branch) { return foreseen[kernel[branch].args[0]]; };
+  const auto is_precomputable = [&](Value branch) { return precomputable[kernel[branch].args[0]]; };
   const Strides between_threads = indices.strides_along(0);
 
   for (std::size_t axis = 1; axis < kernel.domain.size(); ++axis) {
@@ -144,12 +144,12 @@ std::optional<Grid> match_squares(const Kernel& kernel, const GridLimits& limits
     // After a check, a load is in bounds only for the elements that passed it.
     for (Value at = 0; at < kernel.size() && kernel[at].op != Op::check; ++at) {
       const Value index = kernel[at].args[0];
-      if (kernel[at].op != Op::load || !foreseen[index] || !strides[index].contiguous() ||
+      if (kernel[at].op != Op::load || !precomputable[index] || !strides[index].contiguous() ||
           between_threads[index].dense()) {
         continue;
       }
       const auto branches = find_branches(kernel, at);
-      if (!branches || !std::ranges::all_of(*branches, is_foreseen)) continue;
+      if (!branches || !std::ranges::all_of(*branches, is_precomputable)) continue;
       try_staging(kernel, {.access = at}, square_side * (square_side + 1) * bytes_of(kernel, at), room, grid);
     }
     if (!grid.staged.empty()) return grid;

@@ -24,14 +24,14 @@ std::vector<unsigned> find_variation(const Kernel& kernel) {
   return varies;
 }
 
-std::vector<bool> find_foreseen(const Kernel& kernel, Value known) {
-  std::vector<bool> foreseen(kernel.size(), true);
+std::vector<bool> find_precomputable(const Kernel& kernel, Value known) {
+  std::vector<bool> precomputable(kernel.size(), true);
   for (Value at = known; at < kernel.size(); ++at) {
-    foreseen[at] = is_scalar_op(kernel[at].op) || is_leaf(kernel[at].op);
-    ir::for_each_operand(kernel[at],
-                         [&](Value operand) { foreseen[at] = foreseen[at] && foreseen[operand]; });
+    precomputable[at] = is_scalar_op(kernel[at].op) || is_leaf(kernel[at].op);
+    ir::for_each_operand(
+        kernel[at], [&](Value operand) { precomputable[at] = precomputable[at] && precomputable[operand]; });
   }
-  return foreseen;
+  return precomputable;
 }
 
 bool reads_its_output(const Kernel& kernel) {

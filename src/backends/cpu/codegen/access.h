@@ -21,7 +21,7 @@ struct Storage {
 /// `lanes` is that of `index`.
 [[nodiscard]] Pack load_buffer(Group& group, const Storage& buffer, const Pack& index,
                                const analysis::Stride& lanes);
-/// Asks for the cache line that a walk from a uniform index will soon reach.
+/// Asks for the cache line that a loop will soon reach, reading on from a uniform index.
 void prefetch_ahead(Group& group, const Storage& buffer, const Pack& index);
 void store_buffer(Group& group, const Storage& buffer, const Pack& index, const analysis::Stride& lanes,
                   const Pack& value);

@@ -34,7 +34,7 @@ class Condition {
     return result;
   }
 
-  /// Whether it fails in some lane of a vector unless it surely holds.
+  /// Whether `surely_holds` is false only when some lane really fails.
   [[nodiscard]] bool is_exact() const {
     return group_.plan.width > 1 &&
            std::ranges::none_of(terms_, [&](Value term) { return is_monotonic(term); });
@@ -155,26 +155,27 @@ void emit_check(Group& group, const ir::Kernel& kernel, const std::vector<Pack>&
   };
   if (const ir::Inst& test = kernel[check.args[0]];
       group.plan.width == 1 && test.op == Op::bit_or && kernel[test.args[0]].op == Op::bit_and) {
-    // As for a range whose ends fit, or that is empty: two branches cost less than keeping three flags.
-    Block doubtful = out.new_block();
+    // The test is `(a && b) || c`, as for a range whose ends are in bounds or that is empty. In scalar code,
+    // two branches cost less than three flags.
+    Block slow_path = out.new_block();
     Block passed = out.new_block();
     for (const Value end : std::span(kernel[test.args[0]].args).first(2))
-      out.jump_unless(values[end].scalar, doubtful, Odds::likely);
+      out.jump_unless(values[end].scalar, slow_path, Odds::likely);
     out.jump(passed);
-    out.enter(doubtful);
+    out.enter(slow_path);
     out.finish_if(out.invert(values[test.args[1]].scalar), Status::failed,
                   [&] { group.each_lane(with_reported({}), report); });
     out.continue_in(passed);
     return;
   }
-  Node doubted = out.invert(condition.surely_holds());
-  // LLVM takes quadratic time over many loops, so there is none where the doubt is a certainty.
+  Node may_fail = out.invert(condition.surely_holds());
+  // If the quick test is exact, no loop over the lanes is needed. LLVM takes quadratic time over many loops.
   if (condition.is_exact()) {
-    out.finish_if(doubted, Status::failed,
+    out.finish_if(may_fail, Status::failed,
                   [&] { group.lowest_lane(condition.failing_lanes(), with_reported({}), report); });
     return;
   }
-  out.when(doubted, Odds::unlikely, [&] {
+  out.when(may_fail, Odds::unlikely, [&] {
     group.each_lane(with_reported(condition.inputs()), [&](Node lane, const Nodes& scalars) {
       out.finish_if(out.invert(condition.holds_in_lane(scalars)), Status::failed,
                     [&] { report(lane, scalars); });

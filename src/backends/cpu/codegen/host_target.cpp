@@ -5,6 +5,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
@@ -66,6 +67,8 @@ Target host_target() {
   if (target.mask_registers || target.triple.starts_with("aarch64")) target.vector_registers = 32;
   read_cache_size(_SC_LEVEL1_DCACHE_SIZE, target.first_cache_bytes);
   read_cache_size(_SC_LEVEL2_CACHE_SIZE, target.second_cache_bytes);
+  if (const std::int64_t reported = sysconf(_SC_LEVEL3_CACHE_SIZE); reported > target.second_cache_bytes)
+    target.shared_cache_bytes = std::min(target.shared_cache_bytes, reported);
   return target;
 }
 

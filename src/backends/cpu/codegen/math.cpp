@@ -11,7 +11,8 @@ namespace {
 
 using ir::Op;
 
-/// Cuts and joins vectors into others of `lanes` lanes, repeating the last to fill up. Sizes are powers of 2.
+/// Splits and concatenates vectors into others of `lanes` lanes, repeating the last to fill up. Sizes are
+/// powers of 2.
 Nodes regroup(Writer& out, Nodes vectors, unsigned lanes) {
   while (lanes_of(vectors[0]) != lanes) {
     const unsigned now = lanes_of(vectors[0]);
@@ -29,7 +30,7 @@ Nodes regroup(Writer& out, Nodes vectors, unsigned lanes) {
   return vectors;
 }
 
-Nodes call_on_parts(Group& group, Op op, const Routine& routine, const std::vector<Pack>& operands) {
+Nodes call_on_vectors(Group& group, Op op, const Routine& routine, const std::vector<Pack>& operands) {
   Writer& out = group.out;
   std::vector<Nodes> chunks;
   for (const Pack& pack : operands) {
@@ -97,7 +98,7 @@ Pack apply_math(Group& group, Op op, const std::vector<Pack>& operands, bool uni
     result.vectors =
         group.map_lanes(result.type, operands, [&](const Nodes& x) { return out.call(routine.name, x); });
   } else {
-    result.vectors = call_on_parts(group, op, routine, operands);
+    result.vectors = call_on_vectors(group, op, routine, operands);
   }
   return with_exact_cases(group, op, operands, result);
 }
