@@ -46,7 +46,8 @@ struct Mapping {
 
   [[nodiscard]] std::size_t outputs() const { return static_cast<std::size_t>(std::max(nargout, 1)); }
 
-  /// Requires a value for each output, which is a scalar if they are to form an array.
+  /// Checks one element's results. Each output needs a value, which must be a scalar if the results are
+  /// uniform.
   [[nodiscard]] Values checked(Dispatcher& dispatcher, Values results) const {
     if (nargout == 0 && !results.empty() && results.front().maybe_unset() != nullptr) {
       results.front() = require_set(results.front(), [name = name] {
@@ -70,7 +71,7 @@ struct Mapping {
     return results;
   }
 
-  /// Those of one element's arguments for which Octave's bsxfun would pass a column.
+  /// The arguments of one element that Octave's bsxfun would pass as columns. See column_stand_ins.h.
   [[nodiscard]] std::vector<ir::Value> column_elements(const Values& elements) const {
     std::vector<ir::Value> columns;
     for (std::size_t k = 0; mapper == Mapper::bsxfun && k < args.size(); ++k) {
@@ -89,7 +90,7 @@ struct Mapping {
   Extents shape = scalar_shape();
 };
 
-/// Splits results whose own axes come first into a cell array.
+/// Splits an array into a cell for each element of `shape`. The axes of each element's result come first.
 Value as_cell(const Array& results, const Extents& shape, bool is_char) {
   const Extents& whole = results.node()->shape;
   const Extents each(whole.begin(), whole.end() - std::ssize(shape));
@@ -130,7 +131,7 @@ void add_result(Mapped& mapped, const Value& result, bool uniform) {
 /// Thrown to trace again, with room for all the arrays that the results need.
 struct Recounted {};
 
-/// Maps as a kernel, or inside one as a loop.
+/// Traces the function for every element: as a new kernel, or as a loop if a kernel is already being traced.
 Mapped map_arrays(const Mapping& mapping, const ElementTrace& trace, detail::Recording* recording = nullptr) {
   std::vector<Operand> operands{
       detail::with_shape(detail::positions(count_of(mapping.shape)), mapping.shape)};
@@ -222,7 +223,7 @@ Values results_of(Dispatcher& dispatcher, const Mapping& mapping, const Mapped& 
   return results;
 }
 
-/// For when every element ends in an error.
+/// Placeholders for the results of a function that ends in an error on every path.
 Values stand_ins(const Mapping& mapping) { return {mapping.outputs(), Value::number(0)}; }
 
 /// An argument that has been found to start with whole numbers is taken to hold nothing else.
@@ -339,7 +340,7 @@ Values map_as_loop(Interpreter& interpreter, const Mapping& mapping) {
       .items;
 }
 
-/// Scalar results as an array.
+/// Collects scalar results in an array, which has the class of the first.
 Value stacked(Dispatcher& dispatcher, const Values& scalars, const Extents& shape) {
   if (scalars.empty()) return reshaped(Value::empty(), shape);
   return dispatcher.by_case(scalars.front(), [&](const Value& first) {

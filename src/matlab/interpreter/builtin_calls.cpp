@@ -87,7 +87,8 @@ Values BuiltinCalls::call_by_direction(const Builtin& builtin, std::span<const V
   const bool ambiguous =
       args[0].shape().size() == 2 && !is_known(args[0].shape()) && !vector_axis(args[0].shape());
   if (!ambiguous || !session.has_refuted_here()) return call_builtin(builtin, args, nargout, &evaluator_);
-  // Many functions treat vectors and `[]` apart, and a clipped window is a vector for some elements only.
+  // Many functions have special rules for vectors and `[]`. A window that is clipped at an image's border,
+  // for example, is a vector for some elements only.
   const Value& a = args[0];
   const Extents shape = a.exact_shape();
   const Extent one = Extent::fixed(1);

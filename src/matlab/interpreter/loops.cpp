@@ -167,7 +167,8 @@ Flow Loops::traced_loop(const Loop& loop, std::int64_t first) {
         });
     region.close();
     if (!ends) return Flow::unreachable;
-    // After `s = 0` and a loop that adds singles, s need not remain a variant.
+    // After `s = 0` and a loop that adds singles, s is a double only if the loop never ran. Assuming that it
+    // ran keeps s from remaining a variant.
     context_.locate(loop.statement->expressions.back());
     const bool has_run = join.is_reached() && join.outgrows_entry() &&
                          (!loop.count || assume(exact(Op::lt, Extent::fixed(first), *loop.count)));

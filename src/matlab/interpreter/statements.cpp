@@ -151,7 +151,8 @@ Flow Statements::for_loop(const Statement& statement, const Values& parts) {
   const Extent count = choose(equals(source.shape()[0], 0), Extent::fixed(0), columns);
   const auto set_variable = [&](const Value& value) { assignments_.assign(variable, value); };
 
-  // Without an iteration, the variable becomes the empty array itself.
+  // A loop with no iterations sets its variable to the empty array that it ran over. That only matters if the
+  // variable is read after the loop.
   const auto number =
       variable.kind == Expr::Kind::name ? frames_.current().liveness->find(variable.text) : std::nullopt;
   const bool outlives = !number || frames_.current().liveness->at(statement).after.has(*number) ||
