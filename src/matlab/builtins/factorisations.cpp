@@ -66,7 +66,7 @@ Values factor_cholesky(Call call) {
   const Array a = square_matrix(call);
   const Cholesky factor = linalg::factor_definite(lower ? linalg::adjoint(a) : a);
   const Array require_set = factor.valid == length_of(a, 0).array();
-  if (call.nargout <= 1) demand(call, require_set, "input matrix must be positive require_set");
+  if (call.nargout <= 1) demand(call, require_set, "input matrix must be positive definite");
   Array r = factor.r;
   if (call.nargout > 1 && !assume(require_set)) {
     const Extent valid(factor.valid);
