@@ -65,14 +65,14 @@ Values factor_cholesky(Call call) {
   if (call[0].is_empty()) return {Value::empty(), Value::number(0)};
   const Array a = square_matrix(call);
   const Cholesky factor = linalg::factor_definite(lower ? linalg::adjoint(a) : a);
-  const Array require_set = factor.valid == length_of(a, 0).array();
-  if (call.nargout <= 1) demand(call, require_set, "input matrix must be positive definite");
+  const Array definite = factor.valid == length_of(a, 0).array();
+  if (call.nargout <= 1) demand(call, definite, "input matrix must be positive definite");
   Array r = factor.r;
-  if (call.nargout > 1 && !assume(require_set)) {
+  if (call.nargout > 1 && !assume(definite)) {
     const Extent valid(factor.valid);
     r = slice(slice(r, 0, fixed(0), valid), 1, fixed(0), valid);
   }
-  return {lower ? linalg::adjoint(r) : r, select(require_set, constant(0, f64), one_based(factor.valid))};
+  return {lower ? linalg::adjoint(r) : r, select(definite, constant(0, f64), one_based(factor.valid))};
 }
 
 Values eigenvalues(Call call) {
