@@ -49,7 +49,7 @@ Array scan_sequence(const ApiCall& call, const Array& a, const BinaryFunction& c
   const DType type = accumulator_type(a.dtype(), a.dtype(), combine);
   const Array terms = sequence(convert(a, type));
   const Array values = combine || heads ? terms : running_summands(terms, 0);
-  return with_shape(scan(call.traced(combine, type), here(values), 0, heads), extents_of(a));
+  return with_shape(scan(call.traced(combine, type), as_traced(values), 0, heads), extents_of(a));
 }
 
 /// Each element moved one place on, with `initial` at the start and at each head.
@@ -96,7 +96,7 @@ Array combine_into(ir::Op combine, const Array& a, const Array& positions, const
   const DType wide = size_of(type) >= 4 ? type : i32;
   const Array nothing =
       make_literal(wide, {.re = ir::identity_of(combine, wide), .origin = Literal::Origin::fixed});
-  // What is there may be what keeps a floating sum in range, and must then be its first term.
+  // The old value may be what keeps a floating sum in range, and must then be the sum's first term.
   const bool rounds = combine == ir::Op::add && is_float(type);
   const auto from_the_start = [&] {
     const Array places = concatenate({detail::positions(count_of(a)), positions});
@@ -142,7 +142,7 @@ Array reduce(const Operand& a, const Operand& initial, const BinaryFunction& com
   const Array values = sequence(promoted(a, type));
   const Array start = as_initial(initial, type);
   const auto in_order = [&] {
-    return combine_all(call.traced(combine, type), start, here(values), [](const Term& x) { return x; });
+    return combine_all(call.traced(combine, type), start, as_traced(values), [](const Term& x) { return x; });
   };
   if (combine) return in_order();
   Array total = start + fold(ir::Op::add, values, Folding(extents_of(values)));
@@ -160,7 +160,7 @@ Array transform_reduce(const Operand& a, const UnaryFunction& f, const Operand& 
                        const BinaryFunction& combine) {
   const ApiCall call("transform_reduce", {a, initial});
   const DType type = accumulator_type(initial.node()->type, initial.node()->type, combine);
-  return combine_all(call.traced(combine, type), as_initial(initial, type), here(sequence(a.array())),
+  return combine_all(call.traced(combine, type), as_initial(initial, type), as_traced(sequence(a.array())),
                      call.traced(f, type));
 }
 

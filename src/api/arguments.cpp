@@ -88,7 +88,7 @@ std::function<Term(const Term&)> ApiCall::traced(const UnaryFunction& f, DType t
 
 Array sequence(const Array& a) { return laid_along(a, 0); }
 
-Array here(const Array& a) {
+Array as_traced(const Array& a) {
   if (Trace::current() == nullptr) return a;
   const NodePtr node = a.node();
   const auto formula = [node](Lowering& out, Index& index) { return out.element(node, index); };
@@ -155,11 +155,6 @@ std::pair<Array, Array> comparable(const Operand& table, const Operand& values) 
     return type == f64 && (own == i64 || own == u64) ? x.array() : promoted(x, type);
   };
   return {sequence(converted(table)), converted(values)};
-}
-
-DType float_type(std::initializer_list<Operand> operands) {
-  const DType type = common_type(operands);
-  return kind_of(type) < Kind::real ? f64 : type;
 }
 
 Array floating(const Operand& a) { return convert(a.array(), float_type({a})); }

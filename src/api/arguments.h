@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "array/operation.h"
+#include "array/promote.h"
 #include "ops/fold.h"
 #include "ops/scan.h"
 #include "weft/algorithm.h"
@@ -28,11 +29,11 @@ class ApiCall : public Operation {
 
 /// All elements as a vector.
 [[nodiscard]] Array sequence(const Array& a);
-/// The same values. In a trace they count as traced, so tasks on them run in that kernel, where a user's
-/// operator can see what it captures.
-[[nodiscard]] Array here(const Array& a);
-/// As `require`, but a condition that the host knows fails at once in a trace too. Left to the kernel, it
-/// would come after the work on captured arrays that relies on it.
+/// Inside a trace, marks the values as traced. Tasks on them then run in the kernel that is being traced,
+/// where a user's operator can read the values that it captures.
+[[nodiscard]] Array as_traced(const Array& a);
+/// As `require`, but a condition that the host knows to be false throws at once, even in a trace. Work on
+/// captured arrays runs before the kernel does, and relies on the condition.
 void require_of_sizes(const Array& condition, const std::vector<Array>& values, const Report& report);
 void check_same_count(const Array& a, const Array& b);
 /// `format` takes the two extents.
@@ -42,11 +43,10 @@ void check_not_empty(const Folding& folding);
 void check_rising(const Array& vector, const char* what);
 /// The type in which two operands meet, but f64 for an f32 that would round an integer.
 [[nodiscard]] DType lossless_type(const Operand& a, const Operand& b);
-/// Both as real arrays of that type, the first as a vector. A 64-bit integer beside f64 keeps its own.
+/// Converts both to their lossless_type, and flattens the table. A 64-bit integer that meets f64 keeps its
+/// own type, since the searches in ops/sort.h compare that pair exactly.
 [[nodiscard]] std::pair<Array, Array> comparable(const Operand& table, const Operand& values);
 
-/// The type in which operands meet, or f64 if that is not floating.
-[[nodiscard]] DType float_type(std::initializer_list<Operand> operands);
 /// Integers and bools as f64.
 [[nodiscard]] Array floating(const Operand& a);
 /// The type that sums accumulate in.

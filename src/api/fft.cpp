@@ -27,19 +27,19 @@ linalg::AxisList distinct_axes(const Axes& axes) {
 
 Array fft(const Operand& a, const Axes& axes) {
   const Operation operation("fft", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return linalg::fourier(floating(a), distinct_axes(axes), false);
 }
 
 Array ifft(const Operand& a, const Axes& axes) {
   const Operation operation("ifft", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return linalg::fourier(floating(a), distinct_axes(axes), true);
 }
 
 Array rfft(const Operand& a, const Axes& axes) {
   const Operation operation("rfft", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   const linalg::AxisList list = distinct_axes(axes);
   if (is_complex(a.node()->type))
     reject(Code::type_mismatch, "the array is complex; use fft, or take its real part");
@@ -49,7 +49,7 @@ Array rfft(const Operand& a, const Axes& axes) {
 
 Array irfft(const Operand& a, std::int64_t length, const Axes& axes) {
   const Operation operation("irfft", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   const linalg::AxisList list = distinct_axes(axes);
   if (length < 1) reject(Code::invalid_argument, "the length is {}, and must be 1 or more", length);
   require_equal(length / 2 + 1, length_of(a.array(), list[0]),

@@ -41,7 +41,7 @@ void require_all_finite(const Array& a) {
   if (linalg::belongs_in_kernel({a})) {
     require(isfinite(a), {}, complaint(Code::invalid_argument, "the matrix contains Inf or NaN"));
   } else {
-    const linalg::Whole whole({a});
+    const linalg::WholeArrayScope whole({a});
     linalg::require_finite(a);
   }
 }
@@ -85,7 +85,7 @@ Array regular_solution(const Array& a, const Array& b) {
 
 /// OpenBLAS multiplies by the reciprocal of each pivot, so a denormal one overflows too.
 linalg::Lu finite_lu(const Array& a) {
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   linalg::require_finite(a);
   linalg::Lu factors(a);
   if (!std::isfinite(linalg::largest_part(factors.packed()))) {
@@ -163,21 +163,21 @@ Array cholesky(const Operand& a) {
 
 Array lstsq(const Operand& a, const Operand& b) {
   const Operation operation("lstsq", a.where());
-  const linalg::Whole whole({a.array(), b.array()});
+  const linalg::WholeArrayScope whole({a.array(), b.array()});
   const Sides sides(a, b);
   return sides.shaped(linalg::shortest_solution(sides.a, sides.b, linalg::default_cutoff(sides.a)));
 }
 
 LuResult lu(const Operand& a) {
   const Operation operation("lu", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   const linalg::Lu factors = finite_lu(floating_matrix(a));
   return {factors.rows(), factors.lower(), factors.upper()};
 }
 
 QrResult qr(const Operand& a, Factors factors) {
   const Operation operation("qr", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   const Array matrix = floating_matrix(a);
   const double unit = linalg::safe_unit(matrix);
   const linalg::Qr reflections(linalg::divided(matrix, unit));
@@ -186,50 +186,50 @@ QrResult qr(const Operand& a, Factors factors) {
 
 EigResult eig(const Operand& a) {
   const Operation operation("eig", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return complex_eigen(a, true);
 }
 
 Array eigvals(const Operand& a) {
   const Operation operation("eigvals", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return complex_eigen(a, false).values;
 }
 
 EigResult eigh(const Operand& a) {
   const Operation operation("eigh", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return linalg::hermitian_eigen(as_square(floating_matrix(a)), true);
 }
 
 Array eigvalsh(const Operand& a) {
   const Operation operation("eigvalsh", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return linalg::hermitian_eigen(as_square(floating_matrix(a)), false).values;
 }
 
 SvdResult svd(const Operand& a, Factors factors) {
   const Operation operation("svd", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return linalg::decompose(floating_matrix(a), factors);
 }
 
 Array svdvals(const Operand& a) {
   const Operation operation("svdvals", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   return linalg::decompose(floating_matrix(a), {}).s;
 }
 
 Array pinv(const Operand& a, std::optional<double> tolerance) {
   const Operation operation("pinv", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   check_tolerance(tolerance);
   return linalg::pseudo_inverse(floating_matrix(a), tolerance);
 }
 
 std::int64_t matrix_rank(const Operand& a, std::optional<double> tolerance) {
   const Operation operation("matrix_rank", a.where());
-  const linalg::Whole whole({a.array()});
+  const linalg::WholeArrayScope whole({a.array()});
   check_tolerance(tolerance);
   return linalg::numerical_rank(floating_matrix(a), tolerance);
 }

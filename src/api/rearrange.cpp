@@ -17,8 +17,8 @@ using namespace detail;
 
 namespace {
 
-/// The position within an extent `n` that stands in for `k`.
-Term stand_in(Border border, const Term& k, const Term& n) {
+/// The position within an extent `n` whose element a border repeats at position `k`.
+Term border_index(Border border, const Term& k, const Term& n) {
   const auto wrapped = [&](const Term& period) { return (k % period + period) % period; };
   switch (border) {
     case Border::reflect: return n - 1 - abs(wrapped(2 * n - 2) - (n - 1));
@@ -36,14 +36,14 @@ Array padded_along(const Array& a, std::size_t axis, const Extent& before, const
     const auto margin = [&](const Extent& count) {
       return expand(constant(0, a.dtype()), resized(shape, axis, count));
     };
-    return join({margin(before), a, margin(after)}, axis);
+    return concatenate_along({margin(before), a, margin(after)}, axis);
   }
   require_of_sizes(n.array() > 0 || (before + after).array() == 0, {},
                    complaint(Code::invalid_argument, "an empty axis can only be padded with zeros"));
   return generate(a.dtype(), resized(shape, axis, before + n + after), {a, before.array()}, arithmetic_work,
                   [=](const ElementIndex& at, const Inputs& in) {
                     std::vector<Term> axes = at.axes();
-                    axes[axis] = stand_in(border, axes[axis] - in[1].only(), in[0].extent(axis));
+                    axes[axis] = border_index(border, axes[axis] - in[1].only(), in[0].extent(axis));
                     return in[0].at(axes);
                   });
 }

@@ -19,8 +19,9 @@ using namespace detail;
 
 namespace {
 
-/// Knots or points, in the type that they share with the `other`. Even f64 would round 64-bit integers, such
-/// as nanoseconds, so they stay integers beside integers, and beside floats must be exact.
+/// Converts the knots, or the points, to the type that they share with the `other`. Even f64 would round
+/// 64-bit integers such as nanoseconds. So these stay integers if the others are integers too, and must
+/// otherwise convert exactly.
 Array coordinates(const Operand& own, const Operand& other, DType type) {
   check_real(own.array());
   const DType a = own.node()->type;

@@ -54,7 +54,7 @@ Array argsort(const Operand& a, int axis, const BinaryFunction& less) {
   const ApiCall call("argsort", {a});
   if (!less) reject(Code::invalid_argument, "the comparison is an empty function");
   const std::size_t along = checked_axis(axis);
-  const Array order = order_with(call.traced(less, boolean), here(a.array()), along);
+  const Array order = order_with(call.traced(less, boolean), as_traced(a.array()), along);
   // Only a true order is sure to keep every element.
   const Array expected = laid_along(positions(length_of(order, along)), along);
   require(all_of(detail::sort(order, along, false, false).values == expected), {},

@@ -27,6 +27,11 @@ DType common_type(std::span<const Operand> operands) {
   return is_float(*arrays) ? complex_type(*arrays) : *numbers;
 }
 
+DType float_type(std::initializer_list<Operand> operands) {
+  const DType type = common_type(operands);
+  return kind_of(type) < Kind::real ? f64 : type;
+}
+
 bool fits(const Operand& operand, DType type) {
   const Node& node = *operand.node();
   if (!operand.is_host_number() || !is_integer(node.type) || !is_integer(type)) return true;

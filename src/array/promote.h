@@ -1,5 +1,6 @@
 // C++'s rules for mixing types.
 #pragma once
+#include <initializer_list>
 #include <span>
 
 #include "weft/array.h"
@@ -10,6 +11,8 @@ namespace weft::detail {
 [[nodiscard]] DType promote(DType a, DType b);
 /// The type in which operands meet. Host numbers count only if their kind is higher than the arrays'.
 [[nodiscard]] DType common_type(std::span<const Operand> operands);
+/// The common type, or f64 if that is not floating.
+[[nodiscard]] DType float_type(std::initializer_list<Operand> operands);
 /// Whether a host integer is within an integer type's range. True of every other operand and type.
 [[nodiscard]] bool fits(const Operand& operand, DType type);
 /// An operand in the common type. Integers wrap, as in C++; a host integer that does not fit is an error.

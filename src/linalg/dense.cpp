@@ -34,10 +34,17 @@ Device device_of_whole(std::initializer_list<Array> arrays) {
   return Device(common_device(nodes));
 }
 
-/// Its memory is the host's, and it is always there.
+/// The reference device stands for the host, since it uses host memory and is always present.
 runtime::Context& host() { return runtime::find_context("reference"); }
 
-/// To or from the host.
+/// The values of `a` in a buffer that no array shares.
+runtime::BufferPtr private_copy(const Array& a) {
+  const NodePtr node = a.node();
+  if (const runtime::BufferPtr stored = node->state().buffer) return runtime::copy_of(*stored);
+  return evaluate(map(node->type, {a}, [](ir::Builder&, std::span<const Scalar> x) { return x[0]; }).node());
+}
+
+/// Copies a buffer to or from the host.
 runtime::BufferPtr transferred(const runtime::Buffer& from, runtime::Context& device) {
   auto to = std::make_shared<runtime::Buffer>(device, from.bytes());
   if (&device == &host()) {
@@ -50,7 +57,7 @@ runtime::BufferPtr transferred(const runtime::Buffer& from, runtime::Context& de
 
 }  // namespace
 
-Whole::Whole(std::initializer_list<Array> arrays) : device_(device_of_whole(arrays)) {}
+WholeArrayScope::WholeArrayScope(std::initializer_list<Array> arrays) : device_(device_of_whole(arrays)) {}
 
 bool belongs_in_kernel(std::initializer_list<Array> arrays) {
   constexpr std::int64_t few = 64;
@@ -61,14 +68,8 @@ bool belongs_in_kernel(std::initializer_list<Array> arrays) {
 
 void require_storable(const Array& a) {
   if (a.numel() * static_cast<std::int64_t>(size_of(a.dtype())) <= a.device().total_memory()) return;
-  // The pool words the refusal.
+  // The allocation fails, with the memory pool's usual message.
   static_cast<void>(allocate(a.device().context(), a.dtype(), extents_of(a)));
-}
-
-runtime::BufferPtr private_copy(const Array& a) {
-  const NodePtr node = a.node();
-  if (const runtime::BufferPtr stored = node->state().buffer) return runtime::copy_of(*stored);
-  return evaluate(map(node->type, {a}, [](ir::Builder&, std::span<const Scalar> x) { return x[0]; }).node());
 }
 
 runtime::Context& lapack_device(const Array& a) {
@@ -78,13 +79,13 @@ runtime::Context& lapack_device(const Array& a) {
 
 Matrix working_copy(const Array& a) {
   if (&lapack_device(a) != &a.device().context()) return readable(a);
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   return {private_copy(disturbed(Experiment::Role::operand, a, a.extent(0))), a.dtype(), a.extent(0),
           a.extent(1)};
 }
 
 Matrix readable(const Array& a) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const runtime::BufferPtr values = evaluate(disturbed(Experiment::Role::operand, a, a.extent(0)).node());
   const bool reachable = has_library(values->context(), runtime::LibraryKind::lapack);
   return {reachable ? values : transferred(*values, host()), a.dtype(), a.extent(0), a.extent(1)};
@@ -151,7 +152,7 @@ Array fitted(const Array& a, std::size_t axis, std::int64_t length) {
   if (length == present) return a;
   if (length < present) return slice(a, axis, Extent::fixed(0), length);
   const Array zeros = filled(0, a.dtype(), resized(extents_of(a), axis, length - present));
-  return present == 0 ? zeros : join({a, zeros}, axis);
+  return present == 0 ? zeros : concatenate_along({a, zeros}, axis);
 }
 
 Array divided(const Array& a, double divisor) {

@@ -19,9 +19,9 @@ using Numbers = std::vector<std::complex<double>>;
 
 /// While it lives, work on these arrays happens at once and on their device, even inside arrayfun. It
 /// refuses an array that differs from element to element.
-class Whole {
+class WholeArrayScope {
  public:
-  explicit Whole(std::initializer_list<Array> arrays);
+  explicit WholeArrayScope(std::initializer_list<Array> arrays);
 
  private:
   DeviceScope device_;
@@ -34,17 +34,15 @@ class Whole {
 
 /// Refuses a lazy matrix that its device could never hold, before a scan of it takes hours.
 void require_storable(const Array& a);
-/// The values of `a` in a buffer of their own.
-[[nodiscard]] runtime::BufferPtr private_copy(const Array& a);
 /// Where LAPACK works on an array: on its device, or if that has none, on the host.
 [[nodiscard]] runtime::Context& lapack_device(const Array& a);
-/// A private copy there.
+/// A copy on the lapack_device, which LAPACK may overwrite.
 [[nodiscard]] Matrix working_copy(const Array& a);
-/// Likewise, but perhaps the array's own buffer, so only to be read.
+/// The values on the lapack_device. They may be the array's own buffer, so they must only be read.
 [[nodiscard]] Matrix readable(const Array& a);
 /// A private copy on the host, for a routine that the device's library lacks.
 [[nodiscard]] Matrix host_copy(const Array& a);
-/// On the current device. The matrix is not written again.
+/// An array on the current device. It may share the matrix's buffer, which must not be written again.
 [[nodiscard]] Array array_of(const Matrix& a);
 /// The same of its first rows, which are all that moves between devices.
 [[nodiscard]] Array top_rows(const Matrix& a, std::int64_t count);

@@ -40,7 +40,7 @@ Matrix copy_for_general_eigen(const Array& a) {
 }  // namespace
 
 EigResult hermitian_eigen(const Array& a, bool vectors) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   require_finite(triangle(a, Extent::fixed(0), false));
   const Matrix work = working_copy(a);
   const Matrix values(work.device(), part_type(work.type), work.rows, 1);
@@ -49,7 +49,7 @@ EigResult hermitian_eigen(const Array& a, bool vectors) {
 }
 
 EigResult general_eigen(const Array& a, bool vectors) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   require_finite(a);
   const Matrix work = copy_for_general_eigen(a);
   const std::int64_t n = work.rows;

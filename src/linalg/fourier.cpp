@@ -134,7 +134,7 @@ Array with_hermitian_planes(const Array& half, std::int64_t length, const AxisLi
 }  // namespace
 
 Array fourier(const Array& a, const AxisList& axes, bool inverse) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const Shape shape = a.shape();
   const AxisList todo = long_axes(shape, axes);
   const double divisor = inverse ? points_in(shape, todo) : 1;
@@ -146,7 +146,7 @@ Array fourier(const Array& a, const AxisList& axes, bool inverse) {
 }
 
 Array half_spectrum(const Array& a, const AxisList& axes) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const Shape shape = a.shape();
   const std::int64_t kept = length_of(a, axes[0]).known() / 2 + 1;
   AxisList todo = long_axes(shape, axes);
@@ -159,7 +159,7 @@ Array half_spectrum(const Array& a, const AxisList& axes) {
 }
 
 Array from_half_spectrum(const Array& half, std::int64_t length, const AxisList& axes) {
-  const Whole whole({half});
+  const WholeArrayScope whole({half});
   const Extents extents = resized(extents_of(half), axes[0], length);
   Shape shape(extents.size());
   std::ranges::transform(extents, shape.begin(), &Extent::known);

@@ -65,7 +65,7 @@ class Step {
   const Memory to;
 };
 
-/// Stockham's passes, which need no reordering. Each joins `radix` transforms of length `done` into one.
+/// Stockham's passes, which need no reordering. Each merges `radix` transforms of length `done` into one.
 class Passes {
  public:
   Passes(runtime::Context& device, DType type, std::int64_t length)
@@ -102,9 +102,9 @@ class Passes {
 
     const Term lane = step.thread % stride;
     const Term frequency = step.thread / stride % span;
-    const Term joined = step.thread / stride / span;
+    const Term merged = step.thread / stride / span;
     const Term within = butterfly ? frequency : frequency % done;
-    const Term first = lane + stride * (within + done * (joined % groups) + n * (joined / groups));
+    const Term first = lane + stride * (within + done * (merged % groups) + n * (merged / groups));
     const Term turn = frequency * groups;
     const auto turned = [&](const Term& q, const Term& angle) {
       const Term root = step.factors[angle];
@@ -120,7 +120,7 @@ class Passes {
       const Term quarter(gap.out(), Scalar{gap.imag().value(), (-gap.real()).value()});
       const std::array results{a + c + (b + d), a - c + quarter, a + c - (b + d), a - c - quarter};
       for (int p = 0; p < 4; ++p)
-        step.to.set(lane + stride * (frequency + done * (4 * joined + p)), results.at(p));
+        step.to.set(lane + stride * (frequency + done * (4 * merged + p)), results.at(p));
     } else {
       const Mutable total(step.from[first]);
       repeat(n.like(1), step.argument(radix),

@@ -10,7 +10,6 @@
 #include "ops/rearrange.h"
 #include "ops/sizes.h"
 #include "runtime/context.h"
-#include "weft/reduce.h"
 #include "weft/shape.h"
 
 namespace weft::linalg {
@@ -53,7 +52,7 @@ SvdResult decompose_tall(const Array& a, std::optional<Factors> factors) {
   if (!factors) return small;
   const Array left = fitted(small.u, 0, m);
   const Array rest = diagonal_matrix(constant(1, a.dtype()), -n, {m, m - n});
-  const Matrix u = working_copy(factors == Factors::complete ? join({left, rest}, 1) : left);
+  const Matrix u = working_copy(factors == Factors::complete ? concatenate_along({left, rest}, 1) : left);
   qr.apply(Use::plain, u);
   return {array_of(u), small.s, small.vh};
 }
@@ -141,7 +140,7 @@ void Qr::apply(Use use, const Matrix& c) const {
 double safe_unit(const Array& a) { return unit_for(require_finite(a), a.dtype()); }
 
 SvdResult decompose(const Array& a, std::optional<Factors> factors) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const double unit = safe_unit(a);
   const SvdResult svd = decompose_scaled(divided(a, unit), factors);
   return {svd.u, divided(svd.s, 1 / unit), svd.vh};
@@ -152,7 +151,7 @@ double default_cutoff(const Array& a) {
 }
 
 Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const double unit = safe_unit(a);
   const SvdResult svd = decompose_scaled(divided(a, unit), Factors::reduced);
   const Numbers s = download(svd.s);
@@ -161,7 +160,7 @@ Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {
 }
 
 std::int64_t numerical_rank(const Array& a, std::optional<double> tolerance) {
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const double unit = safe_unit(a);
   const Numbers s = download(decompose_scaled(divided(a, unit), {}).s);
   const double least = tolerance ? *tolerance / unit : tolerance_for(s, default_cutoff(a));
@@ -169,7 +168,7 @@ std::int64_t numerical_rank(const Array& a, std::optional<double> tolerance) {
 }
 
 Array shortest_solution(const Array& a, const Array& b, double cutoff) {
-  const Whole whole({a, b});
+  const WholeArrayScope whole({a, b});
   const double unit = safe_unit(a);
   if (a.numel() == 0 || b.numel() == 0) return filled(0, a.dtype(), {length_of(a, 1), length_of(b, 1)});
   const double largest = largest_part(b);

@@ -4,8 +4,9 @@
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "linalg/dense.h"
+#include "ops/fold.h"
+#include "ops/rearrange.h"
 #include "runtime/context.h"
-#include "weft/reduce.h"
 
 namespace weft::linalg {
 
@@ -32,25 +33,19 @@ Array fused_product(const Array& a, const Array& b, const Extents& shape) {
   const Array left = with_shape(a, paged({shape[0], k, one}, pages_of(a)));
   const Array right = with_shape(b, paged({one, k, shape[1]}, pages_of(b)));
   const DType type = is_complex(a.dtype()) ? a.dtype() : b.dtype();
-  return with_shape(sum(map_terms(type, arithmetic_work, std::multiplies<Term>(), left, right), {1}), shape);
+  const Array products = map_terms(type, arithmetic_work, std::multiplies<Term>(), left, right);
+  return with_shape(fold(ir::Op::add, products, Folding(extents_of(products), 1)), shape);
 }
 
-/// Looks through a transpose, conjugated or not, to the matrix that is stored.
+/// BLAS transposes and conjugates an operand as it reads it, so neither needs a copy.
 runtime::Product::Factor factor_of(const Array& a, const Extents& pages) {
   const bool shared = is_single(pages_of(a));
-  const NodePtr whole = (shared ? a : expand(a, paged({length_of(a, 0), length_of(a, 1)}, pages))).node();
-  NodePtr source = whole;
-  bool transposed = false;
-  bool conjugated = false;
-  for (Node::State state = source->state(); state.expression && !state.buffer; state = source->state()) {
-    if (!state.expression->transposes && !state.expression->conjugates) break;
-    transposed ^= state.expression->transposes;
-    conjugated ^= state.expression->conjugates;
-    source = state.expression->inputs[0];
-  }
+  const Array whole = shared ? a : expand(a, paged({length_of(a, 0), length_of(a, 1)}, pages));
+  const auto [source, transposed, conjugated] = look_through_transposes(whole);
   const std::int64_t page_step = shared ? 0 : a.extent(0) * a.extent(1);
-  if (!transposed) return {evaluate(conjugated ? whole : source), Use::plain, a.extent(0), page_step};
-  return {evaluate(source), conjugated ? Use::adjoint : Use::transposed, a.extent(1), page_step};
+  if (!transposed)
+    return {evaluate((conjugated ? whole : source).node()), Use::plain, a.extent(0), page_step};
+  return {evaluate(source.node()), conjugated ? Use::adjoint : Use::transposed, a.extent(1), page_step};
 }
 
 /// Whether it is x' x or x x', which callers such as eig expect to be exactly Hermitian.
@@ -95,7 +90,7 @@ Array multiply(const Array& a, const Array& b) {
   if (p.m * p.n <= 1 || p.k <= 1 || p.pages == 0 || p.m * p.n <= few_steps / p.k) {
     return fused_product(a, b, shape);
   }
-  const Whole whole({a, b});
+  const WholeArrayScope whole({a, b});
   runtime::Context& device = runtime::current_context();
   if (!has_library(device, runtime::LibraryKind::lapack) || sums_in_order()) {
     // Stored operands make every product the same kernel, which the device tiles.

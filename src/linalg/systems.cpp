@@ -94,7 +94,7 @@ Array Lu::rows() const {
 
 Array Lu::determinant() const {
   const Array both = packed();
-  const Whole whole({both});
+  const WholeArrayScope whole({both});
   std::complex<double> product = odd_ ? -1 : 1;
   std::int64_t exponent = 0;
   for (const std::complex<double> pivot : download(diagonal(both, Extent::fixed(0)))) {
@@ -115,7 +115,7 @@ Array Lu::determinant() const {
 
 System::System(const Array& a) : a_(a) {
   if (a.numel() == 0) return;
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   require_storable(a);
   const Survey survey(a);
   finite_ = std::isfinite(survey.norm) || std::isfinite(largest_part(a));
@@ -149,7 +149,7 @@ void System::divide(Use use, const Matrix& b) const {
 }
 
 Array System::solve(const Array& b) const {
-  const Whole whole({a_, b});
+  const WholeArrayScope whole({a_, b});
   if (b.numel() == 0) return b;
   const Array exchanged = lu_ ? take(b, {Pick::listed(lu_->rows()), Pick::whole(length_of(b, 1))}) : b;
   // The scaled matrix has a norm below 1, so this overflows only if the solution does.
@@ -159,7 +159,7 @@ Array System::solve(const Array& b) const {
 }
 
 Array System::inverse() const {
-  const Whole whole({a_});
+  const WholeArrayScope whole({a_});
   return solve(identity(a_.dtype(), length_of(a_, 0), length_of(a_, 0)));
 }
 
@@ -207,7 +207,7 @@ double estimate_rcond(const Matrix& factors, double norm,
 
 Cholesky factor_definite(const Array& a) {
   if (belongs_in_kernel({a})) return detail::cholesky(a);
-  const Whole whole({a});
+  const WholeArrayScope whole({a});
   const Matrix r = working_copy(a);
   const std::int64_t failed = r.rows > 0 ? lapack_for(r).factor_cholesky(r) : 0;
   return {triangle(array_of(r), Extent::fixed(0), true), Array(failed > 0 ? failed - 1 : r.rows)};

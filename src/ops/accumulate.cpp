@@ -14,12 +14,12 @@ Array scattered_summands(const Array& positions, const Array& values, const Exte
   Experiment* experiment = Experiment::current();
   if (experiment == nullptr || !is_float(values.dtype()) || bins.is(0)) return values;
   const Array counts = accumulate(ir::Op::add, positions, constant(1, i64), bins, constant(0, i64));
-  const Array crowd = generate(i64, {count_of(positions)}, {positions, counts}, arithmetic_work,
-                               [](const ElementIndex& at, const Inputs& in) {
-                                 const Term bin = in[0][at.linear()];
-                                 return in[1][select(in_range(bin, in[1].count()), bin, 0)];
-                               });
-  return experiment->disturb(Experiment::Role::scattered, laid_along(values, 0), crowd);
+  const Array term_count = generate(i64, {count_of(positions)}, {positions, counts}, arithmetic_work,
+                                    [](const Place& at, const Inputs& in) {
+                                      const Term bin = in[0][at.linear()];
+                                      return in[1][select(in_range(bin, in[1].count()), bin, 0)];
+                                    });
+  return experiment->disturb(Experiment::Role::scattered, laid_along(values, 0), term_count);
 }
 
 enum class Order : std::uint8_t { any, given };

@@ -42,7 +42,7 @@ Term is_infinite(const Complex& z) { return is_infinite(z.x) || is_infinite(z.y)
 Term is_bounded(const Term& x) { return abs(x) < infinity; }
 
 /// An infinite number as its direction, with parts of 0 or 1, and any other with 0 for each NaN.
-Complex tamed(const Complex& z) {
+Complex direction_of(const Complex& z) {
   const Term infinite = is_infinite(z);
   const auto part = [&](const Term& x) {
     return select(infinite || isnan(x), copysign(is_infinite(x).to(x.type()), x), x);
@@ -50,10 +50,10 @@ Complex tamed(const Complex& z) {
   return {part(z.x), part(z.y)};
 }
 
-/// `plain`, or `recovered()` if both its parts are NaN. That is rare, so it is a branch, except between
-/// constants, which the host folds only in straight code.
-Complex unless_lost(const Complex& plain, const Complex& a, const Complex& b,
-                    const std::function<Complex()>& recovered) {
+/// Returns `plain`, or `recovered()` if both parts of `plain` are NaN. That is rare, so it is a branch. For
+/// constant operands it is a select, because the host folds only straight-line code.
+Complex recover_from_nan(const Complex& plain, const Complex& a, const Complex& b,
+                         const std::function<Complex()>& recovered) {
   const Term lost = isnan(plain.x) && isnan(plain.y);
   const auto is_constant = [&](const Term& part) {
     return part.out().kernel[part.value()].op == Op::constant;
@@ -72,10 +72,10 @@ Complex unless_lost(const Complex& plain, const Complex& a, const Complex& b,
 
 Complex product(const Complex& a, const Complex& b) {
   const Complex plain = a * b;
-  return unless_lost(plain, a, b, [&] {
+  return recover_from_nan(plain, a, b, [&] {
     const Term overflowed = is_infinite({a.x * b.x, a.y * b.y}) || is_infinite({a.x * b.y, a.y * b.x});
-    return select(is_infinite(a) || is_infinite(b) || overflowed, tamed(a) * tamed(b) * a.x.like(infinity),
-                  plain);
+    return select(is_infinite(a) || is_infinite(b) || overflowed,
+                  direction_of(a) * direction_of(b) * a.x.like(infinity), plain);
   });
 }
 
@@ -107,10 +107,11 @@ Complex operator/(const Complex& a, const Complex& b) {
 
 Complex quotient(const Complex& a, const Complex& b) {
   const Complex plain = a / b;
-  return unless_lost(plain, a, b, [&] {
+  return recover_from_nan(plain, a, b, [&] {
     const auto is_number = [](const Complex& z) { return is_bounded(z.x) && is_bounded(z.y); };
-    const Complex below = tamed(b);
-    const Complex limit = tamed(a) * Complex{below.x, -below.y} * select(is_number(a), a.x.like(0), infinity);
+    const Complex below = direction_of(b);
+    const Complex limit =
+        direction_of(a) * Complex{below.x, -below.y} * select(is_number(a), a.x.like(0), infinity);
     const Term one_infinite = (is_infinite(a) && is_number(b)) || (is_number(a) && is_infinite(b));
     return select(b.x == 0 && b.y == 0, a * copysign(infinity, b.x), select(one_infinite, limit, plain));
   });
@@ -137,10 +138,10 @@ double exp_limit(const Term& x) { return x.type() == f32 ? 88 : 709; }
 
 /// `size * again` in the direction of `angle`. Zero and infinity need no direction.
 Complex polar(const Term& size, const Term& again, const Term& angle) {
-  const Term aimless = !is_bounded(angle) && (size == 0 || size == infinity);
+  const Term no_direction = !is_bounded(angle) && (size == 0 || size == infinity);
   const Term sine = sin(angle);
-  return {select(aimless, size, size * cos(angle) * again),
-          select(aimless && size == 0, copysign(size, angle), scaled_by(scaled_by(sine, size), again))};
+  return {select(no_direction, size, size * cos(angle) * again),
+          select(no_direction && size == 0, copysign(size, angle), scaled_by(scaled_by(sine, size), again))};
 }
 
 Complex exponential(const Complex& z) {
@@ -208,18 +209,18 @@ struct Hyperbolic {
 
 Complex hyperbolic_sine(const Complex& z) {
   const Hyperbolic h(z.x);
-  const Term aimless = !is_bounded(z.y) && (z.x == 0 || is_infinite(z.x));
-  return {select(aimless, z.x, h.sine * cos(z.y) * h.again),
+  const Term no_direction = !is_bounded(z.y) && (z.x == 0 || is_infinite(z.x));
+  return {select(no_direction, z.x, h.sine * cos(z.y) * h.again),
           scaled_by(scaled_by(sin(z.y), h.cosine), h.again)};
 }
 
 Complex hyperbolic_cosine(const Complex& z) {
   const Hyperbolic h(z.x);
   const Term sine = sin(z.y);
-  const Term aimless = !is_bounded(z.y);
+  const Term no_direction = !is_bounded(z.y);
   const Term across = select(sine == 0, sine * copysign(1, z.x), sine * h.sine * h.again);
-  return {select(aimless && is_infinite(z.x), infinity, h.cosine * cos(z.y) * h.again),
-          select(aimless && z.x == 0, z.x, across)};
+  return {select(no_direction && is_infinite(z.x), infinity, h.cosine * cos(z.y) * h.again),
+          select(no_direction && z.x == 0, z.x, across)};
 }
 
 Complex hyperbolic_tangent(const Complex& z) {

@@ -31,7 +31,7 @@ Term convolution_sum(const Inputs& in, const std::vector<Term>& centre, std::vec
     const Term weight = in[1].at(tap);
     return select(zeros == ZeroTaps::skipped ? inside && weight != 0 : inside, in[0].at(source) * weight, 0);
   }
-  // An empty `a` has no element to stand in for those outside.
+  // A masked term still loads element 0, which an empty `a` does not have.
   const Term taps = select(in[0].count() > 0, in[1].extent(axis), 0);
   return fold_terms(ir::Op::add, taps, [&](const Term& k) {
     const Term position = centre[axis] - k;

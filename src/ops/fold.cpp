@@ -12,6 +12,7 @@
 #include "ops/arithmetic.h"
 #include "ops/generate.h"
 #include "ops/partials.h"
+#include "ops/rearrange.h"
 #include "ops/reorder.h"
 #include "ops/sizes.h"
 #include "ops/term.h"
@@ -37,46 +38,46 @@ Scalar emit_fold(Lowering& out, Op combine, DType /*type*/, Value count, const S
       .scalar();
 }
 
-/// No product of some of the terms is smaller than that of all these.
+/// The product of these, over all terms, is a lower bound on the magnitude of every partial product.
 Term shrinking_part(const Term& x) { return minimum(abs(x), 1); }
 
 /// An overflow shows in the product itself, but a partial may also have lost digits as a subnormal.
-Term is_sound_product(const Term& product, const Term& shrinkage) {
+Term is_accurate_product(const Term& product, const Term& shrinkage) {
   return is_finite(product) && shrinkage >= least_of(product.type());
 }
 
-/// A real product that may be long.
+/// A real product of any length. If reordering may have left the range, it is redone from left to right.
 Scalar emit_product(Lowering& out, Op combine, DType type, Value count, const Summand& term) {
   const Term n(out, count);
   const Mutable product(Term(out, emit_fold(out, combine, type, count, term)));
   const Term shrinkage =
       fold_terms(combine, n, [&](const Term& k) { return shrinking_part({out, term(k.value())}); });
-  rarely_if(n > ir::sequential_terms && !is_sound_product(product.get(), shrinkage),
+  rarely_if(n > ir::sequential_terms && !is_accurate_product(product.get(), shrinkage),
             [&] { product.set({out, emit_fold_in_order(out, combine, type, count, term)}); });
   return product.get().scalar();
 }
 
-/// `results`, with those that are `doubtful` folded from left to right.
+/// `results`, with those that are `suspect` folded from left to right.
 Array redone_in_order(Op combine, const Array& a, const Folding& folding, const Array& results,
-                      const Array& doubtful) {
-  if (peek(fold(Op::bit_or, doubtful, Folding(folding.result)).node(), 0).re == 0) return results;
-  const Arithmetic join{combine};
-  const auto essence = [join](const Term& x) { return join.essence(x); };
+                      const Array& suspect) {
+  if (peek(fold(Op::bit_or, suspect, Folding(folding.result)).node(), 0).re == 0) return results;
+  const Arithmetic arithmetic{combine};
+  const auto special_part = [arithmetic](const Term& x) { return arithmetic.special_part(x); };
   const std::vector<NodePtr> in{
-      a.node(), results.node(), doubtful.node(),
-      fold_spread(combine, map_terms(a.dtype(), arithmetic_work, essence, a), folding).node()};
-  const auto formula = [join, in, folding](Lowering& out, Index& index) {
+      a.node(), results.node(), suspect.node(),
+      parallel_fold(combine, map_terms(a.dtype(), arithmetic_work, special_part, a), folding).node()};
+  const auto formula = [arithmetic, in, folding](Lowering& out, Index& index) {
     const std::vector<Value> at = index.axes(out);
-    const Term essences(out, out.element(in[3], index));
+    const Term special_parts(out, out.element(in[3], index));
     const Mutable result(Term(out, out.element(in[1], index)));
     only_if({out, out.element(in[2], index)}, [&] {
-      const Mutable total(identity(out, join.op, essences.type()));
+      const Mutable total(identity(out, arithmetic.op, special_parts.type()));
       const Value k = out.begin_for(out.size_of(folding.count));
-      total.set(join(total.get(), {out, folding.term(out, in[0], at, k)}));
-      out.exit(k, join.absorbs(total.get()).value());
+      total.set(arithmetic(total.get(), {out, folding.term(out, in[0], at, k)}));
+      out.exit(k, arithmetic.absorbs(total.get()).value());
       out.end();
-      // The essences cover the terms that the walk has taken too, so a product's sign is theirs alone.
-      result.set(join(join.op == Op::mul ? abs(total.get()) : total.get(), essences));
+      // The special parts include the terms that this loop has taken, so they alone give a product's sign.
+      result.set(arithmetic(arithmetic.op == Op::mul ? abs(total.get()) : total.get(), special_parts));
     });
     return result.get().scalar();
   };
@@ -90,19 +91,19 @@ Array checked_sum(const Array& a, const Folding& folding, const Array& sums) {
     return make_complex(checked_sum(real(a), folding, real(sums)), checked_sum(imag(a), folding, imag(sums)));
   // Most often a term is itself Inf or NaN, and nothing has overflowed.
   const auto finite_size = [](const Term& x) { return select(is_finite(x), abs(x), 0); };
-  const Array bound = fold_spread(Op::add, map_terms(type, arithmetic_work, finite_size, a), folding);
-  const auto is_doubtful = [](const Term& sum, const Term& most) {
+  const Array bound = parallel_fold(Op::add, map_terms(type, arithmetic_work, finite_size, a), folding);
+  const auto is_suspect = [](const Term& sum, const Term& most) {
     return !is_finite(sum) && !is_finite(most * 2);
   };
   return redone_in_order(Op::add, a, folding, sums,
-                         map_terms(boolean, arithmetic_work, is_doubtful, sums, bound));
+                         map_terms(boolean, arithmetic_work, is_suspect, sums, bound));
 }
 
 Array checked_product(const Array& a, const Folding& folding, const Array& products) {
   const Array shrinkage =
-      fold_spread(Op::mul, map_terms(a.dtype(), arithmetic_work, shrinking_part, a), folding);
+      parallel_fold(Op::mul, map_terms(a.dtype(), arithmetic_work, shrinking_part, a), folding);
   return redone_in_order(Op::mul, a, folding, products,
-                         !map_terms(boolean, arithmetic_work, is_sound_product, products, shrinkage));
+                         !map_terms(boolean, arithmetic_work, is_accurate_product, products, shrinkage));
 }
 
 std::vector<bool> only_axis(std::size_t axis) {
@@ -111,7 +112,8 @@ std::vector<bool> only_axis(std::size_t axis) {
   return marked;
 }
 
-/// Rather than follow from far less, as all pairs do. Partial results would then outgrow their inputs.
+/// Whether the terms are read from about as much memory as they would fill. The distances of all pairs of
+/// points are not, and partial results for those would take more memory than the points do.
 bool lies_in_memory(const Node& node) {
   const auto expression = node.state().expression;
   return !expression || expression->held_bytes >= static_cast<double>(count_of(node.shape).known());
@@ -120,6 +122,18 @@ bool lies_in_memory(const Node& node) {
 /// A long fold of captured data is done once, not by every element.
 bool is_worth_hoisting(const Node& node, const Folding& folding) {
   return Trace::current() != nullptr && node.region == 0 && folding.count.known() > ir::sequential_terms;
+}
+
+/// Folds the source of a transpose along its other axis, so that the schedule suits the terms' real layout:
+/// `sum(A')` is a sum of the rows of A. Gives nothing unless exactly one of the first two axes is folded.
+std::optional<Array> fold_through_transpose(Op combine, const Array& a, const Folding& folding) {
+  std::vector<bool> axes = folding.folded;
+  if (Trace::current() != nullptr || axes.size() < 2 || axes[0] == axes[1]) return std::nullopt;
+  const auto [source, transposed, conjugated] = look_through_transposes(a);
+  if (!transposed || conjugated) return std::nullopt;
+  axes[0].flip();
+  axes[1].flip();
+  return with_shape(fold(combine, source, Folding(extents_of(source), axes)), folding.result);
 }
 
 }  // namespace
@@ -153,7 +167,7 @@ bool Folding::is_leading() const {
   return true;
 }
 
-bool Folding::spreads_terms(const Array& a) const {
+bool Folding::is_parallel(const Array& a) const {
   if (Trace::current() != nullptr) return false;
   const std::int64_t results = count_of(result).known();
   if (results == 0) return false;
@@ -162,21 +176,14 @@ bool Folding::spreads_terms(const Array& a) const {
       results < 65536 && lies_in_memory(*a.node())) {
     return true;
   }
-  // A result to a lane would stride through leading terms, and few results would leave lanes idle.
+  // With one result in each lane, leading terms would be read with a stride, and few results leave lanes
+  // idle.
   if (count.known() > ir::block_terms) return is_leading() || results < 4096;
   return count.known() >= 512 && is_leading() && results >= 16;
 }
 
 Array fold(Op combine, const Array& a, const Folding& folding) {
-  // The terms of `sum(A')` lie as those of a row sum do, and are spread to match.
-  if (const auto expression = a.node()->state().expression;
-      expression && expression->transposes && folding.folded.size() == 2 &&
-      folding.folded[0] != folding.folded[1] && extents_of(Array(expression->inputs[0])).size() == 2 &&
-      Trace::current() == nullptr) {
-    const Array source(expression->inputs[0]);
-    return with_shape(fold(combine, source, Folding(extents_of(source), folding.folded[0] ? 1 : 0)),
-                      folding.result);
-  }
+  if (std::optional<Array> result = fold_through_transpose(combine, a, folding)) return *std::move(result);
   const NodePtr node =
       (combine == Op::add ? disturbed(Experiment::Role::summand, a, folding.count) : a).node();
   check_in_scope(node->region);
@@ -185,12 +192,12 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
   if (is_worth_hoisting(*node, folding)) hoisted.emplace();
 
   const bool in_order = (combine == Op::mul && is_complex(type)) || (combine == Op::add && sums_in_order());
-  if (folding.spreads_terms(a) && !in_order) {
+  if (folding.is_parallel(a) && !in_order) {
     const Array terms(node);
     if (combine == Op::add && is_float(type) && is_offloaded(a.device().context()) &&
         Experiment::current() == nullptr)
       return sum_without_waiting(terms, folding);
-    Array results = fold_spread(combine, terms, folding);
+    Array results = parallel_fold(combine, terms, folding);
     if (kind_of(type) < Kind::real || !may_reassociate(combine)) return results;
     return (combine == Op::add ? checked_sum : checked_product)(terms, folding, results);
   }
@@ -205,15 +212,17 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
   return derive(type, folding.result, {.inputs = {node}, .formula = formula, .work = loop_work});
 }
 
+Array fold_all(Op combine, const Array& a) { return fold(combine, a, Folding(extents_of(a))); }
+
 Array fold_position(Op combine, const Array& a, const Folding& folding) {
   const NodePtr node = a.node();
   check_in_scope(node->region);
   std::optional<Untraced> hoisted;
   if (is_worth_hoisting(*node, folding)) hoisted.emplace();
 
-  if (folding.spreads_terms(a)) {
+  if (folding.is_parallel(a)) {
     const DeviceScope scope(a.device());
-    // Computed twice in fast arithmetic, no element need equal the best.
+    // The terms are stored, since in fast arithmetic a second computation might not equal the extreme.
     const Array terms(for_reuse(node));
     const Array best = fold(combine, terms, folding);
     const Array position = with_shape(positions(folding.count), folding.terms);

@@ -17,10 +17,11 @@ struct Folding {
 
   /// Term number `k` of the result at `at`.
   [[nodiscard]] Scalar term(Lowering& out, const NodePtr& node, std::vector<ir::Value> at, ir::Value k) const;
-  /// Whether the terms of a result come before the other results in memory.
+  /// Whether the folded axes come first, so that the terms of each result are adjacent in memory.
   [[nodiscard]] bool is_leading() const;
-  /// Whether an untraced array folds faster with its terms spread over lanes and threads.
-  [[nodiscard]] bool spreads_terms(const Array& a) const;
+  /// Whether it is faster to share each result's terms among lanes and threads (see partials.h) than to give
+  /// each result a loop of its own.
+  [[nodiscard]] bool is_parallel(const Array& a) const;
 
   std::vector<bool> folded;
   Extents result;
@@ -31,6 +32,8 @@ struct Folding {
 
 /// `combine` is add, mul, min, max, bit_and or bit_or; for complex arrays, add or mul.
 [[nodiscard]] Array fold(ir::Op combine, const Array& a, const Folding& folding);
+/// Folds all elements, to rank 0.
+[[nodiscard]] Array fold_all(ir::Op combine, const Array& a);
 /// The position of the first minimum or maximum among each result's terms.
 [[nodiscard]] Array fold_position(ir::Op combine, const Array& a, const Folding& folding);
 

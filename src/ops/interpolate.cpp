@@ -77,7 +77,7 @@ struct Piece {
     const Term gone = distance(left, x).to(type);
     const Term slope = over(b - a, width);
     const Mutable result(plus(times(slope, gone), a));
-    rarely_if(!is_finite(result.get()) || (bulk(slope) < least_of(slope.type()) && a != b), [&] {
+    rarely_if(!is_finite(result.get()) || (max_norm(slope) < least_of(slope.type()) && a != b), [&] {
       const Term t = is_integer(x.type()) ? gone / width
                                           : select(is_finite(width), gone / width,
                                                    (x / 2 - left / 2) / (right / 2 - left / 2));

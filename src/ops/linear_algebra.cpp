@@ -4,13 +4,13 @@
 #include <cmath>
 #include <limits>
 
+#include "ops/fold.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/reorder.h"
 #include "ops/sort.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"
-#include "weft/reduce.h"
 
 namespace weft::detail {
 namespace {
@@ -110,9 +110,9 @@ void substitute_back(const Matrix& r, const Matrix& b) {
   });
 }
 
-/// Of the upper triangle of `r`. Small pivots alone would miss a singular matrix whose last one is rounding
-/// error that earlier ones magnified. So this solves r z = d, and picks the sign of each d to make z grow
-/// (Cline, Moler, Stewart and Wilkinson, 1979).
+/// Estimates the reciprocal condition number of the upper triangle of `r`. The ratio of the pivots is not
+/// enough: the last pivot of a singular matrix may be a rounding error that earlier steps magnified. So this
+/// solves r z = d, choosing the sign of each d to make z grow (Cline, Moler, Stewart and Wilkinson, 1979).
 Term estimate_rcond(const Matrix& r, DType type) {
   const Term& n = r.columns();
   const auto pivot = [&](const Term& k) { return abs(r(k, k)); };
@@ -256,7 +256,7 @@ Array matmul(const Array& a, const Array& b) {
   const Array products =
       map_terms(is_complex(a.dtype()) ? a.dtype() : b.dtype(), arithmetic_work, std::multiplies<Term>(),
                 with_shape(a, {m, k}), with_shape(b, {Extent::fixed(1), k, n}));
-  return with_shape(sum(products, {1}), {m, n});
+  return with_shape(fold(ir::Op::add, products, Folding(extents_of(products), 1)), {m, n});
 }
 
 Solution solve(const Array& a, const Array& b) {

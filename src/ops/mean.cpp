@@ -19,12 +19,12 @@ using ir::Op;
 constexpr double headroom = 2.0 * ir::max_elements;
 
 /// Whether the quotient overflowed, or misses one of the terms by no more than a sum of equal terms can.
-Term is_doubtful(const Term& quotient, const Term& sample) {
+Term is_suspect(const Term& quotient, const Term& sample) {
   const double reach = ir::sequential_terms * epsilon_of(sample.type());
   return !is_finite(quotient) || (quotient != sample && abs(quotient - sample) <= abs(sample) * reach);
 }
 
-/// A doubtful mean, given also that of the terms divided by `headroom`.
+/// A suspect mean, given also that of the terms divided by `headroom`.
 Term settled(const Term& quotient, const Term& scaled, const Term& sample, const Term& all_equal) {
   const Term size = minimum(abs(scaled) * headroom, greatest_of(scaled.type()));
   const Term restored = select(is_finite(scaled), copysign(size, scaled), scaled);
@@ -48,14 +48,14 @@ Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& f
     return term_again(out, node, folding, index.axes(out), 0).scalar();
   };
   const Array sample = derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
-  const Array doubtful = map_terms(boolean, arithmetic_work, is_doubtful, quotient, sample);
-  if (peek(fold(Op::bit_or, doubtful, Folding(folding.result)).node(), 0).re == 0) return quotient;
+  const Array suspect = map_terms(boolean, arithmetic_work, is_suspect, quotient, sample);
+  if (peek(fold(Op::bit_or, suspect, Folding(folding.result)).node(), 0).re == 0) return quotient;
 
   const Array scaled =
       fold(Op::add, a * constant(1 / headroom, type), folding) / convert(folding.count.array(), type);
   const Array careful = map_terms(type, arithmetic_work, settled, quotient, scaled, sample,
                                   fold(Op::bit_and, a == sample, folding));
-  return Array(stage(select(doubtful, careful, quotient).node()));
+  return Array(stage(select(suspect, careful, quotient).node()));
 }
 
 Array amended_in_place(const Array& quotient, const Array& a, const Folding& folding) {
@@ -68,7 +68,7 @@ Array amended_in_place(const Array& quotient, const Array& a, const Folding& fol
     const auto amend = [&] {
       // The last, which holds a register for the shortest time.
       const Term sample = term(count - 1);
-      rarely_if(is_doubtful(usual, sample), [&] {
+      rarely_if(is_suspect(usual, sample), [&] {
         const Term total =
             fold_terms(Op::add, count, [&](const Term& k) { return term(k) * (1 / headroom); });
         const Term all_equal =
@@ -100,7 +100,7 @@ Array average(const Array& a, const Folding& folding) {
 
   Array quotient = fold(Op::add, a, folding) / convert(folding.count.array(), a.dtype());
   if (folding.count.is(0) || folding.count.is(1)) return quotient;
-  if (folding.spreads_terms(a)) return amended_by_kernels(quotient, a, folding);
+  if (folding.is_parallel(a)) return amended_by_kernels(quotient, a, folding);
   return amended_in_place(is_better_stored(folding) ? Array(stage(quotient.node())) : quotient, a, folding);
 }
 

@@ -21,10 +21,10 @@ constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
 /// The largest of numbers that are not negative: 0 of none, and NaN if any is.
 Array peak(const Array& sizes, const Folding& folding) {
-  const auto settle = [](const Term& x, const Term& has_nan) {
+  const auto with_nan = [](const Term& x, const Term& has_nan) {
     return select(has_nan, undefined, maximum(x, 0));
   };
-  return map_terms(sizes.dtype(), arithmetic_work, settle, fold(Op::max, sizes, folding),
+  return map_terms(sizes.dtype(), arithmetic_work, with_nan, fold(Op::max, sizes, folding),
                    fold(Op::bit_or, isnan(sizes), folding));
 }
 
@@ -47,16 +47,16 @@ Array unless_out_of_range(const Array& plain, bool squared,
                           const std::function<Array(const Array&)>& scaled) {
   const double least_root = plain.dtype() == f32 ? 1e-15 : 1e-140;
   const double least = squared ? least_root * least_root : least_root;
-  const auto is_sound = [least](const Term& x) { return x > least && x < infinite; };
+  const auto is_in_range = [least](const Term& x) { return x > least && x < infinite; };
   const Extents shape = extents_of(plain);
   if (Trace::current() != nullptr && !is_single(shape)) {
     // A variable would hold every result in each element's scratch memory, although few may be read.
-    return select(map_terms(boolean, arithmetic_work, is_sound, plain), plain, scaled(plain));
+    return select(map_terms(boolean, arithmetic_work, is_in_range, plain), plain, scaled(plain));
   }
   Var result = eval(plain);
-  const Array sound = map_terms(boolean, arithmetic_work, is_sound, Array(result));
-  const Array all_sound = is_single(shape) ? sound : fold(Op::bit_and, sound, Folding(shape));
-  when(!all_sound, [&] { result = select(sound, result, scaled(result)); });
+  const Array usable = map_terms(boolean, arithmetic_work, is_in_range, Array(result));
+  const Array all_usable = is_single(shape) ? usable : fold(Op::bit_and, usable, Folding(shape));
+  when(!all_usable, [&] { result = select(usable, result, scaled(result)); });
   return result;
 }
 

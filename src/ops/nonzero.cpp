@@ -53,7 +53,7 @@ Array on_device(const NodePtr& mask) {
   evaluate(mask);
 
   const runtime::BufferPtr ranks = allocate(device, i64, {chunks});
-  const auto sweep = [&](const runtime::BufferPtr& list) {
+  const auto run_pass = [&](const runtime::BufferPtr& list) {
     Lowering out(device);
     const Value k = out.axis(out.runtime_size(chunks));
     const Value first = out.mul(k, out.integer(chunk));
@@ -70,13 +70,13 @@ Array on_device(const NodePtr& mask) {
     out.run();
   };
 
-  sweep(nullptr);
+  run_pass(nullptr);
   std::vector<std::int64_t> starts(static_cast<std::size_t>(chunks) + 1);
   ranks->download(starts.data(), 0, ranks->bytes());
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::int64_t{0});
   ranks->upload(0, starts.data(), ranks->bytes());
   const runtime::BufferPtr list = allocate(device, i64, {starts.back()});
-  if (starts.back() > 0) sweep(list);
+  if (starts.back() > 0) run_pass(list);
   return make_stored(i64, {starts.back()}, list);
 }
 

@@ -18,21 +18,21 @@ using ir::Value;
 /// Partial results, laid out as {before, count, after} with the results on either side.
 struct Partials {
   runtime::BufferPtr buffer;
-  /// If not null: for each, a byte of the Oddities among its terms.
-  runtime::BufferPtr oddities;
+  /// If not null: for each, a byte with the Flags of its terms.
+  runtime::BufferPtr flags;
   std::int64_t before;
   std::int64_t count;
   std::int64_t after;
 };
 
-/// A NaN counts as both infinities, which is what they add up to.
-enum Oddity : std::uint8_t { may_overflow = 1, plus_infinity = 2, minus_infinity = 4 };
+/// What is unusual about a term. A NaN counts as both infinities, which is what they add up to.
+enum Flag : std::uint8_t { may_overflow = 1, plus_infinity = 2, minus_infinity = 4 };
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 std::int64_t pieces(std::int64_t count, std::int64_t size) { return (count + size - 1) / size; }
 
-Term oddities_of(const Term& x, const Term& safe) {
-  const auto bit = [](const Term& condition, Oddity oddity) { return condition.to(u8) * oddity; };
+Term flags_of(const Term& x, const Term& safe) {
+  const auto bit = [](const Term& condition, Flag flag) { return condition.to(u8) * flag; };
   return bit(is_unsafe_summand(x, safe), may_overflow) | bit(!(x < infinity), plus_infinity) |
          bit(!(x > -infinity), minus_infinity);
 }
@@ -69,15 +69,15 @@ class BlockKernel {
     return buffer;
   }
 
-  Partials run(const runtime::BufferPtr& partials, const runtime::BufferPtr& oddities) {
+  Partials run(const runtime::BufferPtr& partials, const runtime::BufferPtr& flags) {
     out.run();
     const std::int64_t results = results_.known();
-    return {partials, oddities, leading_ ? 1 : results, blocks_ * ir::block_partials, leading_ ? results : 1};
+    return {partials, flags, leading_ ? 1 : results, blocks_ * ir::block_partials, leading_ ? results : 1};
   }
 
   Lowering out;
   Term lane;
-  /// Of the block.
+  /// The number of terms in the block.
   Term terms;
 
  private:
@@ -116,17 +116,17 @@ Partials sum_blocks(const NodePtr& node, const Folding& folding) {
     partial.set(partial.get() + x);
     usual.set(usual.get() && abs(x) <= safe);
   });
-  const Mutable oddities(Term().in(kernel.out, u8));
+  const Mutable flags(Term().in(kernel.out, u8));
   rarely_if(!usual.get(), [&] {
-    repeat(steps, [&](const Term& k) { oddities.set(oddities.get() | oddities_of(kernel.term(k), safe)); });
+    repeat(steps, [&](const Term& k) { flags.set(flags.get() | flags_of(kernel.term(k), safe)); });
   });
   const runtime::BufferPtr partials = kernel.store(partial.get());
-  return kernel.run(partials, kernel.store(oddities.get()));
+  return kernel.run(partials, kernel.store(flags.get()));
 }
 
-/// A single thread joins this many neighbours.
+/// A single thread combines this many neighbouring partials.
 constexpr std::int64_t narrow = 32;
-/// And a group up to this many, which covers 2^39 terms in two kernels.
+/// A group of threads combines up to this many, which covers 2^39 terms in two kernels.
 constexpr std::int64_t widest = std::int64_t{1} << 24;
 
 /// Partials that are `stride` apart. A tree takes the first `width`, or all if there are fewer.
@@ -137,7 +137,7 @@ struct Leaves {
   std::int64_t width;
 };
 
-Term join_alone(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
+Term combine_in_thread(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
   // On the host the width is an argument, so that these loops stay loops and compile quickly. A GPU needs
   // them unrolled, to keep the tree in registers.
   const bool on_host = !is_offloaded(out.device());
@@ -160,8 +160,8 @@ Term join_alone(Lowering& out, Op combine, const Storage& source, const Leaves& 
   return tree[0];
 }
 
-Term join(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
-  if (from.width == narrow) return join_alone(out, combine, source, from);
+Term combine_tree(Lowering& out, Op combine, const Storage& source, const Leaves& from) {
+  if (from.width == narrow) return combine_in_thread(out, combine, source, from);
   const Term result =
       fold_terms(combine, minimum(from.count, static_cast<double>(from.width)),
                  [&](const Term& leaf) { return Memory(out, source)[from.first + from.stride * leaf]; });
@@ -171,10 +171,10 @@ Term join(Lowering& out, Op combine, const Storage& source, const Leaves& from) 
   return result;
 }
 
-/// The sum from left to right, given that in pairs it is not finite.
-Term repaired(const Term& sum, const Term& oddities, const Term& count,
+/// Recomputes from left to right a pairwise `sum` that is not finite, if an overflow may be the cause.
+Term repaired(const Term& sum, const Term& flags, const Term& count,
               const std::function<Term(const Term&)>& term) {
-  const auto has = [&](Oddity oddity) { return (oddities & oddity) != 0; };
+  const auto has = [&](Flag flag) { return (flags & flag) != 0; };
   const Mutable total(sum);
   only_if(has(may_overflow) && !(has(plus_infinity) && has(minus_infinity)), [&] {
     ir::Builder& out = sum.out();
@@ -210,19 +210,19 @@ Partials fold_pairs(Op combine, const NodePtr& node, const Folding& folding, con
     out.put(out.bind(buffer, value.type(), true), element.value(), value.scalar());
     return buffer;
   };
-  const auto join_oddities = [&] {
-    return join(out, Op::bit_or, out.bind(from.oddities, u8, false), leaves);
+  const auto combine_flags = [&] {
+    return combine_tree(out, Op::bit_or, out.bind(from.flags, u8, false), leaves);
   };
 
-  const Mutable result(join(out, combine, out.bind(from.buffer, node->type, false), leaves));
+  const Mutable result(combine_tree(out, combine, out.bind(from.buffer, node->type, false), leaves));
   Partials to{nullptr, nullptr, from.before, groups, from.after};
-  if (from.oddities && groups > 1) to.oddities = store(join_oddities());
-  if (from.oddities && groups == 1) {
-    // The first kernel has computed the terms too, which is no reason to store them.
+  if (from.flags && groups > 1) to.flags = store(combine_flags());
+  if (from.flags && groups == 1) {
+    // This second use of the terms is rare, so it must not cause them to be stored.
     out.policy = Lowering::Policy::fuse;
     rarely_if(!is_finite(result.get()), [&] {
       const std::vector<Value> at = Index(folding.result, element.value()).axes(out);
-      result.set(repaired(result.get(), join_oddities(), size(folding.count.known()),
+      result.set(repaired(result.get(), combine_flags(), size(folding.count.known()),
                           [&](const Term& k) { return Term(out, folding.term(out, node, at, k.value())); }));
     });
   }
@@ -231,8 +231,9 @@ Partials fold_pairs(Op combine, const NodePtr& node, const Folding& folding, con
   return to;
 }
 
-Array join_all(Op combine, const Array& a, const Folding& folding, Partials partials) {
-  // A group takes a few rounds over this many. Threads alone coalesce their loads if results are neighbours.
+Array combine_partials(Op combine, const Array& a, const Folding& folding, Partials partials) {
+  // A group of threads combines this many partials in a few rounds. Where the results are adjacent in memory,
+  // single threads do better, since their loads coalesce.
   constexpr std::int64_t middling = 512;
   for (bool first = true; partials.count > 1; first = false) {
     const bool alone = first ? partials.before >= 16 : partials.before > 1 && partials.count <= narrow;
@@ -252,12 +253,12 @@ Term identity(ir::Builder& out, Op combine, DType type) {
                       is_complex(type) ? out.number(part, 0) : ir::no_value}};
 }
 
-Array fold_spread(Op combine, const Array& a, const Folding& folding) {
-  return join_all(combine, a, folding, fold_blocks(combine, a.node(), folding));
+Array parallel_fold(Op combine, const Array& a, const Folding& folding) {
+  return combine_partials(combine, a, folding, fold_blocks(combine, a.node(), folding));
 }
 
 Array sum_without_waiting(const Array& a, const Folding& folding) {
-  return join_all(Op::add, a, folding, sum_blocks(a.node(), folding));
+  return combine_partials(Op::add, a, folding, sum_blocks(a.node(), folding));
 }
 
 }  // namespace weft::detail

@@ -1,4 +1,5 @@
-// Subscripts, once a front end has applied its own rules to them.
+// Indexing and indexed assignment. A front end applies its language's rules to each subscript, and turns it
+// into a Pick. In `a(3, 2:2:8)`, MATLAB's front end makes Pick::one(2) and Pick::span(1, 4, 2).
 #pragma once
 #include <optional>
 #include <vector>

@@ -35,8 +35,8 @@ void detach_slices(const NodePtr& target) {
 }
 
 /// For each position that a list names, the last entry that names it. Other positions are left unset.
-struct Winners {
-  Winners(const NodePtr& list, const Extent& extent, runtime::Context& device)
+struct LastWriters {
+  LastWriters(const NodePtr& list, const Extent& extent, runtime::Context& device)
       : type(count_of(list->shape).known() <= std::numeric_limits<std::int32_t>::max() ? i32 : i64),
         buffer(allocate(device, type, {extent})) {
     for (const bool clearing : {true, false}) {
@@ -64,7 +64,7 @@ struct Winners {
 void scatter(const runtime::BufferPtr& buffer, const Node& target, const Picks& picks, const NodePtr& value,
              bool uniform) {
   runtime::Context& device = buffer->context();
-  std::vector<std::optional<Winners>> winners(picks.size());
+  std::vector<std::optional<LastWriters>> winners(picks.size());
   for (std::size_t k = 0; k < picks.size(); ++k) {
     if (picks[k].distinct || uniform) continue;
     winners[k].emplace(picks[k].list, picks.size() == 1 ? count_of(target.shape) : target.shape[k], device);
@@ -77,7 +77,7 @@ void scatter(const runtime::BufferPtr& buffer, const Node& target, const Picks& 
   Value last = out.truth(true);
   std::size_t axis = 0;
   for (std::size_t k = 0; k < picks.size(); axis += picks[k++].shape.size()) {
-    if (const std::optional<Winners>& winner = winners[k]) {
+    if (const std::optional<LastWriters>& winner = winners[k]) {
       const auto at = std::span(index.axes(out)).subspan(axis, picks[k].shape.size());
       last = out.op(Op::bit_and, last, winner->wins(out, picks[k].list, at));
     }
@@ -119,7 +119,7 @@ void put(NodePtr& target, const Picks& picks, const Array& value) {
   const Extents shape = shape_of(picks);
   const NodePtr fitted = fit_to(Array(given), shape).node();
   if (count_of(shape).is(0)) return;
-  // Storing what reads the target lets go of it, so that it need not be copied.
+  // Evaluating a source that reads the target drops its reference, so the target can be written in place.
   for (const NodePtr& source : sources) {
     if (source != target && depends_on(*source, *target)) evaluate(source);
   }

@@ -18,11 +18,11 @@ std::atomic<std::uint64_t>& next_key() {
   return key;
 }
 
-Term joined(const Term& low, const Term& high) { return low.to(u64) | (high.to(u64) << 32); }
+Term as_u64(const Term& low, const Term& high) { return low.to(u64) | (high.to(u64) << 32); }
 
 /// The middle of one of 2^23 or 2^52 equal parts of (0, 1), from two words.
 Term unit_interval(const Term& low, const Term& high, DType type) {
-  const Term fraction = type == f32 ? high >> 9 : joined(low, high) >> 12;
+  const Term fraction = type == f32 ? high >> 9 : as_u64(low, high) >> 12;
   const Term from_one = (fraction | Term(1).in(low.out(), type).bits(fraction.type())).bits(type);
   return from_one - (1 - epsilon_of(type) / 2);
 }
@@ -99,11 +99,11 @@ Array random_normal(const Extents& shape, DType type) {
 }
 
 Array random_below(const Extents& shape, const Array& count) {
-  // The top third of the product of 128 random bits and the count, whose bias is below 2^-64.
+  // The top 64 bits of the 192-bit product of 128 random bits and the count. Its bias is below 2^-64.
   return draw(shape, i64, count, [](const std::array<Term, 4>& words, const Term& limit) {
     const Term n = limit.bits(u64);
-    const Term upper = joined(words[0], words[1]);
-    const Term spill = Term::apply(ir::Op::mul_high, {joined(words[2], words[3]), n});
+    const Term upper = as_u64(words[0], words[1]);
+    const Term spill = Term::apply(ir::Op::mul_high, {as_u64(words[2], words[3]), n});
     const Term carry = upper * n + spill < spill;
     return (Term::apply(ir::Op::mul_high, {upper, n}) + carry.to(u64)).bits(i64);
   });

@@ -74,7 +74,7 @@ Array roll(const Array& a, std::size_t axis, const Array& shift) {
 }
 
 Array tile(const Array& a, const Extents& times) { return repeated(a, times, false); }
-Array stretch(const Array& a, const Extents& times) { return repeated(a, times, true); }
+Array repeat_each(const Array& a, const Extents& times) { return repeated(a, times, true); }
 
 Array evenly_spaced(const Array& first_end, const Array& last_end, const Extents& shape) {
   // Each half is measured from its own end, so the points are symmetric and both ends are exact.
@@ -106,6 +106,14 @@ std::vector<Array> grids(const std::vector<Array>& vectors) {
   results.reserve(vectors.size());
   for (const Array& vector : vectors) results.push_back(expand(laid_along(vector, results.size()), shape));
   return results;
+}
+
+TransposedView look_through_transposes(const Array& a) {
+  const Node::State state = a.node()->state();
+  if (state.buffer || !state.recipe || !(state.recipe->transposes || state.recipe->conjugates)) return {a};
+  const TransposedView inner = look_through_transposes(Array(state.recipe->inputs[0]));
+  return {inner.source, inner.transposed != state.recipe->transposes,
+          inner.conjugated != state.recipe->conjugates};
 }
 
 Array diagonal(const Array& matrix, const Extent& offset) {

@@ -1,4 +1,4 @@
-// Views that move, repeat or blank elements. None allocates.
+// Views that move, repeat or zero elements. None allocates.
 #pragma once
 #include "array/extent.h"
 
@@ -12,9 +12,19 @@ namespace weft::detail {
 /// Repeats the whole of `a` along each axis.
 [[nodiscard]] Array tile(const Array& a, const Extents& times);
 /// Repeats each element along each axis.
-[[nodiscard]] Array stretch(const Array& a, const Extents& times);
+[[nodiscard]] Array repeat_each(const Array& a, const Extents& times);
 /// For each vector, an array of the grid's shape in which it varies along its own axis.
 [[nodiscard]] std::vector<Array> grids(const std::vector<Array>& vectors);
+
+/// An array as another one, with its first two axes swapped or its elements conjugated, or neither.
+struct TransposedView {
+  Array source;
+  bool transposed = false;
+  bool conjugated = false;
+};
+/// Undoes the transposes and conjugations that are still lazy, for operations whose speed depends on how
+/// the elements lie in memory.
+[[nodiscard]] TransposedView look_through_transposes(const Array& a);
 
 // Diagonal 0 is the main one, and positive ones lie above it.
 

@@ -32,20 +32,21 @@ Term Arithmetic::absorbs(const Term& total) const {
   return total == 0 || (isnan(total.real()) && isnan(total.imag()));
 }
 
-Term Arithmetic::essence(const Term& x) const {
+Term Arithmetic::special_part(const Term& x) const {
   if (op == Op::add) return by_parts(x, [](const Term& part) { return select(is_finite(part), 0, part); });
   if (is_complex(x.type())) return select(is_finite(x), 1, x);
   return select(absorbs(x), x, copysign(1, x));
 }
 
-Term Arithmetic::has_room(const Term& carry, const Term& least, const Term& most) const {
+Term Arithmetic::stays_in_range(const Term& carry, const Term& least, const Term& most) const {
   const double ceiling = greatest_of(carry.type()) / 4;
   if (op == Op::add) {
-    return bulk(by_parts(carry, [](const Term& part) { return select(is_finite(part), part, 0); })) + most <
+    return max_norm(by_parts(carry, [](const Term& part) { return select(is_finite(part), part, 0); })) +
+               most <
            ceiling;
   }
   const double floor = least_of(carry.type()) * 4;
-  const Term size = bulk(carry);
+  const Term size = max_norm(carry);
   return least > floor && most < ceiling && size * least > floor && size * most < ceiling;
 }
 
@@ -55,7 +56,7 @@ void rarely_if(const Term& condition, const std::function<void()>& body) {
   ir::end_rare(condition.out());
 }
 
-Term bulk(const Term& x) { return is_complex(x.type()) ? maximum(abs(x.real()), abs(x.imag())) : abs(x); }
+Term max_norm(const Term& x) { return is_complex(x.type()) ? maximum(abs(x.real()), abs(x.imag())) : abs(x); }
 
 Term is_finite(const Term& x) {
   if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());

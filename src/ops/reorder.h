@@ -1,9 +1,9 @@
-// What keeps a floating sum or product in range when its terms are taken out of order.
+// Keeps a floating sum or product in range when its terms are combined out of order.
 //
-// A block's own product of 1, 2, ... 400 overflows although a 0 came before it, and 0 times Inf is NaN. So
-// where a partial result may have left the range, the terms are taken from left to right after all. That
-// walk can stop at a total such as 0 or NaN, on which only the signs, zeros and infinities of later terms
-// tell.
+// From left to right, the product of 0, 1, 2, ... 400 is 0. In blocks, a later block overflows to Inf, and 0
+// times Inf is NaN. So wherever a partial result may have left the range, the terms are taken again from left
+// to right. That serial loop can stop once its total is absorbing (0, Inf or NaN), because from then on only
+// the signs, zeros, infinities and NaNs among the terms matter, and those can be combined in parallel.
 #pragma once
 #include "ops/term.h"
 
@@ -17,24 +17,26 @@ struct Arithmetic {
 
   /// Whether no finite term, or for a product no finite term but 0, changes the size of this total.
   [[nodiscard]] Term absorbs(const Term& total) const;
-  /// As much of a term as an absorbing total feels. These combine exactly, in any order.
-  [[nodiscard]] Term essence(const Term& x) const;
-  /// Whether partial results whose `bulk` is from `least` to `most` are sound, alone and joined to `carry`.
-  [[nodiscard]] Term has_room(const Term& carry, const Term& least, const Term& most) const;
+  /// The part of a term that can change an absorbing total: Inf and NaN, and for a product 0 and the sign.
+  /// These combine exactly, in any order.
+  [[nodiscard]] Term special_part(const Term& x) const;
+  /// Whether partial results whose `max_norm` is from `least` to `most` neither overflow nor underflow, alone
+  /// or combined with `carry`.
+  [[nodiscard]] Term stays_in_range(const Term& carry, const Term& least, const Term& most) const;
 };
 
 /// As `only_if`, for a repair that is seldom needed. See ir/rare.h.
 void rarely_if(const Term& condition, const std::function<void()>& body);
 
-/// The magnitude, within a factor of 2.
-[[nodiscard]] Term bulk(const Term& x);
-/// Of both parts.
+/// The larger magnitude of the real and imaginary parts, which is within a factor of 2 of the modulus.
+[[nodiscard]] Term max_norm(const Term& x);
+/// A complex number is finite if both its parts are.
 [[nodiscard]] Term is_finite(const Term& x);
 /// The size up to which no `count` terms of this type can overflow in any order.
 [[nodiscard]] Term safe_summand(DType type, const Term& count);
-/// Whether a part of it is finite, but larger than that.
+/// Whether the real or imaginary part is finite, but larger than `safe`.
 [[nodiscard]] Term is_unsafe_summand(const Term& x, const Term& safe);
-/// Of a whole floating array, which is computed now. A few elements need no kernel.
+/// Evaluates a whole floating array, and tests it. A small one is tested on the host, with no kernel.
 [[nodiscard]] bool all_finite(const Array& a);
 /// The least normal number, and the greatest number, of a floating type.
 [[nodiscard]] double least_of(DType type);

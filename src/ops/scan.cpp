@@ -2,7 +2,7 @@
 // pass goes through each block again.
 //
 // Floating sums and products round, so a block that started from its carry could end above the next carry,
-// and a running sum would fall. Instead each result is the carry joined to the block's own running result,
+// and a running sum would fall. Instead each result combines the carry with the block's running result,
 // and carries are found in order. A block's last result is then the next carry, bit for bit. A block whose
 // own results might leave the range goes from left to right in both passes (see reorder.h).
 #include "ops/scan.h"
@@ -26,7 +26,7 @@ constexpr std::int64_t longest_serial = 1024;
 /// This many lines keep any device busy.
 constexpr std::int64_t enough_lines = 16384;
 
-Term as_it_is(const Term& x) { return x; }
+Term unchanged(const Term& x) { return x; }
 
 bool needs_blocks(const Array& a, std::size_t axis) {
   return !is_traced(a) && length_of(a, axis).known() > longest_serial &&
@@ -42,23 +42,23 @@ struct Blocks {
 };
 
 /// Goes through each line of an array, whole or block by block.
-struct Sweep {
+struct BlockedScan {
   /// The values, then the heads if there are any.
   std::vector<Array> arrays;
   std::size_t axis;
   const Combine* combine;
   DType type;
-  Prepare prepare = as_it_is;
+  Prepare prepare = unchanged;
 
   [[nodiscard]] bool has_heads() const { return arrays.size() == 2; }
 
-  /// Null unless the combination rounds, and is known.
+  /// The operator if it is a floating sum or product, whose result depends on the order. Otherwise null.
   [[nodiscard]] const Arithmetic* rounding() const {
     return kind_of(type) >= Kind::real ? combine->target<Arithmetic>() : nullptr;
   }
 
   /// For each block its combination, then whether it has a head. If it rounds, then also the least and
-  /// greatest bulk of its running results, and the combined essences of its terms.
+  /// greatest max_norm of its running results, and the combined special parts of its terms.
   [[nodiscard]] std::vector<Array> totals() const {
     std::vector<Result> results{{type, block_shape()}};
     if (has_heads()) results.push_back({boolean, block_shape()});
@@ -69,34 +69,36 @@ struct Sweep {
     return run_blocks(arrays, results, false);
   }
 
-  /// For a combination that rounds: the result up to the end of each block, and whether the block has room
-  /// to be joined to the carry as a whole.
+  /// For a combination that rounds: the result up to the end of each block, and whether the block's
+  /// results stay in range when they are combined with the carry.
   [[nodiscard]] std::vector<Array> carries_in_order(const std::optional<Array>& initial) const {
-    const Arithmetic join = *rounding();
+    const Arithmetic arithmetic = *rounding();
     const Extents shape = extents_of(arrays[0]);
     std::vector<Array> inputs = totals();
-    const std::size_t essences = inputs.size() - 1;
+    const std::size_t special_parts = inputs.size() - 1;
     inputs.push_back(arrays[0]);
     if (initial) inputs.push_back(*initial);
     const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
-      const Line line(in[essences + 1], shape, axis, task);
+      const Line line(in[special_parts + 1], shape, axis, task);
       const Term blocks = in[0].extent(axis);
       const Mutable carry(initial ? in.back().only() : in[0][line.position(task.like(0), blocks)]);
       if (!initial) out[0].set(line.position(task.like(0), blocks), carry.get());
       repeat(task.like(initial ? 0 : 1), blocks, [&](const Term& block) {
         const Term at = line.position(block, blocks);
         const Term before = carry.get();
-        const Term roomy = join.has_room(before, in[essences - 2][at], in[essences - 1][at]);
-        const Term head = has_heads() ? in[1][at] : roomy.like(0);
-        carry.set(select(head, in[0][at], join(before, select(roomy, in[0][at], in[essences][at]))));
-        only_if(!head && !roomy && !join.absorbs(before), [&] {
+        const Term in_range =
+            arithmetic.stays_in_range(before, in[special_parts - 2][at], in[special_parts - 1][at]);
+        const Term head = has_heads() ? in[1][at] : in_range.like(0);
+        carry.set(
+            select(head, in[0][at], arithmetic(before, select(in_range, in[0][at], in[special_parts][at]))));
+        only_if(!head && !in_range && !arithmetic.absorbs(before), [&] {
           const Term first = block * static_cast<double>(block_length());
           carry.set(before);
           repeat(first, minimum(first + static_cast<double>(block_length()), line.length()),
-                 [&](const Term& k) { carry.set(join(carry.get(), prepare(line[k]))); });
+                 [&](const Term& k) { carry.set(arithmetic(carry.get(), prepare(line[k]))); });
         });
         out[0].set(at, carry.get());
-        out[1].set(at, roomy);
+        out[1].set(at, in_range);
       });
     };
     return run_tasks(Line::count(shape, axis), inputs, {{type, block_shape()}, {boolean, block_shape()}},
@@ -113,40 +115,40 @@ struct Sweep {
   }
 
  private:
-  /// One task's way through a block.
-  class Walk {
+  /// The state of one task as it goes through its block.
+  class BlockScanner {
    public:
-    Walk(const Sweep& sweep, const Inputs& in, const Line& line, const Term& first)
-        : sweep_(&sweep),
+    BlockScanner(const BlockedScan& plan, const Inputs& in, const Line& line, const Term& first)
+        : plan_(&plan),
           in_(&in),
           line_(&line),
-          running_(sweep.prepare(line[first])),
-          any_head_(sweep.has_heads() ? is_head(first) : Term().in(first.out(), boolean)) {}
+          running_(plan.prepare(line[first])),
+          any_head_(plan.has_heads() ? is_head(first) : Term().in(first.out(), boolean)) {}
 
     /// `at` is the block's place among the carries, and `previous` that of the block before, if `follows`.
     void take_carry(const Term& follows, const Term& at, const Term& previous) {
-      const Input& carries = (*in_)[sweep_->arrays.size()];
-      if (sweep_->rounding() != nullptr) carry_ = Carry{Mutable(running_.get()), Mutable(follows.like(0))};
+      const Input& carries = (*in_)[plan_->arrays.size()];
+      if (plan_->rounding() != nullptr) carry_ = Carry{Mutable(running_.get()), Mutable(follows.like(0))};
       only_if(follows && !any_head_.get(), [&] {
-        const Term joined = (*sweep_->combine)(carries[previous], running_.get());
-        if (!carry_) return running_.set(joined);
-        const Term roomy = (*in_)[sweep_->arrays.size() + 1][at];
+        const Term combined = (*plan_->combine)(carries[previous], running_.get());
+        if (!carry_) return running_.set(combined);
+        const Term in_range = (*in_)[plan_->arrays.size() + 1][at];
         carry_->value.set(carries[previous]);
-        carry_->is_apart.set(roomy);
-        running_.set(select(roomy, running_.get(), joined));
+        carry_->is_apart.set(in_range);
+        running_.set(select(in_range, running_.get(), combined));
       });
     }
 
     void watch_range() {
       const Term x = running_.get();
-      range_ = Range{Mutable(bulk(x)), Mutable(bulk(x)), Mutable(sweep_->rounding()->essence(x))};
+      range_ = Range{Mutable(max_norm(x)), Mutable(max_norm(x)), Mutable(plan_->rounding()->special_part(x))};
     }
 
     void advance(const Term& k) {
-      const Term x = sweep_->prepare((*line_)[k]);
+      const Term x = plan_->prepare((*line_)[k]);
       const Term before = running_.get();
-      const auto go_on = [&] { running_.set((*sweep_->combine)(before, x)); };
-      if (sweep_->has_heads()) {
+      const auto go_on = [&] { running_.set((*plan_->combine)(before, x)); };
+      if (plan_->has_heads()) {
         running_.set(x);
         any_head_.set(any_head_.get() || is_head(k));
         only_if(!is_head(k), go_on);
@@ -154,42 +156,43 @@ struct Sweep {
         go_on();
       }
       if (!range_) return;
-      const Arithmetic& join = *sweep_->rounding();
-      if (join.op == ir::Op::mul) range_->least.set(minimum(range_->least.get(), bulk(running_.get())));
-      range_->most.set(maximum(range_->most.get(), bulk(running_.get())));
-      range_->essence.set(join(range_->essence.get(), join.essence(x)));
+      const Arithmetic& arithmetic = *plan_->rounding();
+      if (arithmetic.op == ir::Op::mul)
+        range_->least.set(minimum(range_->least.get(), max_norm(running_.get())));
+      range_->most.set(maximum(range_->most.get(), max_norm(running_.get())));
+      range_->special_part.set(arithmetic(range_->special_part.get(), arithmetic.special_part(x)));
     }
 
     [[nodiscard]] Term result() const {
       if (!carry_) return running_.get();
       return select(carry_->is_apart.get() && !any_head_.get(),
-                    (*sweep_->combine)(carry_->value.get(), running_.get()), running_.get());
+                    (*plan_->combine)(carry_->value.get(), running_.get()), running_.get());
     }
 
     void write_totals(const Outputs& out, const Term& at) const {
       std::size_t next = 0;
       out[next++].set(at, running_.get());
-      if (sweep_->has_heads()) out[next++].set(at, any_head_.get());
+      if (plan_->has_heads()) out[next++].set(at, any_head_.get());
       if (!range_) return;
-      for (const Mutable& part : {range_->least, range_->most, range_->essence})
+      for (const Mutable& part : {range_->least, range_->most, range_->special_part})
         out[next++].set(at, part.get());
     }
 
    private:
     struct Carry {
       Mutable value;
-      /// It is joined to each result, and is not part of the running one.
+      /// The carry is combined with each result, and is not included in the running one.
       Mutable is_apart;
     };
     struct Range {
       Mutable least;
       Mutable most;
-      Mutable essence;
+      Mutable special_part;
     };
 
     [[nodiscard]] Term is_head(const Term& k) const { return (*in_)[1][line_->position(k)]; }
 
-    const Sweep* sweep_;
+    const BlockedScan* plan_;
     const Inputs* in_;
     const Line* line_;
     Mutable running_;
@@ -223,40 +226,40 @@ struct Sweep {
   }
 
   [[nodiscard]] std::vector<Array> run(std::vector<Array> inputs, const std::vector<Result>& results,
-                                       const std::optional<Blocks>& part, bool keeps_all) const {
+                                       const std::optional<Blocks>& subset, bool keeps_all) const {
     const Extents shape = extents_of(arrays[0]);
     const Extent lines = Line::count(shape, axis);
-    const bool blocked = part.has_value();
+    const bool blocked = subset.has_value();
     const std::size_t given = inputs.size();
     if (blocked) {
-      for (const std::int64_t number : {part->first, part->count, part->steps}) {
+      for (const std::int64_t number : {subset->first, subset->count, subset->steps}) {
         inputs.push_back(make_literal(i64, {.re = ir::to_bits(number), .origin = Literal::Origin::data}));
       }
     }
     const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
       const Term length = in[0].extent(axis);
-      const Term size = task.like(blocked ? static_cast<double>(part->size) : 1);
+      const Term size = task.like(blocked ? static_cast<double>(subset->size) : 1);
       const Term blocks = (length + size - 1) / size;
       const Term per_line = blocked ? in[given + 1].only() : task.like(1);
       const Line line(in[0], shape, axis, lines.is(1) ? task.like(0) : task / per_line);
       const Term block = blocked ? in[given].only() + (lines.is(1) ? task : task % per_line) : task.like(0);
       const Term first = block * size;
       only_if(length > 0, [&] {
-        Walk walk(*this, in, line, first);
+        BlockScanner scanner(*this, in, line, first);
         const Term at = line.position(block, blocks);
-        if (blocked && keeps_all) walk.take_carry(block > 0, at, line.position(block - 1, blocks));
-        if (!keeps_all && rounding() != nullptr) walk.watch_range();
-        if (keeps_all) out[0].set(line.position(first), walk.result());
+        if (blocked && keeps_all) scanner.take_carry(block > 0, at, line.position(block - 1, blocks));
+        if (!keeps_all && rounding() != nullptr) scanner.watch_range();
+        if (keeps_all) out[0].set(line.position(first), scanner.result());
         // A count that is the same in every task tells `explain` how much is read.
         repeat((blocked ? in[given + 2].only() : length) - 1, [&](const Term& step) {
           const Term k = first + 1 + step;
-          walk.advance(k);
-          if (keeps_all) out[0].set(line.position(k), walk.result());
+          scanner.advance(k);
+          if (keeps_all) out[0].set(line.position(k), scanner.result());
         });
-        if (!keeps_all) walk.write_totals(out, at);
+        if (!keeps_all) scanner.write_totals(out, at);
       });
     };
-    return run_tasks(blocked ? lines * part->count : lines, inputs, results, body);
+    return run_tasks(blocked ? lines * subset->count : lines, inputs, results, body);
   }
 };
 
@@ -268,20 +271,20 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
   if (blocked && !heads && is_offloaded(a.device().context())) {
     if (const std::optional<Array> result = scan_by_levels(combine, a, axis)) return *result;
   }
-  Sweep sweep{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
-  if (heads) sweep.arrays.push_back(*heads);
-  if (!blocked) return sweep.running({});
-  if (sweep.rounding() != nullptr) return sweep.running(sweep.carries_in_order(std::nullopt));
-  const std::vector<Array> totals = sweep.totals();
-  return sweep.running({scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt)});
+  BlockedScan plan{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
+  if (heads) plan.arrays.push_back(*heads);
+  if (!blocked) return plan.running({});
+  if (plan.rounding() != nullptr) return plan.running(plan.carries_in_order(std::nullopt));
+  const std::vector<Array> totals = plan.totals();
+  return plan.running({scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt)});
 }
 
 Array running_summands(const Array& a, std::size_t axis) {
   Experiment* experiment = Experiment::current();
   if (experiment == nullptr || axis >= extents_of(a).size()) return a;
   // A block's own results round far less than a plain loop's, so this noise alone must stand for the loop's.
-  const Array crowd = positions(length_of(a, axis)) * constant(2, i64);
-  return experiment->disturb(Experiment::Role::summand, a, laid_along(crowd, axis));
+  const Array term_count = positions(length_of(a, axis)) * constant(2, i64);
+  return experiment->disturb(Experiment::Role::summand, a, laid_along(term_count, axis));
 }
 
 Array scan(ir::Op combine, const Array& a, std::size_t axis) {
@@ -293,10 +296,10 @@ Array scan(ir::Op combine, const Array& a, std::size_t axis) {
 Array combine_all(const Combine& combine, const Array& initial, const Array& vector, const Prepare& prepare) {
   const DType type = initial.dtype();
   if (needs_blocks(vector, 0)) {
-    const Sweep sweep{{vector}, 0, &combine, type, prepare};
-    if (sweep.rounding() == nullptr) return combine_all(combine, initial, sweep.totals()[0], as_it_is);
-    return generate(type, {}, {sweep.carries_in_order(initial)[0]}, arithmetic_work,
-                    [](const ElementIndex& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
+    const BlockedScan plan{{vector}, 0, &combine, type, prepare};
+    if (plan.rounding() == nullptr) return combine_all(combine, initial, plan.totals()[0], unchanged);
+    return generate(type, {}, {plan.carries_in_order(initial)[0]}, arithmetic_work,
+                    [](const Place& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
   }
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
     const Mutable total(in[1].only());

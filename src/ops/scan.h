@@ -15,9 +15,9 @@ using Combine = std::function<Term(const Term&, const Term&)>;
 [[nodiscard]] Array scan(const Combine& combine, const Array& a, std::size_t axis,
                          const std::optional<Array>& heads = {});
 /// With add, mul, min or max.
+[[nodiscard]] Array scan(ir::Op combine, const Array& a, std::size_t axis);
 /// `a` itself, unless an audit wants the terms of a running sum disturbed.
 [[nodiscard]] Array running_summands(const Array& a, std::size_t axis);
-[[nodiscard]] Array scan(ir::Op combine, const Array& a, std::size_t axis);
 
 /// `initial` combined with `prepare` of each element of a vector, in the type of `initial`.
 [[nodiscard]] Array combine_all(const Combine& combine, const Array& initial, const Array& vector,

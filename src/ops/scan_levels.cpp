@@ -3,6 +3,7 @@
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "ops/generate.h"
+#include "ops/rearrange.h"
 #include "ops/reorder.h"
 
 namespace weft::detail {
@@ -14,7 +15,8 @@ Extents shape_of_totals(const Array& a, std::size_t axis) {
   return resized(extents_of(a), axis, (length_of(a, axis).known() - 1) / block_length + 1);
 }
 
-/// The block of one task. Tasks are numbered as the blocks' totals lie, so neighbours stay neighbours.
+/// The block of one task. Tasks are numbered in the order of the blocks' totals in memory, so neighbouring
+/// threads write neighbouring totals.
 class Block {
  public:
   Block(const Input& input, const Extents& shape, std::size_t axis, const Term& task)
@@ -30,8 +32,8 @@ class Block {
 
   /// Calls `visit` with each element's place in the line, its value, and the running result. The first value
   /// passes through `start`. Returns the total.
-  Term walk(const Combine& combine, DType type, const std::function<Term(const Term&)>& start,
-            const std::function<void(const Term& k, const Term& x, const Term& running)>& visit) const {
+  Term for_each(const Combine& combine, DType type, const std::function<Term(const Term&)>& start,
+                const std::function<void(const Term& k, const Term& x, const Term& running)>& visit) const {
     const Term first = number * block_length;
     const Mutable running(Term().in(first.out(), type));
     repeat(minimum(minimum(line->length() - first, block_length), longest_), [&](const Term& step) {
@@ -47,25 +49,28 @@ class Block {
   std::optional<Line> line;
 
  private:
-  /// An argument, so that the loop is not unrolled, which would keep a grid from staging it.
+  /// The block's length as a kernel argument. A constant would let the loop be unrolled, and the GPU's
+  /// schedule can stage only a loop's loads in shared memory.
   Term longest_;
 };
 
-Term as_it_is(const Term& x) { return x; }
+Term unchanged(const Term& x) { return x; }
 
-/// The blocks' totals. If `alarm` is given, a term that may overflow sets it.
-Array find_totals(const Combine& combine, const Array& a, std::size_t axis, const NodePtr& alarm) {
+/// The blocks' totals. If `overflow_flag` is given, a term that may overflow sets it.
+Array find_totals(const Combine& combine, const Array& a, std::size_t axis, const NodePtr& overflow_flag) {
   std::vector<Result> results{{a.dtype(), shape_of_totals(a, axis)}};
-  if (alarm) results.push_back({.type = i32, .shape = {}, .started = alarm});
+  if (overflow_flag) results.push_back({.type = i32, .shape = {}, .started = overflow_flag});
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
     const Block block(in[0], extents_of(a), axis, task);
-    const Term safe = alarm ? safe_summand(a.dtype(), block.line->length()) : Term();
-    const Mutable odd(Term().in(task.out(), boolean));
-    out[0].set(task, block.walk(combine, a.dtype(), as_it_is, [&](const Term&, const Term& x, const Term&) {
-      if (alarm) odd.set(odd.get() || is_unsafe_summand(x, safe));
-    }));
-    if (alarm)
-      only_if(odd.get(), [&] { out[1].update(ir::Op::max, task.like(0), Term(1).in(task.out(), i32)); });
+    const Term safe = overflow_flag ? safe_summand(a.dtype(), block.line->length()) : Term();
+    const Mutable too_large(Term().in(task.out(), boolean));
+    out[0].set(task,
+               block.for_each(combine, a.dtype(), unchanged, [&](const Term&, const Term& x, const Term&) {
+                 if (overflow_flag) too_large.set(too_large.get() || is_unsafe_summand(x, safe));
+               }));
+    if (overflow_flag)
+      only_if(too_large.get(),
+              [&] { out[1].update(ir::Op::max, task.like(0), Term(1).in(task.out(), i32)); });
   };
   return run_tasks(count_of(results[0].shape), {a}, results, body)[0];
 }
@@ -75,10 +80,10 @@ std::vector<Array> scan_blocks(const Combine& combine, const Array& a, std::size
   const std::vector<Result> results{{a.dtype(), extents_of(a)}, {a.dtype(), shape_of_totals(a, axis)}};
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
     const Block block(in[0], extents_of(a), axis, task);
-    out[1].set(task,
-               block.walk(combine, a.dtype(), as_it_is, [&](const Term& k, const Term&, const Term& running) {
-                 out[0].set(block.line->position(k), running);
-               }));
+    out[1].set(task, block.for_each(combine, a.dtype(), unchanged,
+                                    [&](const Term& k, const Term&, const Term& running) {
+                                      out[0].set(block.line->position(k), running);
+                                    }));
   };
   return run_tasks(count_of(results[1].shape), {a}, results, body);
 }
@@ -103,7 +108,7 @@ Array add_carries(const Combine& combine, const std::vector<Array>& levels, std:
       return result.get();
     };
     // An exact combination needs the carries only once.
-    static_cast<void>(block.walk(
+    static_cast<void>(block.for_each(
         combine, a.dtype(), [&](const Term& x) { return rounds ? x : carried(x); },
         [&](const Term& k, const Term&, const Term& running) {
           out[0].set(block.line->position(k), rounds ? carried(running) : running);
@@ -112,13 +117,14 @@ Array add_carries(const Combine& combine, const std::vector<Array>& levels, std:
   return run_tasks(count_of(shape_of_totals(a, axis)), levels, {{a.dtype(), extents_of(a)}}, body)[0];
 }
 
-/// Light work is quicker done twice than stored. A transpose is not, since only a kernel of its own coalesces
-/// it.
+/// The scan reads its input twice. Cheap expressions are computed both times, and costly ones are stored. So
+/// is a transpose, because only a kernel of its own reads and writes it with coalesced accesses.
 Array for_two_passes(const Array& a) {
-  const auto expression = a.node()->state().expression;
-  if (!expression) return a;
-  if (expression->transposes && can_afford_storing(*a.node(), *expression)) return Array(stage(a.node()));
-  return expression->work < function_work ? a : Array(for_reuse(a.node()));
+  const auto recipe = a.node()->state().recipe;
+  if (!recipe) return a;
+  if (look_through_transposes(a).transposed && can_afford_storing(*a.node(), *recipe))
+    return Array(stage(a.node()));
+  return recipe->work < function_work ? a : Array(for_reuse(a.node()));
 }
 
 }  // namespace
@@ -127,21 +133,21 @@ std::optional<Array> scan_by_levels(const Combine& combine, const Array& a, std:
   const Arithmetic* const rounding =
       kind_of(a.dtype()) >= Kind::real ? combine.target<Arithmetic>() : nullptr;
   if (rounding != nullptr && rounding->op != ir::Op::add) return std::nullopt;
-  NodePtr alarm;
+  NodePtr overflow_flag;
   if (rounding != nullptr) {
     const runtime::BufferPtr buffer = allocate(a.device().context(), i32, {});
     poke(*buffer, i32, 0, {});
-    alarm = make_stored(i32, {}, buffer).node();
+    overflow_flag = make_stored(i32, {}, buffer).node();
   }
   std::vector<Array> levels{for_two_passes(a)};
-  for (Array totals = find_totals(combine, levels[0], axis, alarm); !length_of(totals, axis).is(1);) {
+  for (Array totals = find_totals(combine, levels[0], axis, overflow_flag); !length_of(totals, axis).is(1);) {
     const std::vector<Array> scanned = scan_blocks(combine, totals, axis);
     levels.push_back(scanned[0]);
     totals = scanned[1];
   }
-  // It is queued before the host waits for the alarm.
+  // The last kernel is queued before the host waits for the flag, so the GPU stays busy.
   Array result = add_carries(combine, levels, axis, rounding != nullptr);
-  if (alarm && peek(alarm, 0).re != 0) return std::nullopt;
+  if (overflow_flag && peek(overflow_flag, 0).re != 0) return std::nullopt;
   return result;
 }
 

@@ -1,5 +1,4 @@
-// The scan of long lines on a GPU, which needs very many tasks and has no time for one that finds every
-// carry.
+// The scan of long lines on a GPU, where one thread that found every block's carry would be too slow.
 //
 // Lines are cut into blocks of 64, the blocks' totals into blocks of 64 again, and so on. Each level is
 // scanned within its blocks alone, and a result is

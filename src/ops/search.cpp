@@ -1,9 +1,9 @@
 // What sorted data makes easy: middles, searches and groups.
+#include "ops/fold.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
 #include "ops/scan.h"
 #include "ops/sort.h"
-#include "weft/reduce.h"
 
 namespace weft::detail {
 namespace {
@@ -43,14 +43,13 @@ std::pair<Array, Array> middle_values(const Array& a, std::size_t axis) {
 std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis) {
   const Extents shape = resized(extents_of(a), axis, length_of(a, axis));
   const Array sorted = sort(with_shape(a, shape), axis, false, false).values;
-  const Array starts = generate(i64, shape, {boundaries(sorted, axis, -1)}, arithmetic_work,
-                                [axis](const ElementIndex& at, const Inputs& in) {
-                                  return select(in[0].at(at.axes()), at.axis(axis), 0);
-                                });
-  const Array so_far = generate(
-      i64, shape, {scan(ir::Op::max, starts, axis)}, arithmetic_work,
-      [axis](const ElementIndex& at, const Inputs& in) { return at.axis(axis) - in[0].at(at.axes()) + 1; });
-  const Array best = argmax(so_far, {static_cast<int>(axis)});
+  const Array starts = generate(
+      i64, shape, {boundaries(sorted, axis, -1)}, arithmetic_work,
+      [axis](const Place& at, const Inputs& in) { return select(in[0].at(at.axes()), at.axis(axis), 0); });
+  const Array so_far =
+      generate(i64, shape, {scan(ir::Op::max, starts, axis)}, arithmetic_work,
+               [axis](const Place& at, const Inputs& in) { return at.axis(axis) - in[0].at(at.axes()) + 1; });
+  const Array best = fold_position(ir::Op::max, so_far, Folding(shape, axis));
   return {take_along(sorted, best, axis), take_along(so_far, best, axis)};
 }
 

@@ -1,4 +1,4 @@
-// Making and joining arrays whose extents may be traced.
+// Making and concatenating arrays whose extents may be traced.
 #pragma once
 #include "array/extent.h"
 
@@ -10,7 +10,7 @@ void check_sizes(const Extents& shape);
 [[nodiscard]] Extents extents_from(const Sizes& sizes);
 /// 0, 1, ..., count - 1 as i64.
 [[nodiscard]] Array positions(const Extent& count);
-/// Joins arrays of one type along an axis, checking their other extents. Missing axes count as 1.
-[[nodiscard]] Array join(const std::vector<Array>& parts, std::size_t axis);
+/// The arrays have one type. Their other extents are checked, and missing axes count as 1.
+[[nodiscard]] Array concatenate_along(const std::vector<Array>& parts, std::size_t axis);
 
 }  // namespace weft::detail

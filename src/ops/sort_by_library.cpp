@@ -5,16 +5,17 @@
 #include "array/evaluate.h"
 #include "array/explain/libraries.h"
 #include "array/trace.h"
+#include "ops/fold.h"
 #include "ops/generate.h"
 #include "ops/sort.h"
 #include "runtime/library.h"
-#include "weft/reduce.h"
+#include "weft/shape.h"
 
 namespace weft::detail {
 namespace {
 
 /// An order-preserving map from a real type to unsigned keys.
-struct Keying {
+struct KeyEncoding {
   DType type;
   bool descending;
 
@@ -47,7 +48,7 @@ struct Keying {
   [[nodiscard]] bool loses_any(const Array& a) const {
     if (!is_float(type)) return false;
     const auto lost = [](const Term& x) { return isnan(x) || (x == 0 && copysign(1, x) < 0); };
-    return any_of(map_terms(boolean, arithmetic_work, lost, a)).item<bool>();
+    return fold_all(ir::Op::bit_or, map_terms(boolean, arithmetic_work, lost, a)).item<bool>();
   }
 };
 
@@ -69,15 +70,16 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
   if (lines == 0 || library == nullptr || !library->takes(lines)) return std::nullopt;
 
   const Untraced whole;
-  const Keying keying{a.dtype(), descending};
+  const KeyEncoding encoding{a.dtype(), descending};
   const Array lined_up = brought_forward(a, axis);
   const Extents shape = extents_of(lined_up);
-  const runtime::BufferPtr keys = evaluate(
-      map_terms(
-          keying.key_type(), arithmetic_work, [keying](const Term& x) { return keying.key_of(x); }, lined_up)
-          .node());
-  // Only now, so that an array too large to store is refused before it is searched.
-  const bool by_position = with_positions || keying.loses_any(a);
+  const runtime::BufferPtr keys =
+      evaluate(map_terms(
+                   encoding.key_type(), arithmetic_work,
+                   [encoding](const Term& x) { return encoding.key_of(x); }, lined_up)
+                   .node());
+  // This comes after the keys, so that an array too large to store is refused before it is searched.
+  const bool by_position = with_positions || encoding.loses_any(a);
   const runtime::BufferPtr positions = by_position ? allocate(device, i64, shape) : nullptr;
 
   std::vector<runtime::BufferPtr> scratch;
@@ -90,7 +92,7 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
                          keys->bytes() + (positions ? positions->bytes() : 0)};
   call_explained(call, [&] {
     library->sort({.keys = keys->memory(),
-                   .key_bytes = size_of(keying.key_type()),
+                   .key_bytes = size_of(encoding.key_type()),
                    .length = shape[0].known(),
                    .lines = lines,
                    .positions = positions ? positions->memory() : nullptr,
@@ -102,9 +104,9 @@ std::optional<Sorted> sort_by_library(const Array& a, std::size_t axis, bool des
     const Array order = brought_forward(make_stored(i64, shape, positions), axis);
     return Sorted{take_along(a, order, axis), order};
   }
-  const auto value_of = [keying](const Term& key) { return keying.value_of(key); };
+  const auto value_of = [encoding](const Term& key) { return encoding.value_of(key); };
   const Array values =
-      map_terms(a.dtype(), arithmetic_work, value_of, make_stored(keying.key_type(), shape, keys));
+      map_terms(a.dtype(), arithmetic_work, value_of, make_stored(encoding.key_type(), shape, keys));
   return Sorted{brought_forward(values, axis), Array()};
 }
 

@@ -18,7 +18,7 @@ namespace weft::detail {
 /// As in C: a fraction from 0.5 to 1 in magnitude, and the exponent of 2, both of the type of x.
 [[nodiscard]] std::pair<Term, Term> frexp(const Term& x);
 
-// For whole numbers that are finite and not negative, of any real type.
+// For integer values that are finite and not negative, of any real type.
 
 [[nodiscard]] Term gcd(const Term& a, const Term& b);
 /// For k <= n. In a floating type, exact while the result is.

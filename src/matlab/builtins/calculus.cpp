@@ -86,7 +86,8 @@ Value running_area(const Call& call) {
   const auto [terms, factor] = trapezoids(call);
   const Array areas = binary(BinaryOp::times, factor, scan(Op::add, terms.a, terms.axis)).array();
   const Along x = along(areas, terms.axis);
-  return join({expand(constant(0, areas.dtype()), resized(extents_of(x.a), x.axis, fixed(1))), x.a}, x.axis);
+  return concatenate_along(
+      {expand(constant(0, areas.dtype()), resized(extents_of(x.a), x.axis, fixed(1))), x.a}, x.axis);
 }
 
 /// Central differences, and one-sided ones at the ends. `spacing` is one step, or else the coordinates.

@@ -10,13 +10,13 @@
 namespace weft::matlab::library {
 namespace {
 
-struct Blueprint {
+struct ShapeAndClass {
   Extents shape;
   DType type;
 };
 
 /// Sizes from argument `first` on, then a class, or 'like' and an array, which may also make it complex.
-Blueprint blueprint(const Call& call, std::size_t first, DType usual = f64) {
+ShapeAndClass shape_and_class(const Call& call, std::size_t first, DType usual = f64) {
   std::span<const Value> args = call.args.subspan(first);
   std::optional<DType> type;
   if (args.size() >= 2 && args[args.size() - 2].is_char() && known_text(args[args.size() - 2]) == "like") {
@@ -36,17 +36,19 @@ Blueprint blueprint(const Call& call, std::size_t first, DType usual = f64) {
   return {size_arguments(args, call.name), type.value_or(usual)};
 }
 
-Blueprint floating_blueprint(const Call& call) {
-  Blueprint result = blueprint(call, 0);
+ShapeAndClass floating_shape_and_class(const Call& call) {
+  ShapeAndClass result = shape_and_class(call, 0);
   if (kind_of(result.type) < Kind::real) raise("", "{}: the class must be double or single", call.name);
   return result;
 }
 
-Value filled(const Blueprint& plan, double value) { return expand(constant(value, plan.type), plan.shape); }
+Value filled(const ShapeAndClass& plan, double value) {
+  return expand(constant(value, plan.type), plan.shape);
+}
 
 void add_constant(const Family& family, std::string_view name, double of_double, double of_single) {
   family.add(name, 0, unlimited, [=](const Call& call) {
-    const Blueprint plan = floating_blueprint(call);
+    const ShapeAndClass plan = floating_shape_and_class(call);
     return filled(plan, part_type(plan.type) == f32 ? of_single : of_double);
   });
 }
@@ -68,7 +70,7 @@ Value integer_limit(const Call& call, double side) {
 
 Value epsilon(const Call& call) {
   if (call.size() != 1 || call[0].is_char()) {
-    const Blueprint plan = floating_blueprint(call);
+    const ShapeAndClass plan = floating_shape_and_class(call);
     return filled(plan, epsilon_of(plan.type));
   }
   const Array x = real_array(call[0], call.name);
@@ -77,7 +79,7 @@ Value epsilon(const Call& call) {
 }
 
 Value imaginary_unit(const Call& call) {
-  const Blueprint plan = floating_blueprint(call);
+  const ShapeAndClass plan = floating_shape_and_class(call);
   const DType part = part_type(plan.type);
   return expand(make_complex(constant(0, part), constant(1, part)), plan.shape);
 }
@@ -91,7 +93,7 @@ void add_constants(std::vector<Builtin>& table) {
   add_constant(family, "realmax", Double::max(), Single::max());
   add_constant(family, "realmin", Double::min(), Single::min());
   family.add("NA", 0, unlimited, [](const Call& call) {
-    const Blueprint plan = floating_blueprint(call);
+    const ShapeAndClass plan = floating_shape_and_class(call);
     return expand(not_available(part_type(plan.type)), plan.shape);
   });
   for (const std::string_view name : {"i", "j", "I", "J"}) family.add(name, 0, unlimited, imaginary_unit);
@@ -107,7 +109,7 @@ void add_constants(std::vector<Builtin>& table) {
 }
 
 Value truths(const Call& call, double value) {
-  const Blueprint plan = blueprint(call, 0, boolean);
+  const ShapeAndClass plan = shape_and_class(call, 0, boolean);
   // With 'like', any gpuArray serves to name the place.
   if (plan.type != boolean && call.args.back().is_char())
     raise("", "{}: the class must be logical", call.name);
@@ -115,7 +117,7 @@ Value truths(const Call& call, double value) {
 }
 
 Value identity(const Call& call) {
-  const Blueprint plan = blueprint(call, 0);
+  const ShapeAndClass plan = shape_and_class(call, 0);
   if (plan.shape.size() > 2) raise("", "eye: dimensions must be a scalar or array of 2 integers");
   return diagonal_matrix(constant(1, plan.type), fixed(0), plan.shape);
 }
@@ -150,7 +152,7 @@ Value random_integers(const Call& call) {
   const Extent low = bounds.is_scalar() ? fixed(1) : integer_argument(bounds.element(0), "IMIN of randi");
   const Extent high = integer_argument(bounds.element(bounds.is_scalar() ? 0 : 1), "IMAX of randi");
   demand(call, compare(Op::le, low, high), bounds.is_scalar() ? "require IMAX >= 1" : "require IMIN <= IMAX");
-  const Blueprint plan = blueprint(call, 1);
+  const ShapeAndClass plan = shape_and_class(call, 1);
   if (is_complex(plan.type)) unsupported_form(call, "of complex numbers");
   // Beyond these, the class would round or saturate some of the numbers drawn.
   const double whole = 2 / epsilon_of(plan.type);
@@ -165,7 +167,7 @@ Value random_integers(const Call& call) {
 
 /// A complex class gets two draws for each number, with `scale` on each part.
 Value random_floats(const Call& call, Array (*draw)(const Extents&, DType), double scale) {
-  const Blueprint plan = floating_blueprint(call);
+  const ShapeAndClass plan = floating_shape_and_class(call);
   const DType part = part_type(plan.type);
   Array first = draw(plan.shape, part);
   if (!is_complex(plan.type)) return first;
@@ -186,8 +188,8 @@ Value random_permutation(const Call& call) {
 void add_constructors(std::vector<Builtin>& table) {
   add_constants(table);
   const Family family(table, "Making arrays");
-  family.add("zeros", 0, unlimited, [](const Call& call) { return filled(blueprint(call, 0), 0); });
-  family.add("ones", 0, unlimited, [](const Call& call) { return filled(blueprint(call, 0), 1); });
+  family.add("zeros", 0, unlimited, [](const Call& call) { return filled(shape_and_class(call, 0), 0); });
+  family.add("ones", 0, unlimited, [](const Call& call) { return filled(shape_and_class(call, 0), 1); });
   family.add("false", 0, unlimited, [](const Call& call) { return truths(call, 0); });
   family.add("true", 0, unlimited, [](const Call& call) { return truths(call, 1); });
   for (const std::string_view name : {"Inf", "inf"}) add_constant(family, name, infinity, infinity);

@@ -43,7 +43,7 @@ Array solved_in_kernel(const Call& call, const Array& a, const Array& b) {
 
 Array solved(const Call& call, const Array& a, const Array& b) {
   if (linalg::belongs_in_kernel({a, b})) return solved_in_kernel(call, a, b);
-  const linalg::Whole whole({a, b});
+  const linalg::WholeArrayScope whole({a, b});
   if (a.extent(0) == a.extent(1) && b.numel() > 0) {
     const linalg::System system = finite_system(call, a);
     warn_if_singular(system);
@@ -54,7 +54,7 @@ Array solved(const Call& call, const Array& a, const Array& b) {
   return linalg::shortest_solution(a, b, epsilon_of(a.dtype()));
 }
 
-/// The operator has already seen to a divisor that is a scalar for every element.
+/// Refuses a divisor that is a scalar for some elements only. The caller has handled one that always is.
 void refuse_stray_scalar(const Call& call, const Value& divisor, const Extent& needed) {
   supported_if(call, either(negation(equals(divisor.count(), 1)), equals(needed, 1)), sometimes_scalar);
 }
@@ -114,7 +114,7 @@ Values inverse(const Call& call) {
   const Array a = square_matrix(call);
   if (call.nargout <= 1) return {inverse_of(call, a)};
   demand_whole(call);
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   const linalg::System system = finite_system(call, a);
   return {inverse_or_infinity(system, a), rcond_value(system, a)};
 }
@@ -137,7 +137,7 @@ Values determinant_and_condition(const Call& call) {
 
 Array inverse_of(const Call& call, const Array& a) {
   if (linalg::belongs_in_kernel({a})) return inverted_in_kernel(call, a);
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   if (a.numel() == 1) return binary(BinaryOp::rdivide, Value::number(1), a).array();
   const linalg::System system = finite_system(call, a);
   warn_if_singular(system);

@@ -102,7 +102,7 @@ Value median_or_nan(const Call& call) {
       is_bare ? along(laid_along(call[0].array(), 0), 0) : across(call, call[0].array(), 1, nullptr);
   const Extent missing(convert(equals(x.length(), 0), i64));
   const Array filler = expand(constant(not_a_number, x.a.dtype()), resized(extents_of(x.a), x.axis, missing));
-  return median_along(join({x.a, filler}, x.axis), x.axis);
+  return median_along(concatenate_along({x.a, filler}, x.axis), x.axis);
 }
 
 Value median(const Call& call) {

@@ -35,7 +35,7 @@ Values factor_lu(Call call) {
   if (call.size() > 1) unsupported_form(call, "with a threshold");
   const Array a = whole_matrix(call);
   if (a.numel() == 0) return empties(call);
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   const linalg::Lu lu(a);
   if (call.nargout <= 1) return {lu.packed()};
   const Array rows = lu.rows();
@@ -52,7 +52,7 @@ Values factor_lu(Call call) {
 Values factor_qr(const Call& call) {
   const Factors factors = asks_economy(call) ? Factors::reduced : Factors::complete;
   const Array a = whole_matrix(call);
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   const linalg::Qr qr(a);
   if (call.nargout <= 1) return {qr.packed()};
   return {qr.q(factors), qr.r(factors)};
@@ -83,7 +83,7 @@ Values eigenvalues(Call call) {
   if (call[0].is_empty()) return empties(call);
   if (kind_of(call[0].type()) < Kind::real) raise("", "eig: wrong type argument '{}'", call[0].class_name());
   const Array a = square_matrix(call);
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   linalg::require_storable(a);
   const bool vectors = call.nargout > 1;
   const bool hermitian = all_of(a == linalg::adjoint(a)).item<bool>();
@@ -102,7 +102,7 @@ Values singular_value_decomposition(const Call& call) {
     return {singular_values_of(a)};
   }
   const Array a = whole_matrix(call);
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   // svd(a, 0) leaves a wide matrix its square V.
   const bool reduced = economy && (call[1].is_char() || a.extent(0) > a.extent(1));
   const SvdResult svd = linalg::decompose(a, reduced ? Factors::reduced : Factors::complete);
@@ -115,7 +115,7 @@ Value pseudo_inverse(const Call& call) {
   if (a.numel() == 0) return Value::empty();
   const double tolerance = call.size() > 1 ? required_number(call[1], "TOL of pinv") : 0;
   if (tolerance < 0) raise("", "pinv: TOL must be greater than zero");
-  const linalg::Whole whole({a});
+  const linalg::WholeArrayScope whole({a});
   if (linalg::largest_part(a) == infinity)
     return linalg::filled(not_a_number, a.dtype(), {a.extent(1), a.extent(0)});
   // Octave keeps a singular value that equals the tolerance.

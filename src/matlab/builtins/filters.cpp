@@ -75,7 +75,9 @@ Values filter_signal(const Call& call) {
   demand(call, convert(lead, boolean), "the first element of A must be nonzero");
   const auto normalised = [&](const Value& c) {
     return with_shape(
-        join({laid_along(convert(c.array(), type), 0), expand(constant(0, type), {n - c.count()})}, 0) / lead,
+        concatenate_along(
+            {laid_along(convert(c.array(), type), 0), expand(constant(0, type), {n - c.count()})}, 0) /
+            lead,
         {n});
   };
   // The state has the filter's order, then the other axes of x.

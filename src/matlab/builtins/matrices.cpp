@@ -105,7 +105,7 @@ Value norm_of(Call call) {
   if (p != 2) unsupported_form(call, "of a matrix, with this order");
   if (linalg::belongs_in_kernel({a})) {
     supported_if(call, isfinite(a), "of a matrix with Inf or NaN");
-  } else if (const linalg::Whole whole({a}); linalg::largest_part(a) == infinity) {
+  } else if (const linalg::WholeArrayScope whole({a}); linalg::largest_part(a) == infinity) {
     return constant(not_a_number, part_type(a.dtype()));
   }
   return peak_of(singular_values_of(a));
@@ -184,7 +184,7 @@ Value kronecker(const Call& call) {
     const DType type = floating_type(pair);
     const Array a = matrix(call, pair[0], type);
     const Array b = matrix(call, next, type);
-    pair[0] = stretch(a, extents_of(b)) * tile(b, extents_of(a));
+    pair[0] = repeat_each(a, extents_of(b)) * tile(b, extents_of(a));
   }
   return pair[0];
 }

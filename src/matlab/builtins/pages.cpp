@@ -113,7 +113,7 @@ Values each_page(const Call& whole_call) {
   const Value& function = whole_call[0];
   const Call call{whole_call.name, whole_call.args.subspan(1), std::max(whole_call.nargout, 1)};
   if (in_kernel()) unsupported(call.name, "index the pages in a loop");
-  const linalg::Whole whole({call[0].array()});
+  const linalg::WholeArrayScope whole({call[0].array()});
   const Extents grid = page_grid(call);
   if (call.nargout == 1 && !function.function().code) {
     if (const auto result = at_once(function.function().name, call, grid)) return {*result};

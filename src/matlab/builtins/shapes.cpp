@@ -100,10 +100,10 @@ Value repeat_elements(const Call& call) {
   if (call.size() == 2) {
     if (!acts_as_vector(call, call[0]))
       raise("", "repelem: when called with only two inputs, X must be a vector");
-    const Array repeated = stretch(laid_along(movable(call), 0), {times[0]});
+    const Array repeated = repeat_each(laid_along(movable(call), 0), {times[0]});
     return like(call[0], row_where(equals(call[0].shape()[0], 1), repeated));
   }
-  return like(call[0], stretch(movable(call), times));
+  return like(call[0], repeat_each(movable(call), times));
 }
 
 std::size_t axis_or_default(const Call& call, std::size_t k) {

@@ -5,7 +5,6 @@
 
 #include "array/trace.h"
 #include "matlab/values/numeric.h"
-#include "ops/fold.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 #include "weft/shape.h"
@@ -221,8 +220,6 @@ Array widen_empty(const Array& a) {
   const Array empty = same_shape(shape, {fixed(0), fixed(0)});
   return assume(!empty) ? a : with_shape(a, {shape[0], shape[1] + Extent(convert(empty, i64))});
 }
-
-Array fold_all(Op combine, const Array& a) { return fold(combine, a, Folding(extents_of(a))); }
 
 std::string lower_case(std::string text) {
   for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;

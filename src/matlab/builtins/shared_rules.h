@@ -11,6 +11,7 @@
 #include "matlab/values/classes.h"
 #include "matlab/values/error.h"
 #include "matlab/values/scalars.h"
+#include "ops/fold.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 
@@ -101,7 +102,6 @@ using DefaultAxis = std::size_t (*)(const Call&, const Value&);
 [[nodiscard]] std::optional<Value> fold_list(const Call& call, Op combine, DType type);
 /// Octave reduces a 0x0 array as if it were 0x1.
 [[nodiscard]] Array widen_empty(const Array& a);
-[[nodiscard]] Array fold_all(Op combine, const Array& a);
 
 // Arguments and errors.
 

@@ -25,7 +25,7 @@ Extent point_argument(const Call& call, std::size_t k, std::string_view what) {
 Value transformed(const Call& call, const Extents& shape, const linalg::AxisList& axes) {
   if (call[0].is_char()) raise("", "{}: invalid conversion from string to real N-D array", call.name);
   check_sizes(shape);
-  const linalg::Whole whole({call[0].array()});
+  const linalg::WholeArrayScope whole({call[0].array()});
   Array a = floating(call[0]);
   if (a.numel() == 0 || count_of(shape).is(0)) return linalg::filled(0, part_type(a.dtype()), shape);
   for (const std::size_t axis : axes) a = linalg::fitted(a, axis, shape[axis].known());

@@ -257,7 +257,7 @@ Array padded(const Array& old, const Plan& plan) {
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (same(shape[axis], goal[axis])) continue;
     shape[axis] = goal[axis] - shape[axis];
-    result = detail::join({Array(result), all_zeros(old.dtype(), shape)}, axis).node();
+    result = detail::concatenate_along({Array(result), all_zeros(old.dtype(), shape)}, axis).node();
     shape[axis] = goal[axis];
     result = detail::with_shape(Array(result), shape).node();
   }

@@ -207,7 +207,7 @@ Array concatenate_traced(std::span<const Value> parts, const Rules& rules) {
     if (!shape[rules.axis].is(0) || arrays.empty())
       arrays.push_back(detail::with_shape(piece.value->array(), shape));
   }
-  return detail::join(arrays, rules.axis);
+  return detail::concatenate_along(arrays, rules.axis);
 }
 
 bool has_known_bytes(const Value& part) { return is_known(part) && (part.numeric().host || is_listed(part)); }
@@ -244,7 +244,7 @@ Value concatenate_pieces(std::span<const Value> parts, const Rules& rules) {
     arrays.push_back(table ? concatenate_on_host(known, rules).array() : first->array());
     first += table ? std::ssize(known) : 1;
   }
-  return detail::join(arrays, rules.axis);
+  return detail::concatenate_along(arrays, rules.axis);
 }
 
 }  // namespace

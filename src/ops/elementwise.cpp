@@ -1,10 +1,10 @@
-// The element-wise operations of the C++ API: C++'s type rules, lowered to casts.
+// The element-wise operators and functions, with C++'s type rules lowered to casts. They are public, and the
+// algorithms in ops and linalg are written in them too.
 #include "weft/elementwise.h"
 
 #include <algorithm>
 #include <limits>
 
-#include "api/arguments.h"
 #include "array/fusion.h"
 #include "array/lowering.h"
 #include "array/map.h"
@@ -43,7 +43,7 @@ Array arithmetic(const char* name, Op op, Operands operands) {
   return update.giving(operate_as(number_type(operands), op, operands));
 }
 
-/// The count's type cannot take the sign from what is shifted.
+/// A signed operand stays signed, even if the count is of an unsigned type.
 Array shift(const char* name, Op op, const Operand& a, const Operand& count) {
   const DType type = number_type({a, count});
   if (!may_lose_sign(a, type)) return arithmetic(name, op, {a, count});

@@ -24,7 +24,7 @@ using ir::Value;
 /// More parts than this are copied into place, since a lazy element tests each in turn.
 constexpr std::size_t max_lazy_parts = 12;
 
-struct Parts {
+struct Pieces {
   /// All of one rank.
   std::vector<NodePtr> nodes{};
   /// Where each starts along the axis.
@@ -47,7 +47,7 @@ void check_alike(const Extents& first, const Extents& other, std::size_t axis) {
   }
 }
 
-Scalar element_from(Lowering& out, const Parts& parts, std::size_t k, std::vector<Value> at) {
+Scalar element_from(Lowering& out, const Pieces& parts, std::size_t k, std::vector<Value> at) {
   const NodePtr& node = parts.nodes[k];
   const Value position = at[parts.axis];
   const auto own = [&] {
@@ -74,7 +74,7 @@ Scalar element_from(Lowering& out, const Parts& parts, std::size_t k, std::vecto
   return read_var(out, result);
 }
 
-Array copy_into_place(const Parts& parts, const Extents& shape) {
+Array copy_into_place(const Pieces& parts, const Extents& shape) {
   const DType type = parts.nodes.front()->type;
   Variable result(Trace::current() != nullptr
                       ? expand(constant(0, type), shape)
@@ -107,11 +107,11 @@ SourceLocation site_of(const std::vector<Operand>& parts) {
 
 }  // namespace
 
-Array join(const std::vector<Array>& parts, std::size_t axis) {
+Array concatenate_along(const std::vector<Array>& parts, std::size_t axis) {
   std::size_t rank = axis + 1;
   for (const Array& part : parts) rank = std::max(rank, part.node()->shape.size());
 
-  Parts joined{.axis = axis};
+  Pieces pieces{.axis = axis};
   Extents shape;
   Extent total = Extent::fixed(0);
   for (const Array& part : parts) {
@@ -119,19 +119,19 @@ Array join(const std::vector<Array>& parts, std::size_t axis) {
     own.resize(rank, Extent::fixed(1));
     if (shape.empty()) shape = own;
     check_alike(shape, own, axis);
-    joined.nodes.push_back(with_shape(part, own).node());
-    joined.starts.push_back(total);
+    pieces.nodes.push_back(with_shape(part, own).node());
+    pieces.starts.push_back(total);
     total = total + own[axis];
   }
   shape[axis] = total;
-  if (parts.size() == 1) return Array(joined.nodes.front());
-  check_growth(shape, joined.nodes);
-  if (parts.size() > max_lazy_parts) return copy_into_place(joined, shape);
+  if (parts.size() == 1) return Array(pieces.nodes.front());
+  check_growth(shape, pieces.nodes);
+  if (parts.size() > max_lazy_parts) return copy_into_place(pieces, shape);
 
-  const auto formula = [joined](Lowering& out, Index& index) {
-    return element_from(out, joined, 0, index.axes(out));
+  const auto formula = [pieces](Lowering& out, Index& index) {
+    return element_from(out, pieces, 0, index.axes(out));
   };
-  return derive(joined.nodes.front()->type, std::move(shape), {.inputs = joined.nodes, .formula = formula});
+  return derive(pieces.nodes.front()->type, std::move(shape), {.inputs = pieces.nodes, .formula = formula});
 }
 
 }  // namespace detail
@@ -140,7 +140,7 @@ using namespace detail;
 
 Array concatenate(const std::vector<Operand>& parts, int axis) {
   const Operation operation("concatenate", site_of(parts));
-  return join(in_common_type(parts), checked_axis(axis));
+  return concatenate_along(in_common_type(parts), checked_axis(axis));
 }
 
 Array stack(const std::vector<Operand>& parts, int axis) {
@@ -153,7 +153,7 @@ Array stack(const std::vector<Operand>& parts, int axis) {
     shape.insert(shape.begin() + axis, Extent::fixed(1));
     slices.push_back(with_shape(part, std::move(shape)));
   }
-  return join(slices, position);
+  return concatenate_along(slices, position);
 }
 
 }  // namespace weft
