@@ -5,10 +5,10 @@ function trial = differential_trial(test, way = '')
 %   captured  the same, captured by a kernel
 %   pages     a kernel reads one of two pages, on the fourth axis of `data`, with `readers`
 %   varying   the second page is shorter along some axes: by one, or it has one index left, or none
-%   blank     the first argument is [] on the second page
+%   emptied   the first argument is [] on the second page
 pick = @(choices) choices(randi(rows(choices)), :);
 if isempty(way)
-    way = pick({'whole'; 'whole'; 'captured'; 'pages'; 'varying'; 'varying'; 'varying'; 'blank'}){1};
+    way = pick({'whole'; 'whole'; 'captured'; 'pages'; 'varying'; 'varying'; 'varying'; 'emptied'}){1};
 end
 shapes = pick(test.shapes);
 kinds = cellfun(@one_kind, pick(test.kinds)(1:numel(shapes)), 'UniformOutput', false);
@@ -29,8 +29,8 @@ for k = 1:count
     trial.data{k} = cat(4, parts{:});
     if pages > 1, trial.readers{k} = @(x, p) x(:, :, :, p); end
 end
-if strcmp(way, 'blank')
-    trial.readers{1} = @page_or_blank;
+if strcmp(way, 'emptied')
+    trial.readers{1} = @page_or_empty;
 elseif strcmp(way, 'varying')
     changes = randi(4, 1, 2) - 1;
     if ~any(changes) || rand() < 0.4, changes(:) = randi(3); end
@@ -80,7 +80,7 @@ readers = {@(x, p) x(:, :, :, p), @(x, p) x(:, 1:n(p), :, p)
 reader = readers{1 + varies(1), 1 + varies(2)};
 end
 
-function y = page_or_blank(x, p)
+function y = page_or_empty(x, p)
 y = zeros(0, 0, 'like', x);
 if p == 1
     y = x(:, :, :, p);
