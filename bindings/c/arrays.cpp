@@ -43,9 +43,10 @@ void forget_number(Entry& entry) {
 std::vector<Subscript> subscripts_of(weft_list list) {
   std::vector<Subscript> subscripts;
   for (weft_array item : items_of(list)) {
-    const Place place{"subscripts", subscripts.size()};
-    const EntryPtr entry = entry_of(item, place);
-    subscripts.push_back(entry->subscript ? *entry->subscript : Subscript(from_c(item, place).array(), {}));
+    const ArgumentName argument{"subscripts", subscripts.size()};
+    const EntryPtr entry = entry_of(item, argument);
+    subscripts.push_back(entry->subscript ? *entry->subscript
+                                          : Subscript(from_c(item, argument).array(), {}));
   }
   return subscripts;
 }

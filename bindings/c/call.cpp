@@ -9,115 +9,115 @@ using detail::reject;
 
 namespace {
 
-std::string describe(Place place) {
-  return place.name != nullptr ? fmt::format("{}[{}]", place.name, place.index)
-                               : fmt::format("argument {}", place.index + 1);
+std::string describe(ArgumentName argument) {
+  return argument.name != nullptr ? fmt::format("{}[{}]", argument.name, argument.index)
+                                  : fmt::format("argument {}", argument.index + 1);
 }
 
 /// The two enumerations have their members in the same order.
 template <auto LastInC, auto Last>
-decltype(Last) enumerator(decltype(LastInC) value, Place place, const char* type) {
+decltype(Last) enumerator(decltype(LastInC) value, ArgumentName argument, const char* type) {
   static_assert(static_cast<int>(LastInC) == static_cast<int>(Last));
   if (value > LastInC) {
-    reject(Code::invalid_argument, "{} is {}, which is not a {}", describe(place), static_cast<int>(value),
+    reject(Code::invalid_argument, "{} is {}, which is not a {}", describe(argument), static_cast<int>(value),
            type);
   }
   return static_cast<decltype(Last)>(value);
 }
 
-void check_rank(std::size_t count, Place place) {
+void check_rank(std::size_t count, ArgumentName argument) {
   if (count <= detail::max_rank) return;
-  reject(Code::invalid_argument, "{} has {} axes, but the limit is {}", describe(place), count,
+  reject(Code::invalid_argument, "{} has {} axes, but the limit is {}", describe(argument), count,
          detail::max_rank);
 }
 
 }  // namespace
 
-void reject_stale(Place place) {
+void reject_stale(ArgumentName argument) {
   reject(
       Code::invalid_argument,
       "{} has been freed, or was never a handle; to use one after its scope or callback ends, call weft_keep",
-      describe(place));
+      describe(argument));
 }
 
-EntryPtr entry_of(weft_array handle, Place place) {
-  if (handle == nullptr) reject_null(describe(place));
+EntryPtr entry_of(weft_array handle, ArgumentName argument) {
+  if (handle == nullptr) reject_null(describe(argument));
   EntryPtr entry = find_handle(handle);
-  if (!entry) reject_stale(place);
+  if (!entry) reject_stale(argument);
   return entry;
 }
 
-EntryPtr array_entry(weft_array handle, Place place) {
-  EntryPtr entry = entry_of(handle, place);
+EntryPtr array_entry(weft_array handle, ArgumentName argument) {
+  EntryPtr entry = entry_of(handle, argument);
   if (entry->subscript) {
     reject(Code::invalid_argument, "{} is from weft_all or weft_range, so it is a subscript and not an array",
-           describe(place));
+           describe(argument));
   }
-  if (entry->loan) reject(Code::invalid_argument, "{} is a loan, and not an array", describe(place));
+  if (entry->loan) reject(Code::invalid_argument, "{} is a loan, and not an array", describe(argument));
   return entry;
 }
 
 std::span<const weft_array> items_of(weft_list list) { return required(list.items, list.count, "items"); }
 
-Operand from_c(weft_array handle, Place place) {
-  const EntryPtr entry = array_entry(handle, place);
+Operand from_c(weft_array handle, ArgumentName argument) {
+  const EntryPtr entry = array_entry(handle, argument);
   // Another thread may be assigning to the handle.
   if (const auto lock = platform::lock_state(); entry->number) return *entry->number;
   return {entry->value(), {}};
 }
 
-Device from_c(weft_device device, Place place) {
-  if (device == nullptr) reject_null(describe(place));
+Device from_c(weft_device device, ArgumentName argument) {
+  if (device == nullptr) reject_null(describe(argument));
   return Device(*reinterpret_cast<runtime::Context*>(device));
 }
 
-std::vector<Operand> from_c(weft_list list, Place /*place*/) {
+std::vector<Operand> from_c(weft_list list, ArgumentName /*argument*/) {
   std::vector<Operand> operands;
   for (weft_array item : items_of(list)) operands.push_back(from_c(item, {"list", operands.size()}));
   return operands;
 }
 
-Sizes from_c(weft_shape shape, Place place) {
-  check_rank(shape.rank, place);
+Sizes from_c(weft_shape shape, ArgumentName argument) {
+  check_rank(shape.rank, argument);
   if (shape.arrays == nullptr) {
     const std::span extents = required(shape.extents, shape.rank, "extents");
     return Shape(extents.begin(), extents.end());
   }
   if (shape.extents != nullptr) {
-    reject(Code::invalid_argument, "{} has both extents and arrays; set one to NULL", describe(place));
+    reject(Code::invalid_argument, "{} has both extents and arrays; set one to NULL", describe(argument));
   }
-  return Sizes(from_c(weft_list{shape.rank, shape.arrays, nullptr, 0}, place));
+  return Sizes(from_c(weft_list{shape.rank, shape.arrays, nullptr, 0}, argument));
 }
 
-Axes from_c(weft_axes axes, Place place) {
-  check_rank(axes.count, place);
+Axes from_c(weft_axes axes, ArgumentName argument) {
+  check_rank(axes.count, argument);
   const std::span items = required(axes.items, axes.count, "items");
   return {items.begin(), items.end()};
 }
 
-DType from_c(weft_dtype value, Place place) {
-  return enumerator<WEFT_C128, c128>(value, place, "weft_dtype");
+DType from_c(weft_dtype value, ArgumentName argument) {
+  return enumerator<WEFT_C128, c128>(value, argument, "weft_dtype");
 }
-Order from_c(weft_order value, Place place) {
-  return enumerator<WEFT_DESCENDING, Order::descending>(value, place, "weft_order");
+Order from_c(weft_order value, ArgumentName argument) {
+  return enumerator<WEFT_DESCENDING, Order::descending>(value, argument, "weft_order");
 }
-Estimate from_c(weft_estimate value, Place place) {
-  return enumerator<WEFT_ESTIMATE_POPULATION, Estimate::population>(value, place, "weft_estimate");
+Estimate from_c(weft_estimate value, ArgumentName argument) {
+  return enumerator<WEFT_ESTIMATE_POPULATION, Estimate::population>(value, argument, "weft_estimate");
 }
-Border from_c(weft_border value, Place place) {
-  return enumerator<WEFT_BORDER_WRAP, Border::wrap>(value, place, "weft_border");
+Border from_c(weft_border value, ArgumentName argument) {
+  return enumerator<WEFT_BORDER_WRAP, Border::wrap>(value, argument, "weft_border");
 }
-Interpolation from_c(weft_interpolation value, Place place) {
-  return enumerator<WEFT_INTERPOLATION_NEXT, Interpolation::next>(value, place, "weft_interpolation");
+Interpolation from_c(weft_interpolation value, ArgumentName argument) {
+  return enumerator<WEFT_INTERPOLATION_NEXT, Interpolation::next>(value, argument, "weft_interpolation");
 }
-Convolution from_c(weft_convolution value, Place place) {
-  return enumerator<WEFT_CONVOLUTION_VALID, Convolution::valid>(value, place, "weft_convolution");
+Convolution from_c(weft_convolution value, ArgumentName argument) {
+  return enumerator<WEFT_CONVOLUTION_VALID, Convolution::valid>(value, argument, "weft_convolution");
 }
-Factors from_c(weft_factors value, Place place) {
-  return enumerator<WEFT_FACTORS_COMPLETE, Factors::complete>(value, place, "weft_factors");
+Factors from_c(weft_factors value, ArgumentName argument) {
+  return enumerator<WEFT_FACTORS_COMPLETE, Factors::complete>(value, argument, "weft_factors");
 }
 
-std::optional<double> from_c(const double* value, Place /*place*/) {
+std::optional<double> from_c(const double* value, ArgumentName /*argument*/) {
   return value != nullptr ? std::optional(*value) : std::nullopt;
 }
 

@@ -13,15 +13,15 @@
 namespace weft::c {
 
 /// Where a value came from, for errors: `name[index]`, or with no name an argument's position.
-struct Place {
+struct ArgumentName {
   const char* name;
   std::size_t index;
 };
 
-[[noreturn]] void reject_stale(Place place);
-[[nodiscard]] EntryPtr entry_of(weft_array handle, Place place);
+[[noreturn]] void reject_stale(ArgumentName argument);
+[[nodiscard]] EntryPtr entry_of(weft_array handle, ArgumentName argument);
 /// Refuses a subscript or a loan too.
-[[nodiscard]] EntryPtr array_entry(weft_array handle, Place place);
+[[nodiscard]] EntryPtr array_entry(weft_array handle, ArgumentName argument);
 [[nodiscard]] std::span<const weft_array> items_of(weft_list list);
 
 template <class Pointer>
@@ -36,21 +36,21 @@ std::span<T> required(T* pointer, std::size_t count, const char* name) {
   return {count == 0 ? pointer : required(pointer, name), count};
 }
 
-[[nodiscard]] Operand from_c(weft_array handle, Place place);
-[[nodiscard]] Device from_c(weft_device device, Place place);
-[[nodiscard]] std::vector<Operand> from_c(weft_list list, Place place);
-[[nodiscard]] Sizes from_c(weft_shape shape, Place place);
-[[nodiscard]] Axes from_c(weft_axes axes, Place place);
-[[nodiscard]] DType from_c(weft_dtype value, Place place);
-[[nodiscard]] Order from_c(weft_order value, Place place);
-[[nodiscard]] Estimate from_c(weft_estimate value, Place place);
-[[nodiscard]] Border from_c(weft_border value, Place place);
-[[nodiscard]] Interpolation from_c(weft_interpolation value, Place place);
-[[nodiscard]] Convolution from_c(weft_convolution value, Place place);
-[[nodiscard]] Factors from_c(weft_factors value, Place place);
-[[nodiscard]] std::optional<double> from_c(const double* value, Place place);
+[[nodiscard]] Operand from_c(weft_array handle, ArgumentName argument);
+[[nodiscard]] Device from_c(weft_device device, ArgumentName argument);
+[[nodiscard]] std::vector<Operand> from_c(weft_list list, ArgumentName argument);
+[[nodiscard]] Sizes from_c(weft_shape shape, ArgumentName argument);
+[[nodiscard]] Axes from_c(weft_axes axes, ArgumentName argument);
+[[nodiscard]] DType from_c(weft_dtype value, ArgumentName argument);
+[[nodiscard]] Order from_c(weft_order value, ArgumentName argument);
+[[nodiscard]] Estimate from_c(weft_estimate value, ArgumentName argument);
+[[nodiscard]] Border from_c(weft_border value, ArgumentName argument);
+[[nodiscard]] Interpolation from_c(weft_interpolation value, ArgumentName argument);
+[[nodiscard]] Convolution from_c(weft_convolution value, ArgumentName argument);
+[[nodiscard]] Factors from_c(weft_factors value, ArgumentName argument);
+[[nodiscard]] std::optional<double> from_c(const double* value, ArgumentName argument);
 template <Number T>
-T from_c(T value, Place /*place*/) {
+T from_c(T value, ArgumentName /*argument*/) {
   return value;
 }
 

@@ -1,107 +1,261 @@
-// The C functions that only pass their arguments on. The header gives each one's signature.
-#include <tuple>
-
+// The C functions that only pass their arguments on to C++.
 #include "call.h"
 #include "weft/weft.h"
 
-namespace weft::c {
+namespace {
 
-template <class Function>
-struct Signature;
-template <class R, class... P>
-struct Signature<R(P...)> {
-  using Result = R;
-  template <std::size_t K>
-  using Parameter = std::tuple_element_t<K, std::tuple<P...>>;
-};
+/// As `call`. Functions of one signature share its code, since each becomes a plain pointer first.
+template <class Function, class... Arguments>
+auto forward(const char* name, Function function, Arguments... arguments) {
+  using weft::c::Converted;
+  using Result = std::invoke_result_t<Function, const Converted<Arguments>&...>;
+  return weft::c::call(name, static_cast<Result (*)(const Converted<Arguments>&...)>(function), arguments...);
+}
 
-}  // namespace weft::c
+}  // namespace
 
-#define WEFT_EACH_1(each, name) each(name, 0)
-#define WEFT_EACH_2(each, name) WEFT_EACH_1(each, name), each(name, 1)
-#define WEFT_EACH_3(each, name) WEFT_EACH_2(each, name), each(name, 2)
-#define WEFT_EACH_4(each, name) WEFT_EACH_3(each, name), each(name, 3)
-#define WEFT_EACH_6(each, name) WEFT_EACH_4(each, name), each(name, 4), each(name, 5)
-#define WEFT_TYPE(name, k) Signature<decltype(name)>::Parameter<k>
-#define WEFT_PARAMETER(name, k) WEFT_TYPE(name, k) x##k
-#define WEFT_CONVERTED(name, k) const Converted<WEFT_TYPE(name, k)>& y##k
-#define WEFT_PASSED(name, k) y##k
-#define WEFT_ARGUMENT(name, k) x##k
+#define WEFT_FORWARD(function, ...) \
+  forward(__func__, [](const auto&... given) { return weft::function(given...); }, __VA_ARGS__)
 
-/// Defines weft_NAME, which has `count` parameters, as a call of a C++ function.
-#define WEFT_BIND_AS(count, name, function)                                                              \
-  Signature<decltype(weft_##name)>::Result weft_##name(WEFT_EACH_##count(WEFT_PARAMETER, weft_##name)) { \
-    return call(                                                                                         \
-        __func__,                                                                                        \
-        +[](WEFT_EACH_##count(WEFT_CONVERTED, weft_##name)) {                                            \
-          return weft::function(WEFT_EACH_##count(WEFT_PASSED, weft_##name));                            \
-        },                                                                                               \
-        WEFT_EACH_##count(WEFT_ARGUMENT, weft_##name));                                                  \
-  }
-#define WEFT_BIND(count, name) WEFT_BIND_AS(count, name, name)
-
-using namespace weft::c;
+weft_array weft_eval(weft_array a) { return WEFT_FORWARD(eval, a); }
 
 // clang-format off
-// Making arrays.
-WEFT_BIND(1, iota) WEFT_BIND(1, eval) WEFT_BIND(1, set_seed) WEFT_BIND(2, zeros) WEFT_BIND(2, ones)
-WEFT_BIND(2, full) WEFT_BIND(2, eye) WEFT_BIND(2, randu) WEFT_BIND(2, randn) WEFT_BIND(3, linspace)
-WEFT_BIND(3, randi)
-
-// Operators.
-WEFT_BIND_AS(1, negate, operator-) WEFT_BIND_AS(1, logical_not, operator!) WEFT_BIND_AS(1, bit_not, operator~)
-WEFT_BIND_AS(2, add, operator+) WEFT_BIND_AS(2, subtract, operator-) WEFT_BIND_AS(2, multiply, operator*)
-WEFT_BIND_AS(2, divide, operator/) WEFT_BIND_AS(2, remainder, operator%) WEFT_BIND_AS(2, equal, operator==)
-WEFT_BIND_AS(2, not_equal, operator!=) WEFT_BIND_AS(2, less, operator<)
-WEFT_BIND_AS(2, less_equal, operator<=) WEFT_BIND_AS(2, greater, operator>)
-WEFT_BIND_AS(2, greater_equal, operator>=) WEFT_BIND_AS(2, logical_and, operator&&)
-WEFT_BIND_AS(2, logical_or, operator||) WEFT_BIND_AS(2, bit_and, operator&) WEFT_BIND_AS(2, bit_or, operator|)
-WEFT_BIND_AS(2, bit_xor, operator^) WEFT_BIND_AS(2, shift_left, operator<<)
-WEFT_BIND_AS(2, shift_right, operator>>)
-
-// Element-wise functions.
-WEFT_BIND(1, abs) WEFT_BIND(1, sign) WEFT_BIND(1, square) WEFT_BIND(1, isnan) WEFT_BIND(1, isinf)
-WEFT_BIND(1, isfinite) WEFT_BIND(1, floor) WEFT_BIND(1, ceil) WEFT_BIND(1, trunc) WEFT_BIND(1, round)
-WEFT_BIND(1, rint) WEFT_BIND(1, sqrt) WEFT_BIND(1, cbrt) WEFT_BIND(1, exp) WEFT_BIND(1, exp2)
-WEFT_BIND(1, expm1) WEFT_BIND(1, log) WEFT_BIND(1, log2) WEFT_BIND(1, log10) WEFT_BIND(1, log1p)
-WEFT_BIND(1, sin) WEFT_BIND(1, cos) WEFT_BIND(1, tan) WEFT_BIND(1, asin) WEFT_BIND(1, acos) WEFT_BIND(1, atan)
-WEFT_BIND(1, sinh) WEFT_BIND(1, cosh) WEFT_BIND(1, tanh) WEFT_BIND(1, asinh) WEFT_BIND(1, acosh)
-WEFT_BIND(1, atanh) WEFT_BIND(1, erf) WEFT_BIND(1, erfc) WEFT_BIND(1, tgamma) WEFT_BIND(1, lgamma)
-WEFT_BIND(1, real) WEFT_BIND(1, imag) WEFT_BIND(1, conj) WEFT_BIND(1, arg) WEFT_BIND(2, cast)
-WEFT_BIND(2, minimum) WEFT_BIND(2, maximum) WEFT_BIND(2, pow) WEFT_BIND(2, atan2) WEFT_BIND(2, hypot)
-WEFT_BIND(2, copysign) WEFT_BIND(2, make_complex) WEFT_BIND(3, select) WEFT_BIND(3, clamp)
-
-// Reductions and statistics.
-WEFT_BIND(1, sum) WEFT_BIND(1, prod) WEFT_BIND(1, mean) WEFT_BIND(1, median) WEFT_BIND(1, min)
-WEFT_BIND(1, max) WEFT_BIND(1, argmin) WEFT_BIND(1, argmax) WEFT_BIND(1, any_of) WEFT_BIND(1, all_of)
-WEFT_BIND(2, var) WEFT_BIND(2, stdev) WEFT_BIND(2, vector_norm) WEFT_BIND(2, histogram) WEFT_BIND(2, cumsum)
-WEFT_BIND(2, cumprod) WEFT_BIND(2, cummin) WEFT_BIND(2, cummax) WEFT_BIND(2, diff)
-WEFT_BIND_AS(2, sum_along, sum) WEFT_BIND_AS(2, prod_along, prod) WEFT_BIND_AS(2, mean_along, mean)
-WEFT_BIND_AS(2, median_along, median) WEFT_BIND_AS(2, min_along, min) WEFT_BIND_AS(2, max_along, max)
-WEFT_BIND_AS(2, argmin_along, argmin) WEFT_BIND_AS(2, argmax_along, argmax)
-WEFT_BIND_AS(2, any_of_along, any_of) WEFT_BIND_AS(2, all_of_along, all_of) WEFT_BIND_AS(3, var_along, var)
-WEFT_BIND_AS(3, stdev_along, stdev) WEFT_BIND_AS(3, vector_norm_along, vector_norm)
-
-// Sizes and rearranging.
-WEFT_BIND(1, numel) WEFT_BIND(1, transpose) WEFT_BIND(1, squeeze) WEFT_BIND(2, extent) WEFT_BIND(2, reshape)
-WEFT_BIND(2, permute) WEFT_BIND(2, broadcast_to) WEFT_BIND(2, concatenate) WEFT_BIND(2, stack)
-WEFT_BIND(2, tile) WEFT_BIND(2, flip) WEFT_BIND(2, shiftdim) WEFT_BIND(2, diag) WEFT_BIND(2, triu)
-WEFT_BIND(2, tril) WEFT_BIND(3, circshift) WEFT_BIND(4, pad)
-
-// Algorithms, sorting and sets.
-WEFT_BIND(1, unique_consecutive) WEFT_BIND(1, find) WEFT_BIND(1, unique) WEFT_BIND(2, gather)
-WEFT_BIND(2, lower_bound) WEFT_BIND(2, upper_bound) WEFT_BIND(2, ismember) WEFT_BIND(2, set_union)
-WEFT_BIND(2, set_intersection) WEFT_BIND(2, set_difference) WEFT_BIND(2, set_symmetric_difference)
-WEFT_BIND(3, scatter) WEFT_BIND(3, scatter_add) WEFT_BIND(3, scatter_min) WEFT_BIND(3, scatter_max)
-WEFT_BIND(3, accumarray) WEFT_BIND(3, sort) WEFT_BIND(3, argsort) WEFT_BIND(3, sort_by_key)
-WEFT_BIND(3, top_k)
-
-// Signals and Fourier transforms.
-WEFT_BIND(2, fft) WEFT_BIND(2, ifft) WEFT_BIND(2, rfft) WEFT_BIND(3, irfft) WEFT_BIND(3, convolve)
-WEFT_BIND(4, interp1) WEFT_BIND(4, filter) WEFT_BIND(6, interp2)
-
-// Linear algebra.
-WEFT_BIND(1, inv) WEFT_BIND(1, det) WEFT_BIND(1, cholesky) WEFT_BIND(1, lu) WEFT_BIND(1, eig)
-WEFT_BIND(1, eigh) WEFT_BIND(1, eigvals) WEFT_BIND(1, eigvalsh) WEFT_BIND(1, svdvals) WEFT_BIND(2, matmul)
-WEFT_BIND(2, solve) WEFT_BIND(2, lstsq) WEFT_BIND(2, qr) WEFT_BIND(2, svd) WEFT_BIND(2, pinv)
-    // clang-format on
+// Generated by tools/generate.py from the C++ headers.
+weft_array weft_zeros(weft_shape shape, weft_dtype type) { return WEFT_FORWARD(zeros, shape, type); }
+weft_array weft_ones(weft_shape shape, weft_dtype type) { return WEFT_FORWARD(ones, shape, type); }
+weft_array weft_full(weft_shape shape, weft_array value) { return WEFT_FORWARD(full, shape, value); }
+weft_array weft_iota(weft_array count) { return WEFT_FORWARD(iota, count); }
+weft_status weft_set_seed(uint64_t seed) { return WEFT_FORWARD(set_seed, seed); }
+weft_array weft_randu(weft_shape shape, weft_dtype type) { return WEFT_FORWARD(randu, shape, type); }
+weft_array weft_randn(weft_shape shape, weft_dtype type) { return WEFT_FORWARD(randn, shape, type); }
+weft_array weft_randi(weft_shape shape, weft_array first, weft_array last) {
+  return WEFT_FORWARD(randi, shape, first, last);
+}
+weft_array weft_cast(weft_array a, weft_dtype type) { return WEFT_FORWARD(cast, a, type); }
+weft_array weft_select(weft_array condition, weft_array a, weft_array b) {
+  return WEFT_FORWARD(select, condition, a, b);
+}
+weft_array weft_negate(weft_array a) { return WEFT_FORWARD(operator-, a); }
+weft_array weft_add(weft_array a, weft_array b) { return WEFT_FORWARD(operator+, a, b); }
+weft_array weft_subtract(weft_array a, weft_array b) { return WEFT_FORWARD(operator-, a, b); }
+weft_array weft_multiply(weft_array a, weft_array b) { return WEFT_FORWARD(operator*, a, b); }
+weft_array weft_divide(weft_array a, weft_array b) { return WEFT_FORWARD(operator/, a, b); }
+weft_array weft_remainder(weft_array a, weft_array b) { return WEFT_FORWARD(operator%, a, b); }
+weft_array weft_equal(weft_array a, weft_array b) { return WEFT_FORWARD(operator==, a, b); }
+weft_array weft_not_equal(weft_array a, weft_array b) { return WEFT_FORWARD(operator!=, a, b); }
+weft_array weft_less(weft_array a, weft_array b) { return WEFT_FORWARD(operator<, a, b); }
+weft_array weft_less_equal(weft_array a, weft_array b) { return WEFT_FORWARD(operator<=, a, b); }
+weft_array weft_greater(weft_array a, weft_array b) { return WEFT_FORWARD(operator>, a, b); }
+weft_array weft_greater_equal(weft_array a, weft_array b) { return WEFT_FORWARD(operator>=, a, b); }
+weft_array weft_logical_not(weft_array a) { return WEFT_FORWARD(operator!, a); }
+weft_array weft_logical_and(weft_array a, weft_array b) { return WEFT_FORWARD(operator&&, a, b); }
+weft_array weft_logical_or(weft_array a, weft_array b) { return WEFT_FORWARD(operator||, a, b); }
+weft_array weft_bit_not(weft_array a) { return WEFT_FORWARD(operator~, a); }
+weft_array weft_bit_and(weft_array a, weft_array b) { return WEFT_FORWARD(operator&, a, b); }
+weft_array weft_bit_or(weft_array a, weft_array b) { return WEFT_FORWARD(operator|, a, b); }
+weft_array weft_bit_xor(weft_array a, weft_array b) { return WEFT_FORWARD(operator^, a, b); }
+weft_array weft_shift_left(weft_array a, weft_array b) { return WEFT_FORWARD(operator<<, a, b); }
+weft_array weft_shift_right(weft_array a, weft_array b) { return WEFT_FORWARD(operator>>, a, b); }
+weft_array weft_minimum(weft_array a, weft_array b) { return WEFT_FORWARD(minimum, a, b); }
+weft_array weft_maximum(weft_array a, weft_array b) { return WEFT_FORWARD(maximum, a, b); }
+weft_array weft_clamp(weft_array a, weft_array low, weft_array high) {
+  return WEFT_FORWARD(clamp, a, low, high);
+}
+weft_array weft_sign(weft_array a) { return WEFT_FORWARD(sign, a); }
+weft_array weft_pow(weft_array a, weft_array b) { return WEFT_FORWARD(pow, a, b); }
+weft_array weft_abs(weft_array a) { return WEFT_FORWARD(abs, a); }
+weft_array weft_square(weft_array a) { return WEFT_FORWARD(square, a); }
+weft_array weft_isnan(weft_array a) { return WEFT_FORWARD(isnan, a); }
+weft_array weft_isinf(weft_array a) { return WEFT_FORWARD(isinf, a); }
+weft_array weft_isfinite(weft_array a) { return WEFT_FORWARD(isfinite, a); }
+weft_array weft_floor(weft_array a) { return WEFT_FORWARD(floor, a); }
+weft_array weft_ceil(weft_array a) { return WEFT_FORWARD(ceil, a); }
+weft_array weft_trunc(weft_array a) { return WEFT_FORWARD(trunc, a); }
+weft_array weft_round(weft_array a) { return WEFT_FORWARD(round, a); }
+weft_array weft_rint(weft_array a) { return WEFT_FORWARD(rint, a); }
+weft_array weft_sqrt(weft_array a) { return WEFT_FORWARD(sqrt, a); }
+weft_array weft_exp(weft_array a) { return WEFT_FORWARD(exp, a); }
+weft_array weft_exp2(weft_array a) { return WEFT_FORWARD(exp2, a); }
+weft_array weft_expm1(weft_array a) { return WEFT_FORWARD(expm1, a); }
+weft_array weft_log(weft_array a) { return WEFT_FORWARD(log, a); }
+weft_array weft_log2(weft_array a) { return WEFT_FORWARD(log2, a); }
+weft_array weft_log10(weft_array a) { return WEFT_FORWARD(log10, a); }
+weft_array weft_log1p(weft_array a) { return WEFT_FORWARD(log1p, a); }
+weft_array weft_sin(weft_array a) { return WEFT_FORWARD(sin, a); }
+weft_array weft_cos(weft_array a) { return WEFT_FORWARD(cos, a); }
+weft_array weft_tan(weft_array a) { return WEFT_FORWARD(tan, a); }
+weft_array weft_asin(weft_array a) { return WEFT_FORWARD(asin, a); }
+weft_array weft_acos(weft_array a) { return WEFT_FORWARD(acos, a); }
+weft_array weft_atan(weft_array a) { return WEFT_FORWARD(atan, a); }
+weft_array weft_sinh(weft_array a) { return WEFT_FORWARD(sinh, a); }
+weft_array weft_cosh(weft_array a) { return WEFT_FORWARD(cosh, a); }
+weft_array weft_tanh(weft_array a) { return WEFT_FORWARD(tanh, a); }
+weft_array weft_asinh(weft_array a) { return WEFT_FORWARD(asinh, a); }
+weft_array weft_acosh(weft_array a) { return WEFT_FORWARD(acosh, a); }
+weft_array weft_atanh(weft_array a) { return WEFT_FORWARD(atanh, a); }
+weft_array weft_cbrt(weft_array a) { return WEFT_FORWARD(cbrt, a); }
+weft_array weft_erf(weft_array a) { return WEFT_FORWARD(erf, a); }
+weft_array weft_erfc(weft_array a) { return WEFT_FORWARD(erfc, a); }
+weft_array weft_tgamma(weft_array a) { return WEFT_FORWARD(tgamma, a); }
+weft_array weft_lgamma(weft_array a) { return WEFT_FORWARD(lgamma, a); }
+weft_array weft_atan2(weft_array a, weft_array b) { return WEFT_FORWARD(atan2, a, b); }
+weft_array weft_hypot(weft_array a, weft_array b) { return WEFT_FORWARD(hypot, a, b); }
+weft_array weft_copysign(weft_array a, weft_array b) { return WEFT_FORWARD(copysign, a, b); }
+weft_array weft_make_complex(weft_array real, weft_array imag) {
+  return WEFT_FORWARD(make_complex, real, imag);
+}
+weft_array weft_real(weft_array a) { return WEFT_FORWARD(real, a); }
+weft_array weft_imag(weft_array a) { return WEFT_FORWARD(imag, a); }
+weft_array weft_conj(weft_array a) { return WEFT_FORWARD(conj, a); }
+weft_array weft_arg(weft_array a) { return WEFT_FORWARD(arg, a); }
+weft_array weft_numel(weft_array a) { return WEFT_FORWARD(numel, a); }
+weft_array weft_extent(weft_array a, int axis) { return WEFT_FORWARD(extent, a, axis); }
+weft_array weft_reshape(weft_array a, weft_shape shape) { return WEFT_FORWARD(reshape, a, shape); }
+weft_array weft_permute(weft_array a, weft_axes axes) { return WEFT_FORWARD(permute, a, axes); }
+weft_array weft_transpose(weft_array a) { return WEFT_FORWARD(transpose, a); }
+weft_array weft_broadcast_to(weft_array a, weft_shape shape) { return WEFT_FORWARD(broadcast_to, a, shape); }
+weft_array weft_concatenate(weft_list parts, int axis) { return WEFT_FORWARD(concatenate, parts, axis); }
+weft_array weft_stack(weft_list parts, int axis) { return WEFT_FORWARD(stack, parts, axis); }
+weft_array weft_tile(weft_array a, weft_shape times) { return WEFT_FORWARD(tile, a, times); }
+weft_array weft_flip(weft_array a, int axis) { return WEFT_FORWARD(flip, a, axis); }
+weft_array weft_circshift(weft_array a, weft_array shift, int axis) {
+  return WEFT_FORWARD(circshift, a, shift, axis);
+}
+weft_array weft_shiftdim(weft_array a, int count) { return WEFT_FORWARD(shiftdim, a, count); }
+weft_array weft_squeeze(weft_array a) { return WEFT_FORWARD(squeeze, a); }
+weft_array weft_pad(weft_array a, weft_shape before, weft_shape after, weft_border border) {
+  return WEFT_FORWARD(pad, a, before, after, border);
+}
+weft_array weft_diag(weft_array a, int offset) { return WEFT_FORWARD(diag, a, offset); }
+weft_array weft_triu(weft_array matrix, int offset) { return WEFT_FORWARD(triu, matrix, offset); }
+weft_array weft_tril(weft_array matrix, int offset) { return WEFT_FORWARD(tril, matrix, offset); }
+weft_array weft_eye(weft_array count, weft_dtype type) { return WEFT_FORWARD(eye, count, type); }
+weft_array weft_linspace(weft_array first, weft_array last, weft_array count) {
+  return WEFT_FORWARD(linspace, first, last, count);
+}
+weft_array weft_sum(weft_array a) { return WEFT_FORWARD(sum, a); }
+weft_array weft_sum_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(sum, a, axes); }
+weft_array weft_prod(weft_array a) { return WEFT_FORWARD(prod, a); }
+weft_array weft_prod_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(prod, a, axes); }
+weft_array weft_mean(weft_array a) { return WEFT_FORWARD(mean, a); }
+weft_array weft_mean_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(mean, a, axes); }
+weft_array weft_nanmean(weft_array a) { return WEFT_FORWARD(nanmean, a); }
+weft_array weft_nanmean_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(nanmean, a, axes); }
+weft_array weft_min(weft_array a) { return WEFT_FORWARD(min, a); }
+weft_array weft_min_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(min, a, axes); }
+weft_array weft_max(weft_array a) { return WEFT_FORWARD(max, a); }
+weft_array weft_max_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(max, a, axes); }
+weft_array weft_argmin(weft_array a) { return WEFT_FORWARD(argmin, a); }
+weft_array weft_argmin_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(argmin, a, axes); }
+weft_array weft_argmax(weft_array a) { return WEFT_FORWARD(argmax, a); }
+weft_array weft_argmax_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(argmax, a, axes); }
+weft_array weft_any_of(weft_array a) { return WEFT_FORWARD(any_of, a); }
+weft_array weft_any_of_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(any_of, a, axes); }
+weft_array weft_all_of(weft_array a) { return WEFT_FORWARD(all_of, a); }
+weft_array weft_all_of_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(all_of, a, axes); }
+weft_array weft_var(weft_array a, weft_estimate estimate) { return WEFT_FORWARD(var, a, estimate); }
+weft_array weft_var_along(weft_array a, weft_axes axes, weft_estimate estimate) {
+  return WEFT_FORWARD(var, a, axes, estimate);
+}
+weft_array weft_stdev(weft_array a, weft_estimate estimate) { return WEFT_FORWARD(stdev, a, estimate); }
+weft_array weft_stdev_along(weft_array a, weft_axes axes, weft_estimate estimate) {
+  return WEFT_FORWARD(stdev, a, axes, estimate);
+}
+weft_array weft_median(weft_array a) { return WEFT_FORWARD(median, a); }
+weft_array weft_median_along(weft_array a, weft_axes axes) { return WEFT_FORWARD(median, a, axes); }
+weft_array weft_vector_norm(weft_array a, double p) { return WEFT_FORWARD(vector_norm, a, p); }
+weft_array weft_vector_norm_along(weft_array a, weft_axes axes, double p) {
+  return WEFT_FORWARD(vector_norm, a, axes, p);
+}
+weft_array weft_histogram(weft_array a, weft_array edges) { return WEFT_FORWARD(histogram, a, edges); }
+weft_array weft_cumsum(weft_array a, int axis) { return WEFT_FORWARD(cumsum, a, axis); }
+weft_array weft_cumprod(weft_array a, int axis) { return WEFT_FORWARD(cumprod, a, axis); }
+weft_array weft_cummin(weft_array a, int axis) { return WEFT_FORWARD(cummin, a, axis); }
+weft_array weft_cummax(weft_array a, int axis) { return WEFT_FORWARD(cummax, a, axis); }
+weft_array weft_diff(weft_array a, int axis) { return WEFT_FORWARD(diff, a, axis); }
+weft_array weft_gradient(weft_array a, int axis) { return WEFT_FORWARD(gradient, a, axis); }
+weft_array weft_trapezoid(weft_array y, weft_array x, int axis) {
+  return WEFT_FORWARD(trapezoid, y, x, axis);
+}
+weft_array weft_unique_consecutive(weft_array a) { return WEFT_FORWARD(unique_consecutive, a); }
+weft_array weft_find(weft_array a) { return WEFT_FORWARD(find, a); }
+weft_array weft_gather(weft_array a, weft_array positions) { return WEFT_FORWARD(gather, a, positions); }
+weft_array weft_scatter(weft_array a, weft_array positions, weft_array values) {
+  return WEFT_FORWARD(scatter, a, positions, values);
+}
+weft_array weft_scatter_add(weft_array a, weft_array positions, weft_array values) {
+  return WEFT_FORWARD(scatter_add, a, positions, values);
+}
+weft_array weft_scatter_min(weft_array a, weft_array positions, weft_array values) {
+  return WEFT_FORWARD(scatter_min, a, positions, values);
+}
+weft_array weft_scatter_max(weft_array a, weft_array positions, weft_array values) {
+  return WEFT_FORWARD(scatter_max, a, positions, values);
+}
+weft_array weft_accumarray(weft_array positions, weft_array values, weft_array count) {
+  return WEFT_FORWARD(accumarray, positions, values, count);
+}
+weft_array weft_sort(weft_array a, int axis, weft_order order) { return WEFT_FORWARD(sort, a, axis, order); }
+weft_array weft_argsort(weft_array a, int axis, weft_order order) {
+  return WEFT_FORWARD(argsort, a, axis, order);
+}
+weft_pair weft_sort_by_key(weft_array keys, weft_array values, weft_order order) {
+  return WEFT_FORWARD(sort_by_key, keys, values, order);
+}
+weft_array weft_lexsort(weft_list keys) { return WEFT_FORWARD(lexsort, keys); }
+weft_pair weft_top_k(weft_array a, weft_array k, weft_order order) {
+  return WEFT_FORWARD(top_k, a, k, order);
+}
+weft_array weft_lower_bound(weft_array sorted, weft_array values) {
+  return WEFT_FORWARD(lower_bound, sorted, values);
+}
+weft_array weft_upper_bound(weft_array sorted, weft_array values) {
+  return WEFT_FORWARD(upper_bound, sorted, values);
+}
+weft_array weft_ismember(weft_array a, weft_array set) { return WEFT_FORWARD(ismember, a, set); }
+weft_array weft_unique(weft_array a) { return WEFT_FORWARD(unique, a); }
+weft_array weft_set_union(weft_array a, weft_array b) { return WEFT_FORWARD(set_union, a, b); }
+weft_array weft_set_intersection(weft_array a, weft_array b) { return WEFT_FORWARD(set_intersection, a, b); }
+weft_array weft_set_difference(weft_array a, weft_array b) { return WEFT_FORWARD(set_difference, a, b); }
+weft_array weft_set_symmetric_difference(weft_array a, weft_array b) {
+  return WEFT_FORWARD(set_symmetric_difference, a, b);
+}
+weft_array weft_interp1(weft_array x, weft_array y, weft_array at, weft_interpolation method) {
+  return WEFT_FORWARD(interp1, x, y, at, method);
+}
+weft_array weft_interp2(weft_array x, weft_array y, weft_array z, weft_array at_x, weft_array at_y,
+                        weft_interpolation method) {
+  return WEFT_FORWARD(interp2, x, y, z, at_x, at_y, method);
+}
+weft_array weft_convolve(weft_array a, weft_array kernel, weft_convolution part) {
+  return WEFT_FORWARD(convolve, a, kernel, part);
+}
+weft_array weft_filter(weft_array b, weft_array a, weft_array x, int axis) {
+  return WEFT_FORWARD(filter, b, a, x, axis);
+}
+weft_array weft_fft(weft_array a, weft_axes axes) { return WEFT_FORWARD(fft, a, axes); }
+weft_array weft_ifft(weft_array a, weft_axes axes) { return WEFT_FORWARD(ifft, a, axes); }
+weft_array weft_rfft(weft_array a, weft_axes axes) { return WEFT_FORWARD(rfft, a, axes); }
+weft_array weft_irfft(weft_array a, int64_t length, weft_axes axes) {
+  return WEFT_FORWARD(irfft, a, length, axes);
+}
+weft_array weft_matmul(weft_array a, weft_array b) { return WEFT_FORWARD(matmul, a, b); }
+weft_array weft_kron(weft_array a, weft_array b) { return WEFT_FORWARD(kron, a, b); }
+weft_array weft_cross(weft_array a, weft_array b, int axis) { return WEFT_FORWARD(cross, a, b, axis); }
+weft_array weft_matrix_power(weft_array a, int exponent) { return WEFT_FORWARD(matrix_power, a, exponent); }
+weft_array weft_solve(weft_array a, weft_array b) { return WEFT_FORWARD(solve, a, b); }
+weft_array weft_inv(weft_array a) { return WEFT_FORWARD(inv, a); }
+weft_array weft_det(weft_array a) { return WEFT_FORWARD(det, a); }
+weft_array weft_cholesky(weft_array a) { return WEFT_FORWARD(cholesky, a); }
+weft_array weft_lstsq(weft_array a, weft_array b) { return WEFT_FORWARD(lstsq, a, b); }
+weft_lu_result weft_lu(weft_array a) { return WEFT_FORWARD(lu, a); }
+weft_qr_result weft_qr(weft_array a, weft_factors factors) { return WEFT_FORWARD(qr, a, factors); }
+weft_eig_result weft_eig(weft_array a) { return WEFT_FORWARD(eig, a); }
+weft_array weft_eigvals(weft_array a) { return WEFT_FORWARD(eigvals, a); }
+weft_eig_result weft_eigh(weft_array a) { return WEFT_FORWARD(eigh, a); }
+weft_array weft_eigvalsh(weft_array a) { return WEFT_FORWARD(eigvalsh, a); }
+weft_svd_result weft_svd(weft_array a, weft_factors factors) { return WEFT_FORWARD(svd, a, factors); }
+weft_array weft_svdvals(weft_array a) { return WEFT_FORWARD(svdvals, a); }
+weft_array weft_pinv(weft_array a, const double* tolerance) { return WEFT_FORWARD(pinv, a, tolerance); }
+// End of generated code.
+// clang-format on

@@ -30,7 +30,7 @@ template <class... Rest>
   }(std::make_index_sequence<sizeof...(Rest) - 1>{});
 }
 
-/// In the type in which `a` and `initial` meet.
+/// One value, in the type in which `a` and `initial` meet.
 [[nodiscard]] Array reduce(const Operand& a, const Operand& initial, const BinaryFunction& combine = {});
 /// Reduces `f` of each element, in the type of `initial`, with no temporary array.
 [[nodiscard]] Array transform_reduce(const Operand& a, const UnaryFunction& f, const Operand& initial,
@@ -60,7 +60,7 @@ template <std::derived_from<Array> A, class C, class D, template <class...> clas
 [[nodiscard]] Array exclusive_scan(const Operand& a, const Operand& initial,
                                    const BinaryFunction& combine = {});
 
-// These start afresh at each run of equal keys.
+/// These start afresh at each run of equal keys.
 [[nodiscard]] Array inclusive_scan_by_key(const Operand& keys, const Operand& values,
                                           const BinaryFunction& combine = {});
 [[nodiscard]] Array exclusive_scan_by_key(const Operand& keys, const Operand& values, const Operand& initial,
@@ -73,6 +73,7 @@ template <std::derived_from<Array> A, class C, class D, template <class...> clas
 
 /// The linear positions of the nonzero elements, as i64.
 [[nodiscard]] Array find(const Operand& a);
+/// How many elements pass a test, and those elements.
 [[nodiscard]] Array count_if(const Operand& a, const UnaryFunction& test);
 [[nodiscard]] Array copy_if(const Operand& a, const UnaryFunction& test);
 /// The elements that pass, and the others, each in their order.

@@ -27,6 +27,7 @@ template <detail::HostData R>
   return from_host(values, {std::ranges::size(values)}, where);
 }
 
+/// Constant arrays, of f64 by default.
 [[nodiscard]] Array zeros(const Sizes& shape, DType type = f64,
                           std::source_location where = std::source_location::current());
 [[nodiscard]] Array ones(const Sizes& shape, DType type = f64,

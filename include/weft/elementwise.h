@@ -48,12 +48,13 @@ namespace weft {
 [[nodiscard]] Array maximum(const Operand& a, const Operand& b);
 /// Keeps a NaN.
 [[nodiscard]] Array clamp(const Operand& a, const Operand& low, const Operand& high);
-[[nodiscard]] Array abs(const Operand& a);
 /// -1, 0 or 1, and NaN for NaN. For a complex number, a / abs(a).
 [[nodiscard]] Array sign(const Operand& a);
-[[nodiscard]] Array square(const Operand& a);
 /// Of two integers, an integer that wraps; a negative power truncates.
 [[nodiscard]] Array pow(const Operand& a, const Operand& b);
+
+[[nodiscard]] Array abs(const Operand& a);
+[[nodiscard]] Array square(const Operand& a);
 [[nodiscard]] Array isnan(const Operand& a);
 [[nodiscard]] Array isinf(const Operand& a);
 [[nodiscard]] Array isfinite(const Operand& a);
@@ -65,7 +66,7 @@ namespace weft {
 [[nodiscard]] Array round(const Operand& a);
 [[nodiscard]] Array rint(const Operand& a);
 
-// Integers become f64. A real argument outside the domain gives NaN.
+// Real or complex; integers become f64. A real argument outside the domain gives NaN.
 [[nodiscard]] Array sqrt(const Operand& a);
 [[nodiscard]] Array exp(const Operand& a);
 [[nodiscard]] Array exp2(const Operand& a);
@@ -87,7 +88,7 @@ namespace weft {
 [[nodiscard]] Array acosh(const Operand& a);
 [[nodiscard]] Array atanh(const Operand& a);
 
-// Likewise, for real arguments only.
+// Real only; integers become f64.
 [[nodiscard]] Array cbrt(const Operand& a);
 [[nodiscard]] Array erf(const Operand& a);
 [[nodiscard]] Array erfc(const Operand& a);

@@ -22,6 +22,9 @@ namespace weft::detail::frontend {
 [[nodiscard]] Array reinterpret(const Array& a, DType type);
 /// As reshape, to a rank that is only known at run time. A single element is repeated.
 [[nodiscard]] Array arranged(const Array& a, const std::vector<Array>& extents);
+/// As `diff` along axis 0, with a lag and an order, and with a language's own subtraction.
+[[nodiscard]] Array differences(const Array& a, std::int64_t lag, std::int64_t order,
+                                const std::function<Array(const Array&, const Array&)>& subtract);
 /// Copies all elements to the host, in the array's own type.
 void download(const Array& a, void* values);
 /// Throws unless the host has the memory for such a copy.

@@ -7,7 +7,8 @@
 
 namespace weft {
 
-/// For the whole process, which starts with seed 0.
+/// Seeds Philox 4x32-10 for the whole process, which starts with seed 0. A seed gives the same uniform
+/// numbers on every device.
 void set_seed(std::uint64_t seed);
 
 /// f32 or f64, strictly between 0 and 1.

@@ -8,6 +8,7 @@ namespace weft {
 
 /// Repeats the whole array so many times along each axis.
 [[nodiscard]] Array tile(const Operand& a, const Sizes& times);
+/// Reverses the elements along an axis.
 [[nodiscard]] Array flip(const Operand& a, int axis = 0);
 /// Moves elements forward along an axis, around its end; backward if `shift` is negative.
 [[nodiscard]] Array circshift(const Operand& a, const Operand& shift, int axis = 0);
@@ -18,17 +19,18 @@ namespace weft {
 
 /// What lies beyond an edge of `a b c`: `0 0`, `c c`, `b a`, `c b` or `a b`.
 enum class Border : std::uint8_t { zero, edge, reflect, symmetric, wrap };
-/// Adds so many elements before and after the array along each axis.
+/// Adds so many elements before and after the array along each axis: `Border::zero`, `edge`, `reflect`,
+/// `symmetric` or `wrap`.
 [[nodiscard]] Array pad(const Operand& a, const Sizes& before, const Sizes& after,
                         Border border = Border::zero);
 
-// Diagonal 0 is the main one, and positive ones lie above it.
-
-/// Of a matrix, the vector on a diagonal; of a vector, a square matrix with it there.
+/// Of a matrix, the vector on a diagonal; of a vector, a square matrix with it there. Diagonal 0 is the main
+/// one, and positive ones lie above it.
 [[nodiscard]] Array diag(const Operand& a, int offset = 0);
 /// Zeroes what is below, or above, a diagonal.
 [[nodiscard]] Array triu(const Operand& matrix, int offset = 0);
 [[nodiscard]] Array tril(const Operand& matrix, int offset = 0);
+/// The identity matrix.
 [[nodiscard]] Array eye(const Operand& count, DType type = f64);
 
 /// `count` evenly spaced numbers, which begin and end exactly at `first` and `last`.

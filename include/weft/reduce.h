@@ -15,6 +15,9 @@ namespace weft {
 /// f64 for integers and bools. The mean of nothing is NaN.
 [[nodiscard]] Array mean(const Operand& a);
 [[nodiscard]] Array mean(const Operand& a, const Axes& axes);
+/// The mean of the elements that are not NaN.
+[[nodiscard]] Array nanmean(const Operand& a);
+[[nodiscard]] Array nanmean(const Operand& a, const Axes& axes);
 
 /// NaNs are skipped unless all are NaN. The minimum or maximum of nothing is an error.
 [[nodiscard]] Array min(const Operand& a);

@@ -21,9 +21,9 @@ using Axes = std::vector<int>;
 /// Repeats `a` along its axes of extent 1 and along new trailing axes.
 [[nodiscard]] Array broadcast_to(const Operand& a, const Sizes& shape);
 
-/// Joins arrays along an axis; their other extents must agree.
+/// Puts arrays end to end along an axis; their other extents must agree.
 [[nodiscard]] Array concatenate(const std::vector<Operand>& parts, int axis = 0);
-/// Joins arrays of one shape along a new axis. `stack({x, y, z})` makes a vector of three scalars.
+/// Concatenates arrays of one shape along a new axis. `stack({x, y, z})` makes a vector of three scalars.
 [[nodiscard]] Array stack(const std::vector<Operand>& parts, int axis = 0);
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 // numbers sort by magnitude, then by angle.
 #pragma once
 #include <utility>
+#include <vector>
 
 #include "weft/algorithm.h"
 
@@ -9,6 +10,7 @@ namespace weft {
 
 enum class Order : std::uint8_t { ascending, descending };
 
+/// The values in order along an axis.
 [[nodiscard]] Array sort(const Operand& a, int axis = 0, Order order = Order::ascending);
 /// Where along the axis each element of the sorted array stood, as i64.
 [[nodiscard]] Array argsort(const Operand& a, int axis = 0, Order order = Order::ascending);
@@ -21,7 +23,10 @@ enum class Order : std::uint8_t { ascending, descending };
 /// The sorted keys, and the values in the same order.
 [[nodiscard]] std::pair<Array, Array> sort_by_key(const Operand& keys, const Operand& values,
                                                   Order order = Order::ascending);
-/// The `k` largest, or if ascending the `k` smallest, and their positions. NaN is taken last either way.
+/// The positions that sort by several keys, ascending. As in NumPy, the last key is the most significant.
+[[nodiscard]] Array lexsort(const std::vector<Operand>& keys);
+/// The `k` largest, or if ascending the `k` smallest, and their positions. NaN is taken last either way. It
+/// costs a whole sort.
 [[nodiscard]] std::pair<Array, Array> top_k(const Operand& a, const Operand& k,
                                             Order order = Order::descending);
 
@@ -29,7 +34,7 @@ enum class Order : std::uint8_t { ascending, descending };
 [[nodiscard]] Array lower_bound(const Operand& sorted, const Operand& values);
 [[nodiscard]] Array upper_bound(const Operand& sorted, const Operand& values);
 
-/// Whether each element of `a` equals one of `set`. Both are real.
+/// Whether each element of `a` equals one of `set`.
 [[nodiscard]] Array ismember(const Operand& a, const Operand& set);
 // These give distinct values, ascending, whatever the order of their inputs. No two NaNs are equal. Floats
 // and integers of 32 or 64 bits give f64, and a member that it cannot hold is an error.

@@ -175,9 +175,7 @@ weft_status weft_device_cancel(weft_device device);
 /// `work` gives one result: the array to compute.
 weft_status weft_timeit(weft_callback work, void* data, weft_device device, double* seconds);
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): a table defines most of what follows.
-
-// ---- Making arrays
+// ---- Making arrays from host values and other arrays
 
 /// Host numbers. Each is an array of rank 0 that adopts the type of the array that it meets, within its kind.
 weft_array weft_int(int64_t value);
@@ -185,18 +183,8 @@ weft_array weft_double(double value);
 weft_array weft_number(const void* value, weft_dtype type);
 /// A copy of `count` values, in column-major order.
 weft_array weft_from_host(const void* values, size_t count, weft_dtype type, weft_shape shape);
-weft_array weft_zeros(weft_shape shape, weft_dtype type);
-weft_array weft_ones(weft_shape shape, weft_dtype type);
-weft_array weft_full(weft_shape shape, weft_array value);
-weft_array weft_iota(weft_array count);
-weft_array weft_eye(weft_array count, weft_dtype type);
-weft_array weft_linspace(weft_array first, weft_array last, weft_array count);
 /// Writes one grid for each vector.
 weft_status weft_ndgrid(weft_list vectors, weft_array* grids);
-weft_status weft_set_seed(uint64_t seed);
-weft_array weft_randu(weft_shape shape, weft_dtype type);
-weft_array weft_randn(weft_shape shape, weft_dtype type);
-weft_array weft_randi(weft_shape shape, weft_array first, weft_array last);
 /// Another handle with the same values. It is cheap, and assigning to either leaves the other alone.
 weft_array weft_copy(weft_array a);
 weft_array weft_to_device(weft_array a, weft_device device);
@@ -249,140 +237,8 @@ weft_status weft_break_if(weft_array condition);
 /// Either branch may be NULL.
 weft_status weft_when(weft_array condition, weft_callback then, weft_callback otherwise, void* data);
 
-// ---- Element-wise operations
-
-weft_array weft_cast(weft_array a, weft_dtype type);
-weft_array weft_select(weft_array condition, weft_array a, weft_array b);
-weft_array weft_clamp(weft_array a, weft_array low, weft_array high);
-
-// The operators - ! ~, then + - * / % == != < <= > >= && || & | ^ << >>.
-weft_array weft_negate(weft_array a);
-weft_array weft_logical_not(weft_array a);
-weft_array weft_bit_not(weft_array a);
-weft_array weft_add(weft_array a, weft_array b);
-weft_array weft_subtract(weft_array a, weft_array b);
-weft_array weft_multiply(weft_array a, weft_array b);
-weft_array weft_divide(weft_array a, weft_array b);
-weft_array weft_remainder(weft_array a, weft_array b);
-weft_array weft_equal(weft_array a, weft_array b);
-weft_array weft_not_equal(weft_array a, weft_array b);
-weft_array weft_less(weft_array a, weft_array b);
-weft_array weft_less_equal(weft_array a, weft_array b);
-weft_array weft_greater(weft_array a, weft_array b);
-weft_array weft_greater_equal(weft_array a, weft_array b);
-weft_array weft_logical_and(weft_array a, weft_array b);
-weft_array weft_logical_or(weft_array a, weft_array b);
-weft_array weft_bit_and(weft_array a, weft_array b);
-weft_array weft_bit_or(weft_array a, weft_array b);
-weft_array weft_bit_xor(weft_array a, weft_array b);
-weft_array weft_shift_left(weft_array a, weft_array b);
-weft_array weft_shift_right(weft_array a, weft_array b);
-
-weft_array weft_minimum(weft_array a, weft_array b);
-weft_array weft_maximum(weft_array a, weft_array b);
-weft_array weft_pow(weft_array a, weft_array b);
-weft_array weft_atan2(weft_array a, weft_array b);
-weft_array weft_hypot(weft_array a, weft_array b);
-weft_array weft_copysign(weft_array a, weft_array b);
-weft_array weft_make_complex(weft_array real, weft_array imag);
-weft_array weft_abs(weft_array a);
-weft_array weft_sign(weft_array a);
-weft_array weft_square(weft_array a);
-weft_array weft_isnan(weft_array a);
-weft_array weft_isinf(weft_array a);
-weft_array weft_isfinite(weft_array a);
-weft_array weft_floor(weft_array a);
-weft_array weft_ceil(weft_array a);
-weft_array weft_trunc(weft_array a);
-weft_array weft_round(weft_array a);
-weft_array weft_rint(weft_array a);
-weft_array weft_sqrt(weft_array a);
-weft_array weft_cbrt(weft_array a);
-weft_array weft_exp(weft_array a);
-weft_array weft_exp2(weft_array a);
-weft_array weft_expm1(weft_array a);
-weft_array weft_log(weft_array a);
-weft_array weft_log2(weft_array a);
-weft_array weft_log10(weft_array a);
-weft_array weft_log1p(weft_array a);
-weft_array weft_sin(weft_array a);
-weft_array weft_cos(weft_array a);
-weft_array weft_tan(weft_array a);
-weft_array weft_asin(weft_array a);
-weft_array weft_acos(weft_array a);
-weft_array weft_atan(weft_array a);
-weft_array weft_sinh(weft_array a);
-weft_array weft_cosh(weft_array a);
-weft_array weft_tanh(weft_array a);
-weft_array weft_asinh(weft_array a);
-weft_array weft_acosh(weft_array a);
-weft_array weft_atanh(weft_array a);
-weft_array weft_erf(weft_array a);
-weft_array weft_erfc(weft_array a);
-weft_array weft_tgamma(weft_array a);
-weft_array weft_lgamma(weft_array a);
-weft_array weft_real(weft_array a);
-weft_array weft_imag(weft_array a);
-weft_array weft_conj(weft_array a);
-weft_array weft_arg(weft_array a);
-
-// ---- Reductions and statistics. The `_along` forms keep their axes, with extent 1.
-
-weft_array weft_sum(weft_array a);
-weft_array weft_sum_along(weft_array a, weft_axes axes);
-weft_array weft_prod(weft_array a);
-weft_array weft_prod_along(weft_array a, weft_axes axes);
-weft_array weft_mean(weft_array a);
-weft_array weft_mean_along(weft_array a, weft_axes axes);
-weft_array weft_median(weft_array a);
-weft_array weft_median_along(weft_array a, weft_axes axes);
-weft_array weft_min(weft_array a);
-weft_array weft_min_along(weft_array a, weft_axes axes);
-weft_array weft_max(weft_array a);
-weft_array weft_max_along(weft_array a, weft_axes axes);
-weft_array weft_argmin(weft_array a);
-weft_array weft_argmin_along(weft_array a, weft_axes axes);
-weft_array weft_argmax(weft_array a);
-weft_array weft_argmax_along(weft_array a, weft_axes axes);
-weft_array weft_any_of(weft_array a);
-weft_array weft_any_of_along(weft_array a, weft_axes axes);
-weft_array weft_all_of(weft_array a);
-weft_array weft_all_of_along(weft_array a, weft_axes axes);
-weft_array weft_var(weft_array a, weft_estimate estimate);
-weft_array weft_var_along(weft_array a, weft_axes axes, weft_estimate estimate);
-weft_array weft_stdev(weft_array a, weft_estimate estimate);
-weft_array weft_stdev_along(weft_array a, weft_axes axes, weft_estimate estimate);
-weft_array weft_vector_norm(weft_array a, double p);
-weft_array weft_vector_norm_along(weft_array a, weft_axes axes, double p);
-weft_array weft_histogram(weft_array a, weft_array edges);
-weft_array weft_cumsum(weft_array a, int axis);
-weft_array weft_cumprod(weft_array a, int axis);
-weft_array weft_cummin(weft_array a, int axis);
-weft_array weft_cummax(weft_array a, int axis);
-weft_array weft_diff(weft_array a, int axis);
-
-// ---- Sizes and rearranging
-
-weft_array weft_numel(weft_array a);
-weft_array weft_extent(weft_array a, int axis);
-weft_array weft_reshape(weft_array a, weft_shape shape);
-weft_array weft_permute(weft_array a, weft_axes axes);
-weft_array weft_transpose(weft_array a);
-weft_array weft_broadcast_to(weft_array a, weft_shape shape);
-weft_array weft_concatenate(weft_list parts, int axis);
-weft_array weft_stack(weft_list parts, int axis);
-weft_array weft_tile(weft_array a, weft_shape times);
-weft_array weft_flip(weft_array a, int axis);
-weft_array weft_circshift(weft_array a, weft_array shift, int axis);
-weft_array weft_shiftdim(weft_array a, int count);
-weft_array weft_squeeze(weft_array a);
-weft_array weft_pad(weft_array a, weft_shape before, weft_shape after, weft_border border);
-weft_array weft_diag(weft_array a, int offset);
-weft_array weft_triu(weft_array matrix, int offset);
-weft_array weft_tril(weft_array matrix, int offset);
-
-// ---- Algorithms. `combine` and `less` take two scalars, `f` and `test` one, and each gives one result. A
-// NULL `combine` means addition.
+// ---- Algorithms with callbacks. `combine` and `less` take two scalars, `f` and `test` one, and each gives
+// one result. A NULL `combine` means addition.
 
 /// `f` takes one scalar for each input.
 weft_array weft_transform(weft_list inputs, weft_callback f, void* data);
@@ -407,13 +263,180 @@ weft_array weft_scatter_min(weft_array a, weft_array positions, weft_array value
 weft_array weft_scatter_max(weft_array a, weft_array positions, weft_array values);
 weft_array weft_accumarray(weft_array positions, weft_array values, weft_array count);
 
+weft_array weft_sort_with(weft_array a, int axis, weft_callback less, void* data);
+weft_array weft_argsort_with(weft_array a, int axis, weft_callback less, void* data);
+
+// ---- The array operations
+//
+// These take the C++ functions' arguments, with none left out. The `_along` forms keep their axes, with
+// extent 1, and a NULL `tolerance` asks for the default. The operators are named in words, from weft_negate
+// to weft_shift_right.
+//
+// Generated by tools/generate.py from the C++ headers.
+
+// ---- Making arrays
+
+weft_array weft_zeros(weft_shape shape, weft_dtype type);
+weft_array weft_ones(weft_shape shape, weft_dtype type);
+weft_array weft_full(weft_shape shape, weft_array value);
+weft_array weft_iota(weft_array count);
+weft_status weft_set_seed(uint64_t seed);
+weft_array weft_randu(weft_shape shape, weft_dtype type);
+weft_array weft_randn(weft_shape shape, weft_dtype type);
+weft_array weft_randi(weft_shape shape, weft_array first, weft_array last);
+
+// ---- Element-wise operations
+
+weft_array weft_cast(weft_array a, weft_dtype type);
+weft_array weft_select(weft_array condition, weft_array a, weft_array b);
+weft_array weft_negate(weft_array a);
+weft_array weft_add(weft_array a, weft_array b);
+weft_array weft_subtract(weft_array a, weft_array b);
+weft_array weft_multiply(weft_array a, weft_array b);
+weft_array weft_divide(weft_array a, weft_array b);
+weft_array weft_remainder(weft_array a, weft_array b);
+weft_array weft_equal(weft_array a, weft_array b);
+weft_array weft_not_equal(weft_array a, weft_array b);
+weft_array weft_less(weft_array a, weft_array b);
+weft_array weft_less_equal(weft_array a, weft_array b);
+weft_array weft_greater(weft_array a, weft_array b);
+weft_array weft_greater_equal(weft_array a, weft_array b);
+weft_array weft_logical_not(weft_array a);
+weft_array weft_logical_and(weft_array a, weft_array b);
+weft_array weft_logical_or(weft_array a, weft_array b);
+weft_array weft_bit_not(weft_array a);
+weft_array weft_bit_and(weft_array a, weft_array b);
+weft_array weft_bit_or(weft_array a, weft_array b);
+weft_array weft_bit_xor(weft_array a, weft_array b);
+weft_array weft_shift_left(weft_array a, weft_array b);
+weft_array weft_shift_right(weft_array a, weft_array b);
+weft_array weft_minimum(weft_array a, weft_array b);
+weft_array weft_maximum(weft_array a, weft_array b);
+weft_array weft_clamp(weft_array a, weft_array low, weft_array high);
+weft_array weft_sign(weft_array a);
+weft_array weft_pow(weft_array a, weft_array b);
+weft_array weft_abs(weft_array a);
+weft_array weft_square(weft_array a);
+weft_array weft_isnan(weft_array a);
+weft_array weft_isinf(weft_array a);
+weft_array weft_isfinite(weft_array a);
+weft_array weft_floor(weft_array a);
+weft_array weft_ceil(weft_array a);
+weft_array weft_trunc(weft_array a);
+weft_array weft_round(weft_array a);
+weft_array weft_rint(weft_array a);
+weft_array weft_sqrt(weft_array a);
+weft_array weft_exp(weft_array a);
+weft_array weft_exp2(weft_array a);
+weft_array weft_expm1(weft_array a);
+weft_array weft_log(weft_array a);
+weft_array weft_log2(weft_array a);
+weft_array weft_log10(weft_array a);
+weft_array weft_log1p(weft_array a);
+weft_array weft_sin(weft_array a);
+weft_array weft_cos(weft_array a);
+weft_array weft_tan(weft_array a);
+weft_array weft_asin(weft_array a);
+weft_array weft_acos(weft_array a);
+weft_array weft_atan(weft_array a);
+weft_array weft_sinh(weft_array a);
+weft_array weft_cosh(weft_array a);
+weft_array weft_tanh(weft_array a);
+weft_array weft_asinh(weft_array a);
+weft_array weft_acosh(weft_array a);
+weft_array weft_atanh(weft_array a);
+weft_array weft_cbrt(weft_array a);
+weft_array weft_erf(weft_array a);
+weft_array weft_erfc(weft_array a);
+weft_array weft_tgamma(weft_array a);
+weft_array weft_lgamma(weft_array a);
+weft_array weft_atan2(weft_array a, weft_array b);
+weft_array weft_hypot(weft_array a, weft_array b);
+weft_array weft_copysign(weft_array a, weft_array b);
+weft_array weft_make_complex(weft_array real, weft_array imag);
+weft_array weft_real(weft_array a);
+weft_array weft_imag(weft_array a);
+weft_array weft_conj(weft_array a);
+weft_array weft_arg(weft_array a);
+
+// ---- Sizes and rearranging
+
+weft_array weft_numel(weft_array a);
+weft_array weft_extent(weft_array a, int axis);
+weft_array weft_reshape(weft_array a, weft_shape shape);
+weft_array weft_permute(weft_array a, weft_axes axes);
+weft_array weft_transpose(weft_array a);
+weft_array weft_broadcast_to(weft_array a, weft_shape shape);
+weft_array weft_concatenate(weft_list parts, int axis);
+weft_array weft_stack(weft_list parts, int axis);
+weft_array weft_tile(weft_array a, weft_shape times);
+weft_array weft_flip(weft_array a, int axis);
+weft_array weft_circshift(weft_array a, weft_array shift, int axis);
+weft_array weft_shiftdim(weft_array a, int count);
+weft_array weft_squeeze(weft_array a);
+weft_array weft_pad(weft_array a, weft_shape before, weft_shape after, weft_border border);
+weft_array weft_diag(weft_array a, int offset);
+weft_array weft_triu(weft_array matrix, int offset);
+weft_array weft_tril(weft_array matrix, int offset);
+weft_array weft_eye(weft_array count, weft_dtype type);
+weft_array weft_linspace(weft_array first, weft_array last, weft_array count);
+
+// ---- Reductions and statistics
+
+weft_array weft_sum(weft_array a);
+weft_array weft_sum_along(weft_array a, weft_axes axes);
+weft_array weft_prod(weft_array a);
+weft_array weft_prod_along(weft_array a, weft_axes axes);
+weft_array weft_mean(weft_array a);
+weft_array weft_mean_along(weft_array a, weft_axes axes);
+weft_array weft_nanmean(weft_array a);
+weft_array weft_nanmean_along(weft_array a, weft_axes axes);
+weft_array weft_min(weft_array a);
+weft_array weft_min_along(weft_array a, weft_axes axes);
+weft_array weft_max(weft_array a);
+weft_array weft_max_along(weft_array a, weft_axes axes);
+weft_array weft_argmin(weft_array a);
+weft_array weft_argmin_along(weft_array a, weft_axes axes);
+weft_array weft_argmax(weft_array a);
+weft_array weft_argmax_along(weft_array a, weft_axes axes);
+weft_array weft_any_of(weft_array a);
+weft_array weft_any_of_along(weft_array a, weft_axes axes);
+weft_array weft_all_of(weft_array a);
+weft_array weft_all_of_along(weft_array a, weft_axes axes);
+weft_array weft_var(weft_array a, weft_estimate estimate);
+weft_array weft_var_along(weft_array a, weft_axes axes, weft_estimate estimate);
+weft_array weft_stdev(weft_array a, weft_estimate estimate);
+weft_array weft_stdev_along(weft_array a, weft_axes axes, weft_estimate estimate);
+weft_array weft_median(weft_array a);
+weft_array weft_median_along(weft_array a, weft_axes axes);
+weft_array weft_vector_norm(weft_array a, double p);
+weft_array weft_vector_norm_along(weft_array a, weft_axes axes, double p);
+weft_array weft_histogram(weft_array a, weft_array edges);
+weft_array weft_cumsum(weft_array a, int axis);
+weft_array weft_cumprod(weft_array a, int axis);
+weft_array weft_cummin(weft_array a, int axis);
+weft_array weft_cummax(weft_array a, int axis);
+weft_array weft_diff(weft_array a, int axis);
+weft_array weft_gradient(weft_array a, int axis);
+weft_array weft_trapezoid(weft_array y, weft_array x, int axis);
+
+// ---- Algorithms
+
+weft_array weft_unique_consecutive(weft_array a);
+weft_array weft_find(weft_array a);
+weft_array weft_gather(weft_array a, weft_array positions);
+weft_array weft_scatter(weft_array a, weft_array positions, weft_array values);
+weft_array weft_scatter_add(weft_array a, weft_array positions, weft_array values);
+weft_array weft_scatter_min(weft_array a, weft_array positions, weft_array values);
+weft_array weft_scatter_max(weft_array a, weft_array positions, weft_array values);
+weft_array weft_accumarray(weft_array positions, weft_array values, weft_array count);
+
 // ---- Sorting, searching and sets
 
 weft_array weft_sort(weft_array a, int axis, weft_order order);
 weft_array weft_argsort(weft_array a, int axis, weft_order order);
-weft_array weft_sort_with(weft_array a, int axis, weft_callback less, void* data);
-weft_array weft_argsort_with(weft_array a, int axis, weft_callback less, void* data);
 weft_pair weft_sort_by_key(weft_array keys, weft_array values, weft_order order);
+weft_array weft_lexsort(weft_list keys);
 weft_pair weft_top_k(weft_array a, weft_array k, weft_order order);
 weft_array weft_lower_bound(weft_array sorted, weft_array values);
 weft_array weft_upper_bound(weft_array sorted, weft_array values);
@@ -439,24 +462,28 @@ weft_array weft_irfft(weft_array a, int64_t length, weft_axes axes);
 // ---- Linear algebra
 
 weft_array weft_matmul(weft_array a, weft_array b);
+weft_array weft_kron(weft_array a, weft_array b);
+weft_array weft_cross(weft_array a, weft_array b, int axis);
+weft_array weft_matrix_power(weft_array a, int exponent);
 weft_array weft_solve(weft_array a, weft_array b);
-weft_array weft_lstsq(weft_array a, weft_array b);
 weft_array weft_inv(weft_array a);
 weft_array weft_det(weft_array a);
 weft_array weft_cholesky(weft_array a);
-weft_array weft_eigvals(weft_array a);
-weft_array weft_eigvalsh(weft_array a);
-weft_array weft_svdvals(weft_array a);
+weft_array weft_lstsq(weft_array a, weft_array b);
 weft_lu_result weft_lu(weft_array a);
 weft_qr_result weft_qr(weft_array a, weft_factors factors);
 weft_eig_result weft_eig(weft_array a);
+weft_array weft_eigvals(weft_array a);
 weft_eig_result weft_eigh(weft_array a);
+weft_array weft_eigvalsh(weft_array a);
 weft_svd_result weft_svd(weft_array a, weft_factors factors);
-/// A NULL `tolerance` asks for the default.
+weft_array weft_svdvals(weft_array a);
 weft_array weft_pinv(weft_array a, const double* tolerance);
-weft_status weft_matrix_rank(weft_array a, const double* tolerance, int64_t* rank);
 
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// End of generated code.
+
+/// Writes the rank. A NULL `tolerance` asks for the default.
+weft_status weft_matrix_rank(weft_array a, const double* tolerance, int64_t* rank);
 
 // ---- Sharing memory, as in weft/interop.h and weft/dlpack.h
 

@@ -6,6 +6,7 @@
 #include "array/evaluate.h"
 #include "array/map.h"
 #include "array/trace.h"
+#include "ops/calculus.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
 #include "runtime/pool.h"
@@ -61,6 +62,12 @@ Array arranged(const Array& a, const std::vector<Array>& extents) {
   const Extents shape(extents.begin(), extents.end());
   check_sizes(shape);
   return expand(fitted(a, shape), shape);
+}
+
+Array differences(const Array& a, std::int64_t lag, std::int64_t order,
+                  const std::function<Array(const Array&, const Array&)>& subtract) {
+  return detail::differences(a, 0, lag, order,
+                             [&](ir::Op, const Array& x, const Array& y) { return subtract(x, y); });
 }
 
 void download(const Array& a, void* values) {

@@ -10,6 +10,7 @@
 #include "linalg/orthogonal.h"
 #include "linalg/product.h"
 #include "linalg/systems.h"
+#include "ops/products.h"
 #include "ops/rearrange.h"
 #include "weft/elementwise.h"
 #include "weft/error_fields.h"
@@ -126,6 +127,29 @@ Array matmul(const Operand& a, const Operand& b) {
   if (right_rank == 1) shape.erase(shape.begin() + 1);
   if (left_rank == 1) shape.erase(shape.begin());
   return with_shape(product, shape);
+}
+
+Array kron(const Operand& a, const Operand& b) {
+  const ApiCall call("kron", {a, b});
+  const DType type = number_type({a, b});
+  return kronecker_product(promoted(a, type), promoted(b, type));
+}
+
+Array cross(const Operand& a, const Operand& b, int axis) {
+  const ApiCall call("cross", {a, b});
+  const std::size_t along = checked_axis(axis);
+  for (const Array& vectors : {a.array(), b.array()}) {
+    require_equal(length_of(vectors, along), Extent::fixed(3), "the axis has {} elements, but must have {}");
+  }
+  const DType type = number_type({a, b});
+  return cross_product(promoted_parts(a, type), promoted_parts(b, type), along);
+}
+
+Array matrix_power(const Operand& a, int exponent) {
+  const ApiCall call("matrix_power", {a});
+  const Array matrix = as_square(floating_matrix(a));
+  return linalg::power(exponent < 0 ? inv(matrix) : matrix,
+                       constant(std::abs(static_cast<double>(exponent)), i64), {});
 }
 
 Array solve(const Operand& a, const Operand& b) {

@@ -19,9 +19,9 @@ Array accumulate(const char* name, Op combine, const Operand& a, const Axes* axe
   return fold(combine, convert(a.array(), sum_type(a.node()->type)), folding_of(a, axes));
 }
 
-Array mean_of(const Operand& a, const Axes* axes) {
-  const Operation operation("mean", a.where());
-  return average(floating(a), folding_of(a, axes));
+Array mean_of(const Operand& a, const Axes* axes, Nans nans = Nans::included) {
+  const Operation operation(nans == Nans::included ? "mean" : "nanmean", a.where());
+  return average(floating(a), folding_of(a, axes), nans);
 }
 
 using Fold = Array (*)(Op, const Array&, const Folding&);
@@ -50,6 +50,8 @@ Array prod(const Operand& a) { return accumulate("prod", Op::mul, a, nullptr); }
 Array prod(const Operand& a, const Axes& axes) { return accumulate("prod", Op::mul, a, &axes); }
 Array mean(const Operand& a) { return mean_of(a, nullptr); }
 Array mean(const Operand& a, const Axes& axes) { return mean_of(a, &axes); }
+Array nanmean(const Operand& a) { return mean_of(a, nullptr, Nans::skipped); }
+Array nanmean(const Operand& a, const Axes& axes) { return mean_of(a, &axes, Nans::skipped); }
 Array min(const Operand& a) { return extreme("min", fold, Op::min, a, nullptr); }
 Array min(const Operand& a, const Axes& axes) { return extreme("min", fold, Op::min, a, &axes); }
 Array max(const Operand& a) { return extreme("max", fold, Op::max, a, nullptr); }

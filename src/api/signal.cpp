@@ -10,7 +10,6 @@
 #include "ops/rearrange.h"
 #include "ops/sort.h"
 #include "weft/elementwise.h"
-#include "weft/rearrange.h"
 #include "weft/reduce.h"
 
 namespace weft {
@@ -53,8 +52,6 @@ DType working_type(DType result, const Operand& knots, const Operand& points) {
   return promote(result, kind_of(type) < Kind::real ? f64 : type);
 }
 
-Array within(const Array& knots, const Array& at) { return at >= knots(0) && at <= knots(numel(knots) - 1); }
-
 Array nan_unless(const Array& condition, const Array& values) {
   return select(condition, values, constant(std::numeric_limits<double>::quiet_NaN(), values.dtype()));
 }
@@ -75,7 +72,7 @@ Array interp1(const Operand& x, const Operand& y, const Operand& at, Interpolati
   Extents shape = at.node()->shape;
   if (given.size() == 2) shape.push_back(given[1]);
   return nan_unless(
-      within(knots, points),
+      is_within(knots, points),
       with_shape(convert(interpolate(knots, columns, sequence(points), method, OnKnots::value), result),
                  shape));
 }
@@ -94,7 +91,7 @@ Array interp2(const Operand& x, const Operand& y, const Operand& z, const Operan
   const Array p = expand(coordinates(at_x, x, type), shape);
   const Array q = expand(coordinates(at_y, y, type), shape);
   return nan_unless(
-      within(rows, p) && within(columns, q),
+      is_within(rows, p) && is_within(columns, q),
       convert(interpolate_grid(rows, columns, promoted_parts(z, type), p, q, method, OnKnots::value),
               result));
 }
@@ -115,16 +112,11 @@ Array filter(const Operand& b, const Operand& a, const Operand& x, int axis) {
   require(leading != 0, {},
           complaint(Code::invalid_argument, "the denominator's first coefficient cannot be 0"));
   const Extent order = larger(count_of(a.array()), count_of(b.array()));
-  const auto coefficients = [&](const Operand& c) {
-    return eval(with_shape(pad(sequence(promoted(c, type)), {0}, {order.array() - numel(c)}), {order}) /
-                leading);
-  };
   const std::size_t along = checked_axis(axis);
   const Extents shape = resized(x.node()->shape, along, length_of(x.array(), along));
   const Array at_rest = expand(constant(0, type), {order - Extent::fixed(1), Line::count(shape, along)});
-  const bool recursive = !count_of(a.array()).is(1);
-  const Filtered result = detail::filter(coefficients(b), coefficients(a),
-                                         with_shape(promoted(x, type), shape), at_rest, along, recursive);
+  const Filtered result = detail::filter(promoted(b, type), promoted(a, type),
+                                         with_shape(promoted(x, type), shape), at_rest, along);
   return with_shape(result.y, x.node()->shape);
 }
 

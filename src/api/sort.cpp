@@ -1,11 +1,13 @@
 // The C++ API's sorting, searching and sets.
-#include "ops/sort.h"
+#include <algorithm>
+
 #include "api/arguments.h"
 #include "array/evaluate.h"
 #include "array/promote.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/sizes.h"
+#include "ops/sort.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 #include "weft/sort.h"
@@ -70,6 +72,19 @@ std::pair<Array, Array> sort_by_key(const Operand& keys, const Operand& values, 
   return {sorted.values, take_along(sequence(values.array()), sorted.positions, 0)};
 }
 
+Array lexsort(const std::vector<Operand>& keys) {
+  const Operation operation("lexsort", keys.empty() ? SourceLocation{} : keys.front().where());
+  if (keys.empty()) reject(Code::invalid_argument, "there are no keys to sort by");
+  const ApiCall call("lexsort", {keys.front()});
+  std::vector<SortKey> by_significance;
+  for (const Operand& key : keys) {
+    check_same_count(keys.front().array(), key.array());
+    by_significance.push_back({with_shape(key.array(), {count_of(keys.front().array())})});
+  }
+  std::ranges::reverse(by_significance);
+  return order_by(by_significance, 0);
+}
+
 std::pair<Array, Array> top_k(const Operand& a, const Operand& k, Order order) {
   const ApiCall call("top_k", {a});
   const Array values = sequence(a.array());
@@ -99,8 +114,11 @@ Array upper_bound(const Operand& sorted, const Operand& values) {
 
 Array ismember(const Operand& a, const Operand& set) {
   const ApiCall call("ismember", {a, set});
-  const auto [table, wanted] = comparable(set, a);
-  return last_match(sort(table), wanted) >= constant(0, i64);
+  const DType type = common_type(std::array{a, set});
+  const auto [members, wanted] =
+      is_complex(type) ? std::pair(sequence(convert(set.array(), c128)), convert(a.array(), c128))
+                       : comparable(set, a);
+  return find_members(members, wanted, false) >= constant(0, i64);
 }
 
 Array unique(const Operand& a) {

@@ -4,6 +4,7 @@
 #include "array/evaluate.h"
 #include "array/promote.h"
 #include "ops/accumulate.h"
+#include "ops/calculus.h"
 #include "ops/generate.h"
 #include "ops/moments.h"
 #include "ops/rearrange.h"
@@ -27,15 +28,12 @@ Array middle(const Operand& a, const Axes* axes) {
   check_real(a.array());
   const Folding folding = folding_of(a, axes);
   check_not_empty(folding);
-  // The folded axes come first, and become one.
-  Axes order;
-  for (const bool folded : {true, false}) {
-    for (std::size_t axis = 0; axis < folding.folded.size(); ++axis) {
-      if (folding.folded[axis] == folded) order.push_back(static_cast<int>(axis));
-    }
+  std::vector<std::size_t> folded;
+  for (std::size_t axis = 0; axis < folding.folded.size(); ++axis) {
+    if (folding.folded[axis]) folded.push_back(axis);
   }
-  const Array lines = with_shape(permute(floating(a), order), {folding.count, count_of(folding.result)});
-  return with_shape(median_along(lines, 0), folding.result);
+  if (folded.empty()) return floating(a);
+  return with_shape(median_along(merge_axes(a.array(), folded), folded.front()), folding.result);
 }
 
 Array length(const Operand& a, double p, const Axes* axes) {
@@ -75,8 +73,30 @@ Array cummax(const Operand& a, int axis) { return running("cummax", ir::Op::max,
 
 Array diff(const Operand& a, int axis) {
   const ApiCall call("diff", {a});
-  const auto [later, earlier] = neighbours(a.array(), checked_axis(axis));
-  return later - earlier;
+  return differences(convert(a.array(), number_type({a})), checked_axis(axis), 1, 1);
+}
+
+Array gradient(const Operand& a, int axis) {
+  const ApiCall call("gradient", {a});
+  const Array samples = floating(a);
+  require_of_sizes(length_of(samples, checked_axis(axis)).array() != 1, {},
+                   complaint(Code::invalid_argument, "the axis has one element, and a slope needs two"));
+  return slopes(samples, checked_axis(axis), constant(1, part_type(samples.dtype())));
+}
+
+Array trapezoid(const Operand& y, const Operand& x, int axis) {
+  const ApiCall call("trapezoid", {y, x});
+  const std::size_t along = checked_axis(axis);
+  const DType type = float_type({y, x});
+  check_real(x.array());
+  require_equal(count_of(x.array()), length_of(y.array(), along), "there are {} coordinates for {} values");
+  // Coordinates are subtracted before they are narrowed, since f32 may not tell time stamps apart.
+  const auto narrowing = [type](ir::Op op, const Array& a, const Array& b) {
+    return in_precision(plain_arithmetic(op, a, b), type);
+  };
+  const Array areas =
+      doubled_trapezoids(promoted_parts(y, type), laid_along(floating(x), along), along, narrowing);
+  return fold(ir::Op::add, areas, Folding(extents_of(areas), along)) * constant(0.5, part_type(type));
 }
 
 Array histogram(const Operand& a, const Operand& edges) {
@@ -88,7 +108,7 @@ Array histogram(const Operand& a, const Operand& edges) {
   const Array x = sequence(values);
   const Array on_last = map_terms(boolean, arithmetic_work, same_value, x, last_edge);
   const Array bin = count_up_to(table, x) - select(on_last, constant(2, i64), constant(1, i64));
-  return accumulate(ir::Op::add, bin, constant(1, i64), bins, constant(0, i64));
+  return count_bins(bin, 0, bins);
 }
 
 }  // namespace weft

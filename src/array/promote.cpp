@@ -27,6 +27,11 @@ DType common_type(std::span<const Operand> operands) {
   return is_float(*arrays) ? complex_type(*arrays) : *numbers;
 }
 
+DType number_type(std::initializer_list<Operand> operands) {
+  const DType type = common_type(operands);
+  return type == boolean ? i32 : type;
+}
+
 DType float_type(std::initializer_list<Operand> operands) {
   const DType type = common_type(operands);
   return kind_of(type) < Kind::real ? f64 : type;

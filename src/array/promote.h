@@ -11,6 +11,8 @@ namespace weft::detail {
 [[nodiscard]] DType promote(DType a, DType b);
 /// The type in which operands meet. Host numbers count only if their kind is higher than the arrays'.
 [[nodiscard]] DType common_type(std::span<const Operand> operands);
+/// The common type, or i32 if that is bool.
+[[nodiscard]] DType number_type(std::initializer_list<Operand> operands);
 /// The common type, or f64 if that is not floating.
 [[nodiscard]] DType float_type(std::initializer_list<Operand> operands);
 /// Whether a host integer is within an integer type's range. True of every other operand and type.

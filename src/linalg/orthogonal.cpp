@@ -150,6 +150,10 @@ double default_cutoff(const Array& a) {
   return static_cast<double>(std::max(a.extent(0), a.extent(1))) * epsilon_of(a.dtype());
 }
 
+Array singular_values_of(const Array& a) {
+  return belongs_in_kernel({a}) ? singular_values(a) : decompose(a, {}).s;
+}
+
 Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {
   const WholeArrayScope whole({a});
   const double unit = safe_unit(a);

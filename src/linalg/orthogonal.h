@@ -36,6 +36,8 @@ class Qr {
 
 /// Without `factors`, only `s` is computed.
 [[nodiscard]] SvdResult decompose(const Array& a, std::optional<Factors> factors);
+/// By LAPACK, unless the matrix belongs in a kernel. There the caller must check that it is finite.
+[[nodiscard]] Array singular_values_of(const Array& a);
 /// As weft::pinv and weft::matrix_rank.
 [[nodiscard]] Array pseudo_inverse(const Array& a, std::optional<double> tolerance);
 [[nodiscard]] std::int64_t numerical_rank(const Array& a, std::optional<double> tolerance);

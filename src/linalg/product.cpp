@@ -7,6 +7,8 @@
 #include "ops/fold.h"
 #include "ops/rearrange.h"
 #include "runtime/context.h"
+#include "weft/control.h"
+#include "weft/elementwise.h"
 
 namespace weft::linalg {
 
@@ -106,6 +108,24 @@ Array multiply(const Array& a, const Array& b) {
   lapack.multiply(p);
   const Array c = disturbed(Experiment::Role::result, make_stored(type, shape, p.c), p.k);
   return p.hermitian ? from_upper_triangle(c) : c;
+}
+
+Array power(const Array& a, const Array& exponent, const std::function<Array()>& inverse) {
+  const Array zero = constant(0, i64);
+  const Array one = constant(1, i64);
+  const Array count = convert(with_shape(exponent, {}), i64);
+  Var base = a;
+  if (inverse) when(count < zero, [&] { base = inverse(); });
+  // The first factor starts the result, since a product with the identity would turn Inf into NaN.
+  Var left = convert(with_shape(abs(exponent), {}), i64) - one;
+  Var result = select(left < zero, identity(a.dtype(), length_of(a, 0), length_of(a, 1)), base);
+  const auto more = [&] { return left > zero; };
+  loop_while(more, [&] {
+    when(left & one, [&] { result = multiply(result, base); });
+    left = left >> one;
+    when(more(), [&] { base = multiply(base, base); });
+  });
+  return Array(result.node());
 }
 
 }  // namespace weft::linalg

@@ -1,4 +1,6 @@
 #pragma once
+#include <functional>
+
 #include "weft/array.h"
 
 namespace weft::linalg {
@@ -9,5 +11,9 @@ namespace weft::linalg {
 /// Whole floating matrices go to the device's BLAS. Small ones, traced ones, integers and those on a device
 /// without a BLAS are a fused reduction.
 [[nodiscard]] Array multiply(const Array& a, const Array& b);
+
+/// A square floating matrix to a power that has an integer value, by repeated squaring. `inverse` is used
+/// where the exponent is negative, and may be empty if it never is.
+[[nodiscard]] Array power(const Array& a, const Array& exponent, const std::function<Array()>& inverse);
 
 }  // namespace weft::linalg

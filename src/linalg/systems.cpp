@@ -84,6 +84,13 @@ Array Lu::lower() const {
                   });
 }
 
+Array Lu::permuted_lower() const {
+  const Array l = lower();
+  NodePtr permuted = filled(0, l.dtype(), extents_of(l)).node();
+  put(permuted, {Pick::listed(rows()), Pick::whole(length_of(l, 1))}, l);
+  return Array(permuted);
+}
+
 Array Lu::upper() const { return triangle(fitted(packed(), 0, factors_.order()), Extent::fixed(0), true); }
 
 Array Lu::rows() const {

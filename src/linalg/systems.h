@@ -16,6 +16,8 @@ class Lu {
   [[nodiscard]] const Matrix& factors() const { return factors_; }
   [[nodiscard]] Array packed() const;
   [[nodiscard]] Array lower() const;
+  /// The lower triangle with its rows put back, so that its product with the upper one is `a` itself.
+  [[nodiscard]] Array permuted_lower() const;
   [[nodiscard]] Array upper() const;
   /// For each row of the product of the two, the row of `a` that it equals, as i64.
   [[nodiscard]] Array rows() const;
@@ -34,7 +36,7 @@ class System {
  public:
   explicit System(const Array& a);
 
-  /// If it is not, nothing else may be asked.
+  /// If the matrix holds Inf or NaN, no other member may be called.
   [[nodiscard]] bool is_finite() const { return finite_; }
   [[nodiscard]] bool is_triangular() const { return !lu_; }
   /// An estimate of the reciprocal of its condition number in the 1-norm: 0 if a pivot is.

@@ -15,7 +15,7 @@ Array scattered_summands(const Array& positions, const Array& values, const Exte
   if (experiment == nullptr || !is_float(values.dtype()) || bins.is(0)) return values;
   const Array counts = accumulate(ir::Op::add, positions, constant(1, i64), bins, constant(0, i64));
   const Array term_count = generate(i64, {count_of(positions)}, {positions, counts}, arithmetic_work,
-                                    [](const Place& at, const Inputs& in) {
+                                    [](const ElementIndex& at, const Inputs& in) {
                                       const Term bin = in[0][at.linear()];
                                       return in[1][select(in_range(bin, in[1].count()), bin, 0)];
                                     });
@@ -57,6 +57,23 @@ Array accumulate(ir::Op combine, const Array& positions, const Array& values, co
   const bool reordered = combine == ir::Op::add && is_float(terms.dtype()) && !is_traced(totals);
   if (!reordered || !may_have_overflowed(totals, terms)) return totals;
   return scatter(combine, positions, terms, count, initial, Order::given);
+}
+
+Array count_bins(const Array& bins, std::size_t axis, const Extent& count) {
+  const auto slot_of = [axis](const ElementIndex& at, const Inputs& in) {
+    const std::vector<Term> axes = at.axes();
+    const Term bin = in[0].at(axes);
+    Term slot = 0;
+    for (std::size_t k = axes.size(); k-- > 0;)
+      slot = k == axis ? slot * in[1].only() + bin : slot * in[0].extent(k) + axes[k];
+    return select(in_range(bin, in[1].only()), slot, -1);
+  };
+  const Extents shape = resized(extents_of(bins), axis, count);
+  const Array slots = bins.rank() == 1
+                          ? bins
+                          : generate(i64, extents_of(bins), {bins, count.array()}, arithmetic_work, slot_of);
+  return with_shape(accumulate(ir::Op::add, slots, constant(1, i64), count_of(shape), constant(0, i64)),
+                    shape);
 }
 
 }  // namespace weft::detail

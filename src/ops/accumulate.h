@@ -9,4 +9,8 @@ namespace weft::detail {
 [[nodiscard]] Array accumulate(ir::Op combine, const Array& positions, const Array& values,
                                const Extent& count, const Array& initial);
 
+/// For each line along an axis of i64 `bins`, how many of its elements are 0, 1, ... count - 1, as i64. The
+/// axis is within the rank, and has `count` elements in the result.
+[[nodiscard]] Array count_bins(const Array& bins, std::size_t axis, const Extent& count);
+
 }  // namespace weft::detail

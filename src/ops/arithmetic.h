@@ -1,5 +1,6 @@
 // Element-wise operations on real or complex arrays, for every front end.
 #pragma once
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,14 @@ namespace weft::detail {
 /// A scalar operation on arrays of one type, except that real ones may meet complex ones of their
 /// precision. Refuses a type that the operation does not take.
 [[nodiscard]] Array operate(ir::Op op, const std::vector<Array>& operands);
+
+/// Adds, subtracts or multiplies by a language's own rules. An algorithm takes one if those rules show in its
+/// result: MATLAB's integers saturate, R's overflow to NA, and C++'s wrap.
+using BinaryRule = std::function<Array(ir::Op, const Array&, const Array&)>;
+/// The rule that applies `operate`.
+[[nodiscard]] inline Array plain_arithmetic(ir::Op op, const Array& a, const Array& b) {
+  return operate(op, {a, b});
+}
 
 /// An integer or complex base to an integer power, by repeated squaring.
 [[nodiscard]] Array whole_power(const Array& base, const Array& exponent);

@@ -32,11 +32,6 @@ Array operate_as(DType type, Op op, Operands operands) {
   return operate(op, arrays);
 }
 
-DType number_type(Operands operands) {
-  const DType type = common_type(operands);
-  return type == boolean ? i32 : type;
-}
-
 Array arithmetic(const char* name, Op op, Operands operands) {
   const Update update(operands.begin()->node());
   const Operation operation(name, site_of(operands));

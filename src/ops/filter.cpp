@@ -5,8 +5,10 @@
 #include "array/trace.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
+#include "ops/sizes.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
+#include "weft/elementwise.h"
 
 namespace weft::detail {
 namespace {
@@ -50,6 +52,14 @@ Term moving_sum(const Inputs& in, const Line& line, const Term& number, const Te
                                  [&](const Term& j) { return in[0][first + j] * line[k - first - j]; }));
   only_if(k < order, [&] { total.set(total.get() + in[3][k + order * number]); });
   return total.get();
+}
+
+/// A filter's coefficients, padded with zeros to `count` and divided by the denominator's first.
+Array normalised(const Array& coefficients, const Extent& count, const Array& denominator) {
+  const Array leading = slice(laid_along(denominator, 0), 0, Extent::fixed(0), Extent::fixed(1));
+  const Array zeros = expand(constant(0, coefficients.dtype()), {count - count_of(coefficients)});
+  return with_shape(concatenate_along({laid_along(coefficients, 0), zeros}, 0), {count}) /
+         with_shape(leading, {});
 }
 
 void filter_line(const Inputs& in, const Outputs& out, const Line& line, const Term& number, DType type) {
@@ -114,16 +124,17 @@ Array convolution(const Array& a, const Array& kernel, Convolution part, ZeroTap
                   });
 }
 
-Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state, std::size_t axis,
-                bool recursive) {
+Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state, std::size_t axis) {
   const DType type = x.dtype();
   const Extents shape = extents_of(x);
   const Extent lines = Line::count(shape, axis);
   const Extent length = length_of(x, axis);
-  const Extents state_shape{count_of(b) - Extent::fixed(1), lines};
-  const std::vector<Array> inputs{b, a, x, state};
-  if (recursive) {
+  const Extent count = larger(count_of(a), count_of(b));
+  const Extents state_shape{count - Extent::fixed(1), lines};
+  const Array numerator = normalised(b, count, a);
+  if (!count_of(a).is(1)) {
     check_parallel(x, length, lines);
+    const std::vector<Array> inputs{eval(numerator), eval(normalised(a, count, a)), x, state};
     const std::vector<Array> results =
         run_tasks(lines, inputs, {{type, shape}, {type, state_shape}},
                   [&](const Term& task, const Inputs& in, const Outputs& out) {
@@ -131,6 +142,7 @@ Filtered filter(const Array& b, const Array& a, const Array& x, const Array& sta
                   });
     return {results[0], results[1]};
   }
+  const std::vector<Array> inputs{numerator, a, x, state};
   const auto output = [=](const ElementIndex& at, const Inputs& in) {
     Term number = at.axis(shape.size());
     for (std::size_t k = shape.size(); k-- > 0;)

@@ -20,10 +20,10 @@ struct Filtered {
   Array y;
   Array state;
 };
-/// The filter b / a along an axis, in transposed direct form II. All have one type. `b` and `a` are vectors
-/// of one length n, with a[0] = 1; `state` has n - 1 values for each line. Without `recursive`, the rest of
-/// `a` is taken as zero. A recursive filter runs serially along each line.
+/// The filter b / a along an axis within the rank of `x`, in transposed direct form II. All have one type,
+/// and a[0] is not 0. If the longer of `b` and `a` has n elements, `state` has n - 1 for each line. Unless
+/// `a` is known to be a single number, the filter runs serially along each line.
 [[nodiscard]] Filtered filter(const Array& b, const Array& a, const Array& x, const Array& state,
-                              std::size_t axis, bool recursive);
+                              std::size_t axis);
 
 }  // namespace weft::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/generate.h"
+#include "ops/rearrange.h"
 #include "ops/reorder.h"
 
 namespace weft::detail {
@@ -93,6 +94,14 @@ struct Piece {
   Term right;
 };
 
+/// Applies `test(first knot, point, last knot)` to each point.
+Array test_against_ends(const Array& knots, const Array& points,
+                        Term (*test)(const Term&, const Term&, const Term&)) {
+  const auto knot = [&](const Extent& k) { return with_shape(slice(knots, 0, k, Extent::fixed(1)), {}); };
+  return map_terms(boolean, arithmetic_work, test, knot(Extent::fixed(0)), points,
+                   knot(count_of(knots) - Extent::fixed(1)));
+}
+
 }  // namespace
 
 Array interpolate(const Array& knots, const Array& y, const Array& at, Interpolation method,
@@ -138,6 +147,18 @@ Array interpolate_grid(const Array& row_knots, const Array& column_knots, const 
                     return plus(plus(plus(a, times(b, across)), times(c, down)),
                                 times(times(d, across), down));
                   });
+}
+
+Array is_within(const Array& knots, const Array& points) {
+  return test_against_ends(knots, points, [](const Term& first, const Term& x, const Term& last) {
+    return at_most(first, x) && at_most(x, last);
+  });
+}
+
+Array is_beyond(const Array& knots, const Array& points) {
+  return test_against_ends(knots, points, [](const Term& first, const Term& x, const Term& last) {
+    return mixed(ir::Op::lt, x, first) || mixed(ir::Op::lt, last, x);
+  });
 }
 
 }  // namespace weft::detail

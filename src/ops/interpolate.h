@@ -22,4 +22,9 @@ enum class OnKnots : std::uint8_t { value, formula };
                                      const Array& at_row, const Array& at_column, Interpolation method,
                                      OnKnots on_knots);
 
+/// Whether each point lies from the first of the ascending knots to the last, or outside them. NaN does
+/// neither.
+[[nodiscard]] Array is_within(const Array& knots, const Array& points);
+[[nodiscard]] Array is_beyond(const Array& knots, const Array& points);
+
 }  // namespace weft::detail

@@ -11,6 +11,7 @@
 #include "ops/sort.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"
+#include "weft/shape.h"
 
 namespace weft::detail {
 namespace {
@@ -66,6 +67,9 @@ Term sum_over(const Term& first, const Term& last, const std::function<Term(cons
   return fold_terms(ir::Op::add, last - first, [&](const Term& k) { return term(first + k); });
 }
 
+/// The magnitude by which BLAS chooses pivots, which needs no square root.
+Term pivot_size(const Term& x) { return is_complex(x.type()) ? abs(x.real()) + abs(x.imag()) : abs(x); }
+
 /// Makes `a` upper triangular, applies the same steps to `b`, and returns the determinant's sign.
 /// Rows are exchanged by selection, so positions never depend on the data and small matrices stay in
 /// registers.
@@ -77,12 +81,9 @@ Term eliminate(const Matrix& a, const Matrix* b, DType type) {
     repeat(first, n, [&](const Term& j) { step(a, j); });
     if (b != nullptr) repeat(b->columns(), [&](const Term& j) { step(*b, j); });
   };
-  const auto size = [](const Term& x) {
-    return is_complex(x.type()) ? abs(x.real()) + abs(x.imag()) : abs(x);
-  };
   repeat(n, [&](const Term& k) {
     repeat(k + 1, n, [&](const Term& i) {
-      const Term exchange = size(a(i, k)) > size(a(k, k));
+      const Term exchange = pivot_size(a(i, k)) > pivot_size(a(k, k));
       sign.set(select(exchange, -sign.get(), sign.get()));
       each_column(k, [&](const Matrix& m, const Term& j) {
         const Term upper = m(k, j);
@@ -278,6 +279,12 @@ Solution least_squares(const Array& a, const Array& b) {
     only_if(tall, [&] { solve_tall(type, in, out); });
     only_if(!tall, [&] { solve_wide(type, in, out); });
   });
+}
+
+Array inverse_growth(const Array& a, const Array& inverse) {
+  const auto weight = [](const Term& x, const Term& y) { return pivot_size(x) * pivot_size(y); };
+  return fold_all(ir::Op::add,
+                  map_terms(part_type(a.dtype()), arithmetic_work, weight, transpose(inverse), a));
 }
 
 Array determinant(const Array& a) {

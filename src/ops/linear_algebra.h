@@ -21,7 +21,10 @@ struct Solution {
 [[nodiscard]] Solution solve(const Array& a, const Array& b);
 /// For `a` of any shape and full rank: the shortest x that minimises |a x - b|, by Householder reflections.
 [[nodiscard]] Solution least_squares(const Array& a, const Array& b);
-/// Only the result itself can overflow. That of whole numbers is whole.
+/// The trace of |inverse| |a|, which is about 1 / epsilon if `a` is singular but for rounding. Unlike a
+/// condition number, it does not change when rows or columns are scaled.
+[[nodiscard]] Array inverse_growth(const Array& a, const Array& inverse);
+/// Only the result itself can overflow. The determinant of integer values is an integer.
 [[nodiscard]] Array determinant(const Array& a);
 
 struct Cholesky {

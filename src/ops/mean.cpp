@@ -1,5 +1,9 @@
+// A mean is first computed as the sum divided by the count. That is wrong in two rare cases: the sum of 1e308
+// and 1e308 overflows, and the sum of three times 0.1, divided by 3, is not 0.1. One comparison with a sample
+// of the terms finds the quotients that may be wrong, and only those are computed again with care.
 #include "ops/mean.h"
 
+#include <limits>
 #include <optional>
 
 #include "array/evaluate.h"
@@ -24,14 +28,15 @@ Term is_suspect(const Term& quotient, const Term& sample) {
   return !is_finite(quotient) || (quotient != sample && abs(quotient - sample) <= abs(sample) * reach);
 }
 
-/// A suspect mean, given also that of the terms divided by `headroom`.
-Term settled(const Term& quotient, const Term& scaled, const Term& sample, const Term& all_equal) {
+/// The mean in place of a suspect `quotient`. `scaled` is the mean of the terms divided by `headroom`.
+Term corrected(const Term& quotient, const Term& scaled, const Term& sample, const Term& all_equal) {
   const Term size = minimum(abs(scaled) * headroom, greatest_of(scaled.type()));
   const Term restored = select(is_finite(scaled), copysign(size, scaled), scaled);
-  return select(all_equal, sample, select(is_finite(quotient), quotient, restored));
+  return select(all_equal && !isnan(sample), sample, select(is_finite(quotient), quotient, restored));
 }
 
-/// Term `k` of a result. The sum has computed it before, which is no reason to store all the terms.
+/// Term `k` of a result. The sum has computed it before, but this second use must not cause all the terms to
+/// be stored.
 Term term_again(Lowering& out, const NodePtr& node, const Folding& folding, const std::vector<ir::Value>& at,
                 const Term& k) {
   const Lowering::Policy policy = std::exchange(out.policy, Lowering::Policy::fuse);
@@ -40,40 +45,72 @@ Term term_again(Lowering& out, const NodePtr& node, const Folding& folding, cons
   return x;
 }
 
-/// For many terms and few results: the host looks for doubts, and whole kernels settle them.
-Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& folding) {
+/// The last of one or more terms that is not skipped. The last holds a register for the shortest time.
+Term sample_of(const std::function<Term(const Term&)>& term, const Term& count, Nans nans) {
+  if (nans == Nans::included) return term(count - 1);
+  const Mutable k(count - 1);
+  const Mutable sample(term(k.get()));
+  repeat_while(
+      count.out(), [&] { return isnan(sample.get()) && k.get() > 0; },
+      [&] {
+        k.set(k.get() - 1);
+        sample.set(term(k.get()));
+      });
+  return sample.get();
+}
+
+/// The sum of `terms`, which are computed from `a`, divided by the count.
+Array plain_mean(const Array& terms, const Array& a, const Folding& folding, Nans nans) {
+  if (nans == Nans::included)
+    return fold(Op::add, terms, folding) / convert(folding.count.array(), a.dtype());
+  const Array total = fold(Op::add, select(isnan(a), constant(0, a.dtype()), terms), folding);
+  return total / convert(fold(Op::add, convert(!isnan(a), i64), folding), a.dtype());
+}
+
+/// For many terms and few results: the host looks for suspect quotients, and parallel folds correct them.
+Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& folding, Nans nans) {
   const DeviceScope scope(a.device());
   const DType type = a.dtype();
-  const auto any_term = [node = a.node(), folding](Lowering& out, Index& index) {
-    return term_again(out, node, folding, index.axes(out), 0).scalar();
+  const auto any_term = [node = a.node(), folding, nans](Lowering& out, Index& index) {
+    const std::vector<ir::Value> at = index.axes(out);
+    const auto term = [&](const Term& k) { return term_again(out, node, folding, at, k); };
+    return sample_of(term, {out, out.size_of(folding.count)}, nans).scalar();
   };
   const Array sample = derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
   const Array suspect = map_terms(boolean, arithmetic_work, is_suspect, quotient, sample);
-  if (peek(fold(Op::bit_or, suspect, Folding(folding.result)).node(), 0).re == 0) return quotient;
+  if (peek(fold_all(Op::bit_or, suspect).node(), 0).re == 0) return quotient;
 
-  const Array scaled =
-      fold(Op::add, a * constant(1 / headroom, type), folding) / convert(folding.count.array(), type);
-  const Array careful = map_terms(type, arithmetic_work, settled, quotient, scaled, sample,
-                                  fold(Op::bit_and, a == sample, folding));
+  const Array scaled = plain_mean(a * constant(1 / headroom, type), a, folding, nans);
+  const Array all_equal =
+      fold(Op::bit_and, nans == Nans::skipped ? a == sample || isnan(a) : a == sample, folding);
+  const Array careful = map_terms(type, arithmetic_work, corrected, quotient, scaled, sample, all_equal);
   return Array(stage(select(suspect, careful, quotient).node()));
 }
 
-Array amended_in_place(const Array& quotient, const Array& a, const Folding& folding) {
-  const auto formula = [plain = quotient.node(), node = a.node(), folding](Lowering& out, Index& index) {
+/// For other shapes, and in kernels: each result corrects itself, in a rare branch.
+Array amended_in_place(const Array& quotient, const Array& a, const Folding& folding, Nans nans) {
+  const auto formula = [plain = quotient.node(), node = a.node(), folding, nans](Lowering& out,
+                                                                                 Index& index) {
     const std::vector<ir::Value> at = index.axes(out);
     const auto term = [&](const Term& k) { return term_again(out, node, folding, at, k); };
     const Term count(out, out.size_of(folding.count));
+    const auto fold_counted = [&](Op combine, double neutral, const std::function<Term(const Term&)>& f) {
+      return fold_terms(combine, count, [&](const Term& k) {
+        const Term x = term(k);
+        return nans == Nans::skipped ? select(isnan(x), neutral, f(x)) : f(x);
+      });
+    };
     const Term usual(out, out.element(plain, index));
     const Mutable mean(usual);
     const auto amend = [&] {
-      // The last, which holds a register for the shortest time.
-      const Term sample = term(count - 1);
+      const Term sample = sample_of(term, count, nans);
       rarely_if(is_suspect(usual, sample), [&] {
-        const Term total =
-            fold_terms(Op::add, count, [&](const Term& k) { return term(k) * (1 / headroom); });
-        const Term all_equal =
-            fold_terms(Op::bit_and, count, [&](const Term& k) { return term(k) == sample; });
-        mean.set(settled(usual, total / count.to(node->type), sample, all_equal));
+        const Term total = fold_counted(Op::add, 0, [](const Term& x) { return x * (1 / headroom); });
+        const Term all_equal = fold_counted(Op::bit_and, 1, [&](const Term& x) { return x == sample; });
+        const Term counted = nans == Nans::skipped
+                                 ? fold_counted(Op::add, 0, [&](const Term&) { return count.like(1); })
+                                 : count;
+        mean.set(corrected(usual, total / counted.to(node->type), sample, all_equal));
       });
     };
     folding.count.is_known() ? amend() : only_if(count > 0, amend);
@@ -92,16 +129,24 @@ bool is_better_stored(const Folding& folding) {
 
 }  // namespace
 
-Array average(const Array& a, const Folding& folding) {
-  if (is_complex(a.dtype())) return make_complex(average(real(a), folding), average(imag(a), folding));
+Array average(const Array& a, const Folding& folding, Nans nans) {
+  if (is_complex(a.dtype())) {
+    // A number is skipped if either of its parts is NaN.
+    const Array nan = constant(std::numeric_limits<double>::quiet_NaN(), part_type(a.dtype()));
+    const auto average_of = [&](const Array& x) {
+      return average(nans == Nans::skipped ? select(isnan(a), nan, x) : x, folding, nans);
+    };
+    return make_complex(average_of(real(a)), average_of(imag(a)));
+  }
   std::optional<Untraced> hoisted;
   if (Trace::current() != nullptr && !is_traced(a) && folding.count.known() > ir::sequential_terms)
     hoisted.emplace();
 
-  Array quotient = fold(Op::add, a, folding) / convert(folding.count.array(), a.dtype());
+  Array quotient = plain_mean(a, a, folding, nans);
   if (folding.count.is(0) || folding.count.is(1)) return quotient;
-  if (folding.is_parallel(a)) return amended_by_kernels(quotient, a, folding);
-  return amended_in_place(is_better_stored(folding) ? Array(stage(quotient.node())) : quotient, a, folding);
+  if (folding.is_parallel(a)) return amended_by_kernels(quotient, a, folding, nans);
+  return amended_in_place(is_better_stored(folding) ? Array(stage(quotient.node())) : quotient, a, folding,
+                          nans);
 }
 
 }  // namespace weft::detail

@@ -41,8 +41,8 @@ Array mean_square(const Array& deviations, const Folding& folding, bool of_popul
              of_population ? n : larger(n - one, smaller(n, one)));
 }
 
-/// The root of a sum of squares, or if `squared` the sum itself, which is taken from `scaled` instead where
-/// squares overflowed or vanished. They seldom do, so `scaled` seldom runs.
+/// Returns `plain`, which is a sum of squares if `squared` and otherwise the root of one. Where the squares
+/// overflowed or underflowed, returns `scaled(plain)` instead. That is rare, so `scaled` seldom runs.
 Array unless_out_of_range(const Array& plain, bool squared,
                           const std::function<Array(const Array&)>& scaled) {
   const double least_root = plain.dtype() == f32 ? 1e-15 : 1e-140;
@@ -100,6 +100,10 @@ Array median_along(const Array& a, std::size_t axis) {
     const Term safe = select(abs(mean) == infinite, x / 2 + y / 2, mean);
     return select(has_nan, undefined, select(x == y, x, safe));
   };
+  if (!is_float(a.dtype())) {
+    return map_terms(f64, arithmetic_work, midpoint, convert(low, f64), convert(high, f64),
+                     constant(0, boolean));
+  }
   return map_terms(a.dtype(), arithmetic_work, midpoint, low, high,
                    fold(Op::bit_or, isnan(a), Folding(extents_of(a), axis)));
 }

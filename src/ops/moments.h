@@ -1,4 +1,4 @@
-// Spreads, middles and lengths of floating arrays, for every front end.
+// Variances, medians and norms of floating arrays, for every front end.
 #pragma once
 #include "ops/fold.h"
 
@@ -10,7 +10,7 @@ namespace weft::detail {
 enum class Spread : std::uint8_t { variance, deviation };
 /// The same, or its root. Terms are scaled, so only a result that is out of range overflows or vanishes.
 [[nodiscard]] Array scaled_spread(Spread kind, const Array& a, const Folding& folding, bool of_population);
-/// Of real lines that are not empty; NaN if any element is.
+/// Of real lines that are not empty; NaN if any element is. Integers are sorted as they are, and give f64.
 [[nodiscard]] Array median_along(const Array& a, std::size_t axis);
 /// For `p` from 0 to infinity. Terms are scaled, so only a result that is too large overflows.
 [[nodiscard]] Array p_norm(const Array& a, const Folding& folding, double p);

@@ -5,7 +5,11 @@
 #include "array/fusion.h"
 #include "array/map.h"
 #include "array/trace.h"
+#include "ops/fold.h"
+#include "ops/generate.h"
 #include "ops/pick.h"
+#include "ops/sizes.h"
+#include "weft/elementwise.h"
 
 namespace weft::detail {
 namespace {
@@ -89,6 +93,12 @@ Array nonzero_positions(const Array& mask) {
   const DeviceScope scope{Device(common_device({&node, 1}))};
   const Untraced untraced;
   return on_device(node);
+}
+
+Array outermost_nonzero(const Array& mask, bool last) {
+  const Extent count = count_of(mask);
+  const Array none = last ? constant(-1, i64) : count.array();
+  return fold_all(last ? Op::max : Op::min, select(laid_along(mask, 0), positions(count), none));
 }
 
 }  // namespace weft::detail

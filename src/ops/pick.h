@@ -57,5 +57,7 @@ void put(Variable& target, const Picks& picks, const Array& value);
 
 /// The linear positions of the nonzero elements, in order, as a vector of i64.
 [[nodiscard]] Array nonzero_positions(const Array& mask);
+/// The first or last of them, found without listing the others. It is out of bounds if there is none.
+[[nodiscard]] Array outermost_nonzero(const Array& mask, bool last);
 
 }  // namespace weft::detail

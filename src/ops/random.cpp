@@ -6,6 +6,7 @@
 
 #include "array/trace.h"
 #include "ops/generate.h"
+#include "ops/sort.h"
 
 namespace weft::detail {
 namespace {
@@ -107,6 +108,10 @@ Array random_below(const Extents& shape, const Array& count) {
     const Term carry = upper * n + spill < spill;
     return (Term::apply(ir::Op::mul_high, {upper, n}) + carry.to(u64)).bits(i64);
   });
+}
+
+Array random_order(const Extent& count) {
+  return sort(random_below({count}, constant(0x1p62, i64)), 0, false, true).positions;
 }
 
 }  // namespace weft::detail

@@ -29,4 +29,7 @@ void rewind_random(std::uint64_t position);
 /// i64 from 0 to count - 1, for one positive i64 `count`.
 [[nodiscard]] Array random_below(const Extents& shape, const Array& count);
 
+/// The numbers from 0 to count - 1 in random order, as a vector of i64.
+[[nodiscard]] Array random_order(const Extent& count);
+
 }  // namespace weft::detail

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "array/fusion.h"
 #include "array/limits.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
+#include "weft/elementwise.h"
+#include "weft/shape.h"
 
 namespace weft::detail {
 namespace {
@@ -73,6 +76,28 @@ Array roll(const Array& a, std::size_t axis, const Array& shift) {
                   });
 }
 
+Array rotate_quarters(const Array& a, int quarters) {
+  const Array mirrored = quarters == 1 || quarters == 2 ? flip(a, 1) : a;
+  const Array flipped = quarters >= 2 ? flip(mirrored, 0) : mirrored;
+  return quarters % 2 == 1 ? transpose(flipped) : flipped;
+}
+
+Array merge_axes(const Array& a, const std::vector<std::size_t>& axes) {
+  Extents shape = extents_of(a);
+  if (axes.size() < 2 || axes[1] >= shape.size()) return a;
+  const std::size_t first = axes.front();
+  Axes order(shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin() + static_cast<std::ptrdiff_t>(first), order.end(), [&](int axis) {
+    return std::ranges::binary_search(axes, static_cast<std::size_t>(axis));
+  });
+  for (const std::size_t axis : axes) {
+    if (axis != first && axis < shape.size())
+      shape[first] = shape[first] * std::exchange(shape[axis], Extent::fixed(1));
+  }
+  return with_shape(std::ranges::is_sorted(order) ? a : permute(a, order), shape);
+}
+
 Array tile(const Array& a, const Extents& times) { return repeated(a, times, false); }
 Array repeat_each(const Array& a, const Extents& times) { return repeated(a, times, true); }
 
@@ -110,10 +135,11 @@ std::vector<Array> grids(const std::vector<Array>& vectors) {
 
 TransposedView look_through_transposes(const Array& a) {
   const Node::State state = a.node()->state();
-  if (state.buffer || !state.recipe || !(state.recipe->transposes || state.recipe->conjugates)) return {a};
-  const TransposedView inner = look_through_transposes(Array(state.recipe->inputs[0]));
-  return {inner.source, inner.transposed != state.recipe->transposes,
-          inner.conjugated != state.recipe->conjugates};
+  if (state.buffer || !state.expression || !(state.expression->transposes || state.expression->conjugates))
+    return {a};
+  const TransposedView inner = look_through_transposes(Array(state.expression->inputs[0]));
+  return {inner.source, inner.transposed != state.expression->transposes,
+          inner.conjugated != state.expression->conjugates};
 }
 
 Array diagonal(const Array& matrix, const Extent& offset) {
@@ -149,10 +175,28 @@ Array triangle(const Array& matrix, const Extent& offset, bool upper) {
                   });
 }
 
-std::pair<Array, Array> neighbours(const Array& a, std::size_t axis) {
+std::pair<Array, Array> neighbours(const Array& a, std::size_t axis, std::int64_t lag) {
   const Array source(for_reuse(a.node()));
-  const Extent count = larger(length_of(a, axis) - Extent::fixed(1), Extent::fixed(0));
-  return {slice(source, axis, Extent::fixed(1), count), slice(source, axis, Extent::fixed(0), count)};
+  const Extent count = larger(length_of(a, axis) - Extent::fixed(lag), Extent::fixed(0));
+  return {slice(source, axis, Extent::fixed(lag), count), slice(source, axis, Extent::fixed(0), count)};
+}
+
+Array ravel_index(const std::vector<Array>& subscripts, const Extents& shape) {
+  Array linear = subscripts.back();
+  for (std::size_t axis = subscripts.size() - 1; axis-- > 0;)
+    linear = linear * shape[axis].array() + subscripts[axis];
+  return linear;
+}
+
+std::vector<Array> unravel_index(const Array& linear, const Extents& shape) {
+  Array rest = linear;
+  std::vector<Array> subscripts;
+  for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) {
+    subscripts.push_back(rest % shape[axis].array());
+    rest = rest / shape[axis].array();
+  }
+  subscripts.push_back(rest);
+  return subscripts;
 }
 
 }  // namespace weft::detail

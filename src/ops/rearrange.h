@@ -9,6 +9,11 @@ namespace weft::detail {
 [[nodiscard]] Array flip(const Array& a, std::size_t axis);
 /// Moves elements forward along an axis, around its end, by one i64 of any sign.
 [[nodiscard]] Array roll(const Array& a, std::size_t axis, const Array& shift);
+/// Rotates each matrix on the first two axes anticlockwise, by 0 to 3 quarter turns.
+[[nodiscard]] Array rotate_quarters(const Array& a, int quarters);
+/// Merges some axes, listed in ascending order, into the first of them, so that an operation along one axis
+/// can cover them all. The others are left with extent 1, and those beyond the rank are ignored.
+[[nodiscard]] Array merge_axes(const Array& a, const std::vector<std::size_t>& axes);
 /// Repeats the whole of `a` along each axis.
 [[nodiscard]] Array tile(const Array& a, const Extents& times);
 /// Repeats each element along each axis.
@@ -35,8 +40,13 @@ struct TransposedView {
 /// Keeps the elements on and above, or on and below, a diagonal.
 [[nodiscard]] Array triangle(const Array& matrix, const Extent& offset, bool upper);
 
-/// Each element but the first along an axis, and each but the last: their difference is `diff`.
-[[nodiscard]] std::pair<Array, Array> neighbours(const Array& a, std::size_t axis);
+/// The array without its first `lag` elements along an axis, and without its last `lag`.
+[[nodiscard]] std::pair<Array, Array> neighbours(const Array& a, std::size_t axis, std::int64_t lag = 1);
+
+/// The linear positions of i64 subscripts, one for each axis of `shape`, which broadcast and are in bounds.
+[[nodiscard]] Array ravel_index(const std::vector<Array>& subscripts, const Extents& shape);
+/// The inverse: the subscripts of linear positions.
+[[nodiscard]] std::vector<Array> unravel_index(const Array& linear, const Extents& shape);
 
 [[nodiscard]] Extent smaller(const Extent& a, const Extent& b);
 [[nodiscard]] Extent larger(const Extent& a, const Extent& b);

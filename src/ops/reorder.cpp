@@ -58,11 +58,6 @@ void rarely_if(const Term& condition, const std::function<void()>& body) {
 
 Term max_norm(const Term& x) { return is_complex(x.type()) ? maximum(abs(x.real()), abs(x.imag())) : abs(x); }
 
-Term is_finite(const Term& x) {
-  if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
-  return abs(x) < std::numeric_limits<double>::infinity();
-}
-
 // Rounding at most doubles what a term adds.
 Term safe_summand(DType type, const Term& count) { return greatest_of(type) / 4 / count.to(part_type(type)); }
 

@@ -30,8 +30,6 @@ void rarely_if(const Term& condition, const std::function<void()>& body);
 
 /// The larger magnitude of the real and imaginary parts, which is within a factor of 2 of the modulus.
 [[nodiscard]] Term max_norm(const Term& x);
-/// A complex number is finite if both its parts are.
-[[nodiscard]] Term is_finite(const Term& x);
 /// The size up to which no `count` terms of this type can overflow in any order.
 [[nodiscard]] Term safe_summand(DType type, const Term& count);
 /// Whether the real or imaginary part is finite, but larger than `safe`.

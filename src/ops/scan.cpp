@@ -299,7 +299,7 @@ Array combine_all(const Combine& combine, const Array& initial, const Array& vec
     const BlockedScan plan{{vector}, 0, &combine, type, prepare};
     if (plan.rounding() == nullptr) return combine_all(combine, initial, plan.totals()[0], unchanged);
     return generate(type, {}, {plan.carries_in_order(initial)[0]}, arithmetic_work,
-                    [](const Place& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
+                    [](const ElementIndex& /*at*/, const Inputs& in) { return in[0][in[0].count() - 1]; });
   }
   const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
     const Mutable total(in[1].only());

@@ -120,11 +120,11 @@ Array add_carries(const Combine& combine, const std::vector<Array>& levels, std:
 /// The scan reads its input twice. Cheap expressions are computed both times, and costly ones are stored. So
 /// is a transpose, because only a kernel of its own reads and writes it with coalesced accesses.
 Array for_two_passes(const Array& a) {
-  const auto recipe = a.node()->state().recipe;
-  if (!recipe) return a;
-  if (look_through_transposes(a).transposed && can_afford_storing(*a.node(), *recipe))
+  const auto expression = a.node()->state().expression;
+  if (!expression) return a;
+  if (look_through_transposes(a).transposed && can_afford_storing(*a.node(), *expression))
     return Array(stage(a.node()));
-  return recipe->work < function_work ? a : Array(for_reuse(a.node()));
+  return expression->work < function_work ? a : Array(for_reuse(a.node()));
 }
 
 }  // namespace

@@ -54,6 +54,11 @@ struct SortKey {
 [[nodiscard]] Array count_below(const Array& table, const Array& values);
 /// The position of the last element of such a table that equals each value, or -1.
 [[nodiscard]] Array last_match(const Array& table, const Array& values);
+/// The same for the `sorted` members of a set, as positions in that set.
+[[nodiscard]] Array last_match(const Sorted& sorted, const Array& values);
+/// For each value, the position of the last member of the vector `set` that equals it, or -1. The set is in
+/// any order, and both may also have one complex type. Without `with_positions`, only the sign is meaningful.
+[[nodiscard]] Array find_members(const Array& set, const Array& values, bool with_positions);
 /// Whether each element differs from its neighbour `step` places along the axis, or has none.
 [[nodiscard]] Array boundaries(const Array& a, std::size_t axis, int step);
 

@@ -10,6 +10,8 @@ using std::numbers::inv_sqrtpi;
 using std::numbers::pi;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+Term log_gamma(const Term& x) { return Term::apply(ir::Op::lgamma, {x}); }
+
 /// The x >= 0 with erf(x) = p and erfc(x) = q, where the smaller of the two is exact.
 Term invert_error_function(const Term& p, const Term& q) {
   // Winitzki's approximation is good to 0.2%, and each of Halley's steps triples the digits.
@@ -96,6 +98,67 @@ std::pair<Term, Term> frexp(const Term& x) {
   const Term ordinary = x != 0 && abs(x) < infinity;
   return {select(ordinary, ((bits & !field) | half).bits(x.type()), x),
           select(ordinary, exponent, 0).to(x.type())};
+}
+
+Term gamma_function(const Term& x) {
+  constexpr int last_exact = 23;
+  const Term whole = x == floor(x);
+  const Term small = whole && x >= 1 && x <= last_exact;
+  const Mutable product(x.like(1).to(f64));
+  repeat(1, select(small, x, 1).to(i64), [&](const Term& k) { product.set(product.get() * k.to(f64)); });
+  const Mutable result(select(small, product.get().to(x.type()), infinity));
+  only_if(!small && !(whole && x < 0), [&] { result.set(Term::apply(ir::Op::tgamma, {x})); });
+  return result.get();
+}
+
+// This uses the exponent, since a logarithm rounds what lies just above a power of two down onto it.
+Term next_power_of_two(const Term& x) {
+  const auto [fraction, exponent] = frexp(abs(x));
+  return select(is_finite(x), select(fraction == 0.5, exponent - 1, exponent), abs(x));
+}
+
+Term gamma_is_negative(const Term& x) { return x < 0 && x != floor(x) && floor(x) != 2 * floor(x / 2); }
+
+Term log_beta(const Term& a, const Term& b) { return log_gamma(a) + log_gamma(b) - log_gamma(a + b); }
+
+Term beta_function(const Term& a, const Term& b) {
+  const Term size = exp(log_beta(a, b));
+  return select(gamma_is_negative(a) ^ gamma_is_negative(b) ^ gamma_is_negative(a + b), -size, size);
+}
+
+Term real_root(const Term& x, const Term& degree) {
+  const Term n = abs(degree);
+  const Term guess = copysign(pow(abs(x), 1 / n), x);
+  // A step of Newton's method, as a small correction, makes the roots of whole powers exact.
+  const Term better = guess + (x / pow(guess, n - 1) - guess) / n;
+  const Term y = select(is_integral(n) && is_finite(better), better, guess);
+  return select(degree < 0, 1 / y, y);
+}
+
+Term sine_of_degrees(const Term& x) {
+  const Term shifted = x - 180;
+  const Term angle = shifted - 360 * floor(shifted / 360) - 180;
+  return select(angle == -180, 0, select(abs(angle) == 90, angle / 90, sin(angle / 180 * pi)));
+}
+
+Term cosine_of_degrees(const Term& x) { return sine_of_degrees(x + 90); }
+
+Term tangent_of_degrees(const Term& x) {
+  return select(is_integral((x - 90) / 180), infinity, select(is_integral(x / 180), 0, tan(x / 180 * pi)));
+}
+
+Term sinc(const Term& x) { return select(x == 0, 1, sin(pi * x) / (pi * x)); }
+
+Term is_prime(const Term& n) {
+  const Mutable prime(n == 2 || (n > 2 && (n & 1) == 1));
+  const Mutable divisor(n.like(3));
+  repeat_while(
+      n.out(), [&] { return prime.get() && divisor.get() <= n / divisor.get(); },
+      [&] {
+        prime.set(n % divisor.get() != 0);
+        divisor.set(divisor.get() + 2);
+      });
+  return prime.get();
 }
 
 Term gcd(const Term& a, const Term& b) {

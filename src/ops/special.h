@@ -10,10 +10,28 @@ namespace weft::detail {
 [[nodiscard]] Term erfcinv(const Term& q);
 /// exp(x^2) erfc(x).
 [[nodiscard]] Term erfcx(const Term& x);
+/// As ir::Op::tgamma, but exact for the factorials that a double holds, and Inf at negative integers.
+[[nodiscard]] Term gamma_function(const Term& x);
+[[nodiscard]] Term gamma_is_negative(const Term& x);
+[[nodiscard]] Term beta_function(const Term& a, const Term& b);
+/// The logarithm of the beta function's magnitude.
+[[nodiscard]] Term log_beta(const Term& a, const Term& b);
 /// The derivative of log(gamma(x)); -Inf at its poles.
 [[nodiscard]] Term digamma(const Term& x);
 /// The distance from |x| to the next larger number; NaN unless x is finite.
 [[nodiscard]] Term spacing(const Term& x);
+
+/// The least p with 2^p >= |x|, and 0 for 0.
+[[nodiscard]] Term next_power_of_two(const Term& x);
+/// The root that has the sign of x. It is exact where x is a power of an integer.
+[[nodiscard]] Term real_root(const Term& x, const Term& degree);
+/// sin(pi x) / (pi x), and 1 for 0.
+[[nodiscard]] Term sinc(const Term& x);
+
+/// Multiples of 90 degrees give exactly 0, 1, -1 or Inf, whatever the device's own functions give.
+[[nodiscard]] Term sine_of_degrees(const Term& x);
+[[nodiscard]] Term cosine_of_degrees(const Term& x);
+[[nodiscard]] Term tangent_of_degrees(const Term& x);
 
 /// As in C: a fraction from 0.5 to 1 in magnitude, and the exponent of 2, both of the type of x.
 [[nodiscard]] std::pair<Term, Term> frexp(const Term& x);
@@ -21,6 +39,8 @@ namespace weft::detail {
 // For integer values that are finite and not negative, of any real type.
 
 [[nodiscard]] Term gcd(const Term& a, const Term& b);
+/// By trial division, for an integer type.
+[[nodiscard]] Term is_prime(const Term& n);
 /// For k <= n. In a floating type, exact while the result is.
 [[nodiscard]] Term binomial(const Term& n, const Term& k);
 

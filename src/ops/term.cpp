@@ -53,6 +53,13 @@ Term Term::choose(const Term& condition, const Term& a, const Term& b) {
   return {out, emit_select(out, condition.value(), x, b.in(out, type).value_)};
 }
 
+Term is_finite(const Term& x) {
+  if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
+  return is_float(x.type()) ? abs(x) < std::numeric_limits<double>::infinity() : x == x.real();
+}
+
+Term is_integral(const Term& x) { return is_float(x.type()) ? x == floor(x) && is_finite(x) : is_finite(x); }
+
 Mutable::Mutable(const Term& initial)
     : out_(&initial.out()), type_(initial.type()), variable_(make_var(*out_, initial.scalar())) {}
 

@@ -82,6 +82,11 @@ class Term {
   double number_ = 0;
 };
 
+/// A complex number is finite if both its parts are, and an integer always is.
+[[nodiscard]] Term is_finite(const Term& x);
+/// Finite, and without a fraction.
+[[nodiscard]] Term is_integral(const Term& x);
+
 /// A variable of the kernel.
 class Mutable {
  public:

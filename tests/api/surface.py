@@ -80,10 +80,12 @@ def main():
         file = HERE / f"{language}.txt"
         recorded, present = set(file.read_text().splitlines()), set(surface)
         if arguments.record:
+            for line in sorted(present - recorded):
+                print(f"{language}: recorded, and permanent once released: {line}")
             recorded |= present
             file.write_text("".join(f"{line}\n" for line in sorted(recorded)))
         problems += [f"{language}: gone, so programs break: {line}" for line in sorted(recorded - present)]
-        problems += [f"{language}: new; review it, then run this with --record: {line}"
+        problems += [f"{language}: new; review it, then run ./dev generate: {line}"
                      for line in sorted(present - recorded)]
     print(*problems, sep="\n")
     return 1 if problems else 0

@@ -301,6 +301,58 @@ TEST(Statistics, SpreadsMiddlesAndLengths) {
   EXPECT_NEAR(vector_norm(sides(all, 0), 3).item<double>(), std::cbrt(91), 1e-13);
 }
 
+TEST(Statistics, MeansThatSkipNanAreRightForEqualAndHugeValues) {
+  const Array a = from_host(std::vector{1.0, missing, 4.0, missing, 0.1, 0.1, 0.1, missing, missing, 0x1p1023,
+                                        0x1.8p1023, missing, missing, missing, missing, missing},
+                            {4, 4});
+  const auto expected = ElementsAre(2.5, 0.1, 0x1.4p1023, IsNan());
+  EXPECT_THAT(values(nanmean(a, {0})), expected);
+  EXPECT_THAT(values(arrayfun([&](const Array& k) { return nanmean(a(all, k)); }, iota(4))), expected);
+  EXPECT_THAT(values(nanmean(concatenate({a, full({6000, 4}, missing)}), {0})), expected);
+  EXPECT_THAT(nanmean(zeros({0})).item<double>(), IsNan());
+  using Complex = std::complex<double>;
+  EXPECT_EQ(nanmean(vector_of<Complex>({{1, 2}, {9, missing}, {3, 6}})).item<Complex>(), Complex(2, 4));
+}
+
+TEST(Statistics, SlopesAndAreas) {
+  const Array squares = square(iota(4));
+  EXPECT_THAT(values(gradient(squares)), ElementsAre(1, 2, 4, 5));
+  EXPECT_THAT(values(gradient(counting({2, 2}), 1)), ElementsAre(2, 2, 2, 2));
+  EXPECT_THAT(values(gradient(zeros({0}))), IsEmpty());
+  EXPECT_REFUSED(gradient(squares, 1), invalid_argument, "a slope needs two");
+  EXPECT_EQ(trapezoid(squares, vector_of({0, 1, 3, 2})).item<double>(), -1);
+  EXPECT_THAT(values(trapezoid(counting({2, 3}), iota(3), 1)), ElementsAre(4, 6));
+  EXPECT_EQ(trapezoid(zeros({0}), zeros({0})).item<double>(), 0);
+  EXPECT_REFUSED(trapezoid(squares, iota(3)), size_mismatch, "there are 3 coordinates for 4 values");
+  // As f32, these time stamps would be equal.
+  const Array area = trapezoid(ones({3}, f32), iota(3) + 1700000000);
+  EXPECT_EQ(area.dtype(), f32);
+  EXPECT_EQ(area.item<float>(), 2);
+}
+
+TEST(Sort, TakesSeveralKeysWithTheLastMostSignificant) {
+  const Array minor = vector_of({2.0, missing, 1.0, 1.0, 0.0});
+  EXPECT_THAT(values(lexsort({minor, vector_of({7, 3, 7, 7, 3})})), ElementsAre(4, 1, 2, 3, 0));
+  EXPECT_REFUSED(lexsort({minor, iota(2)}), size_mismatch, "5 and 2 elements");
+  EXPECT_REFUSED(lexsort({}), invalid_argument, "no keys");
+}
+
+TEST(Sets, FindMembersInEveryWayOfSearching) {
+  using Complex = std::complex<double>;
+  const Array z = vector_of<Complex>({{1, 2}, {2, 1}, {missing, 2}, 3});
+  EXPECT_THAT(values(ismember(z, vector_of<Complex>({{1, 1}, {1, 2}, {missing, 2}, 3}))),
+              ElementsAre(1, 0, 0, 1));
+  EXPECT_THAT(values(ismember(z, iota(5))), ElementsAre(0, 0, 0, 1));
+  EXPECT_FALSE(ismember(3, zeros({0})).item<bool>());
+  for (const int count : {4, 50}) {
+    const Array evens = eval(2 * flip(iota(count)));
+    const auto in_captured = [&](const Array& k) { return ismember(stack({k, k + 1}), evens); };
+    const auto in_traced = [&](const Array& k) { return sum(ismember(iota(2 * count), evens + k)); };
+    EXPECT_THAT(values(arrayfun(in_captured, iota(2))), ElementsAre(1, 0, 0, 1));
+    EXPECT_THAT(values(arrayfun(in_traced, 2 * iota(2))), ElementsAre(count, count - 1));
+  }
+}
+
 TEST(Statistics, SpreadsOutliveTheirSquares) {
   const Array line = vector_of({1.0, 3.0, 5.0});
   const Array scales = from_host(std::vector{0x1p1021, 0x1p600, 1.0, 0x1p-1000, 0.0}, {1, 5});

@@ -138,3 +138,6 @@
 %! assert_on_device(median(zeros(0, 3, 'single', 'gpuArray')), NaN(1, 3, 'single'));
 %! [w, groups] = deal([5 1 4 2], [1 1 3 1]);
 %! assert_on_device(arrayfun(@(k) median(w(groups == k)), gpuArray(1:3)), [2 NaN 4]);
+
+%!test  % a mean that omits NaN is right for equal and for huge values
+%! assert(gather(mean(gpuArray([0.1 NaN 0.1 0.1; realmax realmax NaN NaN]), 2, 'omitnan')), [0.1; realmax]);

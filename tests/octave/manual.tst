@@ -10,7 +10,7 @@
 %! copyfile(manual, folder);
 %! update_manual(fullfile(folder, 'octave.md'));
 %! assert(strcmp(fileread(fullfile(folder, 'octave.md')), fileread(manual)), ...
-%!        'docs/octave.md is out of date: build the target weft-octave-manual');
+%!        'docs/octave.md is out of date: run ./dev generate');
 
 %!test  % each public function has help, and those that the package stands in for keep theirs
 %! index = regexp(fileread(fullfile(root, 'bindings', 'octave', 'package', 'INDEX')), '(?<=\n )[^\n]*', 'match');

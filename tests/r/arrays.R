@@ -112,6 +112,15 @@ like_r(list(m = m, v = named, cube = cube, none = numeric()), {
   outer(v, m)
   diag(m)
   diag(v)
+  diag(m > 3)
+  diff(cube, 2, 3)
+  diff(t(m), 2)
+  diff(c(v, v) > 1)
+  kronecker(m, m)
+  kronecker(v, m)
+  kronecker(1:2, v)
+  kronecker(cube, diag(2))
+  m %x% c(NA, 1i)
   `dim<-`(m, 3:2)
   `dim<-`(m, NULL)
   `names<-`(v, c("a", "b", "c"))
@@ -127,6 +136,14 @@ expect_error(weft_array("a"), "not character")
 expect_error(weft_array(factor("a")), "class 'factor'")
 expect_error(weft_array(1i, "double"), "imaginary")
 expect_error(weft_array(1i) < 1, "not defined for complex")
+
+like_r(list(m = m), on_device = FALSE, {
+  kronecker(m, m, "+")
+  kronecker(m, m, make.dimnames = TRUE)
+})
+like_r(list(k = c(.Machine$integer.max, -2L, NA, 1L, 3L)), {
+  diff(k)
+})
 
 # Reductions.
 for (x in list(c(3, -1, 8, 8, 2.5), c(3, NaN, 1), c(NaN, NA, 2), c(2L, NA, 7L), 5:1, truths, c(FALSE, FALSE), numeric(),

@@ -26,8 +26,7 @@ std::pair<Extents, Array> accumulation_slots(const Call& call) {
     if (call[2].is_scalar() || (rank > 1 && !call[2].count().is(rank)))
       raise("", "accumarray: dimensions mismatch");
   }
-  Array slots = constant(0, i64);
-  Extent stride = fixed(1);
+  std::vector<Array> columns;
   for (std::int64_t k = 0; k < rank; ++k) {
     const Array column = slice(subscripts, 1, k, fixed(1));
     if (!given(call, 2)) {
@@ -35,11 +34,10 @@ std::pair<Extents, Array> accumulation_slots(const Call& call) {
       shape.emplace_back(convert(largest, i64));
     }
     const Extent extent = rank == 1 ? count_of(shape) : shape[static_cast<std::size_t>(k)];
-    slots = slots + zero_based(call, column, extent) * stride.array();
-    stride = stride * extent;
+    columns.push_back(zero_based(call, column, extent));
   }
   check_sizes(shape);
-  return {shape, slots};
+  return {shape, ravel_index(columns, shape)};
 }
 
 Value accumulate_values(const Call& call) {

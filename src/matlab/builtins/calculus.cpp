@@ -5,6 +5,7 @@
 
 #include "matlab/builtins/shared_rules.h"
 #include "matlab/values/numeric.h"
+#include "ops/calculus.h"
 #include "ops/scan.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
@@ -27,17 +28,7 @@ Value difference(const Call& call) {
   // Each step is traced apart, so only a known length bounds their number.
   constexpr int most_steps = 64;
   if (order > most_steps && !x.length().is_known()) unsupported_form(call, "of an order above 64");
-  Value result = x.a;
-  for (int step = 0; step < order && !length_of(result.array(), x.axis).is(0); ++step) {
-    const auto [later, earlier] = neighbours(result.array(), x.axis);
-    result = binary(BinaryOp::minus, later, earlier);
-  }
-  return result;
-}
-
-Value between_neighbours(BinaryOp op, const Array& a, std::size_t axis) {
-  const auto [later, earlier] = neighbours(a, axis);
-  return binary(op, later, earlier);
+  return differences(x.a, x.axis, 1, static_cast<std::int64_t>(std::min(order, 0x1p62)), matlab_arithmetic);
 }
 
 /// The trapezoids between neighbours. The integral is `factor` times the sum of the terms.
@@ -57,24 +48,22 @@ Trapezoids trapezoids(const Call& call) {
   const bool spaced = call.size() == 3 || lone_point || (call.size() == 2 && !call[1].is_scalar());
   const Value& heights = call[spaced ? 1 : 0];
   const Along y = along(call, heights.array(), spaced ? 2 : 1, first_long_axis);
-  Value terms = between_neighbours(BinaryOp::plus, y.a, y.axis);
+  const auto terms = [&](const std::optional<Array>& coordinates) {
+    return along(floating(doubled_trapezoids(y.a, coordinates, y.axis, matlab_arithmetic)), y.axis);
+  };
   const Value factor = Value::number(0.5);
   const Value& x = call[0];
   if (spaced && (lone_point || !assume(negation(equals(x.count(), 1))))) {
     if (lone_point || assume(equals(x.count(), 1))) {
-      return {along(floating(terms), y.axis), binary(BinaryOp::times, x.element(0), factor)};
+      return {terms({}), binary(BinaryOp::times, x.element(0), factor)};
     }
     supported_if(call, negation(equals(x.count(), 1)), "with an X that is a scalar for some elements only");
   }
-  if (spaced) {
-    const bool shared = acts_as_vector(call, x);
-    demand(call, shared ? compare(Op::eq, x.count(), y.length()) : same_shape(x.shape(), heights.shape()),
-           "X and Y must have the same length along DIM");
-    const Extents shape = shared ? resized({}, y.axis, y.length()) : extents_of(y.a);
-    const Array coordinates = with_shape(x.array(), shape);
-    terms = binary(BinaryOp::times, between_neighbours(BinaryOp::minus, coordinates, y.axis), terms);
-  }
-  return {along(floating(terms), y.axis), factor};
+  if (!spaced) return {terms({}), factor};
+  const bool shared = acts_as_vector(call, x);
+  demand(call, shared ? compare(Op::eq, x.count(), y.length()) : same_shape(x.shape(), heights.shape()),
+         "X and Y must have the same length along DIM");
+  return {terms(with_shape(x.array(), shared ? resized({}, y.axis, y.length()) : extents_of(y.a))), factor};
 }
 
 Value area(const Call& call) {
@@ -88,23 +77,6 @@ Value running_area(const Call& call) {
   const Along x = along(areas, terms.axis);
   return concatenate_along(
       {expand(constant(0, areas.dtype()), resized(extents_of(x.a), x.axis, fixed(1))), x.a}, x.axis);
-}
-
-/// Central differences, and one-sided ones at the ends. `spacing` is one step, or else the coordinates.
-Array slope(const Array& a, std::size_t axis, const Array& spacing) {
-  const auto formula = [=, type = part_type(a.dtype())](const ElementIndex& at, const Inputs& in) {
-    std::vector<Term> before = at.axes();
-    std::vector<Term> after = before;
-    before[axis] = maximum(before[axis] - 1, 0);
-    after[axis] = minimum(after[axis] + 1, in[0].extent(axis) - 1);
-    const Term span = after[axis] - before[axis];
-    const Term even = in[1].count() == 1;
-    const Term far = in[1][select(even, 0, after[axis])];
-    const Term width =
-        select(even, far.to(type) * span.to(type), (far - in[1][select(even, 0, before[axis])]).to(type));
-    return select(span == 0, 0, (in[0].at(after) - in[0].at(before)) / width);
-  };
-  return generate(a.dtype(), extents_of(a), {a, spacing}, 2 * arithmetic_work, formula);
 }
 
 Values gradients(const Call& call) {
@@ -126,7 +98,7 @@ Values gradients(const Call& call) {
       demand(call, either(equals(spacing.count(), 1), equals(spacing.count(), length_of(a, axis))),
              "there must be as many coordinates as elements along their dimension");
     }
-    results.emplace_back(slope(a, axis, real_or_unsupported(call, spacing.array())));
+    results.emplace_back(slopes(a, axis, real_or_unsupported(call, spacing.array())));
   }
   return results;
 }

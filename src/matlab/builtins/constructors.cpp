@@ -3,7 +3,6 @@
 
 #include "matlab/builtins/shared_rules.h"
 #include "ops/random.h"
-#include "ops/sort.h"
 #include "ops/special.h"
 #include "weft/elementwise.h"
 
@@ -178,9 +177,8 @@ Value random_permutation(const Call& call) {
   const Extent n = integer_argument(call[0], "N of randperm");
   const Extent m = call.size() > 1 ? integer_argument(call[1], "M of randperm") : n;
   demand(call, both(compare(Op::le, fixed(0), m), compare(Op::le, m, n)), "M must be from 0 to N");
-  const Array keys =
-      random_below(size_arguments(Values{Value::number(1), call[0]}, call.name), constant(0x1p62, i64));
-  return one_based(slice(sort(keys, 1, false, true).positions, 1, fixed(0), m));
+  const Extents shape = size_arguments(Values{Value::number(1), call[0]}, call.name);
+  return one_based(laid_along(slice(random_order(shape[1]), 0, fixed(0), m), 1));
 }
 
 }  // namespace

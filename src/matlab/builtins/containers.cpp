@@ -93,13 +93,13 @@ Value concatenated_cells(const Call& call) {
   const Extents& shape = call[0].shape();
   for (std::size_t axis = shape.size(); axis-- > 0;) {
     const std::size_t rest = parts.size() / known_length({shape[axis]});
-    Values joined;
+    Values concatenated;
     for (std::size_t first = 0; first < rest; ++first) {
       Values line;
       for (std::size_t k = first; k < parts.size(); k += rest) line.push_back(parts[k]);
-      joined.push_back(concatenate(line, axis, true));
+      concatenated.push_back(concatenate(line, axis, true));
     }
-    parts = std::move(joined);
+    parts = std::move(concatenated);
   }
   return parts.front();
 }

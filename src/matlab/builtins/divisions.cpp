@@ -79,20 +79,14 @@ Value right_division(const Call& call) {
 }
 
 /// A pivot of 0 gives Inf, as in Octave. Where rounding left a tiny one instead, a kernel cannot warn, and so
-/// refuses. It judges by the trace of |inv(a)| |a|, which is about 1 / eps there, and which the scales of the
-/// rows and columns do not change.
+/// refuses.
 Array inverted_in_kernel(const Call& call, const Array& a) {
   const Extent n = length_of(a, 0);
   const Solution solution = detail::solve(a, linalg::identity(a.dtype(), n, n));
-  const auto size = [](const Term& x) {
-    return is_complex(x.type()) ? abs(x.real()) + abs(x.imag()) : abs(x);
-  };
-  const auto weight = [size](const Term& x, const Term& y) { return size(x) * size(y); };
-  const Array growth = fold_all(Op::add, each(part_type(a.dtype()), weight, transpose(solution.x), a));
-  const auto settled = [](const Term& g, const Term& rcond) {
+  const auto needs_no_warning = [](const Term& g, const Term& rcond) {
     return rcond == 0 || !(g * epsilon_of(g.type()) > 0.25);
   };
-  supported_if(call, test(settled, growth, solution.rcond), singular);
+  supported_if(call, test(needs_no_warning, inverse_growth(a, solution.x), solution.rcond), singular);
   // The reciprocal of a scalar -0 keeps its sign.
   const auto entry = [](const Term& x, const Term& rcond, const Term& order) {
     return select(rcond == 0 && (is_complex(x.type()) ? order > 0 : order > 1), infinity, x);

@@ -72,19 +72,6 @@ Unary giving_degrees(const Unary& f) {
   return [f](const Call& call, const Array& x) { return to_degrees(f(call, x)); };
 }
 
-/// Multiples of 90 give exactly 0, 1 or -1, whatever the device's sine is.
-Term sine_of_degrees(const Term& x) {
-  const Term shifted = x - 180;
-  const Term angle = shifted - 360 * floor(shifted / 360) - 180;
-  return select(angle == -180, 0, select(abs(angle) == 90, angle / 90, sin(angle / 180 * pi)));
-}
-
-Term cosine_of_degrees(const Term& x) { return sine_of_degrees(x + 90); }
-
-Term tangent_of_degrees(const Term& x) {
-  return select(is_integral((x - 90) / 180), infinity, select(is_integral(x / 180), 0, tan(x / 180 * pi)));
-}
-
 Unary taking_degrees(Term (*f)(const Term&)) {
   return [f](const Call& call, const Array& x) {
     return map_terms(part_type(x.dtype()), function_work, f, real_or_unsupported(call, x));

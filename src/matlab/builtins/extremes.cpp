@@ -97,9 +97,9 @@ Values running_extreme(const Call& call, Op op) {
 
 /// An empty line has the median NaN, as in MATLAB and the statistics package.
 Value median_or_nan(const Call& call) {
-  const bool is_bare = call.size() == 1 && is_0x0(call[0]);
+  const bool is_plain_empty = call.size() == 1 && is_0x0(call[0]);
   const Along x =
-      is_bare ? along(laid_along(call[0].array(), 0), 0) : across(call, call[0].array(), 1, nullptr);
+      is_plain_empty ? along(laid_along(call[0].array(), 0), 0) : across(call, call[0].array(), 1, nullptr);
   const Extent missing(convert(equals(x.length(), 0), i64));
   const Array filler = expand(constant(not_a_number, x.a.dtype()), resized(extents_of(x.a), x.axis, missing));
   return median_along(concatenate_along({x.a, filler}, x.axis), x.axis);

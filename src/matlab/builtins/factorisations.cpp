@@ -5,7 +5,6 @@
 #include "linalg/orthogonal.h"
 #include "linalg/systems.h"
 #include "matlab/builtins/matrices.h"
-#include "ops/pick.h"
 #include "ops/sizes.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
@@ -38,15 +37,10 @@ Values factor_lu(Call call) {
   const linalg::WholeArrayScope whole({a});
   const linalg::Lu lu(a);
   if (call.nargout <= 1) return {lu.packed()};
+  if (call.nargout == 2) return {lu.permuted_lower(), lu.upper()};
   const Array rows = lu.rows();
-  if (call.nargout == 3) {
-    const Array p = as_vector ? one_based(rows) : convert(rows == laid_along(positions(a.extent(0)), 1), f64);
-    return {lu.lower(), lu.upper(), p};
-  }
-  const Array lower = lu.lower();
-  NodePtr permuted = linalg::filled(0, a.dtype(), extents_of(lower)).node();
-  put(permuted, {Pick::listed(rows), Pick::whole(length_of(lower, 1))}, lower);
-  return {Array(permuted), lu.upper()};
+  const Array p = as_vector ? one_based(rows) : convert(rows == laid_along(positions(a.extent(0)), 1), f64);
+  return {lu.lower(), lu.upper(), p};
 }
 
 Values factor_qr(const Call& call) {
@@ -99,7 +93,7 @@ Values singular_value_decomposition(const Call& call) {
   if (call.nargout <= 1) {
     const Array a = matrix(call, call[0], floating_type(call.args.first(1)));
     if (linalg::belongs_in_kernel({a})) demand(call, isfinite(a), "the matrix contains Inf or NaN");
-    return {singular_values_of(a)};
+    return {linalg::singular_values_of(a)};
   }
   const Array a = whole_matrix(call);
   const linalg::WholeArrayScope whole({a});
@@ -131,10 +125,6 @@ Value matrix_rank(const Call& call) {
 }
 
 }  // namespace
-
-Array singular_values_of(const Array& a) {
-  return linalg::belongs_in_kernel({a}) ? singular_values(a) : linalg::decompose(a, {}).s;
-}
 
 void add_factorisations(std::vector<Builtin>& table) {
   const Family family(table, "Matrices");

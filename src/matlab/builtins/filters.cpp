@@ -1,7 +1,6 @@
 // Polynomials, convolution and filters.
 #include "matlab/builtins/shared_rules.h"
 #include "ops/filter.h"
-#include "ops/sizes.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab::library {
@@ -73,13 +72,6 @@ Values filter_signal(const Call& call) {
   const Array lead =
       with_shape(slice(laid_along(convert(call[1].array(), type), 0), 0, fixed(0), fixed(1)), {});
   demand(call, convert(lead, boolean), "the first element of A must be nonzero");
-  const auto normalised = [&](const Value& c) {
-    return with_shape(
-        concatenate_along(
-            {laid_along(convert(c.array(), type), 0), expand(constant(0, type), {n - c.count()})}, 0) /
-            lead,
-        {n});
-  };
   // The state has the filter's order, then the other axes of x.
   Extents state_shape = call[2].shape();
   state_shape.erase(state_shape.begin() + static_cast<std::ptrdiff_t>(x.axis));
@@ -93,7 +85,7 @@ Values filter_signal(const Call& call) {
     state = with_shape(convert(call[3].array(), type), state_shape);
   }
   const Filtered result =
-      filter(normalised(call[0]), normalised(call[1]), x.a, state, x.axis, !call[1].is_scalar());
+      filter(convert(call[0].array(), type), convert(call[1].array(), type), x.a, state, x.axis);
   return {result.y, with_shape(result.state, state_shape)};
 }
 

@@ -193,24 +193,13 @@ Value combinations(const Call& call) {
   return to_type(count, type);
 }
 
-Value is_prime(const Call& call) {
+Value primality(const Call& call) {
   if (call[0].is_empty()) return call[0];
   const Array n = real_or_unsupported(call, call[0].array());
   demand(call, test(is_count, convert(n, f64)), "X must hold non-negative integers");
-  const auto trial_division = [](const Term& x) {
-    const Mutable prime(x == 2 || (x > 2 && (x & 1) == 1));
-    const Mutable divisor(x.like(3));
-    repeat_while(
-        x.out(), [&] { return prime.get() && divisor.get() <= x / divisor.get(); },
-        [&] {
-          prime.set(x % divisor.get() != 0);
-          divisor.set(divisor.get() + 2);
-        });
-    return prime.get();
-  };
   const Array word = convert(n, u64);
   supported_if(call, test([](const Term& x) { return x < 0x1p53; }, word), "of numbers above flintmax");
-  return map_terms(boolean, loop_work, trial_division, word);
+  return map_terms(boolean, loop_work, is_prime, word);
 }
 
 }  // namespace
@@ -228,7 +217,7 @@ void add_integers(std::vector<Builtin>& table) {
   whole.add("lcm", 2, unlimited, [](const Call& call) { return common_factor(call, true); });
   whole.add("factorial", 1, 1, factorial);
   whole.add("nchoosek", 2, 2, combinations);
-  whole.add("isprime", 1, 1, is_prime);
+  whole.add("isprime", 1, 1, primality);
 
   const Family bits(table, "Bits");
   bits.add("bitand", 2, 2, [](const Call& call) { return bitwise(call, Op::bit_and); });

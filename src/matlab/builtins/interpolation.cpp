@@ -60,28 +60,9 @@ Array counted(const Extent& count) { return one_based(positions(count)); }
 
 Array coordinates_in(const Call& call, const Value& a) { return real_or_unsupported(call, a.array()); }
 
-/// Compares in single if either is.
-Array in_order(Op op, const Array& a, const Array& b) {
-  const DType type = a.dtype() == f32 ? f32 : b.dtype();
-  return map(op, {convert(a, type), convert(b, type)});
-}
-
-Array end_of(const Array& knots, bool last) {
-  return with_shape(slice(knots, 0, last ? count_of(knots) - fixed(1) : fixed(0), fixed(1)), {});
-}
-
 Array descends(const Array& knots) {
   const auto [later, earlier] = neighbours(knots, 0);
   return fold_all(Op::bit_and, later < earlier);
-}
-
-Array is_within(const Array& knots, const Array& points) {
-  return in_order(Op::le, end_of(knots, false), points) && in_order(Op::le, points, end_of(knots, true));
-}
-
-/// NaN is neither within nor beyond.
-Array is_beyond(const Array& knots, const Array& points) {
-  return in_order(Op::lt, points, end_of(knots, false)) || in_order(Op::lt, end_of(knots, true), points);
 }
 
 void demand_knots(const Call& call, const Array& knots, const Extent& count) {

@@ -4,21 +4,17 @@
 #include <cmath>
 
 #include "array/fusion.h"
-#include "linalg/dense.h"
+#include "linalg/orthogonal.h"
 #include "linalg/product.h"
 #include "matlab/values/checks.h"
 #include "ops/moments.h"
+#include "ops/products.h"
 #include "ops/sizes.h"
-#include "weft/control.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
 
 namespace weft::matlab::library {
 namespace {
-
-Array identity_like(const Array& a) {
-  return diagonal_matrix(constant(1, a.dtype()), fixed(0), extents_of(a));
-}
 
 /// A 1x1 factor scales the other. Where sizes depend on the data, as in max(v) * w, one may turn out to be
 /// so.
@@ -70,20 +66,8 @@ Value matrix_power(const Call& call) {
   const Array exponent = convert(real_or_unsupported(call, call[1].array()), f64);
   supported_if(call, test(is_integral, exponent), "with a fractional exponent");
   if (is_fixed(call[1]) && known_number(call[1]) == 2) return linalg::multiply(a, a);
-
-  Var base = a;
-  if (!is_fixed(call[1]) || known_number(call[1]) < 0) {
-    when(test([](const Term& k) { return k < 0; }, exponent), [&] { base = inverse_of(call, a); });
-  }
-  Var left = convert(with_shape(abs(exponent), {}), i64) - constant(1, i64);
-  const auto more = [&] { return test([](const Term& k) { return k > 0; }, left); };
-  Var result = select(test([](const Term& k) { return k < 0; }, left), identity_like(a), base);
-  loop_while(more, [&] {
-    when(left & constant(1, i64), [&] { result = linalg::multiply(result, base); });
-    left = left >> constant(1, i64);
-    when(more(), [&] { base = linalg::multiply(base, base); });
-  });
-  return Array(result.node());
+  if (is_fixed(call[1]) && known_number(call[1]) >= 0) return linalg::power(a, exponent, {});
+  return linalg::power(a, exponent, [&] { return inverse_of(call, a); });
 }
 
 Array peak_of(const Array& sizes) { return p_norm(sizes, Folding(extents_of(sizes)), infinity); }
@@ -108,7 +92,7 @@ Value norm_of(Call call) {
   } else if (const linalg::WholeArrayScope whole({a}); linalg::largest_part(a) == infinity) {
     return constant(not_a_number, part_type(a.dtype()));
   }
-  return peak_of(singular_values_of(a));
+  return peak_of(linalg::singular_values_of(a));
 }
 
 Value line_norms(const Call& call) {
@@ -151,7 +135,7 @@ Value trace_of(const Call& call) {
   return sum(diagonal(a, fixed(0)));
 }
 
-Value cross_product(const Call& call) {
+Value cross_of(const Call& call) {
   demand_numbers(call);
   const Value& x = call[0];
   Value y = call[1];
@@ -167,26 +151,17 @@ Value cross_product(const Call& call) {
   if (call.size() > 2) axis = axis_argument(call[2], call.name);
   demand(call, compare(Op::eq, extent_of(x.shape(), axis), fixed(3)),
          "must have a dimension with 3 elements");
-  const auto part = [axis](const Value& a, int k) { return slice(a.array(), axis, fixed(k % 3), fixed(1)); };
-  Values parts;
-  for (int k = 1; k <= 3; ++k) {
-    parts.push_back(binary(BinaryOp::minus, binary(BinaryOp::times, part(x, k), part(y, k + 1)),
-                           binary(BinaryOp::times, part(x, k + 1), part(y, k))));
-  }
-  return concatenate(parts, axis, true);
+  return cross_product(x.array(), y.array(), axis, matlab_arithmetic);
 }
 
 Value kronecker(const Call& call) {
   demand_numbers(call);
-  Values pair{call[0], {}};
+  Value result = call[0];
   for (const Value& next : call.args.subspan(1)) {
-    pair[1] = next;
-    const DType type = floating_type(pair);
-    const Array a = matrix(call, pair[0], type);
-    const Array b = matrix(call, next, type);
-    pair[0] = repeat_each(a, extents_of(b)) * tile(b, extents_of(a));
+    const DType type = floating_type(Values{result, next});
+    result = kronecker_product(matrix(call, result, type), matrix(call, next, type));
   }
-  return pair[0];
+  return result;
 }
 
 }  // namespace
@@ -240,7 +215,7 @@ void add_matrices(std::vector<Builtin>& table) {
       return like(call[0], triangle(matrix(call, call[0], call[0].type()), offset_argument(call), upper));
     });
   }
-  family.add("cross", 2, 3, cross_product);
+  family.add("cross", 2, 3, cross_of);
   family.add("kron", 2, unlimited, kronecker);
   for (const auto add : {add_divisions, add_factorisations, add_pages, add_transforms}) add(table);
 }

@@ -23,7 +23,5 @@ void demand_whole(const Call& call);
 
 /// Of a square matrix: Inf throughout if it is singular.
 [[nodiscard]] Array inverse_of(const Call& call, const Array& a);
-/// Of a finite matrix.
-[[nodiscard]] Array singular_values_of(const Array& a);
 
 }  // namespace weft::matlab::library

@@ -1,31 +1,21 @@
 // MATLAB's functions on each page of an array. A page is the matrix on the first two axes.
 #include <algorithm>
 
-#include "array/evaluate.h"
 #include "linalg/dense.h"
+#include "linalg/pages.h"
 #include "linalg/product.h"
 #include "matlab/builtins/evaluator.h"
 #include "matlab/builtins/matrices.h"
-#include "ops/linear_algebra.h"
-#include "ops/sizes.h"
-#include "weft/arrayfun.h"
-#include "weft/elementwise.h"
-#include "weft/reduce.h"
+#include "weft/shape.h"
 
 namespace weft::matlab::library {
 namespace {
-
-Extents with_page(Extents shape, const Extent& rows, const Extent& columns) {
-  shape[0] = rows;
-  shape[1] = columns;
-  return shape;
-}
 
 /// The shape that the arguments' pages broadcast to, with 1 x 1 for the page itself.
 Extents page_grid(const Call& call) {
   Value grid = Value::number(0);
   for (const Value& a : call.args) {
-    const Value own = linalg::filled(0, f64, with_page(a.shape(), fixed(1), fixed(1)));
+    const Value own = linalg::filled(0, f64, linalg::with_page(a.shape(), fixed(1), fixed(1)));
     grid = linalg::filled(0, f64, common_shape(grid, own, call.name));
   }
   return grid.shape();
@@ -57,37 +47,6 @@ Value page_product(const Call& call) {
   return linalg::multiply(in_precision(pair[0], type), in_precision(pair[1], type));
 }
 
-/// With three axes: the last counts the pages of the grid, or has extent 1 if they all share one.
-Array stacked(const Array& a, const Extents& grid) {
-  const Extents page{length_of(a, 0), length_of(a, 1)};
-  if (same(count_of(a), count_of(page))) return with_shape(a, {page[0], page[1], fixed(1)});
-  const Array all_pages = expand(a, with_page(grid, page[0], page[1]));
-  return Array(stage(with_shape(all_pages, {page[0], page[1], count_of(grid)}).node()));
-}
-
-Array page_of(const Array& pages, const Extent& k) {
-  const Array page = length_of(pages, 2).is(1) ? pages : slice(pages, 2, k, fixed(1));
-  return with_shape(page, {length_of(pages, 0), length_of(pages, 1)});
-}
-
-/// Solves small square systems in one kernel. Gives nothing if they are large, or if one is ill-conditioned
-/// and so may need a warning.
-std::optional<Array> small_solutions(const Array& a, const Array& b, const Extents& grid) {
-  constexpr std::int64_t largest_order = 16;
-  const std::int64_t n = a.extent(0);
-  if (n < 2 || n > largest_order || a.extent(1) != n || b.extent(0) != n || b.extent(1) > largest_order)
-    return {};
-  const Array left = stacked(a, grid);
-  const Array right = stacked(b, grid);
-  const auto solve_page = [&](const Array& k) {
-    const Solution solution = detail::solve(page_of(left, Extent(k)), page_of(right, Extent(k)));
-    return std::pair(solution.x, solution.rcond);
-  };
-  const auto [x, ratios] = weft::arrayfun(solve_page, positions(count_of(grid)));
-  if (!all_of(ratios > 1000 * epsilon_of(a.dtype())).item<bool>()) return {};
-  return with_shape(x, with_page(grid, n, b.extent(1)));
-}
-
 std::optional<Value> at_once(const std::string& name, const Call& call, const Extents& grid) {
   constexpr std::array elementwise{"plus", "minus", "times", "rdivide", "ldivide", "power"};
   if (std::ranges::count(elementwise, name) > 0)
@@ -99,11 +58,11 @@ std::optional<Value> at_once(const std::string& name, const Call& call, const Ex
   const auto operand = [&](std::size_t k) { return convert(call[k].array(), floating_type(call.args)); };
   if (call.size() == 1 && name == "inv") {
     const Array a = operand(0);
-    return small_solutions(a, linalg::identity(a.dtype(), length_of(a, 0), length_of(a, 0)), grid);
+    return linalg::solve_small_pages(a, linalg::identity(a.dtype(), length_of(a, 0), length_of(a, 0)), grid);
   }
-  if (call.size() == 2 && name == "mldivide") return small_solutions(operand(0), operand(1), grid);
+  if (call.size() == 2 && name == "mldivide") return linalg::solve_small_pages(operand(0), operand(1), grid);
   if (call.size() == 2 && name == "mrdivide") {
-    if (const auto x = small_solutions(transpose(operand(1)), transpose(operand(0)), grid))
+    if (const auto x = linalg::solve_small_pages(transpose(operand(1)), transpose(operand(0)), grid))
       return transpose(*x);
   }
   return {};
@@ -122,11 +81,11 @@ Values each_page(const Call& whole_call) {
   const std::int64_t count = count_of(grid).known();
   if (count == 0) raise("", "pagefun: there are no pages, so the size of the result is unknown");
   std::vector<Array> stacks;
-  for (const Value& a : call.args) stacks.push_back(stacked(a.array(), grid));
+  for (const Value& a : call.args) stacks.push_back(linalg::stacked(a.array(), grid));
   std::vector<Values> pages(call.nargout);
   for (std::int64_t k = 0; k < count; ++k) {
     Values arguments;
-    for (const Array& stack : stacks) arguments.emplace_back(page_of(stack, k));
+    for (const Array& stack : stacks) arguments.emplace_back(linalg::page_of(stack, k));
     const Values results = whole_call.evaluator().call_back(function, arguments, call.nargout);
     if (std::ssize(results) < call.nargout || !std::ranges::all_of(results, &Value::is_defined))
       raise(call_id, "function returned fewer than nargout values");
@@ -138,7 +97,7 @@ Values each_page(const Call& whole_call) {
   Values results;
   for (const Values& parts : pages) {
     const Extents& page = parts[0].shape();
-    results.push_back(reshaped(concatenate(parts, 2, true), with_page(grid, page[0], page[1])));
+    results.push_back(reshaped(concatenate(parts, 2, true), linalg::with_page(grid, page[0], page[1])));
   }
   return results;
 }

@@ -17,7 +17,7 @@ Value reduce(const Call& call, const Array& a, Op combine) {
 
 /// What a sum or a product works on, once the options are taken from its call.
 struct Terms {
-  Terms(Call& call, Op combine) {
+  explicit Terms(Call& call) {
     const auto options = take_options(call, 1, {"native", "double", "default", "omitnan", "includenan"});
     demand_at_most(call, 2);
     demand_one_of(call, options, {"native", "double", "default"});
@@ -26,41 +26,41 @@ struct Terms {
     // Integers would saturate on the way, so the order of the terms would matter.
     if (native && call.name != "mean") unsupported_form(call, "of integers with 'native'");
     values = has(options, "double") ? in_precision(call[0], f64) : floating(call[0]);
-    if (!has(options, "omitnan")) return;
-    present = !isnan(values);
-    values = select(*present, values, constant(combine == Op::add ? 0 : 1, values.dtype()));
+    nans = has(options, "omitnan") ? Nans::skipped : Nans::included;
+  }
+
+  /// The values, with a number that changes nothing in place of each NaN that is to be skipped.
+  [[nodiscard]] Array neutralised(Op combine) const {
+    if (nans == Nans::included) return values;
+    return select(isnan(values), constant(combine == Op::add ? 0 : 1, values.dtype()), values);
   }
 
   Array values;
-  /// With 'omitnan', which of them count.
-  std::optional<Array> present;
+  Nans nans;
   /// Whether the result is wanted in the class of integer or logical terms.
   bool native = false;
 };
 
 Value total(Call call, Op combine) {
   if (const auto result = fold_list(call, combine, floating_type(call.args.first(1)))) return *result;
-  const Terms terms(call, combine);
-  return reduce(call, terms.values, combine);
+  const Terms terms(call);
+  return reduce(call, terms.neutralised(combine), combine);
 }
 
 Value running(Call call, Op combine) {
-  const Terms terms(call, combine);
-  const Along x = along(call, terms.values, 1);
+  const Terms terms(call);
+  const Along x = along(call, terms.neutralised(combine), 1);
   return scan(combine, x.a, x.axis);
 }
 
 Value mean_of(Call call) {
-  const Terms terms(call, Op::add);
+  const Terms terms(call);
   const Along x = across(call, widen_empty(terms.values), 1, first_long_axis);
   const auto finished = [&](const Array& means) {
     return terms.native && is_integer(call[0].type()) ? to_type(means, call[0].type()) : means;
   };
-  if (terms.present) {
-    const Array counts = convert(widen_empty(*terms.present), i64);
-    return finished(x.fold(Op::add) / across(call, counts, 1, first_long_axis).fold(Op::add));
-  }
-  const Array result = average(x.a, Folding(extents_of(x.a), x.axis));
+  const Array result = average(x.a, Folding(extents_of(x.a), x.axis), terms.nans);
+  if (terms.nans == Nans::skipped) return finished(result);
   // By default an empty row is averaged down its columns, of which it has none.
   if (call.size() > 1 || x.axis == 0 || assume(compare(Op::lt, fixed(0), x.length())))
     return finished(result);

@@ -6,7 +6,6 @@
 #include "matlab/values/maybe_empty.h"
 #include "ops/accumulate.h"
 #include "ops/pick.h"
-#include "ops/sizes.h"
 #include "ops/sort.h"
 #include "weft/elementwise.h"
 
@@ -15,12 +14,8 @@ namespace {
 
 /// The first or last nonzero position, as a vector of one or none. It needs no list of them all.
 Array one_nonzero(const Array& mask, bool last) {
-  const Op combine = last ? Op::max : Op::min;
-  const Array flat = laid_along(mask, 0);
-  const Extent n = count_of(flat);
-  const Array none = last ? constant(-1, i64) : n.array();
-  const Array position = fold_all(combine, select(flat, positions(n), none));
-  const Array found = map(Op::in_range, {position, n.array()});
+  const Array position = outermost_nonzero(mask, last);
+  const Array found = map(Op::in_range, {position, count_of(mask).array()});
   if (assume(found)) return laid_along(position, 0);
   return expand(position, {in_kernel() ? Extent(convert(found, i64)) : fixed(0)});
 }
@@ -45,9 +40,10 @@ Values find_nonzero(const Call& call) {
   const Array list = found_positions(call);
   const Extents& from = call[0].shape();
   const bool plain_mask = call[0].type() == boolean && call.size() == 1 && call.nargout <= 1;
-  const bool bare = from[0].is(0) && count_of(Extents(from.begin() + 1, from.end())).is(0) && !plain_mask;
-  const Array at = call[0].is_scalar() || bare
-                       ? with_shape(list, Extents(2, bare ? fixed(0) : count_of(list)))
+  const bool is_plain_empty =
+      from[0].is(0) && count_of(Extents(from.begin() + 1, from.end())).is(0) && !plain_mask;
+  const Array at = call[0].is_scalar() || is_plain_empty
+                       ? with_shape(list, Extents(2, is_plain_empty ? fixed(0) : count_of(list)))
                        : oriented(list, call[0]);
   Values results = call.nargout <= 1
                        ? Values{one_based(at)}
@@ -68,22 +64,21 @@ std::pair<Array, Array> comparable_pair(const Call& call) {
   return {convert(a, type), convert(b, type)};
 }
 
-/// Integers that are equal just where complex values equal members of a set: each part's place among the
-/// set's.
-Values integer_keys(const Call& call) {
-  const DType type = complex_type(floating_type(call.args));
-  const Array set = laid_along(convert(call[1].array(), type), 0);
-  const Array real_parts = sort(real(set), 0, false, false).values;
-  const Array imaginary_parts = sort(imag(set), 0, false, false).values;
-  const auto keys = [&](const Array& z, double absent) {
-    const auto key = [absent](const Term& x, const Term& y, const Term& n) {
-      return select(x < 0 || y < 0, absent, x * n + y);
-    };
-    return each(i64, key, last_match(real_parts, real(z)), last_match(imaginary_parts, imag(z)),
-                count_of(set).array());
-  };
-  // NaN has no place, and matches nothing.
-  return {keys(convert(call[0].array(), type), -1), keys(set, -2)};
+/// For each element of the first argument, the position of its match in the second, or -1.
+Array member_positions(const Call& call) {
+  const bool with_positions = call.nargout > 1;
+  if (is_complex(call[0].type()) || is_complex(call[1].type())) {
+    const DType type = floating_type(call.args);
+    return find_members(laid_along(convert(call[1].array(), type), 0), convert(call[0].array(), type),
+                        with_positions);
+  }
+  const auto [a, set] = comparable_pair(call);
+  const Array exact_set = laid_along(real_array(call[1], call.name), 0);
+  const bool rounds = exact_set.dtype() != set.dtype() && size_of(exact_set.dtype()) >= size_of(set.dtype());
+  if (!with_positions || !rounds) return find_members(laid_along(set, 0), a, with_positions);
+  // Of members that round to one number, Octave names the largest.
+  const Sorted sorted = sort(exact_set, 0, false, true);
+  return last_match(Sorted{convert(sorted.values, a.dtype()), sorted.positions}, a);
 }
 
 Values member_of(const Call& call) {
@@ -95,30 +90,8 @@ Values member_of(const Call& call) {
   }
   demand_array(call, call[0]);
   demand_array(call, call[1]);
-  if (is_complex(call[0].type()) || is_complex(call[1].type()))
-    return member_of({call.name, integer_keys(call), call.nargout});
-  const auto [a, members] = comparable_pair(call);
-  const Array set = laid_along(members, 0);
-  // One value is better compared with each member, unless a kernel can search a set sorted beforehand.
-  constexpr std::int64_t short_set = 32;
-  // Of members that round to one number, Octave names the largest.
-  const Array exact_set = laid_along(real_array(call[1], call.name), 0);
-  const bool by_value = call.nargout > 1 && exact_set.dtype() != set.dtype() &&
-                        size_of(exact_set.dtype()) >= size_of(set.dtype());
-  Array place;
-  if (call[0].is_scalar() && !by_value && (!in_kernel() || is_traced(set) || set.numel() <= short_set)) {
-    const Array none = constant(-1, i64);
-    place = maximum(fold_all(Op::max, select(set == a, positions(count_of(set)), none)), none);
-  } else {
-    const Sorted sorted = sort(by_value ? exact_set : set, 0, false, true);
-    place = generate(i64, extents_of(a), {last_match(convert(sorted.values, a.dtype()), a), sorted.positions},
-                     arithmetic_work, [](const ElementIndex& at, const Inputs& in) {
-                       const Mutable found(in[0].at(at.axes()));
-                       only_if(found.get() >= 0, [&] { found.set(in[1][found.get()]); });
-                       return found.get();
-                     });
-  }
-  return {test([](const Term& k) { return k >= 0; }, place), one_based(place)};
+  const Array position = member_positions(call);
+  return {test([](const Term& k) { return k >= 0; }, position), one_based(position)};
 }
 
 void demand_ascending(const Call& call, const Array& table) {
@@ -158,20 +131,7 @@ Values count_in_bins(const Call& call) {
   demand_ascending(call, edges);
   const Along x = along(call, values, 2, first_long_axis);
   const Array bin = with_shape(bins_of(call, values, edges), extents_of(x.a));
-  const Extents shape = resized(extents_of(x.a), x.axis, count_of(edges));
-  const Array slots = generate(i64, extents_of(bin), {bin, edges}, 2 * arithmetic_work,
-                               [axis = x.axis](const ElementIndex& at, const Inputs& in) {
-                                 const std::vector<Term> axes = at.axes();
-                                 Term slot = 0;
-                                 for (std::size_t k = axes.size(); k-- > 0;) {
-                                   slot = k == axis ? slot * in[1].count() + maximum(in[0].at(axes) - 1, 0)
-                                                    : slot * in[0].extent(k) + axes[k];
-                                 }
-                                 return slot;
-                               });
-  const Array counts =
-      accumulate(Op::add, slots, convert(convert(bin, boolean), i64), count_of(shape), constant(0, i64));
-  return {with_shape(convert(counts, f64), shape), convert(bin, f64)};
+  return {convert(count_bins(bin - constant(1, i64), x.axis, count_of(edges)), f64), convert(bin, f64)};
 }
 
 }  // namespace
@@ -181,7 +141,8 @@ void add_searching(std::vector<Builtin>& table) {
   const auto beyond_matrices = [](std::span<const Value> args) { return args[0].shape().size() > 2; };
   family.with({.special_cases_short_axes = beyond_matrices}).add("find", 1, 3, 3, find_nonzero);
   family.add("nonzeros", 1, 1, [](const Call& call) {
-    return like(call[0], gather(call[0].array(), nonzero_positions(convert(call[0].array(), boolean))));
+    return like(call[0],
+                take(call[0].array(), {Pick::listed(nonzero_positions(convert(call[0].array(), boolean)))}));
   });
   family.add("ismember", 2, 3, 2, member_of);
   family.add("lookup", 2, 3, look_up);

@@ -134,11 +134,7 @@ Value shift_spectrum(const Call& call, int direction) {
 Value rotate(const Call& call) {
   const double turns = call.size() > 1 ? required_number(call[1], "the number of turns of rot90") : 1;
   if (turns != std::floor(turns) || std::isinf(turns)) raise("", "rot90: K must be a single real integer");
-  const auto quarter = static_cast<int>(turns - 4 * std::floor(turns / 4));
-  Array a = movable(call);
-  if (quarter == 1 || quarter == 2) a = flip(a, 1);
-  if (quarter >= 2) a = flip(a, 0);
-  return like(call[0], quarter % 2 == 1 ? transpose(a) : a);
+  return like(call[0], rotate_quarters(movable(call), static_cast<int>(turns - 4 * std::floor(turns / 4))));
 }
 
 Values grid(const Call& call, bool swapped) {
@@ -175,25 +171,21 @@ Extents folded_dimensions(const Call& call, std::size_t rank) {
 Value linear_index(const Call& call) {
   demand_numbers(call);
   const Extents shape = folded_dimensions(call, call.size() - 1);
-  Array position = zero_based(call, call.args.back(), shape.back());
-  for (std::size_t k = shape.size() - 1; k-- > 0;) {
+  std::vector<Array> subscripts;
+  for (std::size_t k = 0; k < shape.size(); ++k) {
     demand(call, same_shape(call[k + 1].shape(), call.args.back().shape()),
            "all subscripts must be of the same size");
-    position = position * shape[k].array() + zero_based(call, call[k + 1], shape[k]);
+    subscripts.push_back(zero_based(call, call[k + 1], shape[k]));
   }
-  return one_based(position);
+  return one_based(ravel_index(subscripts, shape));
 }
 
 Values subscripts(const Call& call) {
   demand_numbers(call);
   const Extents shape = folded_dimensions(call, static_cast<std::size_t>(std::max(call.nargout, 1)));
-  Array rest = zero_based(call, call[1], count_of(shape));
   Values results;
-  for (std::size_t k = 0; k + 1 < shape.size(); ++k) {
-    results.emplace_back(one_based(rest % shape[k].array()));
-    rest = rest / shape[k].array();
-  }
-  results.emplace_back(one_based(rest));
+  for (const Array& subscript : unravel_index(zero_based(call, call[1], count_of(shape)), shape))
+    results.emplace_back(one_based(subscript));
   return results;
 }
 

@@ -1,13 +1,11 @@
 #include "matlab/builtins/shared_rules.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "array/trace.h"
 #include "matlab/values/numeric.h"
 #include "weft/elementwise.h"
 #include "weft/reduce.h"
-#include "weft/shape.h"
 
 namespace weft::matlab::library {
 namespace {
@@ -34,12 +32,10 @@ Value listwise(const Call& call, const std::function<Value(const Call&)>& f) {
   return collect(type, list->shape(), std::move(results));
 }
 
-Term is_finite(const Term& x) {
-  if (is_complex(x.type())) return is_finite(x.real()) && is_finite(x.imag());
-  return is_float(x.type()) ? abs(x) < infinity : x == x.real();
+Array matlab_arithmetic(Op op, const Array& a, const Array& b) {
+  const BinaryOp symbol = op == Op::add ? BinaryOp::plus : op == Op::sub ? BinaryOp::minus : BinaryOp::times;
+  return binary(symbol, a, b).array();
 }
-
-Term is_integral(const Term& x) { return is_float(x.type()) ? x == floor(x) && is_finite(x) : is_finite(x); }
 
 DType floating_type(std::span<const Value> values) {
   const bool single = std::ranges::any_of(values, [](const Value& a) { return part_type(a.type()) == f32; });
@@ -181,21 +177,7 @@ Along across(const Call& call, const Array& a, std::size_t dim, DefaultAxis fall
   std::ranges::sort(axes);
   if (!is_vector(call[dim]) || std::ranges::adjacent_find(axes) != axes.end())
     raise("", "{}: DIM must be a vector of different dimensions", call.name);
-  Extents shape = extents_of(a);
-  const std::size_t first = axes.front();
-  if (first >= shape.size()) return along(a, first);
-
-  // The other axes move up beside the first, and are merged with it.
-  Axes order(shape.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_partition(order.begin() + static_cast<std::ptrdiff_t>(first), order.end(), [&](int axis) {
-    return std::ranges::binary_search(axes, static_cast<std::size_t>(axis));
-  });
-  for (const std::size_t axis : axes) {
-    if (axis != first && axis < shape.size())
-      shape[first] = shape[first] * std::exchange(shape[axis], fixed(1));
-  }
-  return {with_shape(std::ranges::is_sorted(order) ? a : permute(a, order), shape), first};
+  return along(merge_axes(a, axes), axes.front());
 }
 
 Array Along::fold(Op combine) const { return detail::fold(combine, a, Folding(extents_of(a), axis)); }

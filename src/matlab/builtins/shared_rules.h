@@ -35,9 +35,8 @@ template <class F, class... Arrays>
 /// Runs an element-wise builtin on each element of short lists in turn, so that what is known of them, as
 /// of `floor(size(x) / 2)`, stays known. Other arguments go to `f` as they are.
 [[nodiscard]] Value listwise(const Call& call, const std::function<Value(const Call&)>& f);
-[[nodiscard]] Term is_finite(const Term& x);
-/// Finite, and without a fraction.
-[[nodiscard]] Term is_integral(const Term& x);
+/// MATLAB's `+`, `-` and `.*`, as the BinaryRule of an array operation.
+[[nodiscard]] Array matlab_arithmetic(Op op, const Array& a, const Array& b);
 
 // Classes.
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/pick.h"
 #include "ops/sort.h"
 #include "weft/elementwise.h"
 
@@ -70,24 +71,20 @@ Values unique_values(Call call) {
   demand_one_of(call, options, {"first", "last", "sorted", "stable"});
   if (has(options, "stable") && call.nargout > 2) unsupported_form(call, "with 'stable' and three outputs");
   if (x.is_empty()) {
-    const bool bare = std::ranges::all_of(x.shape(), [](const Extent& extent) { return extent.is(0); });
-    return {bare ? x : reshaped(x, {fixed(0), fixed(1)}), Value::empty(), Value::empty()};
+    const bool is_plain_empty =
+        std::ranges::all_of(x.shape(), [](const Extent& extent) { return extent.is(0); });
+    return {is_plain_empty ? x : reshaped(x, {fixed(0), fixed(1)}), Value::empty(), Value::empty()};
   }
   const Groups groups = group(x.array(), call.nargout > 2);
   Array origins = has(options, "last") ? groups.last : groups.first;
   if (has(options, "stable")) origins = sort(origins, 0, false, false).values;
-  const Array values = has(options, "stable") ? gather(x.array(), origins) : groups.values;
+  const Array values = has(options, "stable") ? take(x.array(), {Pick::listed(origins)}) : groups.values;
   Values results{like(x, oriented(values, x)), one_based(origins)};
   if (call.nargout > 2) results.emplace_back(one_based(groups.labels));
   return results;
 }
 
 }  // namespace
-
-Array gather(const Array& a, const Array& positions) {
-  return generate(a.dtype(), extents_of(positions), {a, positions}, arithmetic_work,
-                  [](const ElementIndex& at, const Inputs& in) { return in[0][in[1].at(at.axes())]; });
-}
 
 void demand_array(const Call& call, const Value& a) {
   if (!a.is_array()) unsupported_form(call, fmt::format("of a {}", a.class_name()));

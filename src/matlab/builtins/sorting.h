@@ -7,8 +7,6 @@ namespace weft::matlab::library {
 void add_searching(std::vector<Builtin>& table);
 void add_accumulation(std::vector<Builtin>& table);
 
-/// The elements at linear positions that are in bounds, in the shape of the positions.
-[[nodiscard]] Array gather(const Array& a, const Array& positions);
 void demand_array(const Call& call, const Value& a);
 /// A list of what was found in `source`: a row if that is one, and otherwise a column.
 [[nodiscard]] Array oriented(const Array& list, const Value& source);

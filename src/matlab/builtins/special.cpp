@@ -28,26 +28,6 @@ Term plain(const Term& x) {
   return Term::apply(op, {x});
 }
 
-/// Multiplying is exact as far as a double can be, which no device promises of its gamma function.
-Term gamma_function(const Term& x) {
-  constexpr int last_exact = 23;
-  const Term whole = x == floor(x);
-  const Term small = whole && x >= 1 && x <= last_exact;
-  const Mutable product(x.like(1).to(f64));
-  repeat(1, select(small, x, 1).to(i64), [&](const Term& k) { product.set(product.get() * k.to(f64)); });
-  const Mutable result(select(small, product.get().to(x.type()), infinity));
-  only_if(!small && !(whole && x < 0), [&] { result.set(plain<Op::tgamma>(x)); });
-  return result.get();
-}
-
-/// From the exponent, since a logarithm rounds what lies just above a power of two down onto it.
-Term next_power(const Term& x) {
-  const auto [fraction, exponent] = frexp(abs(x));
-  return select(is_finite(x), select(fraction == 0.5, exponent - 1, exponent), abs(x));
-}
-
-Term gamma_is_negative(const Term& x) { return x < 0 && x != floor(x) && floor(x) != 2 * floor(x / 2); }
-
 Value log_gamma(const Call& call) {
   const Array x = real_argument(call, 0);
   const Array magnitude = map_terms(x.dtype(), function_work, plain<Op::lgamma>, x);
@@ -55,15 +35,6 @@ Value log_gamma(const Call& call) {
   return make_complex(
       magnitude,
       each(x.dtype(), [](const Term& t) { return select(gamma_is_negative(t), t.like(pi), 0); }, x));
-}
-
-Term log_beta(const Term& a, const Term& b) {
-  return plain<Op::lgamma>(a) + plain<Op::lgamma>(b) - plain<Op::lgamma>(a + b);
-}
-
-Term beta_function(const Term& a, const Term& b) {
-  const Term size = exp(log_beta(a, b));
-  return select(gamma_is_negative(a) ^ gamma_is_negative(b) ^ gamma_is_negative(a + b), -size, size);
 }
 
 Value of_two(const Call& call, Term (*f)(const Term&, const Term&)) {
@@ -78,15 +49,6 @@ Value of_two(const Call& call, Term (*f)(const Term&, const Term&)) {
 }
 
 Term is_odd(const Term& n) { return abs(n - 2 * trunc(n / 2)) == 1; }
-
-Term root(const Term& x, const Term& degree) {
-  const Term n = abs(degree);
-  const Term guess = copysign(pow(abs(x), 1 / n), x);
-  // A step of Newton's method, as a small correction, makes the roots of whole powers exact.
-  const Term better = guess + (x / pow(guess, n - 1) - guess) / n;
-  const Term y = select(is_integral(n) && is_finite(better), better, guess);
-  return select(degree < 0, 1 / y, y);
-}
 
 Value nth_root(const Call& call) {
   demand_numbers(call);
@@ -107,7 +69,7 @@ Value nth_root(const Call& call) {
   demand(call, test([](const Term& t) { return t != 0; }, n), "N must be a real nonzero scalar");
   demand(call, test([](const Term& t, const Term& m) { return !(t < 0) || is_odd(m); }, x, n),
          "N must be an odd integer if X contains negative values");
-  return map_terms(x.dtype(), 2 * function_work, root, x, n);
+  return map_terms(x.dtype(), 2 * function_work, real_root, x, n);
 }
 
 }  // namespace
@@ -121,11 +83,9 @@ void add_special(std::vector<Builtin>& table) {
   add_real(family, "erfcinv", erfcinv);
   add_real(family, "gamma", gamma_function);
   add_real(family, "cbrt", plain<Op::cbrt>);
-  family.add("sinc", 1, 1, [](const Call& call) {
-    const auto ratio = [](const Term& x) { return select(x == 0, 1, sin(pi * x) / (pi * x)); };
-    return map_terms(f64, function_work, ratio, real_argument(call, 0));
-  });
-  add_real(family, "nextpow2", next_power);
+  family.add("sinc", 1, 1,
+             [](const Call& call) { return map_terms(f64, function_work, sinc, real_argument(call, 0)); });
+  add_real(family, "nextpow2", next_power_of_two);
   family.add("psi", 1, 2, [](const Call& call) {
     if (call.size() == 2) unsupported_form(call, "of a higher order");
     const Array x = real_argument(call, 0);

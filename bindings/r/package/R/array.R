@@ -8,6 +8,17 @@ setOldClass(c("weft_varying", "weft_array"))
 op <- function(.name, ...) .Call(C_apply, .name, list(...))
 op_on_list <- function(name, arguments) .Call(C_apply, name, arguments)
 
+# Defines an S4 method for a function of R's that is no S3 generic. tools/generate.py looks for these calls.
+set_method <- function(name, definition, signatures = list("weft_array")) {
+  if (!is(get(name), "genericFunction") && !is.primitive(get(name))) setGeneric(name, where = topenv())
+  for (signature in signatures) setMethod(name, signature, definition, where = topenv())
+}
+
+# The same for a weft_array as either of two arguments, or both.
+set_pair_method <- function(name, definition) {
+  set_method(name, definition, list(c("weft_array", "ANY"), c("ANY", "weft_array"), c("weft_array", "weft_array")))
+}
+
 is_weft <- function(x) inherits(x, "weft_array")
 is_varying <- function(x) inherits(x, "weft_varying")
 any_weft <- function(values) {
@@ -25,8 +36,8 @@ coerce_to <- function(x, type) op("coerce", x, type)
 # Calls a function of R's on copies of the arrays among its arguments.
 on_host <- function(.f, ...) do.call(.f, lapply(list(...), gather), quote = TRUE)
 
-# Outside kernels, an ordinary operand that has been rearranged on the device counts as a double array. So it takes
-# the precision of a single that it will meet beforehand.
+# Gives an ordinary double vector the precision of the single that it will be combined with. Outside kernels that must
+# be done first, because once the vector has been rearranged on the device it counts as a double array.
 beside <- function(x, other) {
   adopts <- !tracing() && !is_weft(x) && is.double(x) && is_weft(other) && weft_type(other) == "single"
   if (adopts) weft_array(x, "single", weft_device(other)) else x
@@ -67,7 +78,7 @@ length.weft_varying <- function(x) Reduce(`*`, extents_of(x))
 
 dim.weft_varying <- function(x) {
   extents <- extents_of(need_axes(x))
-  if (length(extents) > 1L) join_vectors(extents)
+  if (length(extents) > 1L) concatenate_vectors(extents)
 }
 
 weft_array <- function(x, type = NULL, device = NULL) {
@@ -118,7 +129,7 @@ as.list.weft_array <- function(x, ...) {
 as_columns <- function(x) {
   if (length(extents_of(need_axes(x))) == 2L) return(x)
   result <- op("recycle", x, list(length(x), 1L))
-  if (is.null(names(x))) result else op("label", result, list(dimnames = joined_dimnames(x, NULL)))
+  if (is.null(names(x))) result else op("label", result, list(dimnames = outer_dimnames(x, NULL)))
 }
 
 # R would copy an array to the host to change its attributes. A compact sequence of its length stands in for
@@ -137,9 +148,6 @@ with_attribute <- function(x, set, value) {
   attributes(model) <- attributes_of(x)
   trusting(relabel(x, attributes(set(model, gather(value)))), "names")
 }
-`dim<-.weft_array` <- function(x, value) with_attribute(x, `dim<-`, value)
-`names<-.weft_array` <- function(x, value) with_attribute(x, `names<-`, value)
-`dimnames<-.weft_array` <- function(x, value) with_attribute(x, `dimnames<-`, value)
 
 heading <- function(x) {
   extents <- vapply(extents_of(x), function(n) if (is_weft(n)) "?" else format(n, scientific = FALSE), "")
@@ -153,7 +161,7 @@ print.weft_array <- function(x, ...) {
   if (!tracing()) print(gather(x), ...)
   invisible(x)
 }
-setMethod("show", "weft_array", function(object) invisible(print.weft_array(object)))
+set_method("show", function(object) invisible(print.weft_array(object)))
 
 str.weft_array <- function(object, ...) {
   cat(" ", heading(object), if (tracing()) "" else format(gather(object[seq_len(min(length(object), 5L))])),
@@ -171,8 +179,6 @@ quantile.weft_array <- function(x, ...) on_host(stats::quantile, x, ...)
 subset.weft_array <- function(x, ...) on_host(subset, x, ...)
 summary.weft_array <- function(object, ...) on_host(summary, object, ...)
 unique.weft_array <- function(x, ...) on_host(unique, x, ...)
-head.weft_array <- function(x, ...) if (has_axes(x)) utils::head.matrix(x, ...) else NextMethod()
-tail.weft_array <- function(x, ...) if (has_axes(x)) utils::tail.matrix(x, ...) else NextMethod()
 
 as.data.frame.weft_array <- function(x, row.names = NULL, optional = FALSE, ...) {
   if (is.array(x)) return(as.data.frame(gather(x), row.names, optional, ...))

@@ -149,5 +149,5 @@ leaves_of <- function(value) {
 label_result <- function(result, leaf, model) {
   if (is_varying(result)) return(doubting(result, "names", is_named(leaf)))
   if (is_scalar(leaf)) return(relabel(result, labels_of(model)))
-  relabel(result, list(dim = unlist(c(extents_of(leaf), extents_of(model))), dimnames = joined_dimnames(leaf, model)))
+  relabel(result, list(dim = unlist(c(extents_of(leaf), extents_of(model))), dimnames = outer_dimnames(leaf, model)))
 }

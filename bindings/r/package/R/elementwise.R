@@ -152,17 +152,9 @@ pmax <- function(..., na.rm = FALSE) {
   if (any_weft(list(...))) parallel_extreme("pmax", list(...), flag(na.rm)) else base::pmax(..., na.rm = na.rm)
 }
 
-# Defines a method for a weft_array as either of two arguments, or both.
-set_pair_method <- function(generic, definition) {
-  for (signature in list(c("weft_array", "ANY"), c("ANY", "weft_array"), c("weft_array", "weft_array"))) {
-    setMethod(generic, signature, definition, where = topenv())
-  }
-}
-
 # Given two S3 methods, as for a Date and a weft_array, R would use neither. It looks for an S4 method first.
 set_pair_method("Ops", Ops.weft_array)
 
-setGeneric("atan2")
 set_pair_method("atan2", function(y, x) {
   if (!tracing() && (is.complex(y) || is.complex(x))) on_host(base::atan2, y, x) else binary("atan2", y, x)
 })

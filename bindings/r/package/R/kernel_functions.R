@@ -76,14 +76,12 @@ traced_order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto
   na.last <- flag_or_na(na.last)
   for (key in keys) op("require", length(key) == length(keys[[1L]]), "argument lengths differ")
 
-  # Each sort is stable, so the first key goes last.
-  positions <- NULL
-  by <- function(key, decreasing) {
-    if (is.null(positions)) op("order", key, decreasing) else positions[op("order", key[positions], decreasing)]
-  }
-  for (k in rev(seq_along(keys))) {
-    positions <- by(keys[[k]], decreasing[k])
-    if (isFALSE(na.last)) positions <- by(!is.na(keys[[k]]), FALSE)
+  positions <- if (isFALSE(na.last)) {
+    # Whether a value is present counts for more than the value itself.
+    paired <- unlist(lapply(keys, function(key) list(!is.na(key), key)), recursive = FALSE)
+    op_on_list("order", c(list(as.list(rbind(FALSE, decreasing))), paired))
+  } else {
+    op_on_list("order", c(list(as.list(decreasing)), keys))
   }
   if (!is.na(na.last)) return(positions)
   complete <- !Reduce(`|`, lapply(keys, is.na))
@@ -166,10 +164,7 @@ kernel_functions <- c(
     "%in%" = when_traced(`%in%`, function(x, table) {
       if (is.null(x)) return(logical())
       if (is.null(table)) table <- logical()
-      matches <- outer_product(op("flatten", x), op("flatten", table), function(a, b) {
-        unary("isTRUE", a == b) | (is.na(a) & is.na(b) & is.nan(a) == is.nan(b))
-      })
-      trusting(rowSums(matches) > 0, "names")
+      trusting(op("in", x, table), c("names", "axes"))
     }),
     c = when_traced(c, combine),
     complex = when_traced(complex, traced_complex),
@@ -207,8 +202,7 @@ kernel_functions <- c(
   by_name(summary_names, summary_function),
   by_name(c("bitwAnd", "bitwOr", "bitwXor"), bitwise_function),
   # The package's own, for code that has not attached it.
-  by_name(c("atan2", "colMeans", "colSums", "crossprod", "det", "diag", "ifelse", "outer", "pmax", "pmin", "rowMeans",
-            "rowSums", "sd", "tcrossprod", "var", "which", "which.max", "which.min"),
+  by_name(c("ifelse", "pmax", "pmin", Filter(function(name) is(get(name), "genericFunction"), ls(topenv()))),
           function(name) get(name, topenv(environment())))
 )
 

@@ -92,31 +92,21 @@ spread <- function(name, x, skip_missing) {
   if (is.na(result) && anyNA(x)) NA_real_ else result
 }
 
-setGeneric("var")
-setMethod("var", "weft_array", function(x, y = NULL, na.rm = FALSE, use) {
+set_method("var", function(x, y = NULL, na.rm = FALSE, use) {
   if (!missing(use)) return(on_host(stats::var, x, y, na.rm, use))
   is_vector <- is.null(y) && length(extents_of(x)) == 1L && !identical(types_of(x), "complex")
   if (is_vector) spread("var", x, flag(na.rm)) else on_host(stats::var, x, y, na.rm)
 })
 
-setGeneric("sd")
-setMethod("sd", "weft_array", function(x, na.rm = FALSE) {
+set_method("sd", function(x, na.rm = FALSE) {
   if (identical(types_of(x), "complex")) on_host(stats::sd, x, na.rm) else spread("sd", x, flag(na.rm))
 })
 
 median.weft_array <- function(x, na.rm = FALSE, ...) {
   if (identical(types_of(x), "complex")) return(on_host(stats::median, x, na.rm))
   if (flag(na.rm)) x <- without_missing(x)
-  count <- length(x)
-  if (!tracing() && (count == 0L || anyNA(x))) return(vector(typeof(x))[NA_integer_])
-  sorted <- op("sort", x, FALSE)
-  if (is_weft(count) || count == 0L) sorted <- combine(sorted, NA)
-  lower <- sorted[[pmax((count + 1L) %/% 2L, 1L)]]
-  is_pair <- count %% 2L == 0L & count > 0L
-  if (!tracing()) return(if (is_pair) mean(c(lower, sorted[[count %/% 2L + 1L]])) else lower)
-  lower <- choose_by(anyNA(x), NA, lower)
-  if (is_false(is_pair)) return(lower)
-  either(is_pair & !anyNA(x), reduce("mean", combine(lower, sorted[[count %/% 2L + 1L]])), lower)
+  if (!tracing() && (length(x) == 0L || anyNA(x))) return(vector(typeof(x))[NA_integer_])
+  single_result(reduce("median", x))
 }
 
 position_of_extreme <- function(name, x) {
@@ -135,13 +125,10 @@ position_of_extreme <- function(name, x) {
   stats::setNames(position, names(x)[position])
 }
 
-setGeneric("which.max")
-setMethod("which.max", "weft_array", function(x) position_of_extreme("which.max", x))
-setGeneric("which.min")
-setMethod("which.min", "weft_array", function(x) position_of_extreme("which.min", x))
+set_method("which.max", function(x) position_of_extreme("which.max", x))
+set_method("which.min", function(x) position_of_extreme("which.min", x))
 
-setGeneric("which")
-setMethod("which", "weft_array", function(x, arr.ind = FALSE, useNames = TRUE) {
+set_method("which", function(x, arr.ind = FALSE, useNames = TRUE) {
   op("require", has_type(x, "logical"), "argument to 'which' is not logical")
   if (flag(arr.ind) && has_axes(x) || !is.null(names(x)) && !tracing()) {
     return(on_host(base::which, x, arr.ind, useNames))
@@ -161,17 +148,16 @@ margin_sums <- function(x, skip_missing, dims, columns, average) {
   op("label", op("recycle", result, extents[kept]), list(dimnames = labels))
 }
 
-set_margin_method <- function(generic, columns, average) {
-  setGeneric(generic, where = topenv())
-  setMethod(generic, "weft_array", where = topenv(), function(x, na.rm = FALSE, dims = 1, ...) {
-    no_more_arguments(generic, ...)
+margin_method <- function(name, columns, average) {
+  function(x, na.rm = FALSE, dims = 1, ...) {
+    no_more_arguments(name, ...)
     margin_sums(x, flag(na.rm), dims, columns, average)
-  })
+  }
 }
-set_margin_method("rowSums", columns = FALSE, average = FALSE)
-set_margin_method("colSums", columns = TRUE, average = FALSE)
-set_margin_method("rowMeans", columns = FALSE, average = TRUE)
-set_margin_method("colMeans", columns = TRUE, average = TRUE)
+set_method("rowSums", margin_method("rowSums", columns = FALSE, average = FALSE))
+set_method("colSums", margin_method("colSums", columns = TRUE, average = FALSE))
+set_method("rowMeans", margin_method("rowMeans", columns = FALSE, average = TRUE))
+set_method("colMeans", margin_method("colMeans", columns = TRUE, average = TRUE))
 
 running <- function(name, x) op("label", op("running", name, x), list(names = names(x)))
 
@@ -197,7 +183,7 @@ sort.weft_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
   if (is.null(names(x)) && !anyNA(x)) return(op("sort", x, decreasing))
   x <- c(x)
   sorted <- x[!is.na(x)]
-  sorted <- sorted[op("order", sorted, decreasing)]
+  sorted <- sorted[op("order", list(decreasing), sorted)]
   if (is.na(na.last)) sorted else if (na.last) c(sorted, x[is.na(x)]) else c(x[is.na(x)], sorted)
 }
 
@@ -208,14 +194,14 @@ diff.weft_array <- function(x, lag = 1L, differences = 1L, ...) {
   if (length(counts) != 2L || any(counts < 1L | counts %% 1 != 0)) {
     refuse("'lag' and 'differences' must be integers >= 1")
   }
-  for (turn in seq_len(differences)) {
-    extents <- extents_of(need_axes(x))
-    count <- if (length(extents) == 2L) extents[[1L]] else length(x)
-    if (!is_weft(count) && count <= lag) return(x[integer()])
-    if (is_weft(count) && length(extents) == 2L) op("require", count > lag, "diff of so few rows would be no matrix")
-    earlier <- count_up(pmax(count - lag, 0L))
-    later <- if (is_weft(earlier)) earlier + lag else (lag + 1L):count
-    x <- if (length(extents) == 2L) x[later, , drop = FALSE] - x[earlier, , drop = FALSE] else x[later] - x[earlier]
-  }
-  x
+  is_matrix <- length(extents_of(need_axes(x))) == 2L
+  count <- if (is_matrix) extents_of(x)[[1L]] else length(x)
+  dropped <- prod(counts)
+  if (!is_weft(count) && count <= dropped) return(x[integer()])
+  if (is_weft(count) && is_matrix) op("require", count > dropped, "diff of so few rows would be no matrix")
+  result <- op("diff", if (is_matrix) x else op("flatten", x), counts[1L], counts[2L])
+  if (is_varying(result)) return(doubting(result, "names", is_named(x)))
+  if (!is_named(x) && !is_one_dimensional(x)) return(result)
+  later <- (dropped + 1):count
+  relabel(result, labels_of(if (is_matrix) stand_in(x)[later, , drop = FALSE] else stand_in(x)[later]))
 }

@@ -1,9 +1,9 @@
-# Joining, repeating and rearranging.
+# Concatenating, repeating and rearranging.
 
 count_up <- function(count) if (is_weft(count)) op("seq_len", count) else seq_len(count)
 
-join_vectors <- function(parts) {
-  if (any_weft(parts)) op_on_list("join", c(0L, lapply(parts, op, .name = "flatten"))) else unlist(parts)
+concatenate_vectors <- function(parts) {
+  if (any_weft(parts)) op_on_list("concatenate", c(0L, lapply(parts, op, .name = "flatten"))) else unlist(parts)
 }
 
 combine <- function(..., recursive = FALSE, use.names = TRUE) {
@@ -20,7 +20,7 @@ combine_parts <- function(parts, use_names = TRUE) {
   if (any(vapply(parts, is.list, NA))) {
     return(unlist(lapply(parts, function(x) if (is_weft(x)) as.list(x) else x), FALSE, use_names))
   }
-  result <- join_vectors(parts)
+  result <- concatenate_vectors(parts)
   if (!use_names) return(trusting(result, "names"))
   if (is.null(names(parts)) && !any(vapply(parts, function(x) !is.null(names(x)), NA))) return(result)
   if (is_varying(result)) return(doubting(result, "names"))
@@ -32,7 +32,7 @@ stand_in <- function(x) if (!is.null(x)) `attributes<-`(raw(length(x)), attribut
 
 c.weft_array <- function(...) combine(...)
 
-# Joins along axis 1 or 2. A vector is one row or column, recycled.
+# Concatenates along axis 1 or 2. A vector is one row or column, recycled.
 bind <- function(axis, parts, code, level = 1) {
   if (any(vapply(parts, is.data.frame, NA))) return(bind_frames(axis, parts, code))
   symbols <- vapply(code, function(e) if (is.name(e) && level %in% 1:2) as.character(e) else "", "",
@@ -63,7 +63,7 @@ bind <- function(axis, parts, code, level = 1) {
   pieces <- lapply(seq_along(parts), function(k) {
     if (is_matrix[k]) parts[[k]] else op("recycle", parts[[k]], list(1L, width)[c(axis, across)])
   })
-  result <- op_on_list("join", c(axis - 1L, pieces))
+  result <- op_on_list("concatenate", c(axis - 1L, pieces))
   if (is_varying(result) || any(vapply(parts, is_varying, NA))) {
     return(doubting(result, "names", any(nzchar(given)) || any(vapply(parts, is_named, NA))))
   }
@@ -174,54 +174,25 @@ diagonal <- function(x, keep_names) {
   extents <- extents_of(need_axes(x))
   if (length(extents) > 2L) refuse("'x' is an array, but not one-dimensional")
   if (length(extents) == 2L) {
-    result <- op("flatten", x)[(count_up(Reduce(pmin, extents)) - 1) * (extents[[1L]] + 1) + 1]
+    result <- op("diag", x)
     labels <- lapply(dimnames(x), `[`, seq_along(result))
     same <- keep_names && length(labels) == 2L && identical(labels[[1L]], labels[[2L]])
     return(op("label", result, list(names = if (same) labels[[1L]])))
   }
   if (is_varying(x)) op("require", length(x) != 1L, "diag of one number would be an identity matrix of that size")
-  positions <- op("seq_len", length(x))
-  result <- choose_by(outer(positions, positions, "=="), op("recycle", x, list(length(x), length(x))), FALSE)
+  result <- op("diag", x)
   if (keep_names && !is.null(names(x))) op("label", result, list(dimnames = dimnames(diag(stand_in(x))))) else result
 }
 
-setGeneric("diag")
-setMethod("diag", "weft_array", function(x = 1, nrow, ncol, names = TRUE) {
+set_method("diag", function(x = 1, nrow, ncol, names = TRUE) {
   if (missing(nrow) && missing(ncol) && (is.matrix(x) || !is_scalar(x))) return(diagonal(x, flag(names)))
   x <- gather(x)
   callNextMethod()
 })
 
-outer_product <- function(a, b, f) {
-  a <- beside(a, b)
-  b <- beside(b, a)
-  sizes <- list(length(a), length(b))
-  left <- op("recycle", a, sizes)
-  right <- t(op("recycle", b, rev(sizes)))
-  result <- f(op("flatten", left), op("flatten", right))
-  op("require", length(result) == length(left), "dims [product ", length(left), "] do not match the length of object [",
-     length(result), "]")
-  result <- op("recycle", result, c(extents_of(need_axes(a)), extents_of(need_axes(b))))
-  if (is_varying(result)) return(doubting(result, "names", is_named(a) || is_named(b)))
-  op("label", result, list(dimnames = joined_dimnames(a, b)))
-}
+head.weft_array <- function(x, ...) if (has_axes(x)) utils::head.matrix(x, ...) else NextMethod()
+tail.weft_array <- function(x, ...) if (has_axes(x)) utils::tail.matrix(x, ...) else NextMethod()
 
-# For an array that has the axes of `a` and then those of `b`.
-joined_dimnames <- function(a, b) {
-  labels <- do.call(c, lapply(list(a, b), function(x) {
-    if (!is.array(x)) list(names(x)) else if (is.null(dimnames(x))) vector("list", length(dim(x))) else dimnames(x)
-  }))
-  if (any(lengths(labels) > 0L)) labels
-}
-
-setGeneric("outer")
-set_pair_method("outer", function(X, Y, FUN = "*", ...) {
-  if (identical(FUN, "*")) {
-    if (...length() > 0L) refuse("using ... with FUN = \"*\" is an error")
-    # R takes this for a matrix product, which is never integer.
-    return(outer_product(X, Y, function(a, b) if (identical(types_of(b), "double")) a * b else a / 1L * b))
-  }
-  f <- match.fun(FUN)
-  if (tracing()) f <- prepare(f)
-  outer_product(X, Y, function(a, b) f(a, b, ...))
-})
+`dim<-.weft_array` <- function(x, value) with_attribute(x, `dim<-`, value)
+`names<-.weft_array` <- function(x, value) with_attribute(x, `names<-`, value)
+`dimnames<-.weft_array` <- function(x, value) with_attribute(x, `dimnames<-`, value)

@@ -96,21 +96,30 @@ Value computed(const Arguments& x, int argument, F operation) {
 /// Elements of the first argument, in another order or shape.
 SEXP moved(const Arguments& x, const Array& a) { return to_r(with_elements(x.value(0), a)); }
 
-Array matrix_result(const std::string& name, const Values& values) {
+using Arrays = const std::vector<Array>&;
+
+/// Functions of the C++ API that R computes in floating point. The operands arrive in one type, with logicals
+/// and integers as doubles, and so with NA as a NaN.
+const std::map<std::string_view, Array (*)(Arrays)> floating_functions{
+    {"cholesky", [](Arrays x) { return cholesky(x[0]); }},
+    {"det", [](Arrays x) { return det(x[0]); }},
+    {"eigvalsh", [](Arrays x) { return eigvalsh(x[0]); }},
+    {"kron", [](Arrays x) { return kron(x[0], x[1]); }},
+    {"product", [](Arrays x) { return matmul(x[0], x[1]); }},
+    {"solve", [](Arrays x) { return x.size() == 1 ? inv(x[0]) : solve(x[0], x[1]); }},
+    {"svdvals", [](Arrays x) { return svdvals(x[0]); }},
+};
+
+Array floating_result(const std::string& name, const Values& values) {
   const Type type = common_type(values);
-  const auto operand = [&](std::size_t k) {
-    return coerce(values[k].array, type <= Type::integer ? Type::real : type);
-  };
-  const Array a = operand(0);
-  if (name == "product") return matmul(a, operand(1));
-  if (name == "solve") return values.size() == 1 ? inv(a) : solve(a, operand(1));
-  if (name == "det") return det(a);
-  if (name == "cholesky") return cholesky(a);
-  return name == "svdvals" ? svdvals(a) : eigvalsh(a);
+  std::vector<Array> operands;
+  for (const Value& value : values)
+    operands.push_back(coerce(value.array, type <= Type::integer ? Type::real : type));
+  return floating_functions.at(name)(operands);
 }
 
-/// One array, or a list of them.
-SEXP matrix_operation(const Arguments& x) {
+/// One array, or for a factorisation a list of them.
+SEXP floating_operation(const Arguments& x) {
   const std::string name = x.text(0);
   if (name == "eigh") {
     const EigResult result = eigh(floating(x.value(1)));
@@ -120,7 +129,33 @@ SEXP matrix_operation(const Arguments& x) {
     const SvdResult result = svd(floating(x.value(1)), name == "svd" ? Factors::reduced : Factors::complete);
     return to_r(Values{result.s, result.u, conj(transpose(result.vh))});
   }
-  return to_r(by_mode(x.values(1), [&](const Values& v) { return matrix_result(name, v); }, Mode::ordinary));
+  return to_r(
+      by_mode(x.values(1), [&](const Values& v) { return floating_result(name, v); }, Mode::ordinary));
+}
+
+/// Takes a list that says for each key whether it decreases, and then the keys, the most significant first.
+SEXP ordering(const Arguments& x) {
+  std::vector<Operand> keys;
+  for (int k = x.size() - 1; k > 0; --k) {
+    const bool decreasing = Arguments(x[0]).integer(k - 1) != 0;
+    keys.emplace_back(computed(x, k, [&](const Value& v) { return sort_key(v, decreasing); }).array);
+  }
+  return to_r(position_value(lexsort(keys), x.array(1)));
+}
+
+/// Takes an array, the lag and the order.
+SEXP lagged_differences(const Arguments& x) {
+  const auto count = [&](int k) { return static_cast<std::int64_t>(std::min(Rf_asReal(x[k]), 0x1p53)); };
+  const auto subtract = [](const Array& a, const Array& b) { return apply_binary("-", a, b).array; };
+  return to_r(computed(x, 0, [&](const Value& v) {
+    const Array samples = coerce(v.array, std::max(v.type(), Type::integer));
+    return frontend::differences(samples, count(1), count(2), subtract);
+  }));
+}
+
+SEXP diagonal(const Arguments& x) {
+  const Array a = x.array(0);
+  return moved(x, a.rank() == 2 ? flatten(diag(a)) : diag(reshape(a, {numel(a)})));
 }
 
 Axes axes_from(SEXP numbers) {
@@ -233,7 +268,8 @@ const Operations& array_operations() {
       {"flatten", [](X x) { return moved(x, flatten(x.array(0))); }},
       {"recycle", [](X x) { return moved(x, recycle(x.array(0), extents_from(x[1]))); }},
       {"permute", [](X x) { return moved(x, permute(x.array(0), axes_from(x[1]))); }},
-      {"join", concatenation},
+      {"concatenate", concatenation},
+      {"diag", diagonal},
 
       {"modes", [](X x) { return to_r_number(modes_of(x.value(0))); }},
       {"tag", [](X x) { return to_r(tag_of(x.value(0))); }},
@@ -290,12 +326,12 @@ const Operations& array_operations() {
          return to_r(computed(
              x, 0, [&](const Value& v) { return sort(reshape(v.array, {numel(v.array)}), 0, order); }));
        }},
-      {"order",
-       [](X x) {
-         return to_r(computed(x, 0, [&](const Value& v) { return order_of(v, x.integer(1) != 0); }));
-       }},
+      {"order", ordering},
+      {"diff", lagged_differences},
+      {"in",
+       [](X x) { return to_r(by_mode(x.values(), [](const Values& v) { return is_in(v[0], v[1]); })); }},
       {"which", [](X x) { return to_r(position_value(find(is_true(x.array(0))), x.array(0))); }},
-      {"matrix", matrix_operation},
+      {"floating", floating_operation},
       {"fft", [](X x) { return to_r(fft(coerce(x.array(0), Type::complex), axes_from(x[1]))); }},
 
       {"sequence", [](X x) { return to_r(sequence(x.value(0), x.value(1))); }},

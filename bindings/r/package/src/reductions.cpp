@@ -49,6 +49,28 @@ Value total(const Value& value, const Array& terms) {
                 select(overflows, tag_for(Mode::ordinary), tag_for(Mode::integer)));
 }
 
+/// The middle one of an odd number of integers or logicals keeps its type, and so does NA. Outside kernels,
+/// the R code has already answered for an empty vector and for one with NA.
+Value median_of(const Value& value) {
+  const Array a = in_line(value.array);
+  const bool is_discrete = value.type() <= Type::integer;
+  const bool is_odd = known_length(a).value_or(0) % 2 == 1;
+  if (!UploadCache::is_open()) return is_discrete && is_odd ? coerce(median(a), value.type()) : median(a);
+
+  const Array is_empty = numel(a) == fixed(0, i64);
+  const Array missing = is_empty || any_of(is_na(a));
+  // The median of nothing is an error in C++, so an empty vector gets one element.
+  const Array middle =
+      median(known_length(a) > 0 ? a : concatenate({a, full({cast(is_empty, i64)}, fixed(0, a.dtype()))}));
+  Array result = select(missing, na_of(middle.dtype()), middle);
+  if (!is_discrete) return result;
+  if (is_odd) return coerce(result, value.type());
+  const Mode own = value.type() == Type::logical ? Mode::logical : Mode::integer;
+  const Array keeps_type = missing || numel(a) % fixed(2, i64) == fixed(1, i64);
+  return tagged(result, only(own) | only(Mode::ordinary),
+                select(keeps_type, tag_for(own), tag_for(Mode::ordinary)));
+}
+
 }  // namespace
 
 Array floating(const Value& value) {
@@ -81,6 +103,7 @@ Value reduction(const std::string& name, const Value& value, bool skip_missing) 
   if (name == "prod") return prod(terms(1));
   if (name == "mean") return mean(x);
   check_ordered(value);
+  if (name == "median") return median_of(value);
   if (name == "var") return var(x);
   if (name == "sd") return stdev(x);
   return position_value(name == "which.max" ? argmax(x) : argmin(x), a).array;
@@ -102,15 +125,7 @@ Array margin_sum(const Value& value, const Axes& axes, bool skip_missing) {
 }
 
 Array margin_mean(const Value& value, const Axes& axes, bool skip_missing) {
-  const Array x = floating(value);
-  if (!skip_missing) return mean(x, axes);
-  const Array zero = fixed(0, x.dtype());
-  const Array count = cast(sum(!isnan(x), axes), x.dtype() == f32 ? f32 : f64);
-  // Dividing first cannot overflow, and a second pass makes up for its rounding.
-  const auto average = [&](const Array& terms) { return sum(select(isnan(x), zero, terms) / count, axes); };
-  const Array estimate = average(x);
-  const Array correction = average(x - estimate);
-  return estimate + select(isfinite(correction), correction, zero);
+  return skip_missing ? nanmean(floating(value), axes) : mean(floating(value), axes);
 }
 
 Array running(const std::string& name, const Value& value) {
@@ -132,13 +147,24 @@ Array running(const std::string& name, const Value& value) {
   return is_discrete ? coerce(result, Type::integer) : result;
 }
 
-Value order_of(const Value& value, bool decreasing) {
+Array sort_key(const Value& value, bool decreasing) {
   check_ordered(value);
   const Array keys = in_line(floating(value));
   // Adding 0 makes the two zeros tie, and one NaN for all does the same for NA.
   const Array signed_keys = (decreasing ? -keys : keys) + fixed(0, keys.dtype());
-  return position_value(argsort(select(isnan(keys), fixed(std::nan(""), keys.dtype()), signed_keys)),
-                        value.array);
+  return select(isnan(keys), fixed(std::nan(""), keys.dtype()), signed_keys);
+}
+
+Array is_in(const Value& x, const Value& table) {
+  const Type type = std::max(common_type({x, table}), Type::integer);
+  const Array values = flatten(coerce(x.array, type));
+  const Array members = coerce(table.array, type);
+  // The integers' NA is a number to C++, and so matches itself.
+  Array found = ismember(values, members);
+  if (type == Type::integer) return found;
+  const auto is_nan = [](const Array& a) { return isnan(a) && !is_na_proper(a); };
+  return found || (is_na_proper(values) && any_of(is_na_proper(members))) ||
+         (is_nan(values) && any_of(is_nan(members)));
 }
 
 }  // namespace weft::r

@@ -19,7 +19,9 @@ namespace weft::r {
 [[nodiscard]] Array margin_sum(const Value& value, const Axes& axes, bool skip_missing);
 [[nodiscard]] Array margin_mean(const Value& value, const Axes& axes, bool skip_missing);
 [[nodiscard]] Array running(const std::string& name, const Value& value);
-/// Stable, with NA last in both directions.
-[[nodiscard]] Value order_of(const Value& value, bool decreasing);
+/// Numbers that ascend in the wanted order, with NA last in both directions.
+[[nodiscard]] Array sort_key(const Value& value, bool decreasing);
+/// `x %in% table`, in which NA matches NA and NaN matches NaN.
+[[nodiscard]] Array is_in(const Value& x, const Value& table);
 
 }  // namespace weft::r
