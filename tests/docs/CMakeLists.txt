@@ -1,3 +1,5 @@
+add_test(NAME contributing-excerpts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.py)
+
 if(NOT TARGET weft-cpu OR NOT TARGET weft-openblas OR NOT TARGET weft-fftw)
   return()
 endif()
