@@ -6,8 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# The folders of src/, from the bottom. Each may include its own row and earlier ones, unless ONLY or NEVER says
-# less. A file belongs to the longest folder that contains it.
+# The folders of src/, from the bottom. Each may include its own row and earlier ones, unless ONLY or NEVER
+# says less. A file belongs to the longest folder that contains it.
 LAYERS = [
     ["support"],
     ["platform"],
@@ -55,7 +55,8 @@ def folder_of(path: str) -> str | None:
     """The layer of a path below src/, or of a public header."""
     if path.startswith("weft/"):
         return HEADER_LAYERS.get(path, "frontend" if path.startswith("weft/frontend/") else "array")
-    return max((folder for folder in HEIGHTS if path.startswith(folder + "/")), key=len, default=None)
+    containing = [folder for folder in HEIGHTS if path.startswith(folder + "/")]
+    return max(containing, key=len) if containing else None
 
 
 def objection(file: Path, included: str) -> str | None:
