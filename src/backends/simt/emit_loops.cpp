@@ -208,14 +208,14 @@ void Emitter::write_tree(Value opener, bool shared) {
   if (!shared)
     for_copies_of(yield, [&] { line("{} {}[{}];", c_type(type), name(yield, "pending"), levels); });
   if (pairwise) {
-    line("const i64 partials{} = {};", opener, terms);
+    line("const i64 partial_count{} = {};", opener, terms);
   } else {
-    line("const i64 partials{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms,
+    line("const i64 partial_count{0} = brief{0} ? 1 : (({1} - 1) / {2} + 1) * {3};", opener, terms,
          ir::block_terms, ir::block_partials);
   }
   line("u64 round{} = 0;", opener);
   const std::string_view scale = shared ? " * GROUP_SIZE" : "";
-  line("for (; (i64)round{0}{1} < partials{0}; ++round{0}) {{", opener, scale);
+  line("for (; (i64)round{0}{1} < partial_count{0}; ++round{0}) {{", opener, scale);
   line("const u64 part{0} = round{0}{1}{2};", opener, scale, shared ? " + THREAD" : "");
   write_part(opener);
   if (shared) {
