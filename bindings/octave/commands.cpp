@@ -12,9 +12,9 @@
 #include "authors.h"
 #include "dispatch.h"
 #include "explain.h"
+#include "frontend/trace_cache.h"
 #include "gpu_array.h"
 #include "guard.h"
-#include "matlab/arrayfun/repeats.h"
 #include "matlab/builtins/builtin.h"
 #include "mex_table.h"
 #include "operators.h"
@@ -138,7 +138,7 @@ Results seed(Args args, int /*nargout*/) {
 Results stats(Args /*args*/, int /*nargout*/) {
   octave_scalar_map counts;
   counts.assign("launches", static_cast<double>(counters.launches()));
-  counts.assign("traces", static_cast<double>(matlab::traced_calls()));
+  counts.assign("traces", static_cast<double>(detail::frontend::traced_calls()));
   counts.assign("compilations", static_cast<double>(counters.compilations()));
   counts.assign("host_fallbacks", static_cast<double>(host_fallbacks()));
   return ovl(counts);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 # These only adapt to other libraries' types, report to a person, or are private.
 SKIPPED_HEADERS = {"weft_c.h", "rcpp.h", "thrust.h", "cuda.h", "opencl.h", "audit.h", "explain.h",
-                   "error_fields.h", "frontend.h"}
+                   "error_fields.h"}
 OPERATORS = {
     "+": "add", "-": "subtract negate", "*": "multiply", "/": "divide", "%": "remainder", "==": "equal",
     "!=": "not_equal", "<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal",

@@ -185,3 +185,29 @@
 %!test  % a range whose step is infinite
 %! assert_like_host(@(n) sum(1:Inf:n) + sum(n:-Inf:1), 0:2);
 %! assert_like_host(@(s) sum(1:s:3), [Inf, 2, -Inf]);
+
+%!function s = cleared(v, n)
+%!  k = 0;
+%!  while true
+%!    if k >= n, s = sum(v); return; end
+%!    k = k + 1;
+%!    v(k) = 0;
+%!  end
+%!endfunction
+%!function y = after_clearing(n)
+%!  v = 1:20;
+%!  v(n + 10) = 0;
+%!  s = cleared(v, n);
+%!  v(n + 11) = 100;
+%!  y = 1000 * sum(v) + s;
+%!endfunction
+%!test  % a function that returns from inside a loop has not changed its caller's array
+%! assert_like_host(@after_clearing, 0:3);
+
+%!test  % learning that an argument holds whole numbers does not change a seed's random numbers
+%! table = gpuArray(1:5);
+%! k = gpuArray(mod(1:2^16, 5) + 1);
+%! gpurng(1);
+%! first = gather(arrayfun(@(k) table(k) + rand(), k));
+%! gpurng(1);
+%! assert(gather(arrayfun(@(k) table(k) + rand(), k)), first);

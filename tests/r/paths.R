@@ -91,6 +91,68 @@ like_mapply(function(i) members[[i]] + 1L, 1:2)
 like_mapply(function(i) c(sum(members[[i]]), length(members[[i]])), 1:5)
 expect_error(arrayfun(function(i) sum(members[[i]]), 6L), "subscript 6 is out of bounds in members")
 
+# Updating a vector in place changes no other variable, in this iteration or a later one.
+like_mapply(function(n) {
+  v <- w * n
+  v[1] <- 0
+  old <- v
+  for (k in seq_len(n)) {
+    copy <- v
+    copy[k] <- -1
+    if (k != 2) v[k] <- sum(copy)
+  }
+  old[2] <- 0
+  c(v, old)
+}, 0:4)
+like_mapply(function(n) {
+  v <- w
+  v[1] <- n
+  sapply(1:3, function(k) sum(`[<-`(v, k, 0)))
+}, 1:2)
+cleared <- function(v, n) {
+  k <- 0
+  repeat {
+    if (k >= n) return(sum(v))
+    v[k <- k + 1] <- 0
+  }
+}
+like_mapply(function(n) {
+  v <- w
+  v[5] <- n
+  rest <- cleared(v, n)
+  v[4] <- 100
+  c(v, rest)
+}, 0:3)
+
+# A total that becomes a vector in a loop's first turn has a fixed length, however often that loop is traced.
+like_mapply(function(v) {
+  for (i in 1:2) {
+    total <- 0
+    for (j in 1:3) {
+      total <- total + w * v
+      if (total[1] > 5) break
+    }
+    v <- v + sum(head(total, 2))
+  }
+  v
+}, c(0.1, 3))
+
+# Nesting does not multiply the traces of the innermost code.
+traces <- 0L
+makeActiveBinding("counted_one", function() (traces <<- traces + 1L) * 0L + 1L, environment())
+nested <- quote({
+  total <- total + get("counted_one")
+  label <- "set"
+})
+for (name in letters[1:4]) nested <- call("for", as.name(name), quote(seq_len(n)), call("if", quote(n > 0), nested))
+deep <- eval(bquote(function(n) {
+  total <- 0L
+  .(nested)
+  total
+}))
+expect(identical(as.vector(arrayfun(deep, 0:2)), c(0L, 1L, 16L)))
+expect(traces > 0L && traces <= 24L)
+
 # NULL.
 like_mapply(function(n) {
   found <- best <- NULL

@@ -66,3 +66,21 @@ expect_error(other + weft_array(c(3, 1, 2)),
 expect(sum(weft_array(other, device = "cpu") + weft_array(c(3, 1, 2))) == 13)
 expect_error(weft_array(1, device = "abacus"), "abacus")
 expect(sum(with_fast(x * 2 + 1)) == 10000200000)
+
+# A loop updates a vector in place, whichever paths read and write it. Copying it in each turn would take hours.
+for (step in expression(if (k %% 2 == 0) v[k] <- n else v[k] <- v[k - 1] + 1,
+                        if (k %% 3 == 0) v[k] <- n else if (v[k - 1] > 2) v[k] <- v[k - 1] else v[k] <- 0.5,
+                        {
+                          if (k %% 2 == 0) {
+                            v[k] <- n
+                            next
+                          }
+                          v[k] <- v[k - 1]
+                        })) {
+  f <- eval(bquote(function(n) {
+    v <- integer(2e6)
+    for (k in 2:2e6) .(step)
+    sum(v)
+  }))
+  like_mapply(f, 3L)
+}

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "array/trace.h"
+#include "matlab/arrayfun/cached_call.h"
 #include "matlab/arrayfun/index_arrays.h"
-#include "matlab/arrayfun/repeats.h"
 #include "matlab/arrayfun/result_class.h"
 #include "matlab/interpreter/interpreter.h"
 #include "matlab/operators/arguments.h"
@@ -16,7 +16,6 @@
 #include "matlab/values/containers.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/scalars.h"
-#include "ops/random.h"
 #include "ops/sizes.h"
 #include "weft/arrayfun.h"
 #include "weft/elementwise.h"
@@ -128,9 +127,6 @@ void add_result(Mapped& mapped, const Value& result, bool uniform) {
   }
 }
 
-/// Thrown to trace again, with room for all the arrays that the results need.
-struct Recounted {};
-
 /// Traces the function for every element: as a new kernel, or as a loop if a kernel is already being traced.
 Mapped map_arrays(const Mapping& mapping, const ElementTrace& trace, detail::Recording* recording = nullptr) {
   std::vector<Operand> operands{
@@ -139,7 +135,6 @@ Mapped map_arrays(const Mapping& mapping, const ElementTrace& trace, detail::Rec
     if (arg.is_array()) operands.emplace_back(in_kernel() ? operand(arg) : best_form(arg));
   }
   Mapped mapped;
-  std::size_t count = mapping.outputs();
   const auto element = [&](std::span<const Array> elements) {
     Values args;
     for (std::size_t next = 1; const Value& arg : mapping.args) {
@@ -151,18 +146,11 @@ Mapped map_arrays(const Mapping& mapping, const ElementTrace& trace, detail::Rec
     mapped = {};
     for (const Value& result : trace(args, exact(Op::eq, elements.front(), 0)))
       add_result(mapped, result, mapping.uniform);
-    if (std::exchange(count, mapped.arrays.size()) != mapped.arrays.size()) throw Recounted{};
     return std::exchange(mapped.arrays, {});
   };
-  while (true) {
-    try {
-      mapped.arrays = detail::map_elements(element, operands, count, recording);
-      if (count == mapping.outputs()) mapped.classes.clear();
-      return mapped;
-    } catch (const Recounted&) {
-      continue;
-    }
-  }
+  mapped.arrays = frontend::map_function(element, operands, mapping.outputs(), recording);
+  if (mapped.arrays.size() == mapping.outputs()) mapped.classes.clear();
+  return mapped;
 }
 
 /// A cell array that takes each item from the one of `cells` that its tag names.
@@ -227,33 +215,28 @@ Values results_of(Dispatcher& dispatcher, const Mapping& mapping, const Mapped& 
 Values stand_ins(const Mapping& mapping) { return {mapping.outputs(), Value::number(0)}; }
 
 /// An argument that has been found to start with whole numbers is taken to hold nothing else.
-Value as_integer(const Value& element, const Assumption& assumption) {
+Value as_integer(const Value& element, const frontend::Assumptions& assumptions, const Assumption& is_whole) {
   const Array x = operand(element);
   const Array whole = convert(convert(x, i32), x.dtype());
   const Array same_sign = exact(Op::eq, exact(Op::copysign, constant(1, x.dtype()), x),
                                 exact(Op::copysign, constant(1, x.dtype()), whole));
-  detail::Trace& trace = detail::Trace::active();
-  trace.check(both(exact(Op::eq, whole, x), same_sign).node()->value.re, {},
-              [assumption](const detail::Fault&) { throw Refuted{assumption}; });
-  return whole;
+  return assumptions.assume(is_whole, both(exact(Op::eq, whole, x), same_sign)) ? Value(whole) : element;
 }
 
-/// Thrown to trace again with what has been learned about the arguments.
-struct Inspected {};
-
 Values trace_element(const Mapping& mapping, Values elements, const Array& is_first, Callees& callees,
-                     const std::set<Assumption>& refuted) {
+                     const frontend::Assumptions& assumptions) {
   const detail::Operation operation("arrayfun", {});
-  Session session(detail::Trace::active(), refuted);
+  Session session(detail::Trace::active(), assumptions);
   Interpreter interpreter(callees, &session, run_mapper);
   Dispatcher& dispatcher = interpreter.dispatcher();
   const auto columns = interpreter.columns().mark(mapping.column_elements(elements));
   for (std::size_t k = 0; k < elements.size(); ++k) {
     if (!mapping.args[k].is_array()) continue;
     auto& facts = mapping.args[k].numeric().facts;
-    const Assumption is_whole{{&facts}, Assumption::Kind::whole_numbers};
-    if (facts && !session.may_assume(is_whole)) facts->whole = false;
-    if (facts && facts->whole && facts->strides.empty()) elements[k] = as_integer(elements[k], is_whole);
+    const Assumption is_whole = assumption_about(&facts, Assumed::whole_numbers);
+    if (facts && !assumptions.allows(is_whole)) facts->whole = false;
+    if (facts && facts->whole && facts->strides.empty())
+      elements[k] = as_integer(elements[k], assumptions, is_whole);
   }
   Values results;
   try {
@@ -272,7 +255,7 @@ Values trace_element(const Mapping& mapping, Values elements, const Array& is_fi
     defer_error();
     return stand_ins(mapping);
   }
-  bool learned = false;
+  const std::optional<Facts>* learned = nullptr;
   for (std::size_t k = 0; k < elements.size(); ++k) {
     const Value& arg = mapping.args[k];
     if (!arg.is_array() ||
@@ -280,9 +263,9 @@ Values trace_element(const Mapping& mapping, Values elements, const Array& is_fi
       continue;
     if (!becomes_integer(detail::Trace::current()->kernel, operand(elements[k]).node()->value.re)) continue;
     inspect(arg);
-    learned = learned || arg.numeric().facts.value_or(Facts{}).whole;
+    if (arg.numeric().facts.value_or(Facts{}).whole) learned = &arg.numeric().facts;
   }
-  if (learned) throw Inspected{};
+  if (learned != nullptr) throw AssumptionFailed{assumption_about(learned, Assumed::needs_no_inspection)};
   return results;
 }
 
@@ -291,29 +274,17 @@ Mapped map_as_kernel(const Mapping& mapping, bool from_host) {
       mapping.args, [](const Value& arg) { return arg.is_array() && arg.numeric().on_device; });
   runtime::Context* device = placed != mapping.args.end() ? operand(*placed).node()->device : nullptr;
   const DeviceScope scope(device != nullptr ? Device(*device) : Device::current());
-  Repeat repeat(mapping.function, mapping.args, mapping.nargout, mapping.uniform, from_host);
-  if (std::optional<Mapped> mapped = repeat.run()) return std::move(*mapped);
+  CachedCall cached(mapping.function, mapping.args, mapping.nargout, mapping.uniform, from_host);
+  std::optional<Mapped> mapped = cached.replay();
+  if (mapped) return std::move(*mapped);
   Callees callees;
-  std::set<Assumption> refuted;
-  const std::uint64_t random = detail::random_position();
-  while (true) {
-    try {
-      Mapped mapped = map_arrays(
-          mapping,
-          [&](const Values& elements, const Array& is_first) {
-            return trace_element(mapping, elements, is_first, callees, refuted);
-          },
-          repeat.recording());
-      if (detail::random_position() == random && mapped.classes.empty()) repeat.remember(callees, mapped);
-      return mapped;
-    } catch (const Refuted& failure) {
-      ensure(refuted.insert(failure.assumption).second, "a kernel relied on what it had been told not to");
-    } catch (const Inspected&) {
-      continue;
-    }
-    // The retry draws the same random numbers, since fresh ones would favour values that fit the assumptions.
-    detail::rewind_random(random);
-  }
+  frontend::Assumptions assumptions;
+  const auto element = [&](const Values& elements, const Array& is_first) {
+    return trace_element(mapping, elements, is_first, callees, assumptions);
+  };
+  assumptions.retry([&] { mapped = map_arrays(mapping, element, cached.recording()); });
+  cached.keep(callees, *mapped);
+  return std::move(*mapped);
 }
 
 Values map_as_loop(Interpreter& interpreter, const Mapping& mapping) {

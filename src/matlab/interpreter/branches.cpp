@@ -1,69 +1,50 @@
 #include "matlab/interpreter/branches.h"
 
-#include "array/trace.h"
 #include "matlab/values/checks.h"
+#include "matlab/values/merge_rules.h"
 #include "matlab/values/scalars.h"
 
 namespace weft::matlab {
-
-using detail::Region;
-using detail::Trace;
 
 std::optional<bool> Branches::known_truth(const Array& condition) const {
   return context_.in_kernel() ? literal_truth(condition) : condition.item<bool>();
 }
 
-std::vector<Layout>& Branches::layouts_for(const MemoKey& key, const Slots& live) {
-  std::vector<Layout>& layouts = layouts_[key];
-  if (layouts.size() != live.size()) layouts.assign(live.size(), {});
-  for (std::size_t k = 0; k < live.size(); ++k) layouts[k].renew(frames_[live[k]]);
-  return layouts;
+Flow Branches::trace_region(
+    const Slots& live, const std::function<std::optional<frontend::Values>(const frontend::Values&)>& trace) {
+  const std::optional<frontend::Values> after = trace(to_frontend(frames_.gather(live)));
+  if (!after) return Flow::unreachable;
+  frames_.scatter(live, from_frontend(*after));
+  return Flow::next;
 }
 
-void Branches::run_path(Join& join, const Slots& live, const Body& body) {
+void Branches::run_path(frontend::Merge& merge, const Slots& live, const Body& body) {
+  const Values entry = frames_.snapshot();
   try {
     const Flow flow = body();
     ensure(flow == Flow::next || flow == Flow::unreachable,
            "the host followed a jump out of a traced region");
-    if (flow == Flow::next) join.arrive(frames_.gather(live));
+    if (flow == Flow::next) arrive(merge, live);
   } catch (...) {
     defer_error();
   }
-  join.rewind();
+  frames_.restore(entry);
 }
 
-Flow Branches::merge(const MemoKey& key, const Slots& live, const std::function<ir::Value()>& open,
-                     const std::function<void(Join&, Region&)>& paths) {
-  const Values entry = frames_.snapshot();
-  std::vector<Layout>& layouts = layouts_for(key, live);
-  while (true) {
-    Join join(context_.session(), layouts, frames_.gather(live), false);
-    Region region(Trace::active(), Region::Kind::branch, open());
-    paths(join, region);
-    frames_.restore(entry);
-    if (!join.is_settled()) continue;
-    region.close();
-    if (!join.is_reached()) return Flow::unreachable;
-    frames_.scatter(live, join.finish());
-    return Flow::next;
-  }
+void Branches::arrive(frontend::Merge& merge, const Slots& live) const {
+  merge.arrive(to_frontend(frames_.gather(live)));
 }
 
-Flow Branches::branch(const MemoKey& key, const Array& condition, const Slots& live, const Body& then,
+Flow Branches::branch(const RegionKey& key, const Array& condition, const Slots& live, const Body& then,
                       const Body& otherwise) {
-  const Values entry = frames_.snapshot();
-  const ir::Value test = Trace::active().only_element(condition.node()).re;
-  return merge(
-      key, live, [&] { return Trace::active().begin_if(test); },
-      [&](Join& join, Region& region) {
-        run_path(join, live, then);
-        frames_.restore(entry);
-        region.otherwise();
-        run_path(join, live, otherwise);
-      });
+  return trace_region(live, [&](const frontend::Values& entry) {
+    return context_.session().control.branch(
+        key, entry, condition, [&](frontend::Merge& merge) { run_path(merge, live, then); },
+        [&](frontend::Merge& merge) { run_path(merge, live, otherwise); });
+  });
 }
 
-Values Branches::select_values(const MemoKey& key, const Array& condition, const Alternative& then,
+Values Branches::select_values(const RegionKey& key, const Array& condition, const Alternative& then,
                                const Alternative& otherwise, const Value& replaced) {
   if (const auto known = known_truth(condition)) return *known ? then() : otherwise();
   Slots live = frames_.live_slots(Liveness::Names::all());

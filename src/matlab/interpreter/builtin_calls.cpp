@@ -86,21 +86,22 @@ Values BuiltinCalls::call_by_direction(const Builtin& builtin, std::span<const V
   Session& session = context_.session();
   const bool ambiguous =
       args[0].shape().size() == 2 && !is_known(args[0].shape()) && !vector_axis(args[0].shape());
-  if (!ambiguous || !session.has_refuted_here()) return call_builtin(builtin, args, nargout, &evaluator_);
+  if (!ambiguous || !session.assumptions().has_failed_at(session.point))
+    return call_builtin(builtin, args, nargout, &evaluator_);
   // Many functions have special rules for vectors and `[]`. A window that is clipped at an image's border,
   // for example, is a vector for some elements only.
   const Value& a = args[0];
   const Extents shape = a.exact_shape();
   const Extent one = Extent::fixed(1);
   const ProgramPoint point = session.point;
-  const MemoKey is_empty = context_.key_here(Question::argument_is_empty);
-  const MemoKey is_row = context_.key_here(Question::argument_is_row);
-  const MemoKey is_column = context_.key_here(Question::argument_is_column);
+  const RegionKey is_empty = context_.key_here(Question::argument_is_empty);
+  const RegionKey is_row = context_.key_here(Question::argument_is_row);
+  const RegionKey is_column = context_.key_here(Question::argument_is_column);
   constexpr std::uint64_t forms = 4;
   const auto with = [&](std::uint64_t form, const std::function<Value()>& first) {
     return [&, form, first] {
       // Each form makes its own assumptions.
-      const ScopedValue own(session.point, ProgramPoint{point.node, point.shape_case * forms + form});
+      const ScopedValue own(session.point, ProgramPoint{point.node, point.case_number * forms + form});
       return call_builtin(builtin, with_argument(args, 0, first()), nargout, &evaluator_);
     };
   };

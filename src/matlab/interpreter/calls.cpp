@@ -243,8 +243,8 @@ Values Calls::call_back(const Value& function, std::span<const Value> args, int 
   Session& session = context_.session();
   const ScopedValue point(session.point, session.point);
   // The builtin's loop may run the code again, so no local array from outside can be updated in place.
-  const ScopedValue writes(session.writes, session.writes);
-  session.writes.push_back(nullptr);
+  const frontend::WriteLog::Scope writes(session.writes);
+  session.writes.add_barrier();
   const Values before = frames_.snapshot();
   Values results = call(function, args, nargout);
   const auto unchanged = [](const Value& a, const Value& b) { return a.is(b) || a.maybe_unset() != nullptr; };

@@ -5,10 +5,7 @@
 namespace weft::matlab {
 namespace {
 
-std::uint64_t mix(std::uint64_t hash, std::uint64_t step) {
-  const std::uint64_t mixed = (hash ^ step) * 0x9E3779B97F4A7C15ULL + 1;
-  return mixed ^ mixed >> 29U;
-}
+using frontend::mix;
 
 std::uint64_t mix(std::uint64_t hash, const void* address) {
   return mix(hash, std::bit_cast<std::uintptr_t>(address));
@@ -30,15 +27,16 @@ void Context::locate(const Expr& expr) const {
   if (in_kernel()) session_->point = {&expr};
 }
 
-MemoKey Context::key_here(Question question) const {
-  return {session_->point.node, question, mix(hash_, session_->point.shape_case)};
+RegionKey Context::key_here(Question question) const {
+  return {session_->point.node, static_cast<std::uint64_t>(question),
+          mix(hash_, session_->point.case_number)};
 }
 
 Context::Guard Context::enter(std::uint64_t step) { return {hash_, mix(hash_, step)}; }
 
 Context::Guard Context::enter_call(const Function& function) {
   const ProgramPoint caller = in_kernel() ? session_->point : ProgramPoint{};
-  return {hash_, mix(mix(mix(hash_, caller.node), caller.shape_case), &function)};
+  return {hash_, mix(mix(mix(hash_, caller.node), caller.case_number), &function)};
 }
 
 }  // namespace weft::matlab

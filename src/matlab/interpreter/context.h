@@ -1,11 +1,9 @@
 // Where the interpreter has got to: the source line, and the chain of calls and iterations that led there.
 //
 // Functions are inlined and some loops are unrolled, so one node of the syntax tree is traced in many
-// contexts, with different values in each. A branch or a loop is also traced repeatedly in one context, until
-// the classes and sizes of its variables settle. What one such trace finds is remembered under a MemoKey, so
-// that the next starts from there. Without that, nested loops would take exponential time.
+// contexts, with different values in each. What is remembered about a branch or a loop is therefore keyed
+// by its context as well as its node.
 #pragma once
-#include <compare>
 #include <cstdint>
 
 #include "matlab/interpreter/frames.h"
@@ -13,6 +11,8 @@
 #include "support/scoped_value.h"
 
 namespace weft::matlab {
+
+using frontend::RegionKey;
 
 /// Says which of the things that one node may need is remembered.
 enum class Question : std::uint8_t {
@@ -36,15 +36,6 @@ enum class Question : std::uint8_t {
   argument_is_column,
 };
 
-struct MemoKey {
-  /// A node of the syntax tree, or null if the context alone is unique.
-  const void* node = nullptr;
-  Question question = Question::clause;
-  std::uint64_t context = 0;
-
-  friend auto operator<=>(const MemoKey&, const MemoKey&) = default;
-};
-
 class Context {
  public:
   /// Leaves a context when it is destroyed.
@@ -62,9 +53,12 @@ class Context {
   /// Likewise, and attributes assumptions to the expression.
   void locate(const Expr& expr) const;
 
-  [[nodiscard]] MemoKey key(const void* node, Question question) const { return {node, question, hash_}; }
+  /// `node` is null if the context alone is unique.
+  [[nodiscard]] RegionKey key(const void* node, Question question) const {
+    return {node, static_cast<std::uint64_t>(question), hash_};
+  }
   /// The key for a question about the expression being traced.
-  [[nodiscard]] MemoKey key_here(Question question) const;
+  [[nodiscard]] RegionKey key_here(Question question) const;
   /// A hash of the steps that led here.
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 

@@ -43,7 +43,7 @@ bool Dispatcher::is_speculable(const std::function<void()>& code) {
   detail::Trace& trace = detail::Trace::active();
   Session& session = context_.session();
   const auto variables = frames_.checkpoint();
-  const ScopedValue writes(session.writes, session.writes);
+  const frontend::WriteLog::Scope writes(session.writes);
   const ScopedValue point(session.point, session.point);
   const Values before = frames_.snapshot();
   const detail::Region trial(trace, detail::Region::Kind::branch, trace.begin_block());

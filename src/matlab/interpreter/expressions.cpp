@@ -178,9 +178,9 @@ Array Expressions::condition(const Expr& expr) {
 Array Expressions::short_circuit(const Expr& expr, const Array& left, bool is_and,
                                  const std::function<Array()>& right) {
   if (const auto known = branches_.known_truth(left)) return *known == is_and ? right() : left;
-  const MemoKey key = context_.key(&expr, Question::short_circuit);
+  const RegionKey key = context_.key(&expr, Question::short_circuit);
   // Evaluating both sides is faster than a branch, where it is safe.
-  if (!branches_.has_traced(key) && !has_assignment(expr.operands.back()) &&
+  if (!context_.session().control.has_traced(key) && !has_assignment(expr.operands.back()) &&
       dispatcher_.is_speculable([&] { (void)right(); })) {
     return is_and ? both(left, right()) : either(left, right());
   }

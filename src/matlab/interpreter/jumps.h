@@ -20,10 +20,9 @@ class Jumps {
     /// Set while the host follows the jumps: the assumption that it can, and the region that they must be in.
     std::optional<Assumption> assumption{};
     std::uint64_t region = 0;
-    /// Set otherwise: where the live values go, and the block or loop that the kernel exits.
-    Join* join = nullptr;
+    /// Set otherwise: the end of the block or loop that the kernel exits, and the variables that go there.
+    frontend::Merge* merge = nullptr;
     const Slots* live = nullptr;
-    ir::Value opener = ir::no_value;
     bool ends_traced_loop = false;
   };
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "array/trace.h"
+#include "frontend/layout.h"
 #include "matlab/interpreter/dependence.h"
 #include "matlab/values/checks.h"
+#include "matlab/values/merge_rules.h"
 #include "matlab/values/scalars.h"
 #include "matlab/values/unroll_limit.h"
 
@@ -13,10 +15,7 @@ namespace {
 
 using detail::Region;
 using detail::Trace;
-using Kind = Assumption::Kind;
-
-/// A variable that has gained a level of nesting in each of this many traces of a loop would never stop.
-constexpr int max_wrappings = 4;
+using frontend::Layout;
 
 /// Thrown to have the loop with this counter unrolled, or the innermost loop if there is no counter.
 struct Unroll {
@@ -35,21 +34,15 @@ bool changes_kind(const Layout& layout, const Value& entry) {
          });
 }
 
-int nesting_of(const std::vector<Layout>& layouts) {
-  int depth = 0;
-  for (const Layout& layout : layouts) depth = std::max(depth, layout.nesting());
-  return depth;
-}
-
 }  // namespace
 
-bool Loops::may_assume(const Loop& loop, Kind kind) const {
-  return context_.session().may_assume({{loop.statement}, kind});
+bool Loops::may_assume(const Loop& loop, Assumed kind) const {
+  return context_.session().assumptions().allows(assumption_about(loop.statement, kind));
 }
 
 bool Loops::can_unroll(const Loop& loop) const {
   return loop.count ? loop.count->is_known() && loop.count->known() <= max_unrolled
-                    : may_assume(loop, Kind::can_unroll);
+                    : may_assume(loop, Assumed::can_unroll);
 }
 
 Slots Loops::carried_slots(const Loop& loop) const {
@@ -81,18 +74,18 @@ Flow Loops::run(const Loop& loop) {
     frames_[slot] = ready_for_reuse(frames_[slot]);
   }
   // Once the first iteration is peeled off, the others start with the class and shape that they keep.
-  if (loop.count && !may_assume(loop, Kind::needs_no_peeling) && may_assume(loop, Kind::can_peel) &&
+  if (loop.count && !may_assume(loop, Assumed::needs_no_peeling) && may_assume(loop, Assumed::can_peel) &&
       assume(exact(Op::lt, Extent::fixed(0), *loop.count))) {
     try {
       return unrolled_loop(loop, 1, [&] { return traced_loop(loop, 1); });
     } catch (const Error& error) {
       if (error.identifier() != unsupported_id) throw;
-      throw Refuted{{{loop.statement}, Kind::can_peel}};
+      throw AssumptionFailed{assumption_about(loop.statement, Assumed::can_peel)};
     }
   }
   const Values entry = frames_.snapshot();
   const bool unrollable = can_unroll(loop);
-  const MemoKey key = context_.key(loop.statement, Question::loop);
+  const RegionKey key = context_.key(loop.statement, Question::loop);
   std::exception_ptr refusal;
   if (!unrollable || !unrolled_.contains(key)) {
     try {
@@ -113,68 +106,50 @@ Flow Loops::run(const Loop& loop) {
     });
   } catch (const CannotUnroll&) {
     if (refusal) std::rethrow_exception(refusal);
-    throw Refuted{{{loop.statement}, Kind::can_unroll}};
+    throw AssumptionFailed{assumption_about(loop.statement, Assumed::can_unroll)};
   }
 }
 
 Flow Loops::traced_loop(const Loop& loop, std::int64_t first) {
-  const Values entry = frames_.snapshot();
   const Slots live = carried_slots(loop);
   const Context::Guard start_at = context_.enter(static_cast<std::uint64_t>(first));
-  std::vector<Layout>& layouts = branches_.layouts_for(context_.key(loop.statement, Question::loop), live);
   const bool unrollable = first == 0 && can_unroll(loop);
-  Trace& trace = Trace::active();
-  int wrappings = 0;
-  int deepest = 0;
-  for (int attempt = 0;; ++attempt) {
-    const int depth = nesting_of(layouts);
-    wrappings += attempt > 0 && depth > deepest ? 1 : 0;
-    deepest = depth;
-    if (wrappings > max_wrappings) {
-      layouts.clear();
-      context_.locate(loop.statement->line);
-      unsupported(
-          "a handle that wraps its earlier self, as in f = @(x) f(x) * k, or a container that does, in a "
-          "loop whose count depends on the data,",
-          "apply the steps to a number instead");
-    }
-    Join join(context_.session(), layouts, frames_.gather(live), true);
-    const ir::Value count =
-        !loop.count ? ir::no_value
-                    : trace.size_of(first == 0 ? *loop.count : *loop.count - Extent::fixed(first));
-    Region region(trace, Region::Kind::loop, loop.count ? trace.begin_for(count) : trace.begin_loop());
-    const Jumps::Target exit{
-        .join = &join, .live = &live, .opener = region.opener(), .ends_traced_loop = true};
+  const auto body = [&](frontend::Merge& merge, const frontend::Values& variables) {
+    const Extent counter = loop.count ? Extent(merge.counter()) : Extent();
+    const Jumps::Target exit{.merge = &merge, .live = &live, .ends_traced_loop = true};
     const auto breaking = jumps_.break_to(exit);
     const ScopedValue counters(counters_, counters_);
-    if (unrollable && loop.count) counters_.push_back(region.opener());
-    frames_.scatter(live, join.enter_loop());
-    const ir::Value start = trace.kernel.size();
-    branches_.run_path(join, live, [&] {
-      const Extent counter = loop.count ? Extent::traced(region.opener()) : Extent();
+    if (unrollable && loop.count) counters_.push_back(counter.value());
+    branches_.run_path(merge, live, [&] {
+      frames_.scatter(live, from_frontend(variables));
       return loop.iteration(first == 0 ? counter : counter + Extent::fixed(first));
     });
-    frames_.restore(entry);
-    if (unrollable && std::ranges::any_of(layouts, &Layout::has_conflict)) throw Unroll{ir::no_value};
-    for (std::size_t k = 0; loop.count && may_assume(loop, Kind::needs_no_peeling) && k < live.size(); ++k) {
-      if (changes_kind(layouts[k], entry[live[k]])) throw Refuted{{{loop.statement}, Kind::needs_no_peeling}};
+    for (std::size_t k = 0; unrollable && k < live.size(); ++k) {
+      if (merge.layout(k).has_conflict()) throw Unroll{ir::no_value};
     }
-    if (!join.is_settled()) continue;
-    const bool ends =
-        loop.count ||
-        std::any_of(trace.kernel.insts.begin() + start, trace.kernel.insts.end(), [&](const ir::Inst& inst) {
-          return inst.op == Op::exit && inst.args[0] == region.opener();
-        });
-    region.close();
-    if (!ends) return Flow::unreachable;
-    // After `s = 0` and a loop that adds singles, s is a double only if the loop never ran. Assuming that it
-    // ran keeps s from remaining a variant.
+    for (std::size_t k = 0; loop.count && may_assume(loop, Assumed::needs_no_peeling) && k < live.size();
+         ++k) {
+      if (changes_kind(merge.layout(k), frames_[live[k]]))
+        throw AssumptionFailed{assumption_about(loop.statement, Assumed::needs_no_peeling)};
+    }
+    // The assumption that the loop runs at all, which may come next, is about its range.
     context_.locate(loop.statement->expressions.back());
-    const bool has_run = join.is_reached() && join.outgrows_entry() &&
-                         (!loop.count || assume(exact(Op::lt, Extent::fixed(first), *loop.count)));
-    frames_.scatter(live, join.finish(has_run));
-    return Flow::next;
+  };
+  frontend::Loop traced{.body = body};
+  if (loop.count) {
+    traced.count.emplace((first == 0 ? *loop.count : *loop.count - Extent::fixed(first)).array());
+    traced.runs = [&] { return assume(exact(Op::lt, Extent::fixed(first), *loop.count)); };
   }
+  traced.refuse_nesting = [&] {
+    context_.locate(loop.statement->line);
+    unsupported(
+        "a handle that wraps its earlier self, as in f = @(x) f(x) * k, or a container that does, in a "
+        "loop whose count depends on the data,",
+        "apply the steps to a number instead");
+  };
+  return branches_.trace_region(live, [&](const frontend::Values& entry) {
+    return context_.session().control.loop(context_.key(loop.statement, Question::loop), entry, traced);
+  });
 }
 
 Flow Loops::unrolled_loop(const Loop& loop, std::int64_t limit, const Body& rest) {

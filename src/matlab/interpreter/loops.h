@@ -1,11 +1,9 @@
 // Turning a loop of the user's into a loop of the kernel.
 //
-// The body is traced repeatedly, until the layouts of the variables that it carries stop widening. Two kinds
-// of loop get other treatment:
+// weft/frontend/control.h finds what the loop has to carry. Two kinds of loop need more than that:
 //
 //   s = 0; for k = 1:n, s = s + x(:, k); end     is peeled, so that s is a vector in the rest of the loop
-//   for k = 1:3, y = fs{k}(y); end               is unrolled, since the body must know which function it
-//   calls
+//   for k = 1:3, y = fs{k}(y); end               is unrolled, since the body must know its callee
 #pragma once
 #include <functional>
 #include <optional>
@@ -38,7 +36,7 @@ class Loops {
   void unroll_for(const Extent& position) const;
 
  private:
-  [[nodiscard]] bool may_assume(const Loop& loop, Assumption::Kind kind) const;
+  [[nodiscard]] bool may_assume(const Loop& loop, Assumed kind) const;
   [[nodiscard]] bool can_unroll(const Loop& loop) const;
   [[nodiscard]] Slots carried_slots(const Loop& loop) const;
   /// Traces the iterations from `first` on as a loop of the kernel.
@@ -53,7 +51,7 @@ class Loops {
   /// The counters of the open loops that could be unrolled.
   std::vector<ir::Value> counters_;
   /// The loops that earlier traces had to unroll.
-  std::set<MemoKey> unrolled_;
+  std::set<RegionKey> unrolled_;
 };
 
 }  // namespace weft::matlab

@@ -274,11 +274,11 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
     growing |= (changes || !same(plan.after[axis], extent_of(target.shape(), axis)) ? 1U : 0U) << axis;
     resizable |= (changes && !plan.after[axis].is_known() ? 1U : 0U) << axis;
   }
-  const LocalStorage* storage = session.storage_of(target);
-  const bool in_place = storage != nullptr && storage->rank == plan.after.size() &&
-                        (growing & ~storage->resizable) == 0 && plan.appends();
+  const frontend::Backing* backing = session.current_backing(target);
+  const bool in_place = backing != nullptr && backing->rank == plan.after.size() &&
+                        (growing & ~backing->resizable) == 0 && plan.appends();
   const auto variable = in_place
-                            ? storage->variable
+                            ? backing->variable
                             : std::make_shared<detail::Variable>(padded(target.array(), plan), resizable);
   if (in_place && growing != 0) {
     const NodePtr source = variable->detached(value.node());
@@ -290,8 +290,8 @@ Value written_locally(Session& session, const Value& target, const Plan& plan, c
   } else {
     detail::put(*variable, picks, value);
   }
-  session.writes.push_back(variable.get());
-  const Value result = session.read_local(variable, in_place ? storage->resizable : resizable);
+  session.writes.add(*variable);
+  const Value result = backed_by(session.writes.read(variable, in_place ? backing->resizable : resizable));
   return plan.after.size() < target.shape().size() ? reshaped(result, plan.result()) : result;
 }
 
@@ -332,7 +332,7 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
   const Extents shape = plan->result();
   const bool known =
       is_known(old) && is_known(value) && std::ranges::all_of(plan->selections, &Selection::is_known);
-  const bool in_registers = session != nullptr && session->storage_of(old) == nullptr &&
+  const bool in_registers = session != nullptr && session->current_backing(old) == nullptr &&
                             is_known(value.shape()) && is_known(old.shape()) &&
                             std::ranges::all_of(plan->selections, &Selection::is_fixed);
   if (is_known(shape) && (is_listable(normalized(shape)) ? known || in_registers : known && characters)) {

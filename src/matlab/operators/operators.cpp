@@ -231,7 +231,7 @@ Value transposed(const Value& a) {
   const auto& maybe_empty = a.numeric().maybe_empty;
   if (!maybe_empty) return result;
   Numeric numeric = result.numeric();
-  numeric.storage.reset();
+  numeric.backing.reset();
   numeric.maybe_empty = MaybeEmpty{maybe_empty->when, {maybe_empty->otherwise[1], maybe_empty->otherwise[0]}};
   return like(a, Value(std::move(numeric)));
 }

@@ -299,12 +299,6 @@ std::vector<std::size_t> positions_of(const Selections& selections, const Extent
   return positions;
 }
 
-std::optional<std::size_t> vector_axis(const Extents& shape) {
-  const auto moves = [](const Extent& extent) { return !extent.is(1); };
-  if (std::ranges::count_if(shape, moves) != 1) return {};
-  return std::ranges::find_if(shape, moves) - shape.begin();
-}
-
 Extents vector_along(std::size_t axis, const Extent& count) {
   Extents shape(std::max<std::size_t>(axis + 1, 2), Extent::fixed(1));
   shape[axis] = count;

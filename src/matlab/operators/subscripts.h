@@ -51,8 +51,6 @@ struct SubscriptContext {
 [[nodiscard]] detail::Picks picks_of(const Selections& selections);
 /// The linear positions of known selections in a known shape, which has an axis for each.
 [[nodiscard]] std::vector<std::size_t> positions_of(const Selections& selections, const Extents& shape);
-/// The axis of a shape whose other extents are all known to be 1.
-[[nodiscard]] std::optional<std::size_t> vector_axis(const Extents& shape);
 [[nodiscard]] Extents vector_along(std::size_t axis, const Extent& count);
 
 }  // namespace weft::matlab

@@ -68,15 +68,10 @@ bool assume(const Array& condition, std::uint64_t instance, std::source_location
   const Session* session = Session::of_current_trace();
   const std::uint64_t file = std::hash<std::string_view>{}(where.file_name());
   const Assumption assumption{session != nullptr ? session->point : ProgramPoint{},
-                              Assumption::Kind::condition,
+                              static_cast<std::uint32_t>(Assumed::condition),
                               file + (std::uint64_t{where.line()} << 8U) + instance};
-  if (session != nullptr && !session->may_assume(assumption)) return false;
-  try {
-    detail::require(condition, {}, [assumption](const detail::Fault&) { throw Refuted{assumption}; });
-    return true;
-  } catch (const Refuted&) {
-    return false;
-  }
+  return session != nullptr ? session->assumptions().assume(assumption, condition)
+                            : frontend::Assumptions().assume(assumption, condition);
 }
 
 bool decide(const Array& condition, std::string_view message, std::source_location where) {

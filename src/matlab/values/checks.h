@@ -31,8 +31,8 @@ bool check(const Array& condition, const std::vector<Array>& values,
 
 /// Whether the caller may rely on every element of a logical array holding. In a kernel, the first trace
 /// returns true and emits a check. If any element fails that check, the function is traced again, this
-/// returns false, and the caller emits its general form (see session.h). Outside kernels it reads the answer
-/// from the device.
+/// returns false, and the caller emits its general form (see weft/frontend/assumptions.h). Outside kernels it
+/// reads the answer from the device.
 ///
 /// The assumption is identified by the user's expression, the caller's line, and `instance`, which tells
 /// apart the conditions that one line tests for one expression.

@@ -7,6 +7,7 @@
 #include "matlab/values/numeric.h"
 #include "matlab/values/variants.h"
 #include "ops/pick.h"
+#include "weft/frontend/rules.h"
 
 namespace weft::matlab {
 namespace {
@@ -112,7 +113,7 @@ std::optional<Value> look_up_by_class(const Values& items, const Extent& positio
         std::ranges::find_if(cases, [&](const Case& each) { return is_same_class(each.value, item); });
     const auto number = static_cast<int>(own - cases.begin());
     if (own == cases.end()) cases.push_back({number, item});
-    tags.emplace_back(detail::constant(number, tag_type));
+    tags.emplace_back(detail::constant(number, frontend::variant_tag_type));
   }
   for (Case& each : cases) {
     // Where the item has another class, the tag never selects this table, so any item of this class can fill

@@ -80,6 +80,12 @@ Extents normalized(Extents shape) {
   return shape;
 }
 
+std::optional<std::size_t> vector_axis(const Extents& shape) {
+  const auto moves = [](const Extent& extent) { return !extent.is(1); };
+  if (std::ranges::count_if(shape, moves) != 1) return {};
+  return std::ranges::find_if(shape, moves) - shape.begin();
+}
+
 bool is_listable(const Extents& shape) {
   if (!std::ranges::all_of(shape, &Extent::is_fixed)) return false;
   const std::int64_t count = count_of(shape).known();
@@ -133,6 +139,11 @@ Array element_of(const Progression& range, const Array& positions) {
   if (!range.limit) return elements;
   const Array limit(range.limit);
   return choose(exact(Op::lt, step, 0), exact(Op::max, elements, limit), exact(Op::min, elements, limit));
+}
+
+Value backed_by(const frontend::LocalRead& read) {
+  return Value(Numeric{
+      .type = read.node->type, .shape = read.node->shape, .node = read.node, .backing = read.backing});
 }
 
 Value collect(DType type, const Extents& shape, std::vector<NodePtr> elements) {

@@ -12,6 +12,7 @@
 
 #include "array/variable.h"
 #include "matlab/values/value.h"
+#include "weft/frontend/locals.h"
 
 namespace weft::matlab {
 
@@ -25,16 +26,6 @@ struct MaybeEmpty {
   NodePtr when;
   /// Its shape on the other paths.
   Extents otherwise;
-};
-
-/// The local array of the kernel that a value was read from. Until that array is next written, the value can
-/// be updated in place.
-struct LocalStorage {
-  std::shared_ptr<detail::Variable> variable;
-  std::size_t rank = 0;
-  std::uint32_t resizable = 0;
-  /// The length of Session::writes at that time.
-  std::size_t stamp = 0;
 };
 
 /// What inspecting a stored array of floats has shown.
@@ -64,7 +55,8 @@ struct Numeric {
   /// narrowing.h.
   NodePtr stays_complex{};
   std::optional<MaybeEmpty> maybe_empty{};
-  std::optional<LocalStorage> storage{};
+  /// If it was read from a local array of the kernel, which an assignment may then update in place.
+  std::optional<frontend::Backing> backing{};
   mutable std::optional<Facts> facts{};
 };
 
@@ -75,6 +67,8 @@ struct Numeric {
 [[nodiscard]] const Extents& scalar_shape();
 /// Gives a shape MATLAB's form: at least two axes, and no further trailing ones that are known to be 1.
 [[nodiscard]] Extents normalized(Extents shape);
+/// The axis of a shape whose other extents are all known to be 1.
+[[nodiscard]] std::optional<std::size_t> vector_axis(const Extents& shape);
 /// Whether an array of this shape can be a list: the shape is fixed, and has from 1 to max_listed elements.
 [[nodiscard]] bool is_listable(const Extents& shape);
 /// Whether each element is available as a scalar without emitting any code.
@@ -92,6 +86,8 @@ struct Numeric {
 [[nodiscard]] bool is_unit(const Array& step);
 /// The element of a range at i64 positions.
 [[nodiscard]] Array element_of(const Progression& range, const Array& positions);
+/// The contents of a local array.
+[[nodiscard]] Value backed_by(const frontend::LocalRead& read);
 /// An array of these scalars, which have one type. `shape` is known.
 [[nodiscard]] Value collect(DType type, const Extents& shape, std::vector<NodePtr> elements);
 [[nodiscard]] std::vector<NodePtr> elements_of(const Value& a);

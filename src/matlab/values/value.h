@@ -9,8 +9,11 @@
 
 #include "array/node.h"
 
+namespace weft::detail::frontend {}
+
 namespace weft::matlab {
 
+namespace frontend = detail::frontend;
 using detail::Extent;
 using detail::Extents;
 using detail::NodePtr;

@@ -8,6 +8,7 @@
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
+#include "weft/frontend/rules.h"
 
 namespace weft::matlab {
 namespace {
@@ -95,12 +96,9 @@ Array holds(const Value& a, const Case& which) {
 
 Array renumbered(const Value& a, std::span<const int> numbers) {
   const std::vector<Case> cases = cases_of(a);
-  if (cases.size() > 1 && std::ranges::equal(cases, numbers, {}, &Case::number))
-    return Array(a.variant()->tag);
-  NodePtr tag = constant(numbers.front(), tag_type).node();
-  for (std::size_t k = 1; k < cases.size(); ++k)
-    tag = choose(holds(a, cases[k]), constant(numbers[k], tag_type), Array(tag)).node();
-  return Array(tag);
+  std::vector<int> present(cases.size());
+  std::ranges::transform(cases, present.begin(), &Case::number);
+  return frontend::renumbered(a.variant() != nullptr ? a.variant()->tag : nullptr, present, numbers);
 }
 
 bool is_same_class(const Value& a, const Value& b) {
@@ -152,8 +150,6 @@ Value assume_not_empty(const Value& a, std::uint64_t instance) {
   if (filled.empty() || is_literal(empty) || !assume(negation(Array(empty)), instance)) return a;
   return variant_of(Array(a.variant()->tag), std::move(filled));
 }
-
-bool can_mirror(DType type) { return type == boolean || is_float(type); }
 
 Array as_single(const Value& a) {
   NodePtr result;

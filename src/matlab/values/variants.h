@@ -14,9 +14,6 @@
 
 namespace weft::matlab {
 
-/// The type of a Variant's tag.
-inline constexpr DType tag_type = i32;
-
 /// The number that a case gets, unless another already has it. A numeric array gets that of its class, so
 /// most tags can be copied without renumbering. `position` tells apart the other kinds of value.
 [[nodiscard]] int default_tag(const Value& a, std::size_t position = 0);
@@ -43,9 +40,7 @@ inline constexpr DType tag_type = i32;
 /// as for `assume`.
 [[nodiscard]] Value assume_not_empty(const Value& a, std::uint64_t instance);
 
-/// Whether a scalar of this type can be a case of a mirrored variant. See Variant::is_mirrored.
-[[nodiscard]] bool can_mirror(DType type);
-/// Rounds a value to single. All its cases must pass `can_mirror`.
+/// Rounds a value to single. All its cases must be logical or floating scalars.
 [[nodiscard]] Array as_single(const Value& a);
 /// If `other` is single and `a` is mirrored, returns `a` as a single, since an operation would round it first
 /// anyway. So in `s = 0` followed by a loop of `s = s + single(x)`, the sum need not branch on the class of

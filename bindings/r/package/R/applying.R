@@ -8,7 +8,7 @@ applied_in_loop <- function(x, each) {
     if (!is_numbers(value) || !is_varying(value) && length(value) == 0L) {
       refuse("inside arrayfun, sapply gives a list only over a short, fixed length")
     }
-    doubting(value, "names", is_scalar(value) && is_named(value))
+    add_taint(value, "names", is_scalar(value) && is_named(value))
   }
   tryCatch(map_prepared(numbers, list(c(x))), error = function(problem) stop_unless_unrollable(problem, length(x)))
 }
@@ -64,7 +64,7 @@ traced_vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
        paste0("values must be type '", type, "'"))
     labels <- labels_of(if (is_named(FUN.VALUE) || is.array(FUN.VALUE)) FUN.VALUE else without_dim(value))
     value <- choose_by(TRUE, op("recycle", value, list(length(FUN.VALUE))), vector(type, 1L))
-    if (is_scalar(value)) trusting(value, "names") else relabel(value, labels)
+    if (is_scalar(value)) drop_taint(value, "names") else relabel(value, labels)
   }
   result <- applied_in_loop(X, checked)
   if (is.null(result)) {
@@ -102,7 +102,7 @@ traced_unlist <- function(x, recursive = TRUE, use.names = TRUE) {
 
 traced_unname <- function(obj, force = FALSE) {
   if (!is_weft(obj)) return(unname(obj, force))
-  trusting(if (is_varying(obj)) obj else unname(obj), "names")
+  drop_taint(if (is_varying(obj)) obj else unname(obj), "names")
 }
 
 # `x[[position]]`, with a path for each member of the list.
@@ -111,12 +111,12 @@ list_element <- function(x, position, name) {
   if (!is_scalar(position)) refuse("[[ takes exactly one element")
   if (length(x) > most_unrolled) refuse("'", name, "' has over ", most_unrolled, " members; unlist it first")
   position <- op("take", op("seq_len", length(x)), list(position), paste0(" in ", name, "[[]]"))
-  value <- trace_join(keyword_frame(), uses_of(NULL), function(join) {
+  value <- trace_region("block", keyword_frame(), uses_of(NULL), NULL, function(merge) {
     for (k in seq_along(x)) {
-      op("when", position == k, function() run_path(going_to(join)(x[[k]])), function() NULL)
+      op("when", position == k, function() run_path(going_to(merge)(x[[k]])), function() NULL)
     }
   })
-  settle(value, paste0("the member of '", name, "'"))
+  definite(value, paste0("the member of '", name, "'"))
 }
 
 # For a region that has no variables.

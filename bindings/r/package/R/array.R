@@ -58,7 +58,7 @@ attributes_of <- function(x) {
 
 # The elements of `x` with these attributes and no others.
 relabel <- function(x, attributes) {
-  if (is_varying(x)) return(doubting(x, "names", any(names(attributes) != "dim")))
+  if (is_varying(x)) return(add_taint(x, "names", any(names(attributes) != "dim")))
   shape <- attributes[["dim"]]
   x <- if (length(shape) > 1L) op("recycle", x, as.list(shape)) else op("flatten", x)
   op("label", x, attributes)
@@ -106,7 +106,7 @@ as.vector.weft_array <- function(x, mode = "any") {
   if (mode == "list") return(as.list(x))
   if (mode == "numeric") mode <- "double"
   if (!mode %in% c("any", mode_types)) gather(x)
-  trusting(op("flatten", if (mode == "any") x else coerce_to(x, mode)), "names")
+  drop_taint(op("flatten", if (mode == "any") x else coerce_to(x, mode)), "names")
 }
 as.double.weft_array <- function(x, ...) as.vector(x, "double")
 as.integer.weft_array <- function(x, ...) as.vector(x, "integer")
@@ -136,8 +136,8 @@ as_columns <- function(x) {
 # it, so that R's own rules and messages apply.
 with_attribute <- function(x, set, value) {
   if (is_varying(x) || is_weft(value) && tracing()) {
-    if (!identical(set, `dim<-`)) return(if (is.null(value)) trusting(x, "names") else doubting(x, "names"))
-    x <- trusting(x, c("names", "axes"))
+    if (!identical(set, `dim<-`)) return(if (is.null(value)) drop_taint(x, "names") else add_taint(x, "names"))
+    x <- drop_taint(x, c("names", "axes"))
     if (is.null(value)) return(op("flatten", x))
     if (length(value) == 1L) refuse("a one-dimensional array needs a fixed length")
     op("require", prod(trunc(value)) == length(x), "dims [product ", prod(value), "] do not match the length ",
@@ -146,7 +146,7 @@ with_attribute <- function(x, set, value) {
   }
   model <- seq_along(x)
   attributes(model) <- attributes_of(x)
-  trusting(relabel(x, attributes(set(model, gather(value)))), "names")
+  drop_taint(relabel(x, attributes(set(model, gather(value)))), "names")
 }
 
 heading <- function(x) {

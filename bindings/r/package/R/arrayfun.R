@@ -20,7 +20,7 @@ arrayfun <- function(f, ...) {
   inputs <- list(...)
   if (tracing()) return(map_prepared(f, inputs))
   state$generator <- list(seen = random_state())
-  with_assumptions(function() {
+  with_state(list(assumptions = op("assumptions"), conditions = new.env(), warnings = "given"), {
     result <- callCC(function(escape) map_prepared(f, inputs, on_varying = function() escape(NULL)))
     if (is.null(result)) map_prepared(with_measured_sizes(f, inputs), inputs) else result
   })
@@ -53,32 +53,26 @@ map_prepared <- function(f, inputs, on_varying = refuse_varying) {
   force(f)
   model <- check_inputs(inputs)
   outermost <- !tracing()
-
-  # The number of results is only known once `f` has been traced. If it is not 1, it is traced again.
-  outputs <- 1L
-  sample <- NULL
-  memory <- if (outermost) new.env() else recall()
   # A whole array has only one kind of double.
   has_tags <- function(modes) needs_tag(modes) && !(outermost && modes == sum(mode_bits[c("ordinary", "real")]))
-  repeat {
-    results <- callCC(function(start_again) {
-      element <- function(arguments) {
-        value <- trace_function(f, stats::setNames(arguments, names(inputs)), memory)
-        leaves <- list()
-        sample <<- map_leaves(value, function(leaf) {
-          if (is_varying(leaf)) on_varying()
-          modes <- modes_of(leaf)
-          leaves <<- c(leaves, list(leaf), if (has_tags(modes)) list(tag_of(leaf)))
-          structure(list(value = leaf, modes = modes, doubts = doubts_of(leaf)), class = "weft_leaf")
-        })
-        if (length(leaves) == outputs) return(leaves)
-        outputs <<- length(leaves)
-        start_again(NULL)
-      }
-      op_on_list("arrayfun", c(list(element, outputs), inputs))
+  sample <- NULL
+  element <- function(arguments) {
+    value <- trace_function(f, stats::setNames(arguments, names(inputs)))
+    leaves <- list()
+    sample <<- map_leaves(value, function(leaf) {
+      if (is_varying(leaf)) on_varying()
+      modes <- modes_of(leaf)
+      leaves <<- c(leaves, list(leaf), if (has_tags(modes)) list(tag_of(leaf)))
+      structure(list(value = leaf, modes = modes, taints = taints_of(leaf)), class = "weft_leaf")
     })
-    if (!is.null(results)) break
+    leaves
   }
+  # `state$fail(what)` ends the whole trace, because that assumption cannot hold.
+  attempt <- function(arguments) {
+    callCC(function(escape) with_state(list(fail = escape, last_unreached = NULL), element(arguments)))
+  }
+  how <- if (outermost) list(attempt, state$assumptions, signal_if_due) else list(element, NULL, NULL)
+  results <- op_on_list("arrayfun", c(how, inputs))
   position <- 0L
   next_result <- function() results[[position <<- position + 1L]]
   label <- function(leaf) {
@@ -89,8 +83,8 @@ map_prepared <- function(f, inputs, on_varying = refuse_varying) {
     } else if (!outermost) {
       result <- tagged(result, leaf$modes)
     }
-    is_unnamed <- bitwAnd(leaf$doubts, doubt_bits[["names"]]) != 0L || has_doubt(model, "names")
-    doubting(label_result(result, leaf$value, model), "names", is_unnamed)
+    is_unnamed <- bitwAnd(leaf$taints, taint_bits[["names"]]) != 0L || has_taint(model, "names")
+    add_taint(label_result(result, leaf$value, model), "names", is_unnamed)
   }
   label(sample)
 }
@@ -110,17 +104,17 @@ check_inputs <- function(inputs) {
   whole[[which.max(vapply(whole, function(x) length(labels_of(x)) + 2L * is.array(x), 0L))]]
 }
 
-trace_function <- function(f, arguments, memory) {
+trace_function <- function(f, arguments) {
   # The call names its arguments' values, so that R never tries to print a traced one.
   symbols <- lapply(paste0("x", seq_along(arguments)), as.name)
   frame <- list2env(c(list(f = f), stats::setNames(arguments, as.character(symbols))), parent = baseenv())
   call <- as.call(c(quote(f), stats::setNames(symbols, names(arguments))))
   state$last_stop <- "the function given to arrayfun never returns"
-  changes <- list(targets = list(), memory = open_memory(memory), joins = if (tracing()) state$joins + 1L else 0L)
+  changes <- list(targets = list(), depth = if (tracing()) state$depth + 1L else 0L)
   run <- function() with_state(changes, run_path(list(eval(call, frame))))
   result <- if (tracing()) run() else with_deferred_conditions(run())
   if (is.null(result)) {
-    if (!is.null(state$assumptions$last_unreached)) give_up_assumption(state$assumptions$last_unreached)
+    if (!is.null(state$last_unreached)) state$fail(state$last_unreached)
     refuse(state$last_stop)
   }
   if (!identical(random_state(), state$generator$seen)) {
@@ -147,7 +141,7 @@ leaves_of <- function(value) {
 
 # As in vapply, the axes of each element's result come first.
 label_result <- function(result, leaf, model) {
-  if (is_varying(result)) return(doubting(result, "names", is_named(leaf)))
+  if (is_varying(result)) return(add_taint(result, "names", is_named(leaf)))
   if (is_scalar(leaf)) return(relabel(result, labels_of(model)))
   relabel(result, list(dim = unlist(c(extents_of(leaf), extents_of(model))), dimnames = outer_dimnames(leaf, model)))
 }

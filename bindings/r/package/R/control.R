@@ -24,16 +24,12 @@ checked_condition <- function(test) {
 
 trace_branch <- function(env, uses, test, yes, no) {
   force(test)
-  trace_join(env, uses, function(join) {
-    arm <- function(code) {
-      function() {
-        join$restart()
-        run_arm(code, join$arrive)
-      }
-    }
-    op("when", test, arm(yes), arm(no))
-  })
+  arm <- function(code) function(merge) run_arm(code, merge$arrive)
+  trace_region("branch", env, uses, test, arm(yes), arm(no))
 }
+
+# `path(merge)` traces code that jumps may leave.
+trace_block <- function(env, uses, path) trace_region("block", env, uses, NULL, function(merge) run_path(path(merge)))
 
 traced_if <- function(test, yes, no, uses, has_value) {
   if (!is_traced(test)) return(if (test) yes else no)
@@ -45,7 +41,7 @@ traced_if <- function(test, yes, no, uses, has_value) {
     }
   }
   result <- trace_branch(env, uses, checked_condition(test), arm(substitute(yes)), arm(substitute(no)))
-  settle(result, "the value of this 'if'")
+  definite(result, "the value of this 'if'")
 }
 
 # A chain of 'else if', whose last test is TRUE. Its branches follow each other and jump to one end, since R's stack
@@ -61,35 +57,31 @@ traced_cases <- function(cases, uses, has_value) {
     if (is_traced(first_test)) break
     if (first_test) return(value_of(cases[[first]]))
   }
-  result <- trace_join(env, uses, function(join) {
+  result <- trace_block(env, uses, function(merge) {
     for (k in first:length(cases)) {
       case <- cases[[k]]
       test <- if (k == first) first_test else eval(case$test, env)
       if (is_traced(test)) {
-        taken <- function() going_to(join)(value_of(case))
+        taken <- function() going_to(merge)(value_of(case))
         trace_branch(env, case$uses, checked_condition(test), taken, function() NULL)
       } else if (test) {
-        return(join$arrive(value_of(case)))
+        return(merge$arrive(value_of(case)))
       }
     }
   })
-  settle(result, "the value of this 'if'")
+  definite(result, "the value of this 'if'")
 }
 
 # Traces `run()` once for each type that a variable has.
 trace_each_type <- function(name, env, uses, run) {
   x <- get(name, env)
-  held <- held_by(name, env)
-  if (!name %in% c(uses$whole, uses$part)) {
+  if (!name %in% uses$assigned) {
     # The regions around this one do not expect the variable to change.
-    if (is.null(held)) held <- peek(name, env)
+    held <- peek(name, env)
     on.exit(poke(name, env, held))
-  } else if (is_in_place(held)) {
-    of_one_type(x, as.name(name))
   }
-  uses$whole <- union(uses$whole, name)
+  uses$assigned <- union(uses$assigned, name)
   uses$early <- union(uses$early, name)
-  uses$part <- setdiff(uses$part, name)
   from <- function(types) {
     first <- function() {
       poke(name, env, narrowed(x, types[1L]))
@@ -110,7 +102,7 @@ traced_types <- function(name, code, uses, has_value) {
     value <- eval(code, env)
     if (has_value) value
   })
-  settle(result, paste0("what follows from the class of '", name, "'"))
+  definite(result, paste0("what follows from the class of '", name, "'"))
 }
 
 # Whether evaluating `code` where R would not can neither fail nor change anything, so that it needs no branch.
@@ -156,15 +148,15 @@ traced_ifelse <- function(test, yes, no, uses) {
   known <- function() trace_branch(env, uses, test, arm(codes[[1L]]), arm(codes[[2L]]))
   is_known <- assume(!is.na(test), "ifelse picks a value")
   result <- if (is_known) known() else trace_branch(env, uses, is.na(test), function() NA, known)
-  result <- settle(result, "the value of this 'ifelse'")
+  result <- definite(result, "the value of this 'ifelse'")
   if (!is_numbers(result)) return(result)
-  doubting(relabel(result, attributes_of(test)), "names", has_doubt(test, "names"))
+  add_taint(relabel(result, attributes_of(test)), "names", has_taint(test, "names"))
 }
 
 # The first element of `code`, for use only where `reached` holds.
 value_if_reached <- function(env, uses, reached, code) {
   value <- trace_branch(env, uses, reached, function() eval(code, env)[[1L]], function() unset)
-  if (inherits(value, "weft_unset")) NA else if (is.null(value$present)) settle(value, "this arm") else value$value
+  if (inherits(value, "weft_unset")) NA else if (is.null(value$present)) definite(value, "this arm") else value$value
 }
 
 traced_logic <- function(name, left, right, uses) {
@@ -173,7 +165,7 @@ traced_logic <- function(name, left, right, uses) {
   decisive <- name == "||"
   combined <- function(value) {
     if (!is_weft(left) && !is_weft(value)) return(if (decisive) left || value else left && value)
-    trusting(op("binary", substr(name, 1L, 1L), single(left), single(value), NULL), "names")
+    drop_taint(op("binary", substr(name, 1L, 1L), single(left), single(value), NULL), "names")
   }
   single <- function(x) {
     if (is_scalar(x)) return(x)
@@ -201,23 +193,23 @@ jump <- function(kind, env, value) {
   refuse("'", kind, "' has nothing to leave")
 }
 
-going_to <- function(join, leave = join$leave) {
+going_to <- function(merge) {
   function(value) {
-    join$arrive(value)
-    leave()
+    merge$arrive(value)
+    merge$leave()
     state$end_path(NULL)
   }
 }
 
 # Runs code that a jump of this kind may end early.
 trace_landing <- function(kind, env, uses, run) {
-  trace_join(env, uses, function(join) join$arrive(with_target(kind, env, going_to(join), run())))
+  trace_block(env, uses, function(merge) merge$arrive(with_target(kind, env, going_to(merge), run())))
 }
 
 traced_function <- function(code, uses) {
   env <- parent.frame()
   code <- substitute(code)
-  before <- variables_of(uses[c("whole", "part")], env)
+  before <- variables_of(uses["assigned"], env)
   # A return that the host decides on needs nothing of the kernel, so that is tried first.
   level <- state$end_path
   result <- callCC(function(escape) {
@@ -231,7 +223,7 @@ traced_function <- function(code, uses) {
     poke_all(before, env)
     eval(code, env)
   })
-  settle(value, "the function's result")
+  definite(value, "the function's result")
 }
 
 is_fixed_vector <- function(x) is_numbers(x) && !is_varying(x) && length(x) > 1L
@@ -239,35 +231,20 @@ is_fixed_vector <- function(x) is_numbers(x) && !is_varying(x) && length(x) > 1L
 # `over` is the sequence, or NULL to repeat until a break. `turn(element)` is the body. `on_growth()` is
 # called if that makes a vector of a single number.
 trace_loop <- function(env, uses, over, turn, on_growth = function() NULL) {
-  ends <- FALSE
-  trace_join(env, uses, is_loop = TRUE, function(join) {
-    ends <<- !is.null(over)
-    go_out <- function(value) {
-      ends <<- TRUE
-      going_to(join)(value)
-    }
-    body <- function(element) {
-      turn(element)
-      if (any(vapply(lapply(uses$whole[singles], peek, env), is_fixed_vector, NA))) on_growth()
-      join$arrive()
-    }
-    skippable <- function(element) {
-      op("block", function(label) {
-        run_path(with_target("next", env, going_to(join, function() op("leave", label)), body(element)))
-        TRUE
+  force_arguments(uses, env)
+  singles <- Filter(function(x) is_numbers(x) && is_scalar(x), variables_of(uses, env))
+  trace_region("loop", env, uses, over, function(merge) {
+    run_path(with_target("break", env, going_to(merge), {
+      trace_skippable("next", env, uses, function() {
+        turn(merge$element)
+        if (any(vapply(lapply(names(singles), peek, env), is_fixed_vector, NA))) on_growth()
       })
-    }
-    join$arrive()
-    singles <- vapply(lapply(uses$whole, peek, env), function(x) is_numbers(x) && is_scalar(x), NA)
-    op("loop", function(element = NULL) {
-      join$enter()
-      run_path(with_target("break", env, go_out, if ("next" %in% uses$jumps) skippable(element) else body(element)))
-    }, over)
+      merge$arrive()
+    }))
   })
-  if (!ends) state$end_path(NULL)
 }
 
-# Runs part of a loop that the kernel does not repeat, which a break or a next may end.
+# Runs part of a loop, which a break or a next may end.
 trace_skippable <- function(kind, env, uses, run) {
   if (!kind %in% uses$jumps) return(run())
   trace_landing(kind, env, uses, function() {

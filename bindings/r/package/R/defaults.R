@@ -7,7 +7,7 @@
 with_late_defaults <- function(arguments, code) {
   reads <- lapply(arguments, all.names)
   uses <- if (any(nzchar(unlist(reads)))) uses_of(code)
-  for (name in names(Filter(function(read) any(read %in% c(uses$whole, uses$part)), reads))) {
+  for (name in names(Filter(function(read) any(read %in% uses$assigned), reads))) {
     if (name %in% unlist(reads) || is_used_out_of_sight(code, name)) {
       arguments[[name]] <- call("traced early", name, arguments[[name]])
     } else {

@@ -37,7 +37,7 @@ binary <- function(name, a, b) {
   if (is.null(b)) b <- logical()
   if (is_varying(a) || is_varying(b)) {
     is_labelled <- any(names(c(attributes_of(a), attributes_of(b))) != "dim")
-    return(doubting(op("binary", name, a, b, NULL), "names", is_labelled))
+    return(add_taint(op("binary", name, a, b, NULL), "names", is_labelled))
   }
   op("binary", name, a, b, paired_labels(a, b, if (any(name == tests)) labels_of else attributes_of))
 }
@@ -111,10 +111,10 @@ ifelse <- function(test, yes, no) {
   if (!tracing() && !(is_numbers(yes) && is_numbers(no))) return(on_host(base::ifelse, test, yes, no))
   fit <- function(x) {
     if (is_numbers(x) && !is_varying(x) && length(x) == 0L) x <- combine(x, NA)
-    if (is_scalar(x)) return(trusting(x, "names"))
+    if (is_scalar(x)) return(drop_taint(x, "names"))
     # An ordinary vector must stay one, to adopt the precision of a single.
     if (!tracing() && !is_weft(x)) return(x[seq_len(min(length(x), length(test)))])
-    trusting(op("recycle", x, extents_of(test)), "names")
+    drop_taint(op("recycle", x, extents_of(test)), "names")
   }
   relabel(op("either", test, fit(yes), fit(no)), attributes_of(test))
 }
@@ -138,7 +138,7 @@ parallel_extreme <- function(name, values, skip_missing) {
 keep_labels <- function(result, model) {
   if (is_varying(result)) {
     if (has_axes(model) != has_axes(result)) result <- op("flatten", result)
-    return(doubting(result, "names", is_named(model)))
+    return(add_taint(result, "names", is_named(model)))
   }
   if (is_varying(model) || length(result) != length(model)) return(op("flatten", result))
   relabel(result, attributes_of(model))

@@ -29,9 +29,9 @@ asked_of_names <- function(f) {
 
 traced_is_null <- function(x) {
   name <- substitute(x)
-  held <- if (is.name(name)) held_by(as.character(name), parent.frame())
-  if (is_doubtful(held) && held$otherwise == "null") return(!held$present)
-  if (has_doubt(x, "null")) length(x) == 0L else is.null(need_not_null(x, name))
+  held <- if (is.name(name)) conditional_in(as.character(name), parent.frame())
+  if (identical(held$otherwise, "null")) return(!held$present)
+  if (has_taint(x, "null")) length(x) == 0L else is.null(need_not_null(x, name))
 }
 
 # Traced control flow runs under eval, whose arguments R would count.
@@ -71,13 +71,13 @@ dispatch_apart <- function(definition, frame) {
   is_given <- function(name) name == "..." || !eval(call("missing", as.name(name)), frame)
   given <- Filter(is_given, names(formals(definition)))
   again <- as.call(c(definition, stats::setNames(lapply(given, as.name), c("", sub("^\\.\\.\\.$", "", given[-1L])))))
-  settle(trace_each_type(given[1L], frame, uses_of(again), function() eval(again, frame)), "the method's result")
+  definite(trace_each_type(given[1L], frame, uses_of(again), function() eval(again, frame)), "the method's result")
 }
 
 traced_exists <- function(x, where = parent.frame(), envir = as.environment(where), mode = "any", inherits = TRUE) {
-  held <- held_by(x, envir)
-  if (!is_doubtful(held)) return(exists(x, envir = envir, mode = mode, inherits = inherits))
-  if (held$otherwise == "null" && mode == "any") return(TRUE)
+  held <- conditional_in(x, envir)
+  if (is.null(held)) return(exists(x, envir = envir, mode = mode, inherits = inherits))
+  if (identical(held$otherwise, "null") && mode == "any") return(TRUE)
   if (is.null(held$present) || held$otherwise != "unset" || mode != "any") {
     refuse("whether '", x, "' exists cannot be told; assign it first")
   }
@@ -114,7 +114,7 @@ refused_output <- function(name) {
 }
 
 traced_rm <- function(..., list = character(), pos = parent.frame(), envir = as.environment(pos), inherits = FALSE) {
-  if (state$joins > 0L) refuse("rm cannot be used in a traced loop or branch; remove the variable after it, or keep it")
+  if (state$depth > 0L) refuse("rm cannot be used in a traced loop or branch; remove the variable after it, or keep it")
   do.call(rm, c(code_of(...), base::list(list = list, envir = envir, inherits = inherits)))
 }
 
@@ -136,7 +136,7 @@ set_traced_attributes <- function(x, value) {
   if (!all(names(value) %in% c("dim", "dimnames", "names"))) {
     refuse("a traced value has no attributes but names, dim and dimnames; keep others in a list beside it")
   }
-  x <- trusting(op("flatten", x), "names")
+  x <- drop_taint(op("flatten", x), "names")
   for (name in intersect(c("dim", "dimnames", "names"), names(value))) {
     x <- with_attribute(x, get(paste0(name, "<-"), baseenv()), value[[name]])
   }

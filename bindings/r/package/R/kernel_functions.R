@@ -13,7 +13,7 @@ needs_kernel <- function(x, subscripts, value = NULL) {
 
 # The kernel cannot follow changes to an environment, which would happen whichever way a condition went.
 check_unconditional <- function(x) {
-  if (is.environment(x) && state$joins > 0L) {
+  if (is.environment(x) && state$depth > 0L) {
     refuse("an environment cannot be changed in a traced loop or branch; use a variable or a list")
   }
 }
@@ -32,7 +32,7 @@ traced_complex <- function(length.out = 0L, real = 0, imaginary = 0, modulus = 1
   count <- Reduce(pmax, lapply(given, length), length.out)
   parts <- lapply(parts, function(x) op("recycle", if (!is_varying(x) && length(x) == 0L) 0 else x, list(count)))
   z <- if (is_polar) parts[[1L]] * exp(1i * parts[[2L]]) else binary("complex", parts[[1L]], parts[[2L]])
-  trusting(op("flatten", z), "names")
+  drop_taint(op("flatten", z), "names")
 }
 
 filled_with <- function(zero) {
@@ -43,7 +43,7 @@ filled_with <- function(zero) {
 # Under a condition that depends on the element, an error is raised by the elements that reach it.
 traced_stop <- function(..., call. = TRUE, domain = NULL) {
   pieces <- list(...)
-  if (state$joins == 0L && !any_weft(pieces)) stop(..., call. = FALSE)
+  if (state$depth == 0L && !any_weft(pieces)) stop(..., call. = FALSE)
   shown <- vapply(pieces, function(x) is_weft(x) && is_scalar(x) && !is.complex(x), NA)
   shown <- shown & cumsum(shown) <= 3L
   as_text <- function(x) {
@@ -127,7 +127,7 @@ summary_function <- function(name) {
 }
 
 bitwise_function <- function(name) {
-  when_traced(match.fun(name), function(a, b) trusting(op("flatten", op("binary", name, a, b, NULL)), "names"))
+  when_traced(match.fun(name), function(a, b) drop_taint(op("flatten", op("binary", name, a, b, NULL)), "names"))
 }
 
 kernel_functions <- c(
@@ -164,7 +164,7 @@ kernel_functions <- c(
     "%in%" = when_traced(`%in%`, function(x, table) {
       if (is.null(x)) return(logical())
       if (is.null(table)) table <- logical()
-      trusting(op("in", x, table), c("names", "axes"))
+      drop_taint(op("in", x, table), c("names", "axes"))
     }),
     c = when_traced(c, combine),
     complex = when_traced(complex, traced_complex),

@@ -18,7 +18,7 @@ conforms <- function(size, extent) if (is_weft(size) && !is_weft(extent)) extent
 as_operand <- function(x, as_row) {
   if (length(extents_of(need_axes(x))) == 2L) return(x)
   if (!is_weft(x)) return(`dim<-`(x, if (as_row) c(1L, length(x)) else c(length(x), 1L)))
-  trusting(op("recycle", x, if (as_row) list(1L, length(x)) else list(length(x), 1L)), "names")
+  drop_taint(op("recycle", x, if (as_row) list(1L, length(x)) else list(length(x), 1L)), "names")
 }
 
 is_flat <- function(x) length(extents_of(x)) != 2L
@@ -29,7 +29,7 @@ multiply <- function(x, y) {
   op("require", columns_of(x) == rows_of(y), "non-conformable arguments: the first has ", columns_of(x),
      " columns, and the second ", rows_of(y), " rows")
   result <- with_dimnames(floating_op("product", x, y), dimnames(x)[1L], dimnames(y)[2L])
-  doubting(result, "names", is_varying(result) && (is_named(x) || is_named(y)))
+  add_taint(result, "names", is_varying(result) && (is_named(x) || is_named(y)))
 }
 
 # A vector is a row or a column, whichever conforms; two of one length give their inner product.
@@ -65,7 +65,7 @@ outer_product <- function(a, b, f) {
   op("require", length(result) == length(left), "dims [product ", length(left), "] do not match the length of object [",
      length(result), "]")
   result <- op("recycle", result, c(extents_of(need_axes(a)), extents_of(need_axes(b))))
-  if (is_varying(result)) return(doubting(result, "names", is_named(a) || is_named(b)))
+  if (is_varying(result)) return(add_taint(result, "names", is_named(a) || is_named(b)))
   op("label", result, list(dimnames = outer_dimnames(a, b)))
 }
 
@@ -91,7 +91,7 @@ set_pair_method("outer", function(X, Y, FUN = "*", ...) {
 kronecker_product <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
   is_plain <- is_numbers(X) && is_numbers(Y) && identical(FUN, "*") && !flag(make.dimnames) && ...length() == 0L
   if (!is_plain) return(on_host(base::kronecker, X, Y, FUN, make.dimnames, ...))
-  result <- trusting(floating_op("kron", need_axes(X), need_axes(Y)), "names")
+  result <- drop_taint(floating_op("kron", need_axes(X), need_axes(Y)), "names")
   # R gives an array even for two vectors.
   if (has_axes(result)) result else `dim<-`(result, length(result))
 }

@@ -72,31 +72,32 @@ with_widest_mode <- function(x, modes, tags) {
   if (is_weft(top)) tagged(x, modes, top) else tagged(x, mode_bits[[top + 1L]])
 }
 
-# The doubts that a traced value can carry. Results inherit them, and an exact `null` becomes `maybe_null`.
+# A taint marks a traced value of which R would know something that the trace does not, so that code which asks can be
+# refused. Results inherit taints, and an exact `null` becomes `maybe_null`.
 #
 #   names       R would give it names or other attributes that depend on the element.
 #   axes        R would drop an axis of it whose extent is 1 for this element.
 #   null        It is NULL if it is empty.
 #   maybe_null  It may be NULL if it is empty.
-doubt_bits <- c(names = 1L, axes = 2L, null = 4L, maybe_null = 8L)
+taint_bits <- c(names = 1L, axes = 2L, null = 4L, maybe_null = 8L)
 
-doubts_of <- function(x) if (is_traced(x)) as.integer(op("doubts", x)) else 0L
-has_doubt <- function(x, name) bitwAnd(doubts_of(x), doubt_bits[[name]]) != 0L
-with_doubts <- function(x, doubts) if (doubts == doubts_of(x)) x else op("doubt", x, doubts, attributes_of(x))
-doubting <- function(x, name, condition = TRUE) {
-  if (condition && is_traced(x)) with_doubts(x, bitwOr(doubts_of(x), doubt_bits[[name]])) else x
+taints_of <- function(x) if (is_traced(x)) as.integer(op("taints", x)) else 0L
+has_taint <- function(x, name) bitwAnd(taints_of(x), taint_bits[[name]]) != 0L
+with_taints <- function(x, taints) if (taints == taints_of(x)) x else op("taint", x, taints, attributes_of(x))
+add_taint <- function(x, name, condition = TRUE) {
+  if (condition && is_traced(x)) with_taints(x, bitwOr(taints_of(x), taint_bits[[name]])) else x
 }
-trusting <- function(x, names) with_doubts(x, bitwAnd(doubts_of(x), bitwNot(sum(doubt_bits[names]))))
+drop_taint <- function(x, names) with_taints(x, bitwAnd(taints_of(x), bitwNot(sum(taint_bits[names]))))
 
 is_named <- function(x) !is.null(names(x)) || !is.null(dimnames(x))
 
 need_names <- function(x, name) {
-  if (!has_doubt(x, "names")) return(x)
+  if (!has_taint(x, "names")) return(x)
   refuse("the names or attributes of '", deparse1(name), "' depend on the element; use positions, or set the names")
 }
 
 need_axes <- function(x) {
-  if (!is_varying(x) || !has_doubt(x, "axes")) return(x)
+  if (!is_varying(x) || !has_taint(x, "axes")) return(x)
   for (n in Filter(is_weft, extents_of(x))) {
     op("require", n != 1L, "a subscript left an extent of 1, which R would drop here; subscript with drop = FALSE")
   }
@@ -104,7 +105,7 @@ need_axes <- function(x) {
 }
 
 need_not_null <- function(x, name) {
-  if (is_varying(x) && (has_doubt(x, "null") || has_doubt(x, "maybe_null"))) {
+  if (is_varying(x) && (has_taint(x, "null") || has_taint(x, "maybe_null"))) {
     op("require", length(x) > 0L, paste0("'", deparse1(name), "' may be NULL or just empty here; test its length"))
   }
   x

@@ -118,7 +118,7 @@ position_of_extreme <- function(name, x) {
     } else {
       op("recycle", reduce(name, combine(x, NA)), list(is_found))
     }
-    return(doubting(result, "names", !is.null(names(x)) || has_doubt(x, "names")))
+    return(add_taint(result, "names", !is.null(names(x)) || has_taint(x, "names")))
   }
   position <- if (length(x) > 0L) gather(reduce(name, x))
   if (is.null(position) || is.na(x[[position]])) return(integer())
@@ -133,7 +133,7 @@ set_method("which", function(x, arr.ind = FALSE, useNames = TRUE) {
   if (flag(arr.ind) && has_axes(x) || !is.null(names(x)) && !tracing()) {
     return(on_host(base::which, x, arr.ind, useNames))
   }
-  doubting(op("which", x), "names", !is.null(names(x)))
+  add_taint(op("which", x), "names", !is.null(names(x)))
 })
 
 # Sums over the first `dims` axes if `columns`, and otherwise over the rest.
@@ -178,7 +178,7 @@ sort.weft_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
     } else {
       op("flatten", x)[traced_order(x, na.last = na.last, decreasing = decreasing)]
     }
-    return(doubting(sorted, "names", !is.null(names(x))))
+    return(add_taint(sorted, "names", !is.null(names(x))))
   }
   if (is.null(names(x)) && !anyNA(x)) return(op("sort", x, decreasing))
   x <- c(x)
@@ -200,7 +200,7 @@ diff.weft_array <- function(x, lag = 1L, differences = 1L, ...) {
   if (!is_weft(count) && count <= dropped) return(x[integer()])
   if (is_weft(count) && is_matrix) op("require", count > dropped, "diff of so few rows would be no matrix")
   result <- op("diff", if (is_matrix) x else op("flatten", x), counts[1L], counts[2L])
-  if (is_varying(result)) return(doubting(result, "names", is_named(x)))
+  if (is_varying(result)) return(add_taint(result, "names", is_named(x)))
   if (!is_named(x) && !is_one_dimensional(x)) return(result)
   later <- (dropped + 1):count
   relabel(result, labels_of(if (is_matrix) stand_in(x)[later, , drop = FALSE] else stand_in(x)[later]))

@@ -182,12 +182,12 @@ rewrite_assignment <- function(code) {
   as.call(c(as.name("traced [<-"), as.character(target[[2L]]), list(rewrite(code[[3L]])), target[-(1:2)]))
 }
 
-# What a piece of code does with variables: the names that it assigns as a `whole` or only in `part`, those that
-# it may read `early`, before assigning them, all that it mentions, and the `jumps` of its own loop.
+# What a piece of code does with variables: the names that it has `assigned`, those that it may read `early`, before
+# assigning them, `all` that it mentions, and the `jumps` of its own loop.
 uses_of <- function(code) {
-  whole <- part <- early <- jumps <- character()
+  assigned <- early <- jumps <- character()
   visit <- function(e, nested) {
-    if (is.name(e)) early <<- c(early, setdiff(as.character(e), whole))
+    if (is.name(e)) early <<- c(early, setdiff(as.character(e), assigned))
     head <- head_of(e)
     if (!is.call(e) || head %in% quoting_functions) return()
     if (head == "function") return(early <<- c(early, all.names(e)))
@@ -196,15 +196,13 @@ uses_of <- function(code) {
       visit(e[[3L]], nested)
       target <- e[[2L]]
       if (is.call(target)) visit(target, nested)
-      if (is_part_of_variable(target)) return(part <<- c(part, as.character(target[[2L]])))
       while (is.call(target)) target <- target[[2L]]
-      return(whole <<- c(whole, as.character(target)))
+      return(assigned <<- c(assigned, as.character(target)))
     }
-    if (head == "for") whole <<- c(whole, as.character(e[[2L]]))
+    if (head == "for") assigned <<- c(assigned, as.character(e[[2L]]))
     nested <- nested || head %in% c("for", "while", "repeat") && !identical(e, code)
     for (k in seq_along(e)) if (k > 1L || head == "") visit(e[[k]], nested)
   }
   visit(code, FALSE)
-  list(whole = unique(whole), part = setdiff(part, whole), early = unique(early), all = unique(all.names(code)),
-       jumps = jumps)
+  list(assigned = unique(assigned), early = unique(early), all = unique(all.names(code)), jumps = jumps)
 }

@@ -41,7 +41,6 @@ raise <- function(code, message) {
            "function, loop or branch. Use the functions listed in ?arrayfun, write 'if' rather than switch, or ",
            "compute this before arrayfun")
   }
-  give_up_assumption(message)
   refuse(message)
 }
 

@@ -21,9 +21,9 @@ combine_parts <- function(parts, use_names = TRUE) {
     return(unlist(lapply(parts, function(x) if (is_weft(x)) as.list(x) else x), FALSE, use_names))
   }
   result <- concatenate_vectors(parts)
-  if (!use_names) return(trusting(result, "names"))
+  if (!use_names) return(drop_taint(result, "names"))
   if (is.null(names(parts)) && !any(vapply(parts, function(x) !is.null(names(x)), NA))) return(result)
-  if (is_varying(result)) return(doubting(result, "names"))
+  if (is_varying(result)) return(add_taint(result, "names"))
   op("label", result, list(names = names(unlist(lapply(parts, stand_in)))))
 }
 
@@ -65,7 +65,7 @@ bind <- function(axis, parts, code, level = 1) {
   })
   result <- op_on_list("concatenate", c(axis - 1L, pieces))
   if (is_varying(result) || any(vapply(parts, is_varying, NA))) {
-    return(doubting(result, "names", any(nzchar(given)) || any(vapply(parts, is_named, NA))))
+    return(add_taint(result, "names", any(nzchar(given)) || any(vapply(parts, is_named, NA))))
   }
   model <- do.call(c("rbind", "cbind")[axis], lapply(parts, stand_in))
   op("label", result, list(dimnames = dimnames(model)))
@@ -108,7 +108,7 @@ rep.weft_array <- function(x, times = 1L, length.out = NA, each = 1L, ...) {
   result <- if (is_weft(each) || each != 1L) aperm(op("recycle", x, list(length(x), each))) else x
   if (!has_length) op("require", times > -1, "invalid 'times' argument")
   result <- op("recycle", result, list(if (has_length) length.out else length(result) * trunc(times)))
-  doubting(result, "names", !is.null(names(x)))
+  add_taint(result, "names", !is.null(names(x)))
 }
 
 # Without these R would call rep, which keeps names.
@@ -120,12 +120,12 @@ rep_len.weft_array <- function(x, length.out) {
 
 rep.int.weft_array <- function(x, times) rep.weft_array(unnamed_vector(x), times)
 
-unnamed_vector <- function(x) trusting(op("flatten", x), "names")
+unnamed_vector <- function(x) drop_taint(op("flatten", x), "names")
 
 traced_drop <- function(x) {
   if (!is_varying(x)) return(drop(x))
   extents <- Filter(function(n) is_weft(n) || n != 1L, extents_of(x))
-  doubting(op("recycle", x, extents), "axes")
+  add_taint(op("recycle", x, extents), "axes")
 }
 
 rev.weft_array <- function(x) {
@@ -165,9 +165,9 @@ make_matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
     warn_where(count > 1L & (trunc(nrow) * trunc(ncol)) %% count != 0, "data length differs from size of matrix")
   }
   if (!is_weft(count) && count == 0L) data <- combine(data, NA)
-  data <- trusting(data, c("names", "axes"))
+  data <- drop_taint(data, c("names", "axes"))
   result <- if (flag(byrow)) t(op("recycle", data, list(ncol, nrow))) else op("recycle", data, list(nrow, ncol))
-  doubting(op("label", result, list(dimnames = dimnames)), "names", is_varying(result) && !is.null(dimnames))
+  add_taint(op("label", result, list(dimnames = dimnames)), "names", is_varying(result) && !is.null(dimnames))
 }
 
 diagonal <- function(x, keep_names) {

@@ -128,7 +128,7 @@ take <- function(x, positions, text) {
   for (axis in gaps) {
     places <- vector("list", length(positions))
     places[[axis]] <- base::which(is.na(positions[[axis]]))
-    result <- op("put", result, places, text, NA)
+    result <- op("put", result, places, text, NA, NULL)
   }
   op("recycle", result, Filter(function(n) differ(n, 1L), counts))
 }
@@ -162,7 +162,7 @@ subset_of <- function(x, subscripts, drop, name) {
   if (length(positions) > 1L) return(shape_subset(result, x, positions, drop))
   labels <- labels_at(names(x), positions[[1L]])
   result <- label_subset(result, x, labels, drop)
-  doubting(result, "names", is.null(labels) && !is.null(names(x)))
+  add_taint(result, "names", is.null(labels) && !is.null(names(x)))
 }
 
 # For a single subscript. An array of one dimension stays one, unless fewer than two elements are left to drop.
@@ -183,12 +183,12 @@ shape_subset <- function(result, x, positions, drop) {
   counts <- counts_of(x, positions)
   kept <- !drop | vapply(counts, function(n) is_weft(n) || n != 1L, NA)
   if (length(extents_of(result)) != sum(kept) || !drop) result <- op("recycle", result, counts[kept])
-  if (is_varying(result)) result <- if (drop) doubting(result, "axes") else trusting(result, "axes")
+  if (is_varying(result)) result <- if (drop) add_taint(result, "axes") else drop_taint(result, "axes")
   if (is.null(dimnames(x))) return(result)
   # With drop, only the names of the axes that stay matter, unless none does.
   lost <- lengths(dimnames(x)) > 0L & vapply(positions, is_traced, NA) & (kept | !any(kept))
   if (!any(kept) && sum(lengths(dimnames(x)) > 0L) > 1L) lost <- FALSE
-  result <- doubting(result, "names", any(lost) || is_varying(result))
+  result <- add_taint(result, "names", any(lost) || is_varying(result))
   labels <- Map(labels_at, dimnames(x), positions)
   if (sum(kept) > 1L) return(op("label", result, list(dimnames = if (any(lengths(labels[kept]) > 0L)) labels[kept])))
   labels <- if (any(kept)) labels[kept] else Filter(Negate(is.null), labels)
@@ -216,7 +216,7 @@ check_one_element <- function(subscripts) {
 element_of <- function(x, subscripts, name) {
   result <- subset_of(x, check_one_element(subscripts), TRUE, name)
   if (!is_scalar(result)) refuse("[[ takes exactly one element")
-  single_result(trusting(op("flatten", result), "names"))
+  single_result(drop_taint(op("flatten", result), "names"))
 }
 
 `[[.weft_array` <- function(x, ..., exact = TRUE, drop = TRUE) {
@@ -268,7 +268,7 @@ with_subset <- function(x, subscripts, value, name) {
   }
   text <- source_text(name, subscripts$code)
   plan <- plan_assignment(x, subscripts, value, text)
-  relabel(op("put", x, plan$positions, text, plan$value), attributes_of(x))
+  op("put", x, plan$positions, text, plan$value, attributes_of(x))
 }
 
 # In `[<-`(x, i, v) the last argument is the value, though it has no name. This calls the caller again, with one.

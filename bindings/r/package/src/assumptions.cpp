@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "modes.h"
 #include "vectors.h"
@@ -16,26 +17,70 @@ constexpr std::uint64_t marked_nan = 0x7FFC'5000'0000'0000;
 constexpr const char* nan_message = "NaNs produced";
 bool may_have_marked = false;
 
-/// `asked` is a function of the package, which gives the text of the check, or NULL if none is wanted.
-bool check(const char* asked, const char* what, const std::function<Array()>& holds) {
-  SEXP text = call_package(asked, what);
-  if (text == R_NilValue) return false;
-  std::string message = CHAR(STRING_ELT(text, 0));
+Assumptions* in_force = nullptr;
+
+/// Calls a function of the package that returns a string or NULL.
+std::optional<std::string> ask(const char* function, const char* message) {
+  SEXP text = call_package(function, message);
+  return text != R_NilValue ? std::optional<std::string>(CHAR(STRING_ELT(text, 0))) : std::nullopt;
+}
+
+/// Elements of another mode than the one being traced do not count.
+Array where_mode_is_taken(const Array& holds) {
   const std::optional<Array> taken = mode_is_taken();
-  frontend::require(taken ? holds() || !*taken : holds(), {}, Code::invalid_argument,
-                    [message](auto) { return message; });
+  return taken ? holds || !*taken : holds;
+}
+
+/// Under a handler for warnings, makes one an error, and returns true.
+bool refuse_if_handled(const std::function<Array()>& is_silent, const char* message) {
+  const std::optional<std::string> error = ask("handled_warning_error", message);
+  if (!error) return false;
+  frontend::require(where_mode_is_taken(is_silent()), {}, Code::invalid_argument,
+                    [text = *error](auto) { return text; });
   return true;
 }
 
 }  // namespace
 
-bool assume(const Array& holds, const char* what) {
-  return check("assumption_text", what, [&] { return holds; });
+void Assumptions::retry(const std::function<void()>& attempt,
+                        const std::function<void(const std::string&)>& on_failure) {
+  state_.retry(
+      [&] {
+        struct Scope {
+          Assumptions* outer;
+          ~Scope() { in_force = outer; }
+        } const scope{std::exchange(in_force, this)};
+        attempt();
+      },
+      [&](const frontend::Assumption& failed) {
+        on_failure(*static_cast<const std::string*>(failed.point.node));
+      });
+}
+
+Assumptions& Assumptions::current() {
+  // Outside arrayfun a condition is decided at once, so nothing ever fails here.
+  static Assumptions outside;
+  return in_force != nullptr ? *in_force : outside;
+}
+
+frontend::Assumption Assumptions::named(const std::string& what) { return {{&*names_.insert(what).first}}; }
+
+bool Assumptions::allows(const std::string& what) { return current().state_.allows(current().named(what)); }
+
+void Assumptions::fail(const std::string& what) { throw frontend::AssumptionFailed{current().named(what)}; }
+
+bool assume(const Array& holds, const std::string& what) {
+  Assumptions& assumptions = Assumptions::current();
+  return assumptions.state_.assume(assumptions.named(what), where_mode_is_taken(holds));
 }
 
 void warn_where(const Array& happens, const char* message) {
   if (UploadCache::is_open()) {
-    check("warning_text", message, [&] { return !happens; });
+    if (const std::optional<std::string> what = ask("warning_assumption", message)) {
+      assume(!happens, *what);
+    } else {
+      refuse_if_handled([&] { return !happens; }, message);
+    }
   } else if (any_of(happens).item<bool>()) {
     call_package("warn", message);
   }
@@ -43,8 +88,10 @@ void warn_where(const Array& happens, const char* message) {
 
 Array with_marked_nans(const Array& x, const Array& y) {
   if (UploadCache::is_open()) {
-    check("handled_warning_text", nan_message, [&] { return isnan(x) || !isnan(y); });
-    if (call_package("warning_text", nan_message) == R_NilValue) return select(isnan(x), x, y);
+    const std::optional<std::string> what = ask("warning_assumption", nan_message);
+    const bool matters = what ? Assumptions::allows(*what)
+                              : refuse_if_handled([&] { return isnan(x) || !isnan(y); }, nan_message);
+    if (!matters) return select(isnan(x), x, y);
   }
   may_have_marked = true;
   return select(isnan(x), x,

@@ -1,13 +1,36 @@
 // Rare cases and warnings. R/assumptions.R explains how a kernel deals with them.
 #pragma once
+#include <functional>
+#include <set>
 #include <span>
+#include <string>
 
-#include "weft/array.h"
+#include "weft/frontend/assumptions.h"
 
 namespace weft::r {
 
-/// In a kernel: whether the code that follows may take it that every element of a bool array holds.
-[[nodiscard]] bool assume(const Array& holds, const char* what);
+/// The assumptions of one call of arrayfun, which are named by texts.
+class Assumptions {
+ public:
+  /// While `attempt` runs, the functions below refer to this object.
+  void retry(const std::function<void()>& attempt, const std::function<void(const std::string&)>& on_failure);
+
+  friend bool assume(const Array& holds, const std::string& what);
+  /// Whether an assumption has not failed yet.
+  [[nodiscard]] static bool allows(const std::string& what);
+  /// Ends the attempt, as a failed check would. No R function may lie between this call and `retry`.
+  [[noreturn]] static void fail(const std::string& what);
+
+ private:
+  [[nodiscard]] static Assumptions& current();
+  [[nodiscard]] detail::frontend::Assumption named(const std::string& what);
+
+  detail::frontend::Assumptions state_;
+  std::set<std::string> names_;
+};
+
+/// Whether the code that follows may take it that every element of a bool array holds.
+bool assume(const Array& holds, const std::string& what);
 
 /// Warns if any element of a bool array is true: now, or after the kernel.
 void warn_where(const Array& happens, const char* message);

@@ -1,52 +1,16 @@
-// Scopes, tracing and traced control flow, which call back into R.
+// The operations that call back into R, or that have an effect on the device or the kernel being traced.
 #include "weft/control.h"
+#include "assumptions.h"
 #include "modes.h"
 #include "operations.h"
-#include "weft/arrayfun.h"
+#include "tracing.h"
 #include "weft/counters.h"
 #include "weft/create.h"
 #include "weft/elementwise.h"
 #include "weft/random.h"
-#include "weft/shape.h"
 
 namespace weft::r {
 namespace {
-
-using frontend::Cell;
-
-/// Takes the function, its number of results, and its inputs.
-SEXP map_function(const Arguments& x) {
-  std::vector<Operand> inputs;
-  const Values values = conform(x.values(2));
-  for (const Value& value : values) inputs.emplace_back(value.array);
-  const UploadCache cache;
-  const auto element = [&](std::span<const Array> given) {
-    Values arguments;
-    for (std::size_t k = 0; k < given.size(); ++k) arguments.push_back(with_elements(values[k], given[k]));
-    const Preserved list = preserve(x.call(0, [&] { return to_r(arguments); }));
-    std::vector<Array> results;
-    for (const Value& result : Arguments(list.get()).values()) results.push_back(result.array);
-    return results;
-  };
-  const std::vector<Array> results =
-      detail::map_elements(element, inputs, static_cast<std::size_t>(x.integer(1)));
-  return to_r(Values(results.begin(), results.end()));
-}
-
-/// Takes the body, and the sequence to loop over or NULL to loop until a block is left.
-SEXP trace_loop(const Arguments& x) {
-  if (x[1] == R_NilValue) {
-    loop_while([] { return frontend::fixed(1, boolean); }, [&] { x.call(0); });
-    return R_NilValue;
-  }
-  const Value over = x.value(1);
-  loop(frontend::fixed(0, i64), numel(over.array), [&](const Array& k) {
-    const bool is_counted = over.span && over.type() == Type::integer;
-    const Array element = is_counted ? cast(over.span->first + k * over.span->step, i32) : over.array(k);
-    x.call(0, [&] { return to_r(with_elements(over, element)); });
-  });
-  return R_NilValue;
-}
 
 /// Takes a condition and the pieces of a message, which are strings or up to three numbers.
 SEXP require_that(const Arguments& x) {
@@ -67,25 +31,6 @@ SEXP require_that(const Arguments& x) {
                         message += spell(found[k]) + texts[k + 1];
                       return message;
                     });
-  return R_NilValue;
-}
-
-/// Takes the first value, its modes, and for each axis whether it may be resized.
-SEXP make_cell(const Arguments& x) {
-  std::uint32_t resizable = 0;
-  for (int axis = 0; axis < Rf_length(x[2]); ++axis)
-    resizable |= LOGICAL_ELT(x[2], axis) != 0 ? 1U << axis : 0;
-  return own(Cell(stored_as(x.array(0), storage_for(x.integer(1))), resizable), "weft_cell");
-}
-
-SEXP write_cell(const Arguments& x) {
-  const Cell& cell = owned<Cell>(x[0]);
-  const Array value = stored_as(x.array(1), storage_for(x.integer(2)));
-  if (x.size() > 3) {
-    cell.write(choices_from(x[3], x.text(4)), value);
-  } else {
-    cell.write(value.rank() < cell.read().rank() ? reshape(value, {1}) : value);
-  }
   return R_NilValue;
 }
 
@@ -138,26 +83,25 @@ const Operations& control_operations() {
 
       {"arrayfun", map_function},
       {"require", require_that},
-      {"block",
-       [](X x) {
-         return to_r_number(frontend::block([&](int label) {
-           return Rf_asLogical(x.call(0, [label] { return to_r_number(label); })) == TRUE;
-         }));
-       }},
-      {"leave",
-       [](X x) {
-         frontend::leave(x.integer(0));
-         return R_NilValue;
-       }},
+      {"branch", trace_branch},
+      {"block", trace_block},
+      {"loop", trace_loop},
+      {"arrive", arrive},
+      {"leave", leave},
       {"when",
        [](X x) {
          when(is_true(x.array(0)), [&] { x.call(1); }, [&] { x.call(2); });
          return R_NilValue;
        }},
-      {"loop", trace_loop},
-      {"cell", make_cell},
-      {"read", [](X x) { return to_r(owned<Cell>(x[0]).read()); }},
-      {"write", write_cell},
+
+      {"assumptions", [](X) { return own(Assumptions(), "weft_assumptions"); }},
+      {"assume", [](X x) { return to_r_number(assume(is_true(x.array(0)), x.text(1))); }},
+      {"may_assume", [](X x) { return to_r_number(Assumptions::allows(x.text(0))); }},
+      {"warn_where",
+       [](X x) {
+         warn_where(is_true(x.array(0)), x.text(1).c_str());
+         return R_NilValue;
+       }},
   };
   return operations;
 }

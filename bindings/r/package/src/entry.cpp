@@ -4,6 +4,7 @@
 #include <array>
 
 #include "operations.h"
+#include "tracing.h"
 
 namespace weft::r {
 namespace {
@@ -21,23 +22,23 @@ std::optional<Device> device_among(const Arguments& arguments, int depth = 0) {
   return found;
 }
 
-/// A result has the doubts of its operands, unless it keeps neither their names nor their shape.
-void inherit_doubts(std::string_view name, const Arguments& arguments, SEXP result) {
-  if (name == "reduce" || name == "order" || name == "tag" || name == "doubt") return;
+/// A result has the taints of its operands, unless it keeps neither their names nor their shape.
+void inherit_taints(std::string_view name, const Arguments& arguments, SEXP result) {
+  if (name == "reduce" || name == "order" || name == "tag" || name == "taint") return;
   if (ALTREP(result) == 0) return;
   const bool is_pairing = name == "binary" || name == "select" || name == "either";
   bool names_settled = false;
-  unsigned doubts = 0;
+  unsigned taints = 0;
   for (int k = 0; k < (name == "put" ? 1 : arguments.size()); ++k) {
     SEXP x = arguments[k];
-    const unsigned own = doubts_of(x);
+    const unsigned own = taints_of(x);
     // Names come from the first operand that has them and is as long as the result.
     const bool is_recycled = is_pairing && Rf_xlength(x) < Rf_xlength(result);
-    doubts |= is_recycled || names_settled ? own & ~unsigned{doubt_names} : own;
+    taints |= is_recycled || names_settled ? own & ~unsigned{taint_names} : own;
     names_settled |= name == "binary" && !is_recycled && Rf_getAttrib(x, R_NamesSymbol) != R_NilValue;
   }
-  if ((doubts & doubt_null) != 0) doubts = (doubts & ~unsigned{doubt_null}) | doubt_maybe_null;
-  set_doubts(result, doubts);
+  if ((taints & taint_null) != 0) taints = (taints & ~unsigned{taint_null}) | taint_maybe_null;
+  set_taints(result, taints);
 }
 
 SEXP apply(SEXP name, SEXP list) {
@@ -49,13 +50,22 @@ SEXP apply(SEXP name, SEXP list) {
         std::optional<DeviceScope> scope;
         if (const std::optional<Device> device = device_among(arguments)) scope.emplace(*device);
         SEXP result = (repeatable ? array_operations() : control_operations()).at(wanted)(arguments);
-        if (repeatable && UploadCache::is_open()) inherit_doubts(wanted, arguments, result);
+        if (repeatable && UploadCache::is_open()) inherit_taints(wanted, arguments, result);
         return result;
       },
       repeatable);
 }
 
 }  // namespace
+
+Value Arguments::value(int k) const {
+  Value value = from_r((*this)[k]);
+  const frontend::WriteLog* writes = write_log();
+  if (writes == nullptr || !value.local || value.backing() == nullptr) return value;
+  value.local = frontend::refreshed(*writes, *value.local);
+  value.array = Array(value.local->node);
+  return value;
+}
 
 Values Arguments::values(int first) const {
   Values all;

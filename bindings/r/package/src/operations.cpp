@@ -7,6 +7,7 @@
 #include "assumptions.h"
 #include "modes.h"
 #include "reductions.h"
+#include "tracing.h"
 #include "weft/weft.h"
 
 namespace weft::r {
@@ -180,6 +181,22 @@ frontend::Wording bounds_wording(const std::string& text, const std::string& lim
   };
 }
 
+/// Takes an array, the subscripts and their source, the value, and the result's attributes.
+SEXP replacement(const Arguments& x) {
+  const Value old = x.value(0);
+  const Value value = assignable(old, x.value(3));
+  const Array target = stored_as(old.array, value.type());
+  const std::vector<frontend::Choice> choices = choices_from(x[1], x.text(2));
+  frontend::WriteLog* writes = write_log();
+  if (writes == nullptr)
+    return to_r(with_elements(value, frontend::replaced(target, choices, value.array)), x[4]);
+  const frontend::Backing* backing = target.dtype() == old.array.dtype() ? old.backing() : nullptr;
+  const frontend::LocalRead read = frontend::replaced(*writes, target, backing, choices, value.array);
+  Value result = with_elements(value, Array(read.node));
+  result.local = read;
+  return to_r(result, x[4]);
+}
+
 /// For C++, which knows no NA.
 Array exported(const Value& value) {
   if (value.tag && storage_for(value.tag->modes & -value.tag->modes) != value.type()) {
@@ -283,11 +300,11 @@ const Operations& array_operations() {
                      x[3]);
        }},
       {"assignable", [](X x) { return to_r(assignable(x.value(0), x.value(1))); }},
-      {"doubts", [](X x) { return to_r_number(doubts_of(x[0])); }},
-      {"doubt",
+      {"taints", [](X x) { return to_r_number(taints_of(x[0])); }},
+      {"taint",
        [](X x) {
          SEXP result = to_r(x.value(0), x[2]);
-         set_doubts(result, static_cast<unsigned>(x.integer(1)));
+         set_taints(result, static_cast<unsigned>(x.integer(1)));
          return result;
        }},
 
@@ -349,13 +366,7 @@ const Operations& array_operations() {
          const Array mask = x.array(1);
          return moved(x, reshape(a, {numel(a)})(reshape(is_true(mask), {numel(mask)})));
        }},
-      {"put",
-       [](X x) {
-         const Value value = assignable(x.value(0), x.value(3));
-         const Array target = stored_as(x.array(0), value.type());
-         return to_r(
-             with_elements(value, frontend::replaced(target, choices_from(x[1], x.text(2)), value.array)));
-       }},
+      {"put", replacement},
 
       {"export", [](X x) { return own(exported(x.value(0)), "weft::Array"); }},
       {"import",

@@ -14,7 +14,7 @@ class Arguments {
 
   [[nodiscard]] int size() const { return Rf_length(list_); }
   [[nodiscard]] SEXP operator[](int k) const { return VECTOR_ELT(list_, k); }
-  [[nodiscard]] Value value(int k) const { return from_r((*this)[k]); }
+  [[nodiscard]] Value value(int k) const;
   [[nodiscard]] Array array(int k) const { return value(k).array; }
   /// All from number `first` on.
   [[nodiscard]] Values values(int first = 0) const;

@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "weft/frontend.h"
+#include "weft/frontend/arrays.h"
+#include "weft/frontend/locals.h"
 
 namespace weft::r {
 
@@ -30,7 +31,7 @@ struct Tag {
 };
 
 /// What R would know of a traced value and Weft does not. R/modes.R explains them.
-enum Doubt : std::uint8_t { doubt_names = 1, doubt_axes = 2, doubt_null = 4, doubt_maybe_null = 8 };
+enum Taint : std::uint8_t { taint_names = 1, taint_axes = 2, taint_null = 4, taint_maybe_null = 8 };
 
 struct Value {
   Value(Array values) : array(std::move(values)) {}
@@ -40,7 +41,7 @@ struct Value {
   bool plain = false;
   /// If its mode depends on the element.
   std::optional<Tag> tag;
-  unsigned doubts = 0;
+  unsigned taints = 0;
   /// Every element that is finite is a whole number.
   bool whole = false;
   /// The number, if it is one that the host knows.
@@ -49,7 +50,13 @@ struct Value {
   std::optional<frontend::Span> span;
   /// For a traced integer, the same as a double if it is not NA, in a form whose differences can be found.
   std::optional<Array> formula;
+  /// If it was read from a local array of the kernel.
+  std::optional<frontend::LocalRead> local;
 
+  /// That local array, or null if there is none or `array` has been replaced since.
+  [[nodiscard]] const frontend::Backing* backing() const {
+    return local && local->node == array.node() ? &local->backing : nullptr;
+  }
   [[nodiscard]] Type type() const;
   [[nodiscard]] bool is_whole() const { return whole || type() <= Type::integer; }
 };

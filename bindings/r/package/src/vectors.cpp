@@ -296,16 +296,16 @@ std::optional<Device> device_of(SEXP x) {
   return handle != nullptr && handle->value ? std::optional(handle->value->array.device()) : std::nullopt;
 }
 
-unsigned doubts_of(SEXP x) {
+unsigned taints_of(SEXP x) {
   const Handle* handle = handle_of(x);
-  return handle != nullptr && handle->value ? handle->value->doubts : 0;
+  return handle != nullptr && handle->value ? handle->value->taints : 0;
 }
 
-void set_doubts(SEXP x, unsigned doubts) {
+void set_taints(SEXP x, unsigned taints) {
   Handle* handle = handle_of(x);
   if (handle == nullptr || !handle->value) return;
   Value& value = *handle->value;
-  value.doubts = value.array.rank() > 1 ? doubts : doubts & ~unsigned{doubt_axes};
+  value.taints = value.array.rank() > 1 ? taints : taints & ~unsigned{taint_axes};
 }
 
 SEXP to_r(const Value& value, SEXP attributes) {

@@ -14,9 +14,9 @@ namespace weft::r {
 /// The device of a weft_array that is on one.
 [[nodiscard]] std::optional<Device> device_of(SEXP x);
 [[nodiscard]] Type type_of(SEXP x);
-[[nodiscard]] unsigned doubts_of(SEXP x);
+[[nodiscard]] unsigned taints_of(SEXP x);
 /// For a weft_array that R has not seen yet.
-void set_doubts(SEXP x, unsigned doubts);
+void set_taints(SEXP x, unsigned taints);
 
 /// A weft_array, with `dim` if it has two or more axes, and then any other attributes in a named list.
 [[nodiscard]] SEXP to_r(const Value& value, SEXP attributes = R_NilValue);

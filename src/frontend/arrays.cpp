@@ -1,6 +1,4 @@
-#include "weft/frontend.h"
-
-#include <algorithm>
+#include "weft/frontend/arrays.h"
 
 #include "array/difference.h"
 #include "array/evaluate.h"
@@ -11,6 +9,7 @@
 #include "ops/sizes.h"
 #include "runtime/pool.h"
 #include "weft/error_fields.h"
+#include "weft/frontend/locals.h"
 
 namespace weft::detail::frontend {
 namespace {
@@ -112,31 +111,14 @@ Array replaced(const Array& a, std::span<const Choice> choices, const Array& val
   return Array(target);
 }
 
-Cell::Cell(const Array& initial, std::uint32_t resizable)
-    : variable_(std::make_shared<Variable>(initial, resizable)) {}
-
-Array Cell::read() const { return Array(variable_->read()); }
-
-void Cell::write(const Array& value) const { variable_->write(value); }
-
-void Cell::write(std::span<const Choice> choices, const Array& value) const {
-  const Picks picks = checked_picks(variable_->shape(), choices);
-  put(*variable_, picks, fitted(value, shape_of(picks)));
-}
-
-bool block(const std::function<bool(int)>& body) {
-  Trace& trace = Trace::active();
-  Region region(trace, Region::Kind::branch, trace.begin_block());
-  const bool keep = body(static_cast<int>(region.opener()));
-  if (keep) region.close();
-  return keep;
-}
-
-void leave(int label) {
-  Trace& trace = Trace::active();
-  const auto target = static_cast<ir::Value>(label);
-  ensure(std::ranges::count(trace.open_regions(), target) == 1, "the block to leave is not open");
-  trace.exit(target, trace.truth(true));
+LocalRead replaced(WriteLog& writes, const Array& a, const Backing* backing, std::span<const Choice> choices,
+                   const Array& value) {
+  const bool in_place = backing != nullptr && writes.is_current(*backing);
+  const Picks picks = checked_picks(a.node()->shape, choices);
+  const std::shared_ptr<Variable> variable = in_place ? backing->variable : std::make_shared<Variable>(a);
+  put(*variable, picks, fitted(value, shape_of(picks)));
+  writes.add(*variable);
+  return writes.read(variable, in_place ? backing->resizable : 0);
 }
 
 }  // namespace weft::detail::frontend

@@ -1,18 +1,13 @@
-// What a language's package needs beyond the API, when it is compiled against an installed Weft and so cannot
-// see the private headers. Like all of weft::detail, it may change with any release.
+// The array operations that a language's package needs beyond the API. It is compiled against an installed
+// Weft, and so cannot see the private headers. Like all of weft::detail, these may change with any release.
 #pragma once
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "weft/array.h"
 #include "weft/error.h"
-
-namespace weft::detail {
-class Variable;
-}
 
 namespace weft::detail::frontend {
 
@@ -62,26 +57,5 @@ struct Choice {
 [[nodiscard]] Array chosen(const Array& a, std::span<const Choice> choices);
 /// A copy of `a` with `value` at the chosen places. It has the type of `a`, and one element or one for each.
 [[nodiscard]] Array replaced(const Array& a, std::span<const Choice> choices, const Array& value);
-
-/// As Var, but with a shape that may change.
-class Cell {
- public:
-  /// Bit k of `resizable` lets axis k take another extent with each value.
-  Cell(const Array& initial, std::uint32_t resizable);
-
-  [[nodiscard]] Array read() const;
-  /// `value` has the cell's type, and its shape apart from the resizable axes.
-  void write(const Array& value) const;
-  /// As `replaced`, in place.
-  void write(std::span<const Choice> choices, const Array& value) const;
-
- private:
-  std::shared_ptr<Variable> variable_;
-};
-
-/// Traces `body` as a block, which `leave(label)` ends from any depth. If `body` returns false, its code is
-/// dropped, so that a front end can trace something just to learn its types.
-bool block(const std::function<bool(int label)>& body);
-void leave(int label);
 
 }  // namespace weft::detail::frontend
