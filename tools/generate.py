@@ -179,8 +179,8 @@ def r_help_items() -> str:
 
 
 def r_table() -> str:
-    return "| Kind | Functions |\n|---|---|\n" + \
-        "".join(f"| {heading} | {', '.join(r_functions(file, '`{}`'))} |\n" for heading, file in R_FILES.items())
+    rows = (f"| {heading} | {', '.join(r_functions(file, '`{}`'))} |\n" for heading, file in R_FILES.items())
+    return "| Kind | Functions |\n|---|---|\n" + "".join(rows)
 
 
 # ---- The files
@@ -205,7 +205,7 @@ def with_tables(path: str) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a file is out of date")
+    parser.add_argument("--check", action="store_true", help="only report the files that are out of date")
     check = parser.parse_args().check
     regions = {"include/weft/weft_c.h": [c_prototypes()], "bindings/c/operations.cpp": [c_definitions()],
                "bindings/r/package/NAMESPACE": [r_directives()],

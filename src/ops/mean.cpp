@@ -74,12 +74,16 @@ Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& f
   const auto any_term = [node = a.node(), folding, nans](Lowering& out, Index& index) {
     const std::vector<ir::Value> at = index.axes(out);
     const auto term = [&](const Term& k) { return term_again(out, node, folding, at, k); };
-    return sample_of(term, {out, out.size_of(folding.count)}, nans).scalar();
+    // One thread searches for the sample, so it gives up early.
+    const Term searched = minimum(Term(out, out.size_of(folding.count)), nans == Nans::skipped ? 64 : 1);
+    return sample_of(term, searched, nans).scalar();
   };
-  const Array sample = derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
-  const Array suspect = map_terms(boolean, arithmetic_work, is_suspect, quotient, sample);
+  const Array first_sample = derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
+  const Array suspect =
+      map_terms(boolean, arithmetic_work, is_suspect, quotient, first_sample) || isnan(first_sample);
   if (peek(fold_all(Op::bit_or, suspect).node(), 0).re == 0) return quotient;
 
+  const Array sample = nans == Nans::skipped ? fold(Op::max, a, folding) : first_sample;
   const Array scaled = plain_mean(a * constant(1 / headroom, type), a, folding, nans);
   const Array all_equal =
       fold(Op::bit_and, nans == Nans::skipped ? a == sample || isnan(a) : a == sample, folding);

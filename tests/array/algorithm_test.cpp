@@ -309,6 +309,7 @@ TEST(Statistics, MeansThatSkipNanAreRightForEqualAndHugeValues) {
   EXPECT_THAT(values(nanmean(a, {0})), expected);
   EXPECT_THAT(values(arrayfun([&](const Array& k) { return nanmean(a(all, k)); }, iota(4))), expected);
   EXPECT_THAT(values(nanmean(concatenate({a, full({6000, 4}, missing)}), {0})), expected);
+  EXPECT_THAT(values(nanmean(concatenate({full({6000, 4}, missing), a}), {0})), expected);
   EXPECT_THAT(nanmean(zeros({0})).item<double>(), IsNan());
   using Complex = std::complex<double>;
   EXPECT_EQ(nanmean(vector_of<Complex>({{1, 2}, {9, missing}, {3, 6}})).item<Complex>(), Complex(2, 4));
