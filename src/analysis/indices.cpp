@@ -136,8 +136,8 @@ bool Indices::holds_at(Value at, const Affine& not_negative) const {
 /// Banerjee test), or if the scales' common divisor does not divide the constant (the GCD test).
 bool Indices::may_overlap(Value a, Value b, Value loop) const {
   if (kernel_[a].imm != kernel_[b].imm) return false;
-  const Affine x = exact_form(kernel_[a].args[0]);
-  const Affine y = exact_form(kernel_[b].args[0]);
+  const Affine x = form(kernel_[a].args[0]);
+  const Affine y = form(kernel_[b].args[0]);
   const auto changing_part = [&](const Affine& sum) {
     Affine part = sum;
     part.constant = 0;
@@ -154,13 +154,16 @@ bool Indices::may_overlap(Value a, Value b, Value loop) const {
   const auto [low_x, high_x] = changing_x.extremes(ranges());
   const auto [low_y, high_y] = changing_y.extremes(ranges());
   const auto [low, high] = fixed.extremes(ranges());
-  if (low + low_x - high_y > 0 || high + high_x - low_y < 0) return false;
+  const Range gap = range_between(low + low_x - high_y, high + high_x - low_y);
+  if (!gap.contains(0)) return false;
 
   std::uint64_t divisor = 0;
   const auto magnitude = [](std::int64_t n) { return n < 0 ? 0 - static_cast<std::uint64_t>(n) : n; };
   for (const Affine* sum : {&fixed, &changing_x, &changing_y}) {
     for (const Affine::Term& term : sum->terms) divisor = std::gcd(divisor, magnitude(term.scale));
   }
+  // A sum that may wrap is only known modulo 2^64.
+  if (!gap.known()) divisor &= 0 - divisor;
   return divisor == 0 || magnitude(fixed.constant) % divisor == 0;
 }
 

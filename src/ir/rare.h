@@ -8,10 +8,13 @@
 
 namespace weft::ir {
 
-/// Closes an if_ as a rare one. It has no else_, no check and no exit that leaves it, and changes only vars.
+/// Takes the end of an if_ that has no else_, no check and no exit that leaves it, and changes only vars.
+inline void mark_rare(Inst& end) { end.imm = 1; }
+
+/// Closes such an if_.
 inline void end_rare(Builder& out) {
   out.end();
-  out.kernel.insts.back().imm = 1;
+  mark_rare(out.kernel.insts.back());
 }
 
 [[nodiscard]] inline bool opens_rare(const Kernel& kernel, Value at) {

@@ -125,8 +125,13 @@ Array amended_in_place(const Array& quotient, const Array& a, const Folding& fol
 }
 
 /// A large sum across the columns is quickest in a kernel of its own, which reads memory in long runs.
-bool is_better_stored(const Folding& folding) {
+bool is_better_stored(const Array& terms, const Folding& folding) {
   constexpr std::int64_t large = 1 << 17;
+  // Terms that are broadcast from small arrays come from the caches, in any order.
+  const auto expression = terms.node()->state().expression;
+  if (expression && Trace::current() == nullptr &&
+      expression->held_bytes < static_cast<double>(terms.numel()))
+    return false;
   return Trace::current() == nullptr && !folding.is_leading() && folding.count.known() > 16 &&
          count_of(folding.result).known() * folding.count.known() >= large;
 }
@@ -149,7 +154,7 @@ Array average(const Array& a, const Folding& folding, Nans nans) {
   Array quotient = plain_mean(a, a, folding, nans);
   if (folding.count.is(0) || folding.count.is(1)) return quotient;
   if (folding.is_parallel(a)) return amended_by_kernels(quotient, a, folding, nans);
-  return amended_in_place(is_better_stored(folding) ? Array(stage(quotient.node())) : quotient, a, folding,
+  return amended_in_place(is_better_stored(a, folding) ? Array(stage(quotient.node())) : quotient, a, folding,
                           nans);
 }
 

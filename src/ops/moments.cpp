@@ -1,9 +1,12 @@
 #include "ops/moments.h"
 
+#include <algorithm>
+
 #include <limits>
 
 #include "array/fusion.h"
 #include "array/trace.h"
+#include "ir/rare.h"
 #include "ops/generate.h"
 #include "ops/mean.h"
 #include "ops/rearrange.h"
@@ -41,6 +44,22 @@ Array mean_square(const Array& deviations, const Folding& folding, bool of_popul
              of_population ? n : larger(n - one, smaller(n, one)));
 }
 
+/// As `when`. In a kernel, a branch that only computes is marked as rare, so that schedules disregard it.
+void rarely_when(const Array& condition, const std::function<void()>& body) {
+  Trace* const trace = Trace::current();
+  const ir::Value first = trace != nullptr ? trace->kernel.size() : 0;
+  when(condition, body);
+  if (trace == nullptr || trace->kernel.size() == first) return;
+  ir::Inst& last = trace->kernel.insts.back();
+  if (last.op != Op::end || last.args[0] < first || trace->kernel[last.args[0]].op != Op::if_) return;
+  const auto has_effect = [](const ir::Inst& inst) {
+    return inst.op == Op::check || inst.op == Op::exit || inst.op == Op::store_local ||
+           inst.op == Op::reserve;
+  };
+  if (std::ranges::none_of(std::span(trace->kernel.insts).subspan(last.args[0]), has_effect))
+    ir::mark_rare(last);
+}
+
 /// Returns `plain`, which is a sum of squares if `squared` and otherwise the root of one. Where the squares
 /// overflowed or underflowed, returns `scaled(plain)` instead. That is rare, so `scaled` seldom runs.
 Array unless_out_of_range(const Array& plain, bool squared,
@@ -56,7 +75,7 @@ Array unless_out_of_range(const Array& plain, bool squared,
   Var result = eval(plain);
   const Array usable = map_terms(boolean, arithmetic_work, is_in_range, Array(result));
   const Array all_usable = is_single(shape) ? usable : fold(Op::bit_and, usable, Folding(shape));
-  when(!all_usable, [&] { result = select(usable, result, scaled(result)); });
+  rarely_when(!all_usable, [&] { result = select(usable, result, scaled(result)); });
   return result;
 }
 

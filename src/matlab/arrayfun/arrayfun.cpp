@@ -214,30 +214,13 @@ Values results_of(Dispatcher& dispatcher, const Mapping& mapping, const Mapped& 
 /// Placeholders for the results of a function that ends in an error on every path.
 Values stand_ins(const Mapping& mapping) { return {mapping.outputs(), Value::number(0)}; }
 
-/// An argument that has been found to start with whole numbers is taken to hold nothing else.
-Value as_integer(const Value& element, const frontend::Assumptions& assumptions, const Assumption& is_whole) {
-  const Array x = operand(element);
-  const Array whole = convert(convert(x, i32), x.dtype());
-  const Array same_sign = exact(Op::eq, exact(Op::copysign, constant(1, x.dtype()), x),
-                                exact(Op::copysign, constant(1, x.dtype()), whole));
-  return assumptions.assume(is_whole, both(exact(Op::eq, whole, x), same_sign)) ? Value(whole) : element;
-}
-
-Values trace_element(const Mapping& mapping, Values elements, const Array& is_first, Callees& callees,
+Values trace_element(const Mapping& mapping, const Values& elements, const Array& is_first, Callees& callees,
                      const frontend::Assumptions& assumptions) {
   const detail::Operation operation("arrayfun", {});
   Session session(detail::Trace::active(), assumptions);
   Interpreter interpreter(callees, &session, run_mapper);
   Dispatcher& dispatcher = interpreter.dispatcher();
   const auto columns = interpreter.columns().mark(mapping.column_elements(elements));
-  for (std::size_t k = 0; k < elements.size(); ++k) {
-    if (!mapping.args[k].is_array()) continue;
-    auto& facts = mapping.args[k].numeric().facts;
-    const Assumption is_whole = assumption_about(&facts, Assumed::whole_numbers);
-    if (facts && !assumptions.allows(is_whole)) facts->whole = false;
-    if (facts && facts->whole && facts->strides.empty())
-      elements[k] = as_integer(elements[k], assumptions, is_whole);
-  }
   Values results;
   try {
     results = mapping.checked(dispatcher, interpreter.call(mapping.function, elements, mapping.nargout));
@@ -263,7 +246,7 @@ Values trace_element(const Mapping& mapping, Values elements, const Array& is_fi
       continue;
     if (!becomes_integer(detail::Trace::current()->kernel, operand(elements[k]).node()->value.re)) continue;
     inspect(arg);
-    if (arg.numeric().facts.value_or(Facts{}).whole) learned = &arg.numeric().facts;
+    if (!arg.numeric().facts.value_or(Facts{}).strides.empty()) learned = &arg.numeric().facts;
   }
   if (learned != nullptr) throw AssumptionFailed{assumption_about(learned, Assumed::needs_no_inspection)};
   return results;

@@ -57,8 +57,8 @@ void Walker::add(const Progression& range) {
 }
 
 void Walker::add(const Facts& facts) {
-  const auto& [whole, strides, base] = facts;
-  add_each(whole, strides, base);
+  const auto& [strides, base] = facts;
+  add_each(strides, base);
 }
 
 void Walker::add(const Numeric& numeric) {

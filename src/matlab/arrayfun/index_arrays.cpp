@@ -34,7 +34,7 @@ Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
   read(0, min_inspected);
   if (!std::ranges::all_of(chunk, is_index<T>)) return {};
 
-  Facts affine{.whole = true, .base = static_cast<std::int64_t>(chunk.front())};
+  Facts affine{.base = static_cast<std::int64_t>(chunk.front())};
   std::int64_t distance = 1;
   for (const Extent& extent : shape) {
     read(extent.is(1) ? 0 : distance, 1);
@@ -48,8 +48,7 @@ Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
   for (std::int64_t first = 0; first < count; first += std::ssize(chunk)) {
     read(first, std::clamp<std::int64_t>(first, min_inspected, 1 << 18));
     for (const T x : chunk) {
-      if (!is_index(x)) return {};
-      if (static_cast<std::int64_t>(x) != expected) return {.whole = std::floating_point<T>};
+      if (!is_index(x) || static_cast<std::int64_t>(x) != expected) return {};
       for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         expected += affine.strides[axis];
         if (++at[axis] < shape[axis].known()) break;

@@ -1,5 +1,5 @@
-// Stored numbers that turn out to be subscripts, such as ndgrid's. A kernel that knows them to be whole, or
-// to be a function of the element's position, needs fewer checks and reads its captures contiguously.
+// Stored numbers that turn out to be regular subscripts, such as ndgrid's. A kernel that knows them to be a
+// function of the element's position needs fewer checks, and reads its captures contiguously.
 #pragma once
 #include "ir/kernel.h"
 #include "matlab/values/numeric.h"

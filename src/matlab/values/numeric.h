@@ -30,8 +30,6 @@ struct MaybeEmpty {
 
 /// What inspecting a stored array of floats has shown.
 struct Facts {
-  /// The elements seen are whole numbers that fit 32 bits.
-  bool whole = false;
   /// If not empty, every element is `base` plus its position along each axis times that axis's stride.
   std::vector<std::int64_t> strides{};
   std::int64_t base = 0;

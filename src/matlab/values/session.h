@@ -28,8 +28,6 @@ enum class Assumed : std::uint8_t {
   can_peel,
   /// This `while` loop ends after a few iterations that the host can follow.
   can_unroll,
-  /// An argument of arrayfun that starts with whole numbers holds nothing else.
-  whole_numbers,
   /// Looking at the elements of an argument would teach nothing.
   needs_no_inspection,
 };

@@ -3,7 +3,6 @@
 \alias{weft_type}
 \alias{weft_array-class}
 \alias{weft-package}
-\alias{show,weft_array-method}
 \title{Arrays on a Device}
 \description{
   A \code{weft_array} is a vector, matrix or array whose values live on a GPU, or are computed by all the cores of
