@@ -204,6 +204,16 @@
 %!test  % a function that returns from inside a loop has not changed its caller's array
 %! assert_like_host(@after_clearing, 0:3);
 
+%!function y = alternating(n, count)
+%!  v = zeros(1, count);
+%!  for k = 2:count
+%!    if mod(k, 2) == 0, v(k) = n; else, v(k) = v(k - 1) + 1; end
+%!  end
+%!  y = sum(v);
+%!endfunction
+%!test  % reading on one path what another updates copies nothing; a copy in each iteration would take hours
+%! assert(gather(arrayfun(@(n) alternating(n, 2e6 + 1), gpuArray(1:2))), [3e6, 5e6]);
+
 %!test  % learning that an argument holds whole numbers does not change a seed's random numbers
 %! table = gpuArray(1:5);
 %! k = gpuArray(mod(1:2^16, 5) + 1);

@@ -12,6 +12,7 @@
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
 #include "matlab/values/scalars.h"
+#include "matlab/values/session.h"
 #include "ops/fold.h"
 #include "ops/sizes.h"
 
@@ -60,6 +61,16 @@ Array gives_empty(const Value& subscript, const Selection& selection) {
   Array given = maybe_empty != nullptr ? Array(maybe_empty->when) : fixed_truth(false);
   if (subscript.type() != boolean) return given;
   return either(given, both(equals(subscript.count(), 1), equals(selection.count(), 0)));
+}
+
+/// Spares the kernel a copy of a local array that another path has written to. See frontend::refreshed.
+Value freshly_read(const Value& a) {
+  const Session* session = Session::of_current_trace();
+  const frontend::Backing* backing = session != nullptr ? session->current_backing(a) : nullptr;
+  if (backing == nullptr) return a;
+  Numeric numeric = a.numeric();
+  numeric.node = frontend::refreshed(session->writes, {numeric.node, *backing}).node;
+  return like(a, Value(std::move(numeric)));
 }
 
 Value index_array(const Value& a, const Selections& selections, const Extents& seen, const Extents& shape) {
@@ -186,7 +197,7 @@ Value index(const Value& a, std::span<const Value> subscripts, std::string_view 
   }
   if (subscripts.size() == 1) shape = linear_shape(a.shape(), selections.front());
   if (a.is_array()) {
-    const Value result = as_result(index_array(a, selections, seen, shape));
+    const Value result = as_result(index_array(freshly_read(a), selections, seen, shape));
     return subscripts.size() == 1 && in_kernel() ? empty_where(gives_empty(only, selections.front()), result)
                                                  : result;
   }
