@@ -111,6 +111,7 @@ class Folder {
   Value fold_known_quotient(const Inst& inst);
   void find_integer(Value value);
   Value integer_arithmetic(const Inst& inst);
+  Value exact_quotient(Value a, Value n);
   Value integer_quotient(Op rounding, Value quotient);
 
   ir::Builder& out_;

@@ -49,10 +49,27 @@ Value Folder::integer_arithmetic(const Inst& inst) {
   const Value b = unary || a == no_value ? a : integer_of(inst.args.at(selects ? 2 : 1));
   if (b == no_value) return no_value;
   if (selects) return op(Op::select, inst.args[0], a, b);
-  if (is_float(inst.type) && (inst.op == Op::div || (inst.op == Op::rem && range(b).contains(0))))
-    return no_value;
+  if (is_float(inst.type) && inst.op == Op::div) return exact_quotient(a, b);
+  if (is_float(inst.type) && inst.op == Op::rem && range(b).contains(0)) return no_value;
   if (!range_of(out_.kernel, make(inst.op, i64, a, b), ranges_).known()) return no_value;
   return op(inst.op, a, unary ? no_value : b);
+}
+
+/// a / n, if n is sure to divide a, as in `(k - mod(k, n)) / n`.
+Value Folder::exact_quotient(Value a, Value n) {
+  if (range(n).low < 1) return no_value;
+  const Affine dividend = exact_form_of(a);
+  for (const auto& [atom, scale] : dividend.terms) {
+    const Inst remainder = at(atom);
+    if (remainder.op != Op::rem || remainder.args[1] != n || scale != -1) continue;
+    const Affine rest = dividend.without(atom).minus(exact_form_of(remainder.args[0]));
+    const bool is_multiple =
+        rest.terms.empty() && (rest.constant == 0 || (is_constant(n) && rest.constant % range(n).low == 0));
+    if (is_multiple && !rest.wrapped)
+      return op(Op::add, op(Op::div, remainder.args[0], n), integer(rest.constant / range(n).low));
+  }
+  const Value left_over = op(Op::rem, a, n);
+  return is_number(left_over, 0) ? op(Op::div, a, n) : no_value;
 }
 
 /// A quotient of exact whole numbers is never rounded onto or across a whole number, so rounding it to

@@ -24,6 +24,10 @@ namespace weft::passes {
 /// loop.
 [[nodiscard]] ir::Kernel fuse_loops(const ir::Kernel& kernel);
 
+/// Computes a list of subscripts where it is used, in place of the local that held it, which hid their
+/// strides.
+[[nodiscard]] ir::Kernel rematerialise_subscripts(const ir::Kernel& kernel);
+
 /// Turns each reduce into loops that visit its terms in order, and fold them as ir/sum_order.h says.
 [[nodiscard]] ir::Kernel lower_reduces(const ir::Kernel& kernel, const KeepReduce& keep = {});
 /// Only those that are short enough to be folded from left to right.

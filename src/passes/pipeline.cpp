@@ -61,6 +61,7 @@ Kernel restructure(Kernel kernel) {
   // The second time finds the ranges of vars and the blocks that the first laid bare.
   for (int round = 0; round < 2; ++round) kernel = checked("simplify", simplify(kernel));
   apply(kernel, "elide_snapshots", elide_snapshots);
+  apply(kernel, "rematerialise_subscripts", rematerialise_subscripts);
   apply(kernel, "fuse_loops", fuse_loops);
   apply(kernel, "lower_snapshots", lower_snapshots);
   reshape_loops(kernel);

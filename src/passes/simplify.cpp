@@ -181,6 +181,15 @@ class Simplifier final : public Rewriter {
         return in.closer(at) + 1;
       case Op::exit:
         return is_idle_exit(at) || leave(in[at].args[0], inst.args[1]) ? at + 1 : in.closer(parents_[at]);
+      case Op::end: {
+        const Inst opener = out.kernel[inst.args[0]];
+        const Inst last = out.kernel.insts.back();
+        append(at, inst);
+        // A branch that always leaves was not taken by whatever gets past it.
+        const bool leaves = last.op == Op::exit && folder_.truth_of(last.args[1]) == true;
+        if (opener.op == Op::if_ && leaves) folder_.assume(opener.args[0], false);
+        break;
+      }
       case Op::check:
         if (folder_.truth_of(inst.args[0]) == true) break;
         append(at, inst);

@@ -81,8 +81,10 @@ bool suits_speculation(const Kernel& kernel) {
 }
 
 Kernel speculate_whole_loads(const Kernel& kernel) {
-  return checked("speculate_whole_loads",
-                 Speculator(lower_short_reduces(simplify(kernel)), find_tables(kernel)).run());
+  // These bring each use of a table next to its check, and out of the reduces, which may hold no check.
+  Kernel exposed = checked("rematerialise_subscripts", rematerialise_subscripts(simplify(kernel)));
+  exposed = checked("lower_reduces", lower_short_reduces(simplify(exposed)));
+  return checked("speculate_whole_loads", Speculator(exposed, find_tables(kernel)).run());
 }
 
 }  // namespace weft::passes

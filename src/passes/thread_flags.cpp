@@ -85,6 +85,13 @@ class FlagThreader final : public Rewriter {
     return std::nullopt;
   }
 
+  /// Whether a var may be read after a point in the last step of a loop.
+  [[nodiscard]] bool is_wanted_later(Value var, Value point, Value loop) const {
+    const auto reads_it = [&](const Inst& inst) { return inst.op == Op::read && inst.args[0] == var; };
+    return indices_.parent(var) != indices_.parent(loop) ||
+           std::ranges::any_of(std::span(in.insts).subspan(point), reads_it);
+  }
+
   Value visit(Value at) override {
     const std::optional<Flag> flag =
         in[at].op == Op::loop || in[at].op == Op::for_ ? find_flag(at) : std::nullopt;
@@ -98,7 +105,9 @@ class FlagThreader final : public Rewriter {
     const Value leaves = flag->raises ? condition : out.op(Op::bit_not, condition);
     out.begin_if(leaves);
     map[flag->condition] = out.truth(flag->raises);
-    walk(flag->condition + 1, end);
+    for (Value inside = flag->condition + 1; inside < end; ++inside) {
+      if (in[inside].op != Op::write || is_wanted_later(in[inside].args[0], inside, at)) copy(inside);
+    }
     out.exit(map[at], out.truth(true));
     out.end();
     map[flag->condition] = out.truth(!flag->raises);

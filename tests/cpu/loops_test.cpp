@@ -113,6 +113,16 @@ TEST(Strips, ServeLoopsInsideBranches) {
   expect_strip_mined(work, uneven({1031, 300}));
 }
 
+TEST(Strips, LeaveAnEndlessLoopInABranchThatNoElementTakes) {
+  const Array a = uneven({1031, 300});
+  const auto total = [&](const Array& i) {
+    Var result = 1.0;
+    when(a(i, 0) > 1e9, [&] { loop(0, std::int64_t{1} << 45, [&](const Array& k) { result += a(i, k); }); });
+    return Array(result);
+  };
+  EXPECT_EQ(sum(arrayfun(total, iota(1031))).item<double>(), 1031);
+}
+
 TEST(Strips, ReportTheLowestFailure) {
   const Array a = uneven({1031, 131});
   // Low rows go out of range at later steps than high ones.

@@ -61,3 +61,22 @@
 %! assert(gather(swapped(57:1500)), expected(57:1500));
 %! assert(regexp(last_step(@() swapped(57:1500)).schedule, '^40 x \d+ elements'), 1);
 %! fail('swapped(57:1700)', 'element 1545\>');
+
+%!test  % a flattened grid of subscripts is a grid again, unless its end is irregular
+%! a = gpuArray(rand(20, 30, 12));
+%! [is, js, ks] = ndgrid(2:19, 30:-1:1, 1:12);
+%! picked = @(i) arrayfun(@(i, j, k) a(i, j, k), gpuArray(i(:)), gpuArray(js(:)), gpuArray(ks(:)));
+%! assert(gather(picked(is)), gather(a)(sub2ind(size(a), is, js, ks))(:));
+%! assert(regexp(last_step(@() picked(is)).schedule, '^18 x 30 x 12 elements'), 1);
+%! is(end) = 1;
+%! assert(gather(picked(is)), gather(a)(sub2ind(size(a), is, js, ks))(:));
+
+%!test  % a counter may be decoded by subtraction, and a row may be a strided range
+%! n = 40;
+%! a = gpuArray(reshape(1:n * n, n, n));
+%! swapped = @() arrayfun(@(k) a((k - mod(k, n)) / n + 1, mod(k, n) + 1), gpuArray(0:n * n - 1));
+%! assert(gather(swapped()), reshape(gather(a)', 1, []));
+%! assert(regexp(last_step(swapped).schedule, '^40 x 40 elements'), 1);
+%! row_sums = @() arrayfun(@(i) sum(a(i:n:end)), gpuArray(1:n)');
+%! assert(gather(row_sums()), sum(gather(a), 2));
+%! assert(~any(strncmp(last_step(row_sums).notes, 'gather', 6)));

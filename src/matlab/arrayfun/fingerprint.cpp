@@ -57,8 +57,8 @@ void Walker::add(const Progression& range) {
 }
 
 void Walker::add(const Facts& facts) {
-  const auto& [strides, base] = facts;
-  add_each(strides, base);
+  const auto& [extents, strides, base] = facts;
+  add_each(extents, strides, base);
 }
 
 void Walker::add(const Numeric& numeric) {

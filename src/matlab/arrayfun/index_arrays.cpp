@@ -23,41 +23,84 @@ bool is_index(T number) {
   return x == std::floor(x) && std::abs(x) < 0x1p31 && (x != 0 || !std::signbit(x));
 }
 
+/// Reads an array from its device, in pieces that grow, so that an irregular one costs little.
 template <class T>
-Facts facts_of(const runtime::Buffer& buffer, const Extents& shape) {
-  const std::int64_t count = count_of(shape).known();
-  std::vector<T> chunk;
-  const auto read = [&](std::int64_t first, std::int64_t length) {
-    chunk.resize(static_cast<std::size_t>(std::min(length, count - first)));
-    buffer.download(chunk.data(), static_cast<std::size_t>(first) * sizeof(T), chunk.size() * sizeof(T));
-  };
-  read(0, min_inspected);
-  if (!std::ranges::all_of(chunk, is_index<T>)) return {};
+class Inspector {
+ public:
+  Inspector(const runtime::Buffer& buffer, std::int64_t count) : buffer_(buffer), count_(count) {}
 
-  Facts affine{.base = static_cast<std::int64_t>(chunk.front())};
-  std::int64_t distance = 1;
-  for (const Extent& extent : shape) {
-    read(extent.is(1) ? 0 : distance, 1);
-    if (!is_index(chunk.front())) return {};
-    affine.strides.push_back(static_cast<std::int64_t>(chunk.front()) - affine.base);
-    distance *= extent.known();
-  }
-
-  std::vector<std::int64_t> at(shape.size());
-  std::int64_t expected = affine.base;
-  for (std::int64_t first = 0; first < count; first += std::ssize(chunk)) {
-    read(first, std::clamp<std::int64_t>(first, min_inspected, 1 << 18));
-    for (const T x : chunk) {
-      if (!is_index(x) || static_cast<std::int64_t>(x) != expected) return {};
-      for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        expected += affine.strides[axis];
-        if (++at[axis] < shape[axis].known()) break;
-        expected -= affine.strides[axis] * std::exchange(at[axis], 0);
+  Facts facts_of(std::vector<std::int64_t> extents) {
+    constexpr std::size_t most_axes = 3;
+    constexpr std::int64_t shortest_run = 8;
+    const bool is_list = std::ranges::count(extents, count_) == 1;
+    for (std::vector<std::int64_t> runs;;) {
+      Facts guess = guess_for(extents);
+      const std::int64_t regular = guess.strides.empty() ? 0 : count_regular(guess);
+      if (regular == count_) return guess;
+      // Where a flattened grid first breaks its pattern, its next axis takes a step.
+      const std::int64_t done = runs.empty() ? 1 : count_ / extents.back();
+      if (!is_list || runs.size() + 1 == most_axes || regular < std::max(shortest_run, 2 * done) ||
+          regular % done != 0 || count_ % regular != 0) {
+        return {};
       }
+      runs.push_back(regular / done);
+      extents = runs;
+      extents.push_back(count_ / regular);
     }
   }
-  return affine;
-}
+
+ private:
+  void read(std::int64_t first, std::int64_t length) {
+    piece_.resize(static_cast<std::size_t>(std::min(length, count_ - first)));
+    buffer_.download(piece_.data(), static_cast<std::size_t>(first) * sizeof(T), piece_.size() * sizeof(T));
+  }
+
+  /// From the first step along each axis. It has no strides if one of those elements is no small whole
+  /// number.
+  Facts guess_for(const std::vector<std::int64_t>& extents) {
+    read(0, 1);
+    if (!is_index(piece_.front())) return {};
+    Facts guess{.extents = extents, .base = static_cast<std::int64_t>(piece_.front())};
+    std::int64_t distance = 1;
+    for (const std::int64_t extent : extents) {
+      read(extent == 1 ? 0 : distance, 1);
+      if (!is_index(piece_.front())) return {};
+      guess.strides.push_back(static_cast<std::int64_t>(piece_.front()) - guess.base);
+      distance *= extent;
+    }
+    return guess;
+  }
+
+  /// How many elements, from the first on, are as guessed.
+  std::int64_t count_regular(const Facts& guess) {
+    const auto axis = static_cast<std::size_t>(
+        std::ranges::find_if(guess.extents, [](std::int64_t extent) { return extent != 1; }) -
+        guess.extents.begin());
+    const std::int64_t run = guess.extents[axis];
+    for (std::int64_t first = 0; first < count_; first += std::ssize(piece_)) {
+      read(first, std::clamp<std::int64_t>(first, 256, 1 << 15));
+      for (std::int64_t k = 0; k < std::ssize(piece_);) {
+        std::int64_t expected = guess.base;
+        for (std::int64_t rest = first + k, d = 0; rest != 0; rest /= guess.extents[d++])
+          expected += rest % guess.extents[d] * guess.strides[d];
+        const std::int64_t end = std::min<std::int64_t>(std::ssize(piece_), k + run - (first + k) % run);
+        for (; k < end; ++k, expected += guess.strides[axis]) {
+          if (!is_exactly(piece_[k], expected)) return first + k;
+        }
+      }
+    }
+    return count_;
+  }
+
+  static bool is_exactly(T x, std::int64_t number) {
+    return number == static_cast<std::int32_t>(number) &&
+           ir::to_bits(static_cast<double>(x)) == ir::to_bits(static_cast<double>(number));
+  }
+
+  const runtime::Buffer& buffer_;
+  std::int64_t count_;
+  std::vector<T> piece_;
+};
 
 }  // namespace
 
@@ -93,11 +136,13 @@ bool becomes_integer(const ir::Kernel& kernel, ir::Value value) {
 void inspect(const Value& a) {
   const Numeric& numeric = a.numeric();
   const runtime::BufferPtr buffer = detail::evaluate(numeric.node);
+  std::vector<std::int64_t> extents;
+  for (const Extent& extent : numeric.shape) extents.push_back(extent.known());
   numeric.facts = with_type(numeric.type, [&]<class T>(T) {
     if constexpr (std::same_as<T, bool>) {
       return Facts{};
     } else {
-      return facts_of<T>(*buffer, numeric.shape);
+      return Inspector<T>(*buffer, a.count().known()).facts_of(extents);
     }
   });
 }
@@ -105,7 +150,12 @@ void inspect(const Value& a) {
 Array best_form(const Value& a) {
   const auto& facts = a.numeric().facts;
   if (!facts || facts->strides.empty()) return operand(a);
-  const auto formula = [affine = *facts, type = a.type()](detail::Lowering& out, detail::Index& index) {
+  const Extents grid(facts->extents.begin(), facts->extents.end());
+  const bool is_flattened = !same(grid, a.shape());
+  const auto formula = [affine = *facts, grid, is_flattened, type = a.type()](detail::Lowering& out,
+                                                                              detail::Index& own) {
+    std::optional<detail::Index> in_grid;
+    detail::Index& index = is_flattened ? in_grid.emplace(grid, own.linear(out)) : own;
     // The value must be known to be small when these numbers are arguments. A cast to i32 tells the compiler
     // so, but hides that neighbouring elements read neighbouring values. Short steps therefore stay outside.
     constexpr std::int64_t short_step = 16;

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <limits>
 
-#include "array/evaluate.h"
 #include "array/difference.h"
+#include "array/evaluate.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/colon.h"
 #include "matlab/operators/operators.h"
@@ -43,7 +43,13 @@ Extent float_count(const Array& first, const Array& step, const Array& last) {
   const Array span = exact(Op::sub, last, first);
   const Array steps = is_unit(step) ? span : exact(Op::div, span, step);
   const Array moving = exact(Op::ne, step, 0);
-  check(either(negation(moving), exact(Op::eq, steps, steps)), unsupported_id,
+  const auto is_modest = [](const Array& x) {
+    return both(is_whole(x), exact(Op::lt, exact(Op::abs, x), 0x1p40));
+  };
+  const Array never_rounds = type != f64 || is_unit(step)
+                                 ? fixed_truth(false)
+                                 : both(is_modest(first), both(is_modest(step), is_modest(last)));
+  check(either(either(negation(moving), never_rounds), exact(Op::eq, steps, steps)), unsupported_id,
         "a range whose bounds are NaN cannot run on the device; test for them first");
   const Array whole = exact(Op::floor, steps);
   const Array next = exact(Op::add, whole, 1);
@@ -54,7 +60,8 @@ Extent float_count(const Array& first, const Array& step, const Array& last) {
   const Array nearly =
       either(close(next, steps), close(exact(Op::add, first, exact(Op::mul, next, step)), last));
   const Array short_by_rounding =
-      both(both(exact(Op::ne, whole, steps), exact(Op::le, constant(1, type), whole)), nearly);
+      both(both(exact(Op::ne, whole, steps), exact(Op::le, constant(1, type), whole)),
+           both(nearly, negation(never_rounds)));
   const Array count = exact(Op::add, convert(next, f64), convert(short_by_rounding, f64));
   return limited(choose(moving, count, constant(0, f64)));
 }

@@ -28,8 +28,11 @@ struct MaybeEmpty {
   Extents otherwise;
 };
 
-/// What inspecting a stored array of floats has shown.
+/// What inspecting a stored array has shown.
 struct Facts {
+  /// The array's own shape; or for a list such as `ndgrid`'s result with `(:)`, that of the grid that it
+  /// flattens.
+  std::vector<std::int64_t> extents{};
   /// If not empty, every element is `base` plus its position along each axis times that axis's stride.
   std::vector<std::int64_t> strides{};
   std::int64_t base = 0;

@@ -52,7 +52,7 @@ ir::Kernel ordered(const ir::Kernel& kernel) {
 std::optional<Scheduled> jammed_as(const ir::Kernel& kernel, const Target& target, const Jam& jam) {
   const std::optional<ir::Kernel> wider = unroll_and_jam(kernel, jam);
   if (!wider) return std::nullopt;
-  Scheduled result{ordered(checked("unroll_and_jam", *wider)), {}};
+  Scheduled result{ordered(*wider), {}};
   result.plan = plan_for(result.kernel, target, Style::vector, {.jammed_rows = jam.rows});
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/invariant.h"
 #include "ir/rare.h"
 #include "passes/rewriter.h"
 
@@ -18,6 +19,25 @@ class BranchSinker final : public passes::Rewriter {
   explicit BranchSinker(const ir::Kernel& kernel) : Rewriter(kernel), indices_(kernel) {}
 
  private:
+  /// Elements that skip the branch will go through the loop's steps too. So the count must be one that they
+  /// could have been asked for: short, or within the arrays' bounds without a check or a branch to say so.
+  [[nodiscard]] bool may_run_idle(Value loop) const {
+    constexpr std::int64_t few = 1 << 14;
+    const Value count = in[loop].args[0];
+    if (!indices_.is_launch_constant(count)) return false;
+    if (indices_.range(count).high <= few) return true;
+    const std::vector<Value> sources = ir::find_dependencies(in, std::array{count});
+    const auto limits_count = [&](const Inst& inst) {
+      if (inst.op != Op::if_ && inst.op != Op::check) return false;
+      return std::ranges::any_of(ir::find_dependencies(in, std::array{inst.args[0]}), [&](Value value) {
+        return in[value].op == Op::param && std::ranges::binary_search(sources, value);
+      });
+    };
+    const auto before_end = std::span(in.insts).first(in.closer(loop));
+    const bool has_check = std::ranges::count(before_end.subspan(loop), Op::check, &Inst::op) != 0;
+    return !has_check && std::ranges::none_of(before_end.first(loop), limits_count);
+  }
+
   /// One past the last statement of a branch that is or holds a loop; or no_value if what comes before that
   /// cannot run for every element.
   [[nodiscard]] Value end_of_loops(Value side) const {
@@ -30,7 +50,7 @@ class BranchSinker final : public passes::Rewriter {
     for (Value at = side + 1; end != no_value && at < end; ++at) {
       const Op op = in[at].op;
       if (op == Op::exit || op == Op::loop || family_of(op) == ir::Family::local) return no_value;
-      if (is_loop(op) && !indices_.is_launch_constant(in[at].args[0])) return no_value;
+      if (is_loop(op) && !may_run_idle(at)) return no_value;
     }
     return end;
   }

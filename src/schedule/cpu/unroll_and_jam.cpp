@@ -157,7 +157,10 @@ std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, const Jam& ja
   if (kernel.domain.size() < 2 || !may_repeat(kernel)) return std::nullopt;
   if (kernel.known(kernel.domain[1]).value_or(ir::max_elements) < 4 * jam.rows) return std::nullopt;
   const std::optional<ir::Kernel> jammed = Jammer(kernel, jam).run();
-  return jammed ? std::optional(passes::hoist_invariants(passes::simplify(*jammed))) : std::nullopt;
+  if (!jammed) return std::nullopt;
+  const ir::Kernel shared =
+      passes::checked("simplify", passes::simplify(passes::checked("unroll_and_jam", *jammed)));
+  return passes::checked("hoist_invariants", passes::hoist_invariants(shared));
 }
 
 }  // namespace weft::cpu

@@ -56,19 +56,24 @@ void find_guard(const Kernel& kernel, const std::vector<analysis::Range>& ranges
   const std::vector<bool> invariant = ir::find_invariants(kernel);
   if (test.op != Op::lt || kernel[test.args[0]].type != i64 || !invariant[test.args[1]]) return;
 
-  // Values that are not negative, do not wrap, and never fall as an index rises.
-  std::vector<bool> rises(guard);
+  // The test can then fail only toward the end of the domain.
+  const analysis::Indices indices(kernel);
+  const auto is_positive = [&](Value factor) {
+    return ranges[factor].low >= 0 && (invariant[factor] || kernel[factor].op == Op::index);
+  };
+  const auto never_falls = [&](const analysis::Affine::Term& term) {
+    const Inst& atom = kernel[term.atom];
+    const bool is_product = atom.op == Op::mul && is_positive(atom.args[0]) && is_positive(atom.args[1]);
+    return term.scale > 0 && (is_positive(term.atom) || is_product);
+  };
+  if (ranges[test.args[0]].low < 0 || !std::ranges::all_of(indices.form(test.args[0]).terms, never_falls))
+    return;
+
   Kernel on_host = kernel;
   on_host.params.resize(kernel.params.size() + kernel.domain.size());
-  for (Value at = 0; at < guard; ++at) {
-    const Inst& inst = kernel[at];
-    const bool combines =
-        (inst.op == Op::add || inst.op == Op::mul) && rises[inst.args[0]] && rises[inst.args[1]];
-    rises[at] = ranges[at].low >= 0 && (invariant[at] || inst.op == Op::index || combines);
-    if (inst.op == Op::index)
-      on_host.insts[at] = {.op = Op::param, .type = i64, .imm = kernel.params.size() + inst.imm};
+  for (Inst& inst : on_host.insts) {
+    if (inst.op == Op::index) inst = {.op = Op::param, .type = i64, .imm = kernel.params.size() + inst.imm};
   }
-  if (!rises[test.args[0]]) return;
   grid.guard = guard;
   grid.guard_sides = ir::HostValues(on_host, std::span(test.args).first(2));
 }
