@@ -8,7 +8,10 @@ function time_spellings(name, n)
     if abs(checksum(job()) / expected - 1) > 1e-5
       error('%s written as %s gives other values', name, spelling);
     end
-    best = min(cell2mat(arrayfun(@(~) [seconds_for(job), seconds_for(usual)], (1:7)', 'UniformOutput', false)));
+    best = [Inf, Inf];
+    for turn = 1:7
+      best = min(best, [seconds_for(job), seconds_for(usual)]);
+    end
     printf('| %-16s | %-28s | %10.1f | %9.2fx |\n', name, spelling, 1e3 * best(1), best(1) / best(2));
   end
 end

@@ -5,6 +5,7 @@
 
 #include "runtime/backend.h"
 #include "runtime/description.h"
+#include "schedule/cpu/schedule.h"
 #include "support/environment.h"
 #include "support/kernels.h"
 #include "support/program.h"
@@ -267,6 +268,12 @@ TEST_F(Vectors, DifferencesInALoopKeepTheirBits) {
   end();
   keep(read(rest));
   EXPECT_TRUE(agrees());
+
+  for (const bool separate_adders : {false, true}) {
+    const cpu::Target target{.fused_multiply_add = true, .separate_adders = separate_adders};
+    const cpu::Plan plan = cpu::schedule(cpu::prepare(kernel, target).kernel, target).plan;
+    EXPECT_EQ(std::ranges::max(plan.fused_vectors) > 0, separate_adders);
+  }
 }
 
 TEST_F(Vectors, InactiveLanesTouchNoMemory) {

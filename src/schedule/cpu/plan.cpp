@@ -160,7 +160,8 @@ void place_locals(const ir::Kernel& kernel, const Target& target, Plan& plan) {
   }
 }
 
-/// Moves subtractions to the multipliers in loops where the adders have more to do.
+/// Moves subtractions to the multipliers in loops where the adders have more to do, as they have in a sum of
+/// squared differences. A fused multiply-add by -1 gives the same bits.
 void balance_units(const ir::Kernel& kernel, const Target& target, Plan& plan) {
   plan.fused_vectors.resize(kernel.size());
   if (!target.separate_adders) return;

@@ -57,8 +57,7 @@ Target host_target() {
   if (target.triple.starts_with("x86_64")) {
     target.mask_registers = has("avx512dq") && has("avx512vl");
     target.vector_bits = target.mask_registers ? 512 : has("avx2") ? 256 : 128;
-    target.separate_adders =
-        target.fused_multiply_add && target.processor.starts_with("znver") && std::getenv("NOBAL") == nullptr;
+    target.separate_adders = target.fused_multiply_add && target.processor.starts_with("znver");
     target.library_bits = target.vector_bits;
   }
   if (choice == "wide") {
