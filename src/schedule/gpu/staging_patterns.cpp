@@ -88,7 +88,7 @@ std::optional<Grid> match_runs(const Kernel& kernel, const GridLimits& limits) {
   const Indices indices(kernel);
   const std::vector<analysis::Range>& ranges = indices.ranges();
   const std::vector<bool> uniform = ir::find_uniforms(kernel);
-  const Strides between_threads = indices.strides_along(0);
+  const Strides& between_threads = indices.strides_along(0);
   // The emitter turns other branches around the loop into masks, which reduces and locals cannot take.
   const bool can_mask = std::ranges::none_of(
       kernel.insts, [](const Inst& inst) { return inst.op == Op::reduce || inst.op == Op::local; });
@@ -135,10 +135,10 @@ std::optional<Grid> match_squares(const Kernel& kernel, const GridLimits& limits
   const std::vector<bool> precomputable = find_precomputable(kernel, 0);
   const Indices indices(kernel);
   const auto is_precomputable = [&](Value branch) { return precomputable[kernel[branch].args[0]]; };
-  const Strides between_threads = indices.strides_along(0);
+  const Strides& between_threads = indices.strides_along(0);
 
   for (std::size_t axis = 1; axis < kernel.domain.size(); ++axis) {
-    const Strides strides = indices.strides_along(axis);
+    const Strides& strides = indices.strides_along(axis);
     Grid grid{.mapping = Mapping::squares, .across = axis};
     std::int64_t room = limits.shared_bytes;
     // After a check, a load is in bounds only for the elements that passed it.
