@@ -54,7 +54,7 @@ class GpuArray final : public octave_base_value {
   explicit GpuArray(Value value) { hold(std::move(value)); }
   GpuArray(DType type, const Shape& shape, std::function<Value()> read)
       : read_(std::move(read)), dims_(dim_vector::alloc(static_cast<int>(shape.size()))), type_(type) {
-    for (int axis = 0; axis < dims_.ndims(); ++axis) dims_(axis) = shape[axis];
+    for (int axis = 0; axis < dims_->ndims(); ++axis) (*dims_)(axis) = shape[axis];
   }
 
   static inline int id = -1;
@@ -72,7 +72,7 @@ class GpuArray final : public octave_base_value {
   void hold(Value value) {
     read_ = nullptr;
     value_ = std::move(value);
-    dims_ = dims_of(value_);
+    dims_.reset();
     type_ = value_.type();
   }
 
@@ -97,7 +97,7 @@ class GpuArray final : public octave_base_value {
                            : empty_host_array(type_).builtin_type();
   }
   bool isobject() const override { return !wants_host_arrays(); }
-  bool is_scalar_type() const override { return dims_.numel() == 1 && wants_host_arrays(); }
+  bool is_scalar_type() const override { return extents().numel() == 1 && wants_host_arrays(); }
   bool is_matrix_type() const override { return !is_scalar_type(); }
   bool is_real_scalar() const override { return isreal() && is_scalar_type(); }
   bool is_complex_scalar() const override { return iscomplex() && is_scalar_type(); }
@@ -108,8 +108,10 @@ class GpuArray final : public octave_base_value {
 
   // Queries.
 
-  dim_vector dims() const override { return dims_; }
-  std::size_t byte_size() const override { return dims_.numel() * size_of(type_); }
+  dim_vector dims() const override { return extents(); }
+  octave_idx_type numel() const override { return extents().numel(); }
+  int ndims() const override { return static_cast<int>(extents().ndims()); }
+  std::size_t byte_size() const override { return extents().numel() * size_of(type_); }
   bool is_defined() const override {
     forget_bracket_rows();
     return true;
@@ -163,7 +165,7 @@ class GpuArray final : public octave_base_value {
   }
 
   octave_value fast_elem_extract(octave_idx_type position) const override {
-    if (position >= dims_.numel()) return {};
+    if (position >= extents().numel()) return {};
     return guarded([&] { return to_octave(value().element(position), Destination::host); });
   }
 
@@ -185,11 +187,11 @@ class GpuArray final : public octave_base_value {
   octave_value resize(const dim_vector& dims, bool /*fill*/) const override {
     return guarded([&] {
       Value resized = matlab::to_device(zeros(shape_of(dims), type_));
-      if (dims.any_zero() || dims_.any_zero()) return make_gpu_array(resized);
+      if (dims.any_zero() || extents().any_zero()) return make_gpu_array(resized);
       matlab::Values kept;
-      const int rank = std::max(dims.ndims(), dims_.ndims());
+      const int rank = std::max(dims.ndims(), extents().ndims());
       for (int axis = 0; axis < rank; ++axis) {
-        const auto extent = std::min(dims.redim(rank)(axis), dims_.redim(rank)(axis));
+        const auto extent = std::min(dims.redim(rank)(axis), extents().redim(rank)(axis));
         kept.push_back(matlab::colon(Value::number(1), Value::number(matlab::Extent(extent))));
       }
       matlab::assign(resized, kept, matlab::index(value(), kept));
@@ -258,7 +260,7 @@ class GpuArray final : public octave_base_value {
 
   void print(std::ostream& stream, bool as_syntax) override { host().print(stream, as_syntax); }
   void print_raw(std::ostream& stream, bool as_syntax) const override { host().print_raw(stream, as_syntax); }
-  bool print_as_scalar() const override { return dims_.numel() <= 1; }
+  bool print_as_scalar() const override { return extents().numel() <= 1; }
   bool print_name_tag(std::ostream& stream, const std::string& name) const override {
     return host().print_name_tag(stream, name);
   }
@@ -301,8 +303,13 @@ class GpuArray final : public octave_base_value {
   }
 
  private:
+  const dim_vector& extents() const {
+    if (!dims_) dims_ = value_.is_defined() ? dims_of(value_) : dim_vector();
+    return *dims_;
+  }
+
   octave_value self() const { return {clone()}; }
-  bool is_host_matrix() const { return dims_.numel() != 1 && wants_host_arrays(); }
+  bool is_host_matrix() const { return extents().numel() != 1 && wants_host_arrays(); }
 
   octave_value host() const {
     return guarded([&] { return to_octave(value(), Destination::host); });
@@ -346,7 +353,8 @@ class GpuArray final : public octave_base_value {
 
   mutable Value value_;
   std::function<Value()> read_;
-  dim_vector dims_;
+  /// Made when it is first asked for, which for most temporaries is never.
+  mutable std::optional<dim_vector> dims_;
   DType type_ = f64;
 };
 

@@ -92,8 +92,14 @@ std::optional<Value> structured_product(BinaryOp op, const octave_value& a, cons
 
 octave_value apply_binary(std::size_t row, const octave_value& a, const octave_value& b) {
   const auto& op = binary_operators[row];
+  static const auto names = [] {
+    std::array<std::string, binary_operators.size()> all;
+    for (std::size_t k = 0; k < all.size(); ++k)
+      all.at(k) = "operator " + octave_value::binary_op_as_string(binary_operators.at(k).first);
+    return all;
+  }();
   return with_host_fallback(
-      "operator " + octave_value::binary_op_as_string(op.first),
+      names.at(row),
       [&] {
         const auto product = structured_product(op.second, a, b);
         return to_octave(product ? *product : apply_operator(op.second, to_value(a), to_value(b)),

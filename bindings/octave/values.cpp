@@ -153,9 +153,9 @@ Cell items_to_octave(const Value& value, std::size_t first, std::size_t stride, 
 
 Value to_value(const octave_value& value, Origin origin) {
   if (is_gpu_array(value)) return device_value(value.get_rep());
+  if (value.is_magic_colon()) return Value::colon();
   if (const auto type = type_of(value)) return array_value(value, *type, origin);
   if (value.is_undefined()) return {};
-  if (value.is_magic_colon()) return Value::colon();
   if (value.is_string()) return share(u8, value.char_array_value(), origin).as_char();
 
   static int depth = 0;

@@ -91,9 +91,12 @@ Array sequence(const Array& a) { return laid_along(a, 0); }
 Array as_traced(const Array& a) {
   if (Trace::current() == nullptr) return a;
   const NodePtr node = a.node();
-  const auto formula = [node](Lowering& out, Index& index) { return out.element(node, index); };
-  return derive(node->type, node->shape,
-                {.inputs = {node}, .formula = formula, .linear = true, .pointwise = true, .traced = true});
+  const auto formula = [](Lowering& out, Index& index, const Expression& self) {
+    return out.element(self.inputs[0], index);
+  };
+  return derive(
+      node->type, node->shape,
+      {.inputs = {node}, .formula = formula, .linear = true, .access = Access::pointwise, .traced = true});
 }
 
 void check_same_count(const Array& a, const Array& b) {

@@ -74,7 +74,8 @@ Array shiftdim(const Operand& a, int count) {
   const ApiCall call("shiftdim", {a});
   Extents shape = a.node()->shape;
   if (count < 0) {
-    shape.insert(shape.begin(), checked_axis(-(count + 1)) + 1, Extent::fixed(1));
+    const Extents added(checked_axis(-(count + 1)) + 1, Extent::fixed(1));
+    shape.insert(shape.begin(), added.begin(), added.end());
     return with_shape(a.array(), shape);
   }
   Axes axes(shape.size());
@@ -86,7 +87,7 @@ Array shiftdim(const Operand& a, int count) {
 Array squeeze(const Operand& a) {
   const ApiCall call("squeeze", {a});
   Extents shape = a.node()->shape;
-  std::erase_if(shape, [](const Extent& extent) { return extent.is(1); });
+  erase_if(shape, [](const Extent& extent) { return extent.is(1); });
   return with_shape(a.array(), shape);
 }
 

@@ -34,7 +34,9 @@ NodePtr layout_of(Contents contents) {
 Array::Array() : region_(current_region()) {}
 Array::Array(NodePtr node) : node_(std::move(node)), region_(current_region()) {}
 Array::Array(std::shared_ptr<Source> source) : source_(std::move(source)), region_(current_region()) {}
-Array::Array(const Array& other) : Array(load(other.node_, other.source_).read()) {}
+Array::Array(const Array& other) : Array(load_node(other.node_)) {
+  if (!node_) node_ = load(other.node_, other.source_).read();
+}
 Array::Array(Array&& other) noexcept(false)
     : Array(other.source_ ? other.source_->read() : std::move(other.node_)) {
   forget(other.node_);
@@ -84,9 +86,16 @@ void Array::assign(const Operand& value) {
   variable.write(fit_to(promoted(value, type), variable.shape()));
 }
 
-NodePtr Array::node() const { return node_in(load(node_, source_)); }
+NodePtr Array::node() const {
+  NodePtr node = load_node(node_);
+  return node ? node : node_in(load(node_, source_));
+}
 
-DType Array::dtype() const { return layout_of(load(node_, source_))->type; }
+DType Array::dtype() const {
+  const NodePtr node = load_node(node_);
+  return (node ? node : layout_of(load(node_, source_)))->type;
+}
+
 int Array::rank() const { return static_cast<int>(layout_of(load(node_, source_))->shape.size()); }
 
 Shape Array::shape() const {

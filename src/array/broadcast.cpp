@@ -65,64 +65,72 @@ Array expand(const Array& a, const Extents& shape) {
   NodePtr node = a.node();
   if (same(node->shape, shape)) return Array(node);
 
-  enum class Axis : std::uint8_t { kept, repeated, either };
-  std::vector<Axis> axes;
+  // One bit for each axis. A traced extent may turn out to be either kept or repeated.
+  std::uint32_t repeated = 0;
+  std::uint32_t either = 0;
+  check_limits(shape);
   for (std::size_t k = 0; k < std::max(shape.size(), node->shape.size()); ++k) {
     const Extent extent = extent_of(node->shape, k);
-    axes.push_back(same(extent, extent_of(shape, k)) ? Axis::kept
-                   : extent.is(1)                    ? Axis::repeated
-                                                     : Axis::either);
+    if (!same(extent, extent_of(shape, k))) (extent.is(1) ? repeated : either) |= 1U << k;
   }
-  if (std::ranges::all_of(axes, [](Axis axis) { return axis == Axis::kept; })) return with_shape(a, shape);
-  if (std::ranges::find(axes, Axis::repeated) != axes.end()) node = for_reuse(node);
+  if (repeated == 0 && either == 0) return Array(with_shape(std::move(node), shape));
+  if (repeated != 0) node = for_reuse(node);
 
-  const bool single = is_single(node->shape);
-  const auto formula = [node, axes, single](Lowering& out, Index& index) {
-    if (single) return out.only_element(node);
+  const auto formula = [repeated, either](Lowering& out, Index& index, const Expression& self) {
+    const NodePtr& source = self.inputs[0];
+    if (is_single(source->shape)) return out.only_element(source);
     std::vector<Value> at = index.axes(out);
     const Value zero = out.integer(0);
-    at.resize(node->shape.size(), zero);
+    at.resize(source->shape.size(), zero);
     for (std::size_t k = 0; k < at.size(); ++k) {
-      if (axes[k] == Axis::repeated) at[k] = zero;
-      if (axes[k] != Axis::either) continue;
-      const Value extent = out.size_of(node->shape[k]);
+      if ((repeated >> k & 1U) != 0) at[k] = zero;
+      if ((either >> k & 1U) == 0) continue;
+      const Value extent = out.size_of(source->shape[k]);
       at[k] = out.select(out.op(Op::eq, extent, out.integer(1)), zero, at[k]);
     }
-    return out.element(node, std::move(at));
+    return out.element(source, std::move(at));
   };
   // The caller's check of traced extents ran in the current region.
-  const bool traced = std::ranges::find(axes, Axis::either) != axes.end();
-  return derive(node->type, shape,
-                {.inputs = {node}, .formula = formula, .linear = single, .traced = traced});
+  return derive(
+      node->type, shape,
+      {.inputs = {node}, .formula = formula, .linear = is_single(node->shape), .traced = either != 0});
 }
 
-Array fit_to(const Array& a, const Extents& shape) {
-  const NodePtr node = a.node();
-  for (std::size_t axis = 0; axis < node->shape.size(); ++axis) {
-    const Extent from = node->shape[axis];
+void check_fits(const Extents& given, const Extents& shape) {
+  for (std::size_t axis = 0; axis < given.size(); ++axis) {
+    const Extent from = given[axis];
     const Extent to = extent_of(shape, axis);
     if (from.is(1) || same(from, to)) continue;
     if (from.is_known() && to.is_known()) {
       reject(Code::size_mismatch,
              "an array of shape {} does not broadcast to shape {}; slice or reshape it to match",
-             describe(node->shape), describe(shape));
+             describe(given), describe(shape));
     }
     check_stretches(from, to, axis, false);
   }
+}
+
+Array fit_to(const Array& a, const Extents& shape) {
+  const NodePtr node = a.node();
+  check_fits(node->shape, shape);
   return expand(Array(node), shape);
 }
 
-Array with_shape(const Array& a, Extents shape) {
-  const NodePtr node = a.node();
-  if (same(node->shape, shape)) return Array(node);
+NodePtr with_shape(NodePtr node, Extents shape) {
+  if (same(node->shape, shape)) return node;
   check_limits(shape);
   if (is_single(shape) && node->form == Node::Form::literal) {
-    return make_literal(node->type, node->literal, std::move(shape), node->device);
+    return make_literal(node->type, node->literal, std::move(shape), node->device).node();
   }
+  const DType type = node->type;
   const auto [expression, buffer] = node->state();
-  if (buffer && !expression && is_known(shape)) return make_stored(node->type, std::move(shape), buffer);
-  const auto formula = [node](Lowering& out, Index& index) { return out.element(node, index.linear(out)); };
-  return derive(node->type, std::move(shape), {.inputs = {node}, .formula = formula, .linear = true});
+  if (buffer && !expression && is_known(shape)) return stored_node(type, std::move(shape), buffer);
+  const auto formula = [](Lowering& out, Index& index, const Expression& self) {
+    return out.element(self.inputs[0], index.linear(out));
+  };
+  return derive_node(
+      type, std::move(shape),
+      {.inputs = {std::move(node)}, .formula = formula, .linear = true, .access = Access::reshape});
 }
 
 }  // namespace weft::detail

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "array/fusion.h"
+#include "array/job.h"
 #include "array/retention.h"
 #include "array/signs.h"
 #include "array/trace.h"
@@ -17,14 +18,8 @@ namespace {
 
 using ElementBytes = std::array<std::byte, sizeof(std::complex<double>)>;
 
-/// Whether a node keeps its expression after it is stored. Computing `iota` and its like is faster than
-/// loading them, and such an expression keeps no memory alive.
-bool outlives_evaluation(const Expression& expression) {
-  constexpr int few_nodes = 16;
-  return is_cheap(expression) && !expression.reads_memory && expression.size <= few_nodes;
-}
-
-/// Whether it is an input of such an expression. A kernel has already fused it, and any later one would too.
+/// Whether it is an input of an expression that outlives its evaluation. A kernel has already fused it, and
+/// any later one would too.
 bool needs_no_storing(const Node& node) {
   const auto expression = node.state().expression;
   return expression && node.fused_into != 0 && outlives_evaluation(*expression);
@@ -39,12 +34,21 @@ void check_untraced(const Node& node) {
          "outside arrayfun to step through it");
 }
 
-/// Lists the lazy nodes of an expression that no kernel has computed yet.
-void find_unused(Node& node, std::vector<Node*>& found) {
-  const auto expression = node.state().expression;
-  if (!expression || node.fused_into != 0 || std::ranges::count(found, &node) > 0) return;
-  found.push_back(&node);
-  for (const NodePtr& input : expression->inputs) find_unused(*input, found);
+/// Stores nodes of one shape and device, which are not empty.
+void store_together(std::span<const NodePtr> nodes, Reason reason) {
+  Job job(*nodes.front()->device, nodes.front()->shape, reason);
+  for (const NodePtr& node : nodes) job.store(node);
+  job.run([](Lowering&, Index&) {});
+}
+
+/// Whether the few elements that the host reads are better computed alone. So they are in an array that grows
+/// by a row in each turn of a loop, since storing that would copy it.
+bool is_better_peeked(Node& node, const Expression& expression) {
+  constexpr double large_bytes = 1 << 15;
+  constexpr int few = 4;
+  if (!can_afford_storing(node, expression)) return true;
+  return expression.work == 0 && expression.reads_memory && bytes_of(node) >= large_bytes &&
+         node.peeks++ < few;
 }
 
 void emit_check(Lowering& out, Index& index, const NodePtr& condition, const std::vector<NodePtr>& values,
@@ -57,32 +61,57 @@ void emit_check(Lowering& out, Index& index, const NodePtr& condition, const std
   out.check(out.element(condition, index).re, reported, report);
 }
 
+/// Whether a condition that the host can evaluate holds. If not, `report` is called, unless `is_trial`.
+bool holds_now(const NodePtr& condition, const std::vector<NodePtr>& values, const Report& report,
+               bool is_trial) {
+  const auto read_all = [&](Job& job) {
+    job.read(condition, Use::own_element);
+    for (const NodePtr& value : values)
+      job.read(value, is_single(value->shape) ? Use::anywhere : Use::own_element);
+  };
+  const auto emit = [&](Lowering& out, Index& index) { emit_check(out, index, condition, values, report); };
+  {
+    Job proof(*condition->device, condition->shape, Reason::inspection);
+    read_all(proof);
+    proof.prepare(emit);
+    if (holds_by_signs(proof.kernel(), proof.inputs(), count_of(condition->shape).known())) return true;
+  }
+  Job job(*condition->device, condition->shape, Reason::demand);
+  read_all(job);
+  if (is_trial) return job.passes(emit);
+  job.run(emit);
+  return true;
+}
+
 }  // namespace
 
-runtime::BufferPtr evaluate(const NodePtr& node) {
+runtime::BufferPtr evaluate(const NodePtr& node, Reason reason) {
   check_untraced(*node);
   if (node->form == Node::Form::literal) {
     auto buffer = allocate(common_device({&node, 1}), node->type, node->shape);
     poke(*buffer, node->type, 0, node->literal);
     return buffer;
   }
-  auto [expression, buffer] = node->state();
-  if (buffer) return buffer;
-
-  buffer = allocate(*node->device, node->type, node->shape);
-  if (buffer->bytes() > 0) {
-    Lowering out(*node->device);
-    // An earlier kernel fused this node, and its inputs with it. They are marked as used once, but only this
-    // node is being reused, so they must not be stored too.
-    if (node->fused_into != 0) out.policy = Lowering::Policy::fuse;
-    Index index = out.over_domain(node->shape, is_linear(*node));
-    const Scalar value = out.compute(*expression, index);
-    const Storage result = out.bind(buffer, node->type, true);
-    out.put(result, index.linear(out), value);
-    out.run();
+  if (runtime::BufferPtr buffer = node->state().buffer) return buffer;
+  if (count_of(node->shape).is(0)) {
+    keep_result(*node, allocate(*node->device, node->type, node->shape));
+  } else {
+    store_together({&node, 1}, reason);
   }
-  node->set_state({outlives_evaluation(*expression) ? expression : nullptr, buffer});
-  return buffer;
+  return node->state().buffer;
+}
+
+void evaluate_all(std::span<const NodePtr> nodes, Reason reason) {
+  for (const NodePtr& node : nodes) {
+    if (node->form != Node::Form::array || node->state().buffer) continue;
+    Nodes alike;
+    for (const NodePtr& other : nodes) {
+      if (other->device == node->device && other->form == node->form && same(other->shape, node->shape))
+        alike.push_back(other);
+    }
+    alike.size() == 1 || count_of(node->shape).is(0) ? void(evaluate(node, reason))
+                                                     : store_together(alike, reason);
+  }
 }
 
 void poke(runtime::Buffer& buffer, DType type, std::int64_t position, const Literal& value) {
@@ -95,12 +124,15 @@ Literal peek(const NodePtr& node, std::int64_t position) {
   if (node->form == Node::Form::literal) return node->literal;
   check_untraced(*node);
   const auto [expression, buffer] = node->state();
-  if (!buffer && !can_afford_storing(*node, *expression)) {
+  if (!buffer && is_better_peeked(*node, *expression)) {
     const Untraced untraced;
-    const auto formula = [node, position](Lowering& out, Index&) {
-      return out.element(node, out.runtime_size(position));
+    const auto formula = [](Lowering& out, Index&, const Expression& self) {
+      return out.element(self.inputs[0], out.runtime_size(self.numbers[0].known()));
     };
-    return peek(derive(node->type, {}, {.inputs = {node}, .formula = formula}).node(), 0);
+    const NodePtr element =
+        derive_node(node->type, {}, {.inputs = {node}, .formula = formula, .numbers = {position}});
+    evaluate(element);
+    return peek(element, 0);
   }
   ElementBytes bytes{};
   const std::size_t size = size_of(node->type);
@@ -111,7 +143,9 @@ Literal peek(const NodePtr& node, std::int64_t position) {
 }
 
 Array local_array(const Storage& local, Extents shape) {
-  const auto formula = [local](Lowering& out, Index& index) { return out.get(local, index.linear(out)); };
+  const auto formula = [local](Lowering& out, Index& index, const Expression&) {
+    return out.get(local, index.linear(out));
+  };
   return derive(local.type, std::move(shape),
                 {.formula = formula, .linear = true, .traced = true, .reads_memory = true});
 }
@@ -158,20 +192,7 @@ bool require(const Array& condition, const std::vector<Array>& values, const Rep
   if (!tracing || (node->form == Node::Form::array && node->region == 0 && invariant)) {
     // The condition is the same for every element of a traced kernel, so try it once, now. If it fails, the
     // kernel still has to check it, since no element may ever reach this code.
-    Lowering out(*node->device);
-    Index index = out.over_domain(node->shape, is_linear(*node));
-    std::vector<Node*> unused;
-    find_unused(*node, unused);
-    const auto expression = node->state().expression;
-    emit_check(out, index, node, reported, report);
-    const bool proven = holds_by_signs(out, count_of(node->shape).known());
-    // Cheap work is faster to repeat than to store, so this check must not make its inputs look reused.
-    if (proven || (expression && expression->work < function_work)) {
-      for (Node* const input : unused) input->fused_into = 0;
-    }
-    if (proven) return false;
-    if (!tracing) out.run();
-    if (!tracing || out.passes()) return false;
+    if (holds_now(node, reported, report, tracing)) return false;
   }
   Trace& trace = Trace::active();
   trace.for_each(node->shape, is_linear(*node),
@@ -196,7 +217,7 @@ void Device::wait() const {
   // Storing the newest first frees the intermediate results that only it refers to.
   for (const auto& pending : detail::Node::pending(*context_, std::numeric_limits<std::size_t>::max())) {
     const detail::NodePtr node = pending.lock();
-    if (node && !detail::needs_no_storing(*node)) detail::evaluate(node);
+    if (node && !detail::needs_no_storing(*node)) detail::evaluate(node, detail::Reason::cut);
   }
   context_->backend().wait();
 }

@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "array/lowering.h"
+#include "array/plan.h"
 
 namespace weft::detail {
 
 /// The buffer of an untraced node, computed now if need be. The node keeps it.
-runtime::BufferPtr evaluate(const NodePtr& node);
+runtime::BufferPtr evaluate(const NodePtr& node, Reason reason = Reason::demand);
+/// Stores untraced nodes, with one kernel for all those that have one shape.
+void evaluate_all(std::span<const NodePtr> nodes, Reason reason = Reason::demand);
 /// Stores one element from the host.
 void poke(runtime::Buffer& buffer, DType type, std::int64_t position, const Literal& value);
 /// The element at a position of an untraced node, read on the host.

@@ -9,28 +9,27 @@
 namespace weft::detail {
 namespace {
 
-bool overflows(ir::Op op, std::int64_t a, std::int64_t b) {
+std::int64_t exact_result(ir::Op op, std::int64_t a, std::int64_t b) {
   std::int64_t result = 0;
+  bool overflows = false;
   switch (op) {
-    case ir::Op::add: return __builtin_add_overflow(a, b, &result);
-    case ir::Op::sub: return __builtin_sub_overflow(a, b, &result);
-    case ir::Op::mul: return __builtin_mul_overflow(a, b, &result);
-    default: return false;
+    case ir::Op::add: overflows = __builtin_add_overflow(a, b, &result); break;
+    case ir::Op::sub: overflows = __builtin_sub_overflow(a, b, &result); break;
+    case ir::Op::mul: overflows = __builtin_mul_overflow(a, b, &result); break;
+    default:
+      return ir::from_bits<std::int64_t>(
+          ir::evaluate(op, i64, i64, std::array{ir::to_bits(a), ir::to_bits(b)}));
   }
+  if (overflows) reject(Code::invalid_argument, "the sizes or positions {} and {} are too large", a, b);
+  return result;
 }
 
 }  // namespace
 
-Extent Extent::fixed(std::int64_t value) {
-  Extent extent(value);
-  extent.fixed_ = true;
-  return extent;
-}
-
 Extent Extent::traced(ir::Value value) {
   Extent extent;
   extent.value_ = value;
-  extent.region_ = current_region();
+  extent.number_ = static_cast<std::int64_t>(current_region());
   return extent;
 }
 
@@ -50,53 +49,41 @@ Extent::Extent(const Array& array) {
     return;
   }
   const Literal literal = peek(node, 0);
-  known_ = ir::from_bits<std::int64_t>(ir::convert(literal.re, node->type, i64));
+  number_ = ir::from_bits<std::int64_t>(ir::convert(literal.re, node->type, i64));
   fixed_ = literal.origin == Literal::Origin::fixed;
 }
 
-std::int64_t Extent::known() const {
-  if (!is_known()) {
-    reject(Code::tracing,
-           "this size depends on the element, so the host cannot know it; use numel(a) or extent(a, axis), "
-           "which return an Array");
-  }
-  return known_;
+void Extent::reject_traced() {
+  reject(Code::tracing,
+         "this size depends on the element, so the host cannot know it; use numel(a) or extent(a, axis), "
+         "which return an Array");
 }
 
 Array Extent::array() const {
   if (is_known()) {
     return make_literal(
-        i64, {.re = ir::to_bits(known_), .origin = fixed_ ? Literal::Origin::fixed : Literal::Origin::host});
+        i64, {.re = ir::to_bits(number_), .origin = fixed_ ? Literal::Origin::fixed : Literal::Origin::host});
   }
-  check_in_scope(region_);
+  check_in_scope(region());
   return make_value(i64, {value_});
 }
 
 Extent Extent::combine(ir::Op op, const Extent& a, const Extent& b) {
   if (!a.is_known() || !b.is_known()) {
-    check_in_scope(std::max(a.region_, b.region_));
+    check_in_scope(std::max(a.region(), b.region()));
     Trace& trace = Trace::active();
     const ir::Value left = trace.number_of(a);
     return traced(trace.op(op, left, trace.number_of(b)));
   }
-  if (overflows(op, a.known_, b.known_)) {
-    reject(Code::invalid_argument, "the sizes or positions {} and {} are too large", a.known_, b.known_);
-  }
-  const std::array operands{ir::to_bits(a.known_), ir::to_bits(b.known_)};
-  Extent result(ir::from_bits<std::int64_t>(ir::evaluate(op, i64, i64, operands)));
+  Extent result(exact_result(op, a.number_, b.number_));
   result.fixed_ = a.fixed_ && b.fixed_;
   return result;
 }
 
-bool same(const Extent& a, const Extent& b) {
-  if (a.is_known() || b.is_known()) return a.is_known() && b.is(a.known());
+bool same_traced(const Extent& a, const Extent& b) {
   check_in_scope(a.region());
   check_in_scope(b.region());
   return a.value() == b.value() || are_always_equal(a.value(), b.value());
-}
-
-bool same(const Extents& a, const Extents& b) {
-  return std::ranges::equal(a, b, [](const Extent& x, const Extent& y) { return same(x, y); });
 }
 
 Extent count_of(const Extents& shape) {
@@ -111,15 +98,7 @@ Extent count_of(const Extents& shape) {
   return count;
 }
 
-Extent extent_of(const Extents& shape, std::size_t axis) {
-  return axis < shape.size() ? shape[axis] : Extent::fixed(1);
-}
-
 bool is_known(const Extents& shape) { return std::ranges::all_of(shape, &Extent::is_known); }
-
-bool is_single(const Extents& shape) {
-  return std::ranges::all_of(shape, [](const Extent& extent) { return extent.is(1); });
-}
 
 std::size_t checked_axis(int axis) {
   if (axis < 0 || static_cast<std::size_t>(axis) >= max_rank) {

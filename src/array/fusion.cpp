@@ -3,105 +3,63 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "array/cuts.h"
 #include "array/evaluate.h"
 #include "array/experiment.h"
 #include "array/retention.h"
+#include "array/reuse.h"
 #include "array/trace.h"
+#include "platform/fork.h"
 #include "runtime/context.h"
+#include "support/thread_context.h"
 #include "weft/error_fields.h"
 
 namespace weft::detail {
 namespace {
 
-/// Bounds compile time, stack depth, and the buffers that one kernel takes.
-constexpr int max_size = 192;
-/// Below this much memory, fusion ignores what an expression keeps alive or would take to store.
+/// Below this much memory, fusion ignores what an expression would take to store.
 constexpr double modest_bytes = 256.0 * 1024 * 1024;
-/// An expression may keep this many arrays as large as its largest alive.
-constexpr double max_held_arrays = 8;
 /// In a trace, arrays this small are computed by the kernel itself, where they can live in registers.
 constexpr std::int64_t small_count = 64;
-constexpr int max_work = 1'000'000;
 
 bool is_small(const Extents& shape) { return is_known(shape) && count_of(shape).known() <= small_count; }
 
-void add_inputs(Expression& expression) {
-  for (const NodePtr& input : expression.inputs) {
-    const auto [lazy, buffer] = input->state();
-    expression.size += lazy ? lazy->size : 1;
-    expression.linear = expression.linear && is_linear(*input);
-    if (lazy) {
-      expression.work = std::min(expression.work + lazy->work, max_work);
-      expression.reads_memory = expression.reads_memory || lazy->reads_memory;
-      expression.held_bytes += lazy->held_bytes;
-    } else if (buffer) {
-      expression.reads_memory = true;
-      expression.held_bytes += static_cast<double>(buffer->bytes());
-    }
-  }
+/// Takes an expression's operations and loads from a budget, and returns whether it lasted.
+bool fits_budget(const Expression& expression, int& budget) {
+  budget -= expression.own_work;
+  return budget >= 0 && std::ranges::all_of(expression.inputs, [&](const NodePtr& input) {
+           const auto& [lazy, buffer] = input->locked_state();
+           if (lazy) return (expression.keeps_position() || is_cheap(*lazy)) && fits_budget(*lazy, budget);
+           return !buffer || --budget >= 0;
+         });
 }
 
-/// An expression's `size` and `held_bytes` count a shared input once for each use. This counts them exactly.
-class ExactSize {
- public:
-  explicit ExactSize(const Expression& expression) {
-    Seen seen;
-    visit_inputs(expression, seen);
-  }
-
-  [[nodiscard]] bool too_large() const {
-    return size > max_size || held_bytes > std::max(modest_bytes, max_held_arrays * largest_);
-  }
-
-  int size = 1;
-  double held_bytes = 0;
-
- private:
-  using Seen = std::unordered_set<const Node*>;
-
-  void visit_inputs(const Expression& expression, Seen& seen) {
-    for (const NodePtr& input : expression.inputs) {
-      Seen elsewhere;
-      visit(*input, expression.pointwise ? seen : elsewhere);
+/// Notes how a new node reads its lazy inputs. Returns those that would now be computed at two places, as `u`
+/// would in `u(2:end) - u(1:end - 1)` and in `u + circshift(u, 1)`, and that cost too much for that.
+Nodes note_reads(const Node& node, const Expression& expression) {
+  Nodes read_twice;
+  if (expression.access == Access::any || expression.access == Access::reshape) return read_twice;
+  for (const NodePtr& given : expression.inputs) {
+    const NodePtr* input = &given;
+    const Expression* lazy = given->locked_state().expression.get();
+    while (lazy != nullptr && lazy->access == Access::reshape) {
+      input = &lazy->inputs.front();
+      lazy = (*input)->locked_state().expression.get();
     }
-  }
-
-  void visit(const Node& node, Seen& seen) {
-    if (size > max_size || !seen.insert(&node).second) return;
-    ++size;
-    const auto [expression, buffer] = node.state();
-    if (expression) {
-      visit_inputs(*expression, seen);
-    } else if (buffer && buffers_.insert(buffer.get()).second) {
-      held_bytes += static_cast<double>(buffer->bytes());
-      largest_ = std::max(largest_, static_cast<double>(buffer->bytes()));
+    if (lazy == nullptr) continue;
+    Usage& usage = (*input)->usage;
+    bool is_second = usage.is_widely_viewed;
+    if (expression.access == Access::pointwise ||
+        (expression.access == Access::picks && &given != &expression.inputs.front())) {
+      usage.is_read = true;
+    } else {
+      const bool is_wide = 4 * count_of(node.shape).known() >= count_of(given->shape).known();
+      is_second = std::exchange(usage.is_viewed, true) || (is_wide && usage.is_read);
+      usage.is_widely_viewed = usage.is_widely_viewed || is_wide;
     }
+    if (is_second && worth_storing(**input, *lazy) && !is_shallow(*lazy)) read_twice.push_back(*input);
   }
-
-  std::unordered_set<const runtime::Buffer*> buffers_;
-  double largest_ = 0;
-};
-
-/// Whether an expression passes the limits. If its estimates do, they are first replaced by exact counts.
-bool too_large(Expression& expression) {
-  if (expression.size <= max_size && expression.held_bytes <= modest_bytes) return false;
-  const ExactSize exact(expression);
-  expression.size = exact.size;
-  expression.held_bytes = exact.held_bytes;
-  return exact.too_large();
-}
-
-/// Stores inputs, the largest expression first, until the rest fits.
-void shrink(Expression& expression) {
-  std::vector<std::pair<int, NodePtr>> inputs;
-  for (const NodePtr& input : expression.inputs) {
-    if (const auto lazy = input->state().expression) inputs.emplace_back(-lazy->size, input);
-  }
-  std::ranges::stable_sort(inputs, {}, &std::pair<int, NodePtr>::first);
-  for (const auto& entry : inputs) {
-    evaluate(entry.second);
-    if (!too_large(expression)) return;
-  }
+  return read_twice;
 }
 
 bool reaches(const Node& node, const Node& input_node, std::unordered_set<const Node*>& seen) {
@@ -114,39 +72,68 @@ bool reaches(const Node& node, const Node& input_node, std::unordered_set<const 
 
 }  // namespace
 
-Array derive(DType type, Extents shape, Expression expression) {
+NodePtr derive_node(DType type, Extents shape, Expression&& given) {
+  const ThreadContext& thread = thread_context;
   check_limits(shape);
   const auto depend_on = [&](std::uint64_t region) {
+    if (region == 0) return;
     check_in_scope(region);
-    expression.traced = expression.traced || region != 0;
+    given.traced = true;
   };
-  for (const NodePtr& input : expression.inputs) depend_on(input->region);
+  for (const NodePtr& input : given.inputs) depend_on(input->region);
   for (const Extent& extent : shape) depend_on(extent.region());
-  expression.site = Operation::current().site;
-  expression.fast = fast_math();
-  expression.in_experiment = Experiment::current() != nullptr;
-  runtime::Context& device = common_device(expression.inputs);
+  given.site = Operation::current().site;
+  given.fast = thread.fast_math;
+  given.in_experiment = thread.experiment != nullptr;
+  runtime::Context& device = common_device(given.inputs);
 
-  if (Trace::current() != nullptr) {
+  if (thread.trace != nullptr) {
     if (is_single(shape)) {
       Trace& trace = Trace::active();
       Index index(shape, trace.integer(0));
-      return make_value(type, trace.compute(expression, index), shape);
+      return make_value(type, trace.compute(given, index), shape).node();
     }
-    expression.traced = expression.traced || (expression.work > 0 && is_small(shape));
+    given.traced = given.traced || (given.work > 0 && is_small(shape));
   }
-
-  add_inputs(expression);
-  const bool oversized = too_large(expression);
-  if (oversized && !expression.traced) shrink(expression);
 
   auto node = std::make_shared<Node>(Node::Form::array, type, std::move(shape));
   node->device = &device;
-  node->region = expression.traced ? current_region() : 0;
-  const auto kept = std::make_shared<const Expression>(std::move(expression));
-  node->set_state({kept, nullptr});
-  if (node->region == 0) track_retention(node, *kept);
-  return Array(oversized && node->region != 0 ? stage(node) : std::move(node));
+  node->region = given.traced ? current_region() : 0;
+  auto made = std::make_shared<Expression>(std::move(given));
+  Expression& expression = *made;
+  Node::State state{std::move(made), nullptr};
+
+  auto lock = platform::lock_state();
+  if (Nodes read_twice = thread.trace == nullptr ? note_reads(*node, expression) : Nodes{};
+      !read_twice.empty()) {
+    lock.unlock();
+    for (const NodePtr& input : Nodes(std::move(read_twice))) evaluate(input);
+    lock.lock();
+  }
+  describe_ancestry(*node, expression);
+  bool oversized = estimate_size(*node, expression);
+  if (oversized) {
+    lock.unlock();
+    oversized = cut_to_size(*node, expression);
+    lock.lock();
+  }
+  const double retained = node->region == 0 ? retained_bytes(*node, expression) : 0;
+  node->swap_locked_state(state);
+  lock.unlock();
+  if (retained > 0) track_retention(node, retained);
+  return oversized ? stage(node) : node;
+}
+
+void redefine(const NodePtr& node, Expression&& given) {
+  auto made = std::make_shared<Expression>(std::move(given));
+  Expression& expression = *made;
+  Node::State state{std::move(made), nullptr};
+  auto lock = platform::lock_state();
+  (void)estimate_size(*node, expression);
+  const double retained = retained_bytes(*node, expression);
+  node->swap_locked_state(state);
+  lock.unlock();
+  if (retained > 0) track_retention(node, retained);
 }
 
 void check_same_device(const runtime::Context& a, const runtime::Context& b) {
@@ -157,7 +144,8 @@ void check_same_device(const runtime::Context& a, const runtime::Context& b) {
 }
 
 runtime::Context& common_device(std::span<const NodePtr> nodes) {
-  runtime::Context* device = Trace::current() != nullptr ? &Trace::current()->device() : nullptr;
+  const Trace* const trace = thread_context.trace;
+  runtime::Context* device = trace != nullptr ? &trace->device() : nullptr;
   runtime::Context* preferred = nullptr;
   for (const NodePtr& node : nodes) {
     if (node->form == Node::Form::literal) {
@@ -182,18 +170,28 @@ bool is_cheap(const Expression& expression) {
   return expression.work <= (expression.reads_memory ? 0 : function_work - 1);
 }
 
+bool is_shallow(const Expression& expression) {
+  int budget = 6;
+  return fits_budget(expression, budget);
+}
+
 bool can_afford_storing(const Node& node, const Expression& expression) {
-  const double bytes =
-      static_cast<double>(count_of(node.shape).known()) * static_cast<double>(size_of(node.type));
   // A cast from uint8 to double takes eight times the memory of its input, and must be allowed.
-  return bytes <= std::max(modest_bytes, 8 * expression.held_bytes);
+  return bytes_of(node) <= std::max(modest_bytes, 8 * expression.held_bytes);
+}
+
+bool worth_storing(const Node& node, const Expression& expression) {
+  if (is_cheap(expression)) return false;
+  if (node.region != 0) return is_small(node.shape) || expression.work >= function_work;
+  // The differences of all pairs of points, say, come out of the cache faster than they would out of memory.
+  constexpr double broadcast = 16;
+  if (expression.work < function_work && broadcast * expression.held_bytes <= bytes_of(node)) return false;
+  return can_afford_storing(node, expression);
 }
 
 bool worth_storing(const Node& node) {
   const auto expression = node.state().expression;
-  if (!expression || is_cheap(*expression)) return false;
-  if (node.region == 0) return can_afford_storing(node, *expression);
-  return is_small(node.shape) || expression->work >= function_work;
+  return expression && worth_storing(node, *expression);
 }
 
 NodePtr for_reuse(const NodePtr& node) { return worth_storing(*node) ? stage(node) : node; }

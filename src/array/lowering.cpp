@@ -32,6 +32,8 @@ constexpr ir::Param size_param{.bounded = true, .low = 0, .high = ir::max_elemen
 
 }  // namespace
 
+std::uint64_t next_kernel_serial() { return ++kernels_built; }
+
 Scalar make_var(ir::Builder& out, Scalar initial) {
   return {out.var(initial.re), initial.is_complex() ? out.var(initial.im) : ir::no_value};
 }
@@ -72,7 +74,7 @@ const std::vector<Value>& Index::axes(Lowering& out) {
   return axes_;
 }
 
-Lowering::Lowering(runtime::Context& device) : device_(&device), serial_(++kernels_built), sites_(1) {
+Lowering::Lowering(runtime::Context& device) : device_(&device), serial_(next_kernel_serial()), sites_(1) {
   kernel.insts.reserve(32);
 }
 
@@ -83,6 +85,10 @@ Scalar Lowering::element(const NodePtr& node, Index& index) {
   if (found != index.computed_.end()) return found->second;
   const Scalar value = array_element(node, index);
   index.computed_.emplace_back(node.get(), value);
+  for (Output& output : outputs) {
+    if (output.node != node || std::exchange(output.is_emitted, true)) continue;
+    put(bind(output.buffer, node->type, true), index.linear(*this), value);
+  }
   return value;
 }
 
@@ -122,6 +128,7 @@ Scalar Lowering::literal_element(const NodePtr& node) {
 Scalar Lowering::array_element(const NodePtr& node, Index& index) {
   check_same_device(*device_, *node->device);
   auto [expression, buffer] = node->state();
+  if (expression && policy == Policy::planned) return compute(*expression, index);
   if (expression) {
     const std::uint64_t earlier = node->fused_into;
     const bool reused =
@@ -140,7 +147,7 @@ Scalar Lowering::compute(const Expression& expression, Index& index) {
   const bool outer_fast = std::exchange(fast, expression.fast);
   locate(expression.in_experiment || Experiment::current() == nullptr ? expression.site
                                                                       : Experiment::outside);
-  const Scalar value = expression.formula(*this, index);
+  const Scalar value = expression.formula(*this, index, expression);
   site = outer_site;
   fast = outer_fast;
   return value;
@@ -259,11 +266,13 @@ void Lowering::locate(const SourceLocation& where) {
 void Lowering::run(bool in_place) {
   ensure(open_regions().empty(), "a kernel was left with an open region");
   inputs_.in_place = in_place;
-  const std::optional<runtime::Failure> failure = launch_from(*device_, kernel, inputs_, sites_);
-  if (!failure) return;
-  const Check& failed = checks_.at(failure->check);
-  Fault fault{failure->values, failed.types, std::nullopt};
-  if (!kernel.domain.empty()) fault.element = failure->element;
+  if (const auto failure = launch_from(*device_, kernel, inputs_, sites_)) report(*failure);
+}
+
+void Lowering::report(const runtime::Failure& failure) const {
+  const Check& failed = checks_.at(failure.check);
+  Fault fault{failure.values, failed.types, std::nullopt};
+  if (!kernel.domain.empty()) fault.element = failure.element;
   failed.report(fault);
   internal_error("a failed check was not reported");
 }

@@ -46,6 +46,9 @@ struct Storage {
   std::uint32_t id = 0;
 };
 
+/// A number that no other kernel has. See Node::fused_into.
+[[nodiscard]] std::uint64_t next_kernel_serial();
+
 /// A kernel under construction, with its arguments and the meaning of its checks.
 class Lowering : public ir::Builder {
  public:
@@ -56,12 +59,22 @@ class Lowering : public ir::Builder {
     fuse_once,
     /// Store it unless it is traced: a traced function may read its captures any number of times.
     store,
+    /// Fuse it and note nothing, since a Job has made the decisions.
+    planned,
+  };
+
+  /// A node that the kernel stores at the point where it has computed the element.
+  struct Output {
+    NodePtr node;
+    runtime::BufferPtr buffer;
+    bool is_emitted = false;
   };
 
   explicit Lowering(runtime::Context& device);
 
   [[nodiscard]] runtime::Context& device() const { return *device_; }
   Policy policy = Policy::fuse_once;
+  std::vector<Output> outputs;
 
   [[nodiscard]] Scalar element(const NodePtr& node, Index& index);
   [[nodiscard]] Scalar element(const NodePtr& node, ir::Value position);
@@ -100,9 +113,14 @@ class Lowering : public ir::Builder {
   void run(bool in_place = false);
   /// Launches the kernel, and returns whether every check held.
   [[nodiscard]] bool passes();
+  /// Throws the error that a failed check of this kernel stands for.
+  [[noreturn]] void report(const runtime::Failure& failure) const;
   /// What a launch takes besides the kernel.
   [[nodiscard]] const runtime::Inputs& inputs() const { return inputs_; }
   [[nodiscard]] const std::vector<SourceLocation>& sites() const { return sites_; }
+  /// The first param of each literal. Its uses share that, so that the kernel can see that they are one
+  /// value.
+  [[nodiscard]] const std::unordered_map<NodePtr, std::size_t>& literals() const { return literals_; }
 
  private:
   struct Check {
@@ -120,7 +138,6 @@ class Lowering : public ir::Builder {
   runtime::Inputs inputs_;
   std::vector<Check> checks_;
   std::vector<SourceLocation> sites_;
-  /// The first param of each literal, so that the kernel can see that two uses are one value.
   std::unordered_map<NodePtr, std::size_t> literals_;
 };
 

@@ -6,6 +6,7 @@
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/lowering.h"
+#include "support/thread_context.h"
 
 namespace weft::detail {
 namespace {
@@ -34,6 +35,52 @@ std::optional<Literal> fold(const ScalarFunction& f, std::span<const NodePtr> op
   return result;
 }
 
+bool are_literals(const Nodes& nodes) {
+  return std::ranges::all_of(nodes, [](const NodePtr& node) { return node->form == Node::Form::literal; });
+}
+
+NodePtr folded_node(DType type, const Literal& value, const Nodes& operands) {
+  NodePtr node = literal_node(type, value);
+  for (const NodePtr& operand : operands) {
+    if (operand->shape.size() > node->shape.size()) node->shape = operand->shape;
+    if (node->device == nullptr) node->device = operand->device;
+  }
+  return node;
+}
+
+/// One exact operation on real literals. Subscripts and sizes go through many, so this builds no IR.
+NodePtr fold(Op op, DType type, const Nodes& operands) {
+  std::array<ir::Bits, 3> bits{};
+  Literal result{.origin = Literal::Origin::fixed};
+  for (std::size_t k = 0; k < operands.size(); ++k) {
+    bits.at(k) = operands[k]->literal.re;
+    result.origin = std::max(result.origin, operands[k]->literal.origin);
+  }
+  Experiment* const experiment =
+      result.origin != Literal::Origin::fixed ? thread_context.experiment : nullptr;
+  const DType operand = operands.back()->type;
+  result.re = experiment != nullptr ? experiment->evaluate(op, operand, type, bits)
+                                    : ir::evaluate(op, operand, type, bits);
+  return folded_node(type, result, operands);
+}
+
+NodePtr pointwise(DType type, Nodes&& inputs, Formula&& formula, int work) {
+  Extents shape;
+  for (const NodePtr& input : inputs) {
+    if (!input->shape.empty()) shape = shape.empty() ? input->shape : broadcast_shape(shape, input->shape);
+  }
+  for (NodePtr& input : inputs) {
+    if (input->form == Node::Form::array && !same(input->shape, shape))
+      input = expand(Array(input), shape).node();
+  }
+  return derive_node(type, std::move(shape),
+                     {.inputs = std::move(inputs),
+                      .formula = std::move(formula),
+                      .work = work,
+                      .linear = true,
+                      .access = Access::pointwise});
+}
+
 }  // namespace
 
 bool fold_exactly(ir::Kernel& code, Experiment* experiment) {
@@ -50,50 +97,38 @@ bool fold_exactly(ir::Kernel& code, Experiment* experiment) {
   return true;
 }
 
-Array map(DType result, const std::vector<Array>& operands, ScalarFunction f, int work) {
-  std::vector<NodePtr> inputs(operands.size());
-  std::ranges::transform(operands, inputs.begin(), &Array::node);
-  Extents shape;
-  for (const NodePtr& input : inputs) shape = broadcast_shape(shape, input->shape);
-
-  if (std::ranges::all_of(inputs, [](const NodePtr& input) { return input->form == Node::Form::literal; })) {
-    if (const std::optional<Literal> folded = fold(f, inputs)) {
-      const auto placed =
-          std::ranges::find_if(inputs, [](const NodePtr& input) { return input->device != nullptr; });
-      return make_literal(result, *folded, std::move(shape),
-                          placed != inputs.end() ? (*placed)->device : nullptr);
-    }
+Array map(DType result, OperandNodes operands, ScalarFunction f, int work) {
+  if (are_literals(operands.nodes)) {
+    if (const std::optional<Literal> folded = fold(f, operands.nodes))
+      return Array(folded_node(result, *folded, operands.nodes));
   }
-  for (NodePtr& input : inputs) {
-    if (input->form == Node::Form::array) input = expand(Array(input), shape).node();
-  }
-  auto formula = [inputs, function = std::move(f)](Lowering& out, Index& index) {
-    std::vector<Scalar> x;
-    x.reserve(inputs.size());
-    for (const NodePtr& input : inputs) x.push_back(out.element(input, index));
+  const Identity identity = f.identity();
+  Formula formula(identity, [function = std::move(f)](Lowering& out, Index& index, const Expression& self) {
+    SmallVector<Scalar, 4> x;
+    for (const NodePtr& input : self.inputs) x.push_back(out.element(input, index));
     return function(out, x);
-  };
-  return derive(result, std::move(shape),
-                {.inputs = std::move(inputs),
-                 .formula = std::move(formula),
-                 .work = work,
-                 .linear = true,
-                 .pointwise = true});
+  });
+  return Array(pointwise(result, std::move(operands.nodes), std::move(formula), work));
 }
 
-Array map(Op op, const std::vector<Array>& operands) {
-  const DType type = ir::scalar_op(op).rule == ir::TypeRule::compare ? boolean : operands.back().dtype();
-  const auto f = [op](ir::Builder& out, std::span<const Scalar> x) {
-    return Scalar{
-        out.op(op, x[0].re, x.size() > 1 ? x[1].re : ir::no_value, x.size() > 2 ? x[2].re : ir::no_value)};
+NodePtr map_nodes(Op op, Nodes&& operands) {
+  const DType type = ir::scalar_op(op).rule == ir::TypeRule::compare ? boolean : operands.back()->type;
+  if (!ir::is_math(op) && are_literals(operands)) return fold(op, type, operands);
+  const auto formula = [op](Lowering& out, Index& index, const Expression& self) {
+    std::array<Value, 3> x{ir::no_value, ir::no_value, ir::no_value};
+    for (std::size_t k = 0; k < self.inputs.size(); ++k) x.at(k) = out.element(self.inputs[k], index).re;
+    return Scalar{out.op(op, x[0], x[1], x[2])};
   };
   const bool slow = ir::is_math(op) || op == Op::rem || (op == Op::div && is_integer(type));
-  return map(type, operands, f, slow ? function_work : arithmetic_work);
+  return pointwise(type, std::move(operands), formula, slow ? function_work : arithmetic_work);
 }
 
 Array convert(const Array& a, DType type) {
-  const DType from = a.dtype();
-  if (from == type) return a;
+  NodePtr node = a.node();
+  const DType from = node->type;
+  if (from == type) return Array(std::move(node));
+  if (node->form == Node::Form::literal && !is_complex(from) && !is_complex(type))
+    return Array(fold(Op::cast, type, {std::move(node)}));
   if (is_complex(from) && !is_complex(type) && type != boolean) {
     reject(Code::type_mismatch, "converting {} to {} would lose the imaginary part; use real, imag or abs",
            name_of(from), name_of(type));

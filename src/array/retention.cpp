@@ -44,10 +44,6 @@ Queue& queue() {
   return *instance;
 }
 
-double bytes_of(const Node& node) {
-  return static_cast<double>(count_of(node.shape).known()) * static_cast<double>(size_of(node.type));
-}
-
 double held_by(const Node& node, std::unordered_set<const Node*>& seen) {
   if (!seen.insert(&node).second) return 0;
   const auto [expression, buffer] = node.state();
@@ -103,18 +99,22 @@ void store_until(std::int64_t time, std::int64_t now) {
 
 }  // namespace
 
-void track_retention(const NodePtr& node, const Expression& expression) {
+double retained_bytes(const Node& node, const Expression& expression) {
   // A mask made from four arrays of doubles retains 32 times its size without being a slice. So unless an
   // input has far more elements, only a much larger ratio counts.
   constexpr double usual_excess = 8;
-  const std::int64_t count = count_of(node->shape).known();
-  double held =
-      expression.held_bytes > disproportion * usual_excess * bytes_of(*node) ? expression.held_bytes : 0;
-  for (const NodePtr& input : expression.inputs) {
-    if (static_cast<double>(count_of(input->shape).known()) >= disproportion * static_cast<double>(count))
-      held = std::max({held, bytes_of(*input), expression.held_bytes});
+  const double bytes = bytes_of(node);
+  double held = expression.held_bytes > disproportion * usual_excess * bytes ? expression.held_bytes : 0;
+  const auto count = [](const Node& a) { return bytes_of(a) / static_cast<double>(size_of(a.type)); };
+  for (std::size_t k = 0; k < expression.inputs.size() && !expression.keeps_position(); ++k) {
+    const Node& input = *expression.inputs[k];
+    if (count(input) >= disproportion * count(node))
+      held = std::max({held, bytes_of(input), expression.held_bytes});
   }
-  if (held < least_held_bytes) return;
+  return held < least_held_bytes ? 0 : held;
+}
+
+void track_retention(const NodePtr& node, double held) {
   const std::int64_t now = queue().clock.allocated_bytes();
   store_until(now, now);
   enqueue(node, now, std::max(static_cast<std::int64_t>(held / 2), least_grace_bytes));

@@ -12,8 +12,10 @@
 
 namespace weft::detail {
 
-/// Starts the grace period of a new untraced node, if it is much smaller than what its expression reads.
-void track_retention(const NodePtr& node, const Expression& expression);
+/// What a new untraced node keeps alive, if it is much smaller than that. Otherwise 0.
+[[nodiscard]] double retained_bytes(const Node& node, const Expression& expression);
+/// Starts the grace period of such a node.
+void track_retention(const NodePtr& node, double held);
 /// Stores the retainers whose grace period will be over once this many more bytes are allocated.
 void store_due_retainers(std::int64_t coming_bytes);
 void store_all_retainers();

@@ -1,6 +1,7 @@
 #include "array/signs.h"
 
 #include "analysis/signs.h"
+#include "array/job.h"
 
 namespace weft::detail {
 namespace {
@@ -8,33 +9,32 @@ namespace {
 using ir::Op;
 using Signs = runtime::Buffer::Signs;
 
-/// The buffers with these numbers each hold `elements` floats.
-bool are_positive(const Lowering& checks, const std::vector<std::size_t>& numbers, std::int64_t elements) {
-  Lowering out(checks.device());
-  out.locate(Operation::current().site);
-  const ir::Value element = out.axis(out.runtime_size(elements));
-  ir::Value positive = out.truth(true);
-  for (const std::size_t k : numbers) {
-    const DType type = checks.kernel.buffers[k].type;
-    const ir::Value x = out.get(out.bind(checks.inputs().buffers[k], type, false), element).re;
-    const ir::Value sign = out.op(Op::copysign, out.number(type, 1), x);
-    positive = out.op(Op::bit_and, positive, out.op(Op::lt, out.number(type, 0), sign));
-  }
-  out.check(positive, {}, {});
-  return out.passes();
+/// Whether stored vectors of floats, which have one length, hold no negative number and no -0.
+bool are_positive(const Nodes& arrays) {
+  const Extent& elements = arrays.front()->shape[0];
+  Job job(*arrays.front()->device, {}, Reason::alone);
+  for (const NodePtr& array : arrays) job.read(array, Use::anywhere);
+  return job.passes([&](Lowering& out, Index&) {
+    out.locate(Operation::current().site);
+    const ir::Value index = out.axis(out.runtime_size(elements.known()));
+    ir::Value positive = out.truth(true);
+    for (const NodePtr& array : arrays) {
+      const ir::Value sign = out.op(Op::copysign, out.number(array->type, 1), out.element(array, index).re);
+      positive = out.op(Op::bit_and, positive, out.op(Op::lt, out.number(array->type, 0), sign));
+    }
+    out.check(positive, {}, {});
+  });
 }
 
 }  // namespace
 
-bool holds_by_signs(const Lowering& checks, std::int64_t elements) {
-  const std::vector<runtime::BufferPtr>& buffers = checks.inputs().buffers;
+bool holds_by_signs(const ir::Kernel& checks, const runtime::Inputs& inputs, std::int64_t elements) {
+  const std::vector<runtime::BufferPtr>& buffers = inputs.buffers;
   std::vector<bool> positive(buffers.size());
-  const auto hold = [&] {
-    return analysis::checks_hold_by_sign(checks.kernel, checks.inputs().scalars, positive);
-  };
+  const auto hold = [&] { return analysis::checks_hold_by_sign(checks, inputs.scalars, positive); };
   std::vector<std::size_t> unknown;
   for (std::size_t k = 0; k < buffers.size(); ++k) {
-    const DType type = checks.kernel.buffers[k].type;
+    const DType type = checks.buffers[k].type;
     positive[k] = buffers[k]->signs() == Signs::positive;
     const bool read_whole = std::cmp_equal(buffers[k]->bytes() / size_of(type), elements);
     if (buffers[k]->signs() == Signs::unknown && is_float(type) && read_whole) unknown.push_back(k);
@@ -51,7 +51,10 @@ bool holds_by_signs(const Lowering& checks, std::int64_t elements) {
     positive[k] = true;
     needed.push_back(k);
   }
-  const bool found = are_positive(checks, needed, elements);
+  Nodes arrays;
+  for (const std::size_t k : needed)
+    arrays.push_back(stored_node(checks.buffers[k].type, {elements}, buffers[k]));
+  const bool found = are_positive(arrays);
   for (const std::size_t k : needed) buffers[k]->remember(found ? Signs::positive : Signs::any);
   return found;
 }

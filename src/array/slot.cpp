@@ -73,6 +73,14 @@ Contents load(const NodePtr& slot, const std::shared_ptr<Source>& source) {
   return {slot, source};
 }
 
+NodePtr load_node(const NodePtr& slot) {
+  SlotHistory& history = thread_context.slots;
+  const Lock lock(slot, Lock::Until::unclaimed);
+  history.read_slot = &slot;
+  history.read_node = slot.get();
+  return slot;
+}
+
 Claim::Claim(NodePtr& slot) : slot_(&slot) {
   const Lock lock(slot, Lock::Until::unclaimed);
   node = std::exchange(slot, NodePtr(NodePtr(), marker()));

@@ -19,6 +19,8 @@ struct Contents {
 
 /// `source`, if the slot's owner has one, changes only under a Claim on the slot.
 [[nodiscard]] Contents load(const NodePtr& slot, const std::shared_ptr<Source>& source = {});
+/// Just the node, which is null if there is a source. It is the usual case, and takes half the time.
+[[nodiscard]] NodePtr load_node(const NodePtr& slot);
 
 /// While it lives, this thread alone may change the slot, and must reach it only through `node`.
 class Claim {

@@ -121,7 +121,7 @@ std::optional<runtime::Failure> Trial::launch(runtime::Context& device, const ir
     return runtime::launch(device, kernel, inputs);
   }
 
-  const auto variant = device.kernels().find(kernel, inputs.scalars);
+  const auto variant = device.kernels().find(kernel, runtime::key_of(kernel), inputs.scalars);
   const auto rewritten = find_rewritten(variant->assumptions.applied_to(kernel), method(), exempt);
   const Rewritten& changed = *rewritten;
   runtime::Inputs more = inputs;

@@ -148,12 +148,13 @@ Array view_of(const DLTensor& tensor, const std::shared_ptr<Release>& owner) {
     return make_stored(type, extents, buffer);
 
   const NodePtr flat = make_stored(type, {footprint.count}, buffer).node();
-  const auto formula = [flat, strides, origin = footprint.origin](Lowering& out, Index& index) {
+  const auto formula = [strides, origin = footprint.origin](Lowering& out, Index& index,
+                                                            const Expression& self) {
     ir::Value position = out.number_of(origin);
     for (std::size_t axis = 0; axis < strides.size(); ++axis) {
       position = out.add(position, out.mul(index.axes(out)[axis], out.number_of(strides[axis])));
     }
-    return out.element(flat, position);
+    return out.element(self.inputs[0], position);
   };
   return derive(type, extents, {.inputs = {flat}, .formula = formula});
 }

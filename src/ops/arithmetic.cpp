@@ -22,14 +22,15 @@ Scalar emit_select(ir::Builder& out, Value condition, Scalar a, Scalar b) {
   return {out.select(condition, a.re, b.re)};
 }
 
-Array operate(Op op, const std::vector<Array>& operands) {
-  const auto complex = std::ranges::find_if(operands, [](const Array& a) { return is_complex(a.dtype()); });
-  const DType type = (complex != operands.end() ? *complex : operands.back()).dtype();
+Array operate(Op op, OperandNodes operands) {
+  const Nodes& nodes = operands.nodes;
+  const NodePtr* complex = std::ranges::find_if(nodes, [](const NodePtr& a) { return is_complex(a->type); });
+  const DType type = (complex != nodes.end() ? *complex : nodes.back())->type;
   if (is_complex(type) ? !has_complex_form(op) : !ir::scalar_op(op).accepts(type)) {
     reject(Code::type_mismatch, "it is not defined for {}; {}", name_of(type),
            is_complex(type) ? "use real, imag or abs first" : "cast the operands first");
   }
-  if (!is_complex(type)) return map(op, operands);
+  if (!is_complex(type)) return map(op, std::move(operands));
 
   const bool compares = ir::scalar_op(op).rule == ir::TypeRule::compare;
   const bool calls = ir::is_math(op) || op == Op::abs || op == Op::sqrt;
@@ -37,7 +38,7 @@ Array operate(Op op, const std::vector<Array>& operands) {
       compares        ? boolean
       : op == Op::abs ? part_type(type)
                       : type,
-      operands,
+      std::move(operands),
       [op](ir::Builder& out, std::span<const Scalar> x) {
         return op == Op::mul ? times({out, x[0]}, {out, x[1]}).scalar() : emit_complex(out, op, x);
       },

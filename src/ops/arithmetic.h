@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "array/node.h"
+#include "array/map.h"
 #include "ir/builder.h"
 
 namespace weft::detail {
@@ -19,7 +19,7 @@ namespace weft::detail {
 
 /// A scalar operation on arrays of one type, except that real ones may meet complex ones of their
 /// precision. Refuses a type that the operation does not take.
-[[nodiscard]] Array operate(ir::Op op, const std::vector<Array>& operands);
+[[nodiscard]] Array operate(ir::Op op, OperandNodes operands);
 
 /// Adds, subtracts or multiplies by a language's own rules. An algorithm takes one if those rules show in its
 /// result: MATLAB's integers saturate, R's overflow to NA, and C++'s wrap.

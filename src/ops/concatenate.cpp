@@ -7,6 +7,7 @@
 #include "array/map.h"
 #include "array/promote.h"
 #include "array/trace.h"
+#include "ops/append.h"
 #include "ops/arithmetic.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
@@ -26,9 +27,9 @@ constexpr std::size_t max_lazy_parts = 12;
 
 struct Pieces {
   /// All of one rank.
-  std::vector<NodePtr> nodes{};
+  Nodes nodes{};
   /// Where each starts along the axis.
-  std::vector<Extent> starts{};
+  Numbers starts{};
   std::size_t axis = 0;
 };
 
@@ -126,12 +127,26 @@ Array concatenate_along(const std::vector<Array>& parts, std::size_t axis) {
   shape[axis] = total;
   if (parts.size() == 1) return Array(pieces.nodes.front());
   check_growth(shape, pieces.nodes);
+  const int appends = count_appends(*parts.front().node(), shape);
+  if (is_append_loop(appends, shape, axis)) return Array(append(pieces.nodes, shape, axis));
   if (parts.size() > max_lazy_parts) return copy_into_place(pieces, shape);
 
-  const auto formula = [pieces](Lowering& out, Index& index) {
-    return element_from(out, pieces, 0, index.axes(out));
+  const auto formula = [axis](Lowering& out, Index& index, const Expression& self) {
+    return element_from(out, {self.inputs, self.numbers, axis}, 0, index.axes(out));
   };
-  return derive(pieces.nodes.front()->type, std::move(shape), {.inputs = pieces.nodes, .formula = formula});
+  // A loop that wraps one concatenation in another must come to store them, or each turn has a deeper kernel.
+  const bool nests = std::ranges::any_of(pieces.nodes, [&](const NodePtr& part) {
+    const auto lazy = part->state().expression;
+    return lazy && lazy->formula.identity().type == Identity::of(formula).type;
+  });
+  const NodePtr result = derive_node(parts.front().dtype(), std::move(shape),
+                                     {.inputs = std::move(pieces.nodes),
+                                      .formula = formula,
+                                      .numbers = std::move(pieces.starts),
+                                      .work = nests && Trace::current() == nullptr ? arithmetic_work : 0,
+                                      .access = Access::view});
+  result->appends = static_cast<std::uint8_t>(appends);
+  return Array(result);
 }
 
 }  // namespace detail

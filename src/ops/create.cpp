@@ -33,7 +33,9 @@ Extents extents_from(const Sizes& sizes) {
 }
 
 Array positions(const Extent& count) {
-  const auto formula = [](Lowering& out, Index& index) { return Scalar{index.linear(out)}; };
+  const auto formula = [](Lowering& out, Index& index, const Expression&) {
+    return Scalar{index.linear(out)};
+  };
   return derive(i64, {count}, {.formula = formula, .linear = true});
 }
 

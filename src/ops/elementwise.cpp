@@ -293,13 +293,16 @@ Array conj(const Operand& a) {
   const NodePtr& node = a.node();
   if (!is_complex(node->type)) return a.array();
   if (node->form != Node::Form::array) return make_complex(real(a), -imag(a));
-  const auto formula = [node](Lowering& out, Index& index) {
-    const Scalar z = out.element(node, index);
+  const auto formula = [](Lowering& out, Index& index, const Expression& self) {
+    const Scalar z = out.element(self.inputs[0], index);
     return Scalar{z.re, out.op(ir::Op::neg, z.im)};
   };
-  return derive(
-      node->type, node->shape,
-      {.inputs = {node}, .formula = formula, .linear = true, .pointwise = true, .conjugates = true});
+  return derive(node->type, node->shape,
+                {.inputs = {node},
+                 .formula = formula,
+                 .linear = true,
+                 .access = Access::pointwise,
+                 .conjugates = true});
 }
 
 Array arg(const Operand& a) {

@@ -63,10 +63,11 @@ Array redone_in_order(Op combine, const Array& a, const Folding& folding, const 
   if (peek(fold(Op::bit_or, suspect, Folding(folding.result)).node(), 0).re == 0) return results;
   const Arithmetic arithmetic{combine};
   const auto special_part = [arithmetic](const Term& x) { return arithmetic.special_part(x); };
-  const std::vector<NodePtr> in{
+  const Nodes inputs{
       a.node(), results.node(), suspect.node(),
       parallel_fold(combine, map_terms(a.dtype(), arithmetic_work, special_part, a), folding).node()};
-  const auto formula = [arithmetic, in, folding](Lowering& out, Index& index) {
+  const auto formula = [arithmetic, folding](Lowering& out, Index& index, const Expression& self) {
+    const Nodes& in = self.inputs;
     const std::vector<Value> at = index.axes(out);
     const Term special_parts(out, out.element(in[3], index));
     const Mutable result(Term(out, out.element(in[1], index)));
@@ -81,7 +82,7 @@ Array redone_in_order(Op combine, const Array& a, const Folding& folding, const 
     });
     return result.get().scalar();
   };
-  return Array(stage(derive(a.dtype(), folding.result, {.inputs = in, .formula = formula}).node()));
+  return Array(stage(derive(a.dtype(), folding.result, {.inputs = inputs, .formula = formula}).node()));
 }
 
 Array checked_sum(const Array& a, const Folding& folding, const Array& sums) {
@@ -150,6 +151,28 @@ Folding::Folding(const Extents& shape, std::vector<bool> folded_axes)
 
 Folding::Folding(const Extents& shape, std::size_t axis) : Folding(shape, only_axis(axis)) {}
 
+Numbers Folding::numbers() const {
+  std::int64_t marks = 0;
+  for (std::size_t axis = 0; axis < folded.size(); ++axis) marks |= std::int64_t{folded[axis]} << axis;
+  Numbers all{count, Extent::fixed(marks), Extent::fixed(std::ssize(terms))};
+  all.insert(all.end(), terms.begin(), terms.end());
+  all.insert(all.end(), result.begin(), result.end());
+  return all;
+}
+
+Folding Folding::from_numbers(const Expression& expression) {
+  const Numbers& all = expression.numbers;
+  const Extent* const terms = all.begin() + 3;
+  const Extent* const result = terms + all[2].known();
+  Folding folding{Extents()};
+  folding.count = all[0];
+  folding.terms = {terms, result};
+  folding.result = {result, all.end()};
+  for (std::size_t axis = 0; axis < folding.terms.size(); ++axis)
+    folding.folded.push_back((all[1].known() >> axis & 1) != 0);
+  return folding;
+}
+
 Scalar Folding::term(Lowering& out, const NodePtr& node, std::vector<Value> at, Value k) const {
   if (is_single(result)) return out.element(node, k);
   Index inner(terms, k);
@@ -204,12 +227,15 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
   const bool is_short = folding.count.is_known() && folding.count.known() <= ir::sequential_terms;
   const bool long_product = combine == Op::mul && is_float(type) && !is_short;
   const auto emit = in_order ? emit_fold_in_order : long_product ? emit_product : emit_fold;
-  const auto formula = [emit, combine, node, folding](Lowering& out, Index& index) {
+  const auto formula = [emit, combine](Lowering& out, Index& index, const Expression& self) {
+    const NodePtr& source = self.inputs[0];
+    const Folding axes = Folding::from_numbers(self);
     const std::vector<Value> at = index.axes(out);
-    return emit(out, combine, node->type, out.size_of(folding.count),
-                [&](Value k) { return folding.term(out, node, at, k); });
+    return emit(out, combine, source->type, out.size_of(axes.count),
+                [&](Value k) { return axes.term(out, source, at, k); });
   };
-  return derive(type, folding.result, {.inputs = {node}, .formula = formula, .work = loop_work});
+  return derive(type, folding.result,
+                {.inputs = {node}, .formula = formula, .numbers = folding.numbers(), .work = loop_work});
 }
 
 Array fold_all(Op combine, const Array& a) { return fold(combine, a, Folding(extents_of(a))); }
@@ -228,12 +254,14 @@ Array fold_position(Op combine, const Array& a, const Folding& folding) {
     const Array position = with_shape(positions(folding.count), folding.terms);
     return fold(Op::min, select(terms == best || best != best, position, folding.count.array()), folding);
   }
-  const auto formula = [combine, node, folding](Lowering& out, Index& index) {
+  const auto formula = [combine](Lowering& out, Index& index, const Expression& self) {
+    const NodePtr& source = self.inputs[0];
+    const Folding axes = Folding::from_numbers(self);
     const std::vector<Value> at = index.axes(out);
-    const Value best = out.var(identity(out, combine, node->type).value());
+    const Value best = out.var(identity(out, combine, source->type).value());
     const Value where = out.var(out.integer(0));
-    const Value k = out.begin_for(out.size_of(folding.count));
-    const Value x = folding.term(out, node, at, k).re;
+    const Value k = out.begin_for(out.size_of(axes.count));
+    const Value x = axes.term(out, source, at, k).re;
     const Value old = out.read(best);
     const Value next = out.op(combine, old, x);
     const Value changed = out.op(Op::ne, next, old);
@@ -243,7 +271,8 @@ Array fold_position(Op combine, const Array& a, const Folding& folding) {
     out.end();
     return Scalar{out.read(where)};
   };
-  return derive(i64, folding.result, {.inputs = {node}, .formula = formula, .work = loop_work});
+  return derive(i64, folding.result,
+                {.inputs = {node}, .formula = formula, .numbers = folding.numbers(), .work = loop_work});
 }
 
 }  // namespace weft::detail

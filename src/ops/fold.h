@@ -15,6 +15,10 @@ struct Folding {
   /// Folds one axis, which may lie beyond the rank.
   Folding(const Extents& shape, std::size_t axis);
 
+  /// Its members as the numbers of an expression, and back, for a formula that is to be replayed.
+  [[nodiscard]] Numbers numbers() const;
+  [[nodiscard]] static Folding from_numbers(const Expression& expression);
+
   /// Term number `k` of the result at `at`.
   [[nodiscard]] Scalar term(Lowering& out, const NodePtr& node, std::vector<ir::Value> at, ir::Value k) const;
   /// Whether the folded axes come first, so that the terms of each result are adjacent in memory.

@@ -14,21 +14,20 @@ namespace {
 
 using Task = std::function<void(const Term&, const Inputs&, const Outputs&)>;
 
-std::vector<NodePtr> nodes_of(const std::vector<Array>& arrays, bool reused) {
-  std::vector<NodePtr> nodes;
-  nodes.reserve(arrays.size());
+Nodes nodes_of(const std::vector<Array>& arrays, bool reused) {
+  Nodes nodes;
   for (const Array& a : arrays) nodes.push_back(reused ? for_reuse(a.node()) : a.node());
   return nodes;
 }
 
-Inputs inputs_of(Lowering& out, const std::vector<NodePtr>& nodes) {
+Inputs inputs_of(Lowering& out, const Nodes& nodes) {
   Inputs inputs;
   inputs.reserve(nodes.size());
   for (const NodePtr& node : nodes) inputs.emplace_back(out, node);
   return inputs;
 }
 
-std::vector<Array> loop_over_tasks(const Extent& count, const std::vector<NodePtr>& inputs,
+std::vector<Array> loop_over_tasks(const Extent& count, const Nodes& inputs,
                                    const std::vector<Result>& results, const Task& body) {
   Trace& trace = Trace::active();
   Outputs outputs;
@@ -51,7 +50,7 @@ std::vector<Array> loop_over_tasks(const Extent& count, const std::vector<NodePt
   return arrays;
 }
 
-void launch(runtime::Context& device, const Extent& count, const std::vector<NodePtr>& inputs,
+void launch(runtime::Context& device, const Extent& count, const Nodes& inputs,
             const std::vector<Array>& results, const Task& body) {
   if (count.is(0)) return;
   // A trace, so that the tasks may call a function of the user's.
@@ -102,13 +101,17 @@ std::vector<Term> ElementIndex::axes() const {
 }
 
 Array generate(DType type, Extents shape, const std::vector<Array>& inputs, int work,
-               std::function<Term(const ElementIndex&, const Inputs&)> formula) {
-  Expression expression{.inputs = nodes_of(inputs, work > arithmetic_work), .work = work};
+               Closure<Term(const ElementIndex&, const Inputs&)> formula) {
+  const bool reuses = work > arithmetic_work;
+  Expression expression{
+      .inputs = nodes_of(inputs, reuses), .work = work, .access = reuses ? Access::any : Access::view};
   check_growth(shape, expression.inputs);
-  expression.formula = [type, rank = shape.size(), nodes = expression.inputs, formula = std::move(formula)](
-                           Lowering& out, Index& index) {
-    return formula(ElementIndex(out, index, rank), inputs_of(out, nodes)).in(out, type).scalar();
-  };
+  const Identity identity = formula.identity();
+  expression.formula = {
+      identity, [type, rank = shape.size(), formula = std::move(formula)](Lowering& out, Index& index,
+                                                                          const Expression& self) {
+        return formula(ElementIndex(out, index, rank), inputs_of(out, self.inputs)).in(out, type).scalar();
+      }};
   return derive(type, std::move(shape), std::move(expression));
 }
 
@@ -134,7 +137,7 @@ void Memory::update(ir::Op combine, const Term& position, const Term& value) con
 
 std::vector<Array> run_tasks(const Extent& count, const std::vector<Array>& inputs,
                              const std::vector<Result>& results, const Task& body) {
-  const std::vector<NodePtr> nodes = nodes_of(inputs, false);
+  const Nodes nodes = nodes_of(inputs, false);
   const auto traced_result = [](const Result& r) {
     return !is_known(r.shape) || (r.initial && is_traced(*r.initial));
   };

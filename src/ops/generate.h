@@ -47,7 +47,7 @@ class ElementIndex {
 /// A lazy array. The formula runs later, so it captures by value, and gets all that is traced as inputs.
 /// With more `work` than arithmetic, inputs are taken to be read many times.
 [[nodiscard]] Array generate(DType type, Extents shape, const std::vector<Array>& inputs, int work,
-                             std::function<Term(const ElementIndex&, const Inputs&)> formula);
+                             Closure<Term(const ElementIndex&, const Inputs&)> formula);
 
 /// Applies `f`, which takes a Term for each operand and captures by value, to the broadcast operands.
 template <class F, class... Arrays>

@@ -39,7 +39,8 @@ Term corrected(const Term& quotient, const Term& scaled, const Term& sample, con
 /// be stored.
 Term term_again(Lowering& out, const NodePtr& node, const Folding& folding, const std::vector<ir::Value>& at,
                 const Term& k) {
-  const Lowering::Policy policy = std::exchange(out.policy, Lowering::Policy::fuse);
+  const Lowering::Policy policy = out.policy;
+  if (policy != Lowering::Policy::planned) out.policy = Lowering::Policy::fuse;
   const Term x(out, folding.term(out, node, at, k.in(out, i64).value()));
   out.policy = policy;
   return x;
@@ -71,7 +72,8 @@ Array plain_mean(const Array& terms, const Array& a, const Folding& folding, Nan
 Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& folding, Nans nans) {
   const DeviceScope scope(a.device());
   const DType type = a.dtype();
-  const auto any_term = [node = a.node(), folding, nans](Lowering& out, Index& index) {
+  const auto any_term = [folding, nans](Lowering& out, Index& index, const Expression& self) {
+    const NodePtr& node = self.inputs[0];
     const std::vector<ir::Value> at = index.axes(out);
     const auto term = [&](const Term& k) { return term_again(out, node, folding, at, k); };
     // One thread searches for the sample, so it gives up early.
@@ -93,11 +95,13 @@ Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& f
 
 /// For other shapes, and in kernels: each result corrects itself, in a rare branch.
 Array amended_in_place(const Array& quotient, const Array& a, const Folding& folding, Nans nans) {
-  const auto formula = [plain = quotient.node(), node = a.node(), folding, nans](Lowering& out,
-                                                                                 Index& index) {
+  const auto formula = [nans](Lowering& out, Index& index, const Expression& self) {
+    const NodePtr& plain = self.inputs[0];
+    const NodePtr& node = self.inputs[1];
+    const Folding axes = Folding::from_numbers(self);
     const std::vector<ir::Value> at = index.axes(out);
-    const auto term = [&](const Term& k) { return term_again(out, node, folding, at, k); };
-    const Term count(out, out.size_of(folding.count));
+    const auto term = [&](const Term& k) { return term_again(out, node, axes, at, k); };
+    const Term count(out, out.size_of(axes.count));
     const auto fold_counted = [&](Op combine, double neutral, const std::function<Term(const Term&)>& f) {
       return fold_terms(combine, count, [&](const Term& k) {
         const Term x = term(k);
@@ -117,11 +121,14 @@ Array amended_in_place(const Array& quotient, const Array& a, const Folding& fol
         mean.set(corrected(usual, total / counted.to(node->type), sample, all_equal));
       });
     };
-    folding.count.is_known() ? amend() : only_if(count > 0, amend);
+    axes.count.is_known() ? amend() : only_if(count > 0, amend);
     return mean.get().scalar();
   };
   return derive(a.dtype(), folding.result,
-                {.inputs = {quotient.node(), a.node()}, .formula = formula, .work = arithmetic_work});
+                {.inputs = {quotient.node(), a.node()},
+                 .formula = formula,
+                 .numbers = folding.numbers(),
+                 .work = arithmetic_work});
 }
 
 /// A large sum across the columns is quickest in a kernel of its own, which reads memory in long runs.

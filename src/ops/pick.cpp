@@ -8,6 +8,7 @@
 #include "array/limits.h"
 #include "array/map.h"
 #include "array/trace.h"
+#include "platform/fork.h"
 
 namespace weft::detail {
 namespace {
@@ -58,6 +59,43 @@ Value position_in(Lowering& out, const Pick& pick, std::span<const Value> at) {
   return pick.first.is(0) && pick.first.is_fixed() ? offset : out.add(out.number_of(pick.first), offset);
 }
 
+/// A bit for each pick that gives no axis.
+std::uint32_t scalars_among(const Picks& picks) {
+  std::uint32_t scalars = 0;
+  for (std::size_t k = 0; k < picks.size(); ++k) scalars |= (picks[k].shape.empty() ? 1U : 0U) << k;
+  return scalars;
+}
+
+/// The inverse of numbers_of.
+Picks picks_in(const Expression& taking, std::uint32_t scalars) {
+  Picks picks;
+  const NodePtr* list = taking.inputs.begin();
+  for (std::size_t k = 0; 3 * k < taking.numbers.size(); ++k) {
+    const Extent* const numbers = &taking.numbers[3 * k];
+    if (numbers[1].is(0) && numbers[1].is_fixed()) {
+      ++list;
+      picks.push_back({.shape = (*list)->shape, .list = *list});
+    } else {
+      picks.push_back((scalars >> k & 1U) != 0 ? Pick::one(numbers[0])
+                                               : Pick::span(numbers[0], numbers[2], numbers[1]));
+    }
+  }
+  return picks;
+}
+
+/// A loop's `x(mask) = x(mask) + 1` finds the positions once, and can see that both sides use the same.
+NodePtr remembered_positions(const NodePtr& mask) {
+  if (Trace::current() != nullptr || mask->form != Node::Form::array)
+    return nonzero_positions(Array(mask)).node();
+  if (const auto lock = platform::lock_state(); mask->positions) return mask->positions;
+  NodePtr list = nonzero_positions(Array(mask)).node();
+  // A lazy list might hold the mask alive.
+  if (list->form != Node::Form::array || list->state().expression) return list;
+  const auto lock = platform::lock_state();
+  if (!mask->positions) mask->positions = list;
+  return mask->positions;
+}
+
 }  // namespace
 
 Pick Pick::listed(const Array& positions) {
@@ -66,7 +104,7 @@ Pick Pick::listed(const Array& positions) {
 }
 
 Pick Pick::masked(const Array& mask) {
-  Pick pick = listed(nonzero_positions(mask));
+  Pick pick = listed(Array(remembered_positions(mask.node())));
   pick.distinct = true;
   return pick;
 }
@@ -108,31 +146,57 @@ std::optional<std::int64_t> known_position(const Picks& picks, const Extents& wh
   return position;
 }
 
-Array take(const Array& a, const Picks& picks) {
-  const NodePtr node = a.node();
-  check_in_scope(node->region);
-  Extents shape = shape_of(picks);
-  const bool tracing = Trace::current() != nullptr;
-  if (!tracing) {
-    // An element on the host keeps no array alive, and arithmetic on it needs no kernel.
-    if (const std::optional<std::int64_t> position = known_position(picks, node->shape)) {
-      return make_literal(node->type, peek(node, *position), std::move(shape), node->device);
-    }
-    // A second view suggests a stencil, and a list may repeat its positions.
-    const bool grows = count_of(shape).known() > count_of(node->shape).known();
-    if ((node->viewed.exchange(true) || grows) && worth_storing(*node)) evaluate(node);
+Numbers numbers_of(const Picks& picks) {
+  Numbers numbers;
+  for (const Pick& pick : picks) {
+    numbers.push_back(pick.first);
+    numbers.push_back(pick.list ? Extent::fixed(0) : pick.step);
+    numbers.push_back(pick.list ? Extent::fixed(0) : extent_of(pick.shape, 0));
   }
+  return numbers;
+}
 
-  Expression expression{.inputs = {node}, .linear = picks.size() == 1};
+Expression taking(const NodePtr& node, const Picks& picks) {
+  Expression expression{
+      .inputs = {node}, .numbers = numbers_of(picks), .linear = picks.size() == 1, .access = Access::picks};
   for (const Pick& pick : picks) {
     if (pick.list) expression.inputs.push_back(pick.list);
     expression.traced = expression.traced || pick.guarded || !pick.first.is_known() || !pick.step.is_known();
   }
-  expression.formula = [node, picks](Lowering& out, Index& index) {
-    Index position = locate(out, picks, node->shape, index);
-    return out.element(node, position);
+  expression.formula = [scalars = scalars_among(picks)](Lowering& out, Index& index, const Expression& self) {
+    Index position = locate(out, picks_in(self, scalars), self.inputs[0]->shape, index);
+    return out.element(self.inputs[0], position);
   };
-  return derive(node->type, std::move(shape), std::move(expression));
+  return expression;
+}
+
+Expression taking_reshaped(const NodePtr& node, const Picks& picks) {
+  Expression expression = taking(node, picks);
+  expression.formula = [scalars = scalars_among(picks)](Lowering& out, Index& index, const Expression& self) {
+    const Picks given = picks_in(self, scalars);
+    const Extents shape = shape_of(given);
+    Index picked(shape, index.linear(out));
+    Index position = locate(out, given, self.inputs[0]->shape, picked);
+    return out.element(self.inputs[0], position);
+  };
+  return expression;
+}
+
+NodePtr take(const NodePtr& node, const Picks& picks) {
+  check_in_scope(node->region);
+  Extents shape = shape_of(picks);
+  if (Trace::current() == nullptr) {
+    // An element on the host keeps no array alive, and arithmetic on it needs no kernel.
+    if (const std::optional<std::int64_t> position = known_position(picks, node->shape)) {
+      NodePtr element = literal_node(node->type, peek(node, *position));
+      element->shape = std::move(shape);
+      element->device = node->device;
+      return element;
+    }
+    // A list may repeat its positions.
+    if (count_of(shape).known() > count_of(node->shape).known() && worth_storing(*node)) evaluate(node);
+  }
+  return derive_node(node->type, std::move(shape), taking(node, picks));
 }
 
 }  // namespace weft::detail

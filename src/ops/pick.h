@@ -37,7 +37,7 @@ struct Pick {
 };
 
 /// With one pick, positions are linear; otherwise there is one for each axis. All must be in bounds.
-using Picks = std::vector<Pick>;
+using Picks = SmallVector<Pick, 2>;
 
 [[nodiscard]] Extents shape_of(const Picks& picks);
 /// The position in an array of shape `whole` that `index`, in the shape of the picks, refers to.
@@ -46,8 +46,17 @@ using Picks = std::vector<Pick>;
 /// Outside a trace: the linear position, if the picks name one element that the host knows.
 [[nodiscard]] std::optional<std::int64_t> known_position(const Picks& picks, const Extents& whole);
 
+/// Picks as numbers: for each its first position, its step and its count. A list has the step 0.
+[[nodiscard]] Numbers numbers_of(const Picks& picks);
+
+/// The expression of `take`. Its inputs are the array and then the lists, and its numbers are `numbers_of`
+/// the picks.
+[[nodiscard]] Expression taking(const NodePtr& node, const Picks& picks);
+/// The same for a result that has another shape, with as many elements.
+[[nodiscard]] Expression taking_reshaped(const NodePtr& node, const Picks& picks);
 /// The elements picked.
-[[nodiscard]] Array take(const Array& a, const Picks& picks);
+[[nodiscard]] NodePtr take(const NodePtr& node, const Picks& picks);
+[[nodiscard]] inline Array take(const Array& a, const Picks& picks) { return Array(take(a.node(), picks)); }
 
 /// Writes `value`, which has the target's type and broadcasts to the shape of the picks. It is read before
 /// anything is written, and among repeated positions the last wins. Outside a trace the write happens in

@@ -63,15 +63,18 @@ Array permute(const Operand& a, const Axes& axes) {
   }
   if (std::ranges::is_sorted(moving)) return with_shape(a.array(), std::move(shape));
 
-  const auto formula = [node, axes](Lowering& out, Index& index) {
-    std::vector<ir::Value> at(axes.size());
-    for (std::size_t k = 0; k < axes.size(); ++k) at[static_cast<std::size_t>(axes[k])] = index.axes(out)[k];
-    at.resize(node->shape.size());
-    return out.element(node, std::move(at));
+  check_limits(shape);
+  std::array<std::uint8_t, max_rank> order{};
+  std::ranges::copy(axes, order.begin());
+  const auto formula = [order](Lowering& out, Index& index, const Expression& self) {
+    std::vector<ir::Value> at = index.axes(out);
+    for (std::size_t k = 0; k < at.size(); ++k) at[order.at(k)] = index.axes(out)[k];
+    at.resize(self.inputs[0]->shape.size());
+    return out.element(self.inputs[0], std::move(at));
   };
   const bool transposes = axes[0] == 1 && axes[1] == 0 && std::is_sorted(axes.begin() + 2, axes.end());
   return derive(node->type, std::move(shape),
-                {.inputs = {node}, .formula = formula, .transposes = transposes});
+                {.inputs = {node}, .formula = formula, .access = Access::view, .transposes = transposes});
 }
 
 Array transpose(const Operand& a) {

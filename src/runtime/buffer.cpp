@@ -42,8 +42,16 @@ Buffer::Buffer(Context& context, std::size_t bytes, void* memory, bool writable,
   ensure(is_foreign(), "foreign memory has no owner");
 }
 
+Buffer::Buffer(BufferPtr block, std::size_t bytes)
+    : context_(block->context_),
+      bytes_(bytes),
+      memory_(block->memory_),
+      counted_(0),
+      block_(std::move(block)) {}
+
 Buffer::~Buffer() {
   delete mirror_.load();
+  if (block_) return;
   if (!is_foreign()) {
     context_->pool().give_back(memory_, bytes_);
     return;
@@ -141,6 +149,18 @@ void Buffer::copy_from(const Buffer& source, std::size_t offset) {
   if (bytes_ == 0) return;
   mark_written();
   context_->backend().copy(memory_, source.memory(), offset, bytes_);
+}
+
+BufferPtr Buffer::extended(std::size_t bytes) const {
+  if (std::size_t end = bytes_;
+      block_ && bytes <= block_->bytes_ && block_->taken_.compare_exchange_strong(end, bytes))
+    return std::make_shared<Buffer>(block_, bytes);
+  // Spare room must not be what exhausts the device.
+  const auto spare = std::min(bytes / 2, static_cast<std::size_t>(context_->pool().total_bytes() / 32));
+  auto block = std::make_shared<Buffer>(*context_, bytes + spare);
+  block->taken_ = bytes;
+  Buffer(block, bytes_).copy_from(*this, 0);
+  return std::make_shared<Buffer>(std::move(block), bytes);
 }
 
 BufferPtr copy_of(const Buffer& buffer) {

@@ -17,6 +17,8 @@ class Buffer {
   /// Foreign memory, which has no padding, is aligned only to its elements and never enters the pool. `owner`
   /// is kept until the device has finished with it.
   Buffer(Context& context, std::size_t bytes, void* memory, bool writable, std::shared_ptr<void> owner);
+  /// The start of a larger buffer. See `extended`.
+  Buffer(std::shared_ptr<Buffer> block, std::size_t bytes);
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer();
@@ -27,7 +29,7 @@ class Buffer {
   [[nodiscard]] void* memory() const;
   [[nodiscard]] bool is_foreign() const { return owner_ != nullptr; }
   /// If not, even its only owner must copy it before writing.
-  [[nodiscard]] bool is_writable() const { return writable_; }
+  [[nodiscard]] bool is_writable() const { return writable_ && block_.use_count() <= 1; }
   /// Drops the host copy that `peek` keeps, and what is known of the signs.
   void mark_written();
 
@@ -43,6 +45,10 @@ class Buffer {
   void peek(void* to, std::size_t offset, std::size_t bytes) const;
   /// Fills this buffer from `offset` in another on the same device.
   void copy_from(const Buffer& source, std::size_t offset);
+  /// A longer buffer that starts with this one's bytes, and whose other bytes the caller may write. It leaves
+  /// spare room. The first call on the result takes that room and shares the bytes, so that a run of appends
+  /// takes amortised constant time.
+  [[nodiscard]] std::shared_ptr<Buffer> extended(std::size_t bytes) const;
 
  private:
   struct Mirror;
@@ -53,6 +59,9 @@ class Buffer {
   void* memory_;
   CountedBytes counted_;
   std::shared_ptr<void> owner_;
+  /// The buffer whose start this is, if any. In that one, `taken_` is the length of the longest such start.
+  std::shared_ptr<Buffer> block_;
+  std::atomic<std::size_t> taken_ = 0;
   bool writable_ = true;
   std::atomic<Signs> signs_ = Signs::unknown;
   /// Owned, and made by the first peek.

@@ -10,8 +10,8 @@ ir::Kernel Variant::specialised(const ir::Kernel& kernel) const {
   return cautious ? passes::speculate_whole_loads(plain) : plain;
 }
 
-std::shared_ptr<Variant> KernelCache::find(const ir::Kernel& kernel, std::span<const ir::Bits> scalars) {
-  const Key key = key_of(kernel);
+std::shared_ptr<Variant> KernelCache::find(const ir::Kernel& kernel, const Key& key,
+                                           std::span<const ir::Bits> scalars) {
   // Declared before the lock, so that programs are unloaded after it is released.
   std::vector<Structure> evicted;
   const auto lock = platform::lock_state();

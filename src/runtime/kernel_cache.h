@@ -42,7 +42,8 @@ class KernelCache {
 
   /// A variant whose assumptions hold for these scalars, or else one with a fallback. It may not be compiled
   /// yet.
-  [[nodiscard]] std::shared_ptr<Variant> find(const ir::Kernel& kernel, std::span<const ir::Bits> scalars);
+  [[nodiscard]] std::shared_ptr<Variant> find(const ir::Kernel& kernel, const Key& key,
+                                              std::span<const ir::Bits> scalars);
 
  private:
   struct Structure {

@@ -11,6 +11,7 @@
 #include "runtime/pool.h"
 #include "runtime/repack.h"
 #include "support/error.h"
+#include "support/small_vector.h"
 
 namespace weft::runtime {
 namespace {
@@ -49,7 +50,8 @@ std::optional<ir::Kernel> marked_unpadded(const ir::Kernel& kernel, const Inputs
 
 std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
                                        Purpose purpose, Observation* seen) {
-  std::shared_ptr<Variant> variant = context.kernels().find(kernel, inputs.scalars);
+  std::shared_ptr<Variant> variant =
+      context.kernels().find(kernel, inputs.key ? *inputs.key : key_of(kernel), inputs.scalars);
   const bool may_speculate = !variant->refuted;
   if (!may_speculate) variant = variant->cautious;
   if (variant->ready) return variant;
@@ -134,7 +136,8 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
             Purpose purpose, Observation* seen) {
   if (is_plainly_empty(kernel, inputs)) return {};
   if (const auto marked = marked_unpadded(kernel, inputs)) {
-    return run(context, *marked, inputs, cancellation, purpose, seen);
+    return run(context, *marked, {inputs.scalars, inputs.buffers, inputs.in_place}, cancellation, purpose,
+               seen);
   }
   std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose, seen);
   if (variant->fallback && !variant->assumptions.hold_for(inputs.scalars)) variant = variant->fallback;
@@ -143,10 +146,10 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   const std::span domain = std::span(host_values).first(compiled.rank);
   if (std::ranges::any_of(domain, [](std::int64_t extent) { return extent <= 0; })) return {};
 
-  std::vector<ir::Bits> scalars = inputs.scalars;
+  SmallVector<ir::Bits, 32> scalars(inputs.scalars.begin(), inputs.scalars.end());
   scalars.resize(compiled.params);
-  std::vector<Memory> buffers(compiled.buffers);
-  std::vector<std::size_t> bytes(compiled.buffers);
+  SmallVector<Memory, 16> buffers(compiled.buffers);
+  SmallVector<std::size_t, 16> bytes(compiled.buffers);
   const auto bind = [&](std::size_t number, const Buffer& buffer) {
     buffers[number] = buffer.memory();
     bytes[number] = buffer.bytes();
@@ -173,7 +176,7 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
     seen->variant = variant;
     seen->kernel = kernel;
     seen->domain.assign(domain.begin(), domain.end());
-    seen->scalars = scalars;
+    seen->scalars.assign(scalars.begin(), scalars.end());
     arguments.choice = &seen->choice;
   }
   Outcome outcome =
@@ -194,6 +197,7 @@ Outcome run_packed(Context& context, const ir::Kernel& kernel, const Inputs& inp
     const Outcome outcome = run(context, filling, operands, cancellation, Purpose::repack, seen);
     if (outcome.status != Outcome::Status::done) return outcome;
   }
+  packing.inputs.key.reset();
   const Outcome outcome = run(context, packing.kernel, packing.inputs, cancellation, Purpose::user, seen);
   for (const auto& [original, pack, declared, offset] : packing.parts) {
     if (declared.written) original->copy_from(*pack, offset * size_of(declared.type));

@@ -6,6 +6,7 @@
 
 #include "ir/kernel.h"
 #include "runtime/buffer.h"
+#include "runtime/key.h"
 
 namespace weft::runtime {
 
@@ -20,8 +21,10 @@ struct Failure {
 struct Inputs {
   std::vector<ir::Bits> scalars;
   std::vector<BufferPtr> buffers;
-  /// It changes an existing array, so it is not cancelled. Such a kernel has no checks and no locals.
+  /// It changes an existing array, so it is not cancelled. Such a kernel has no checks.
   bool in_place = false;
+  /// The kernel's key, if the caller has kept it.
+  std::optional<Key> key{};
 };
 
 /// Runs a kernel as the front end built it: finds it by structure or specialises, optimises and compiles

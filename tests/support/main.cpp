@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "array/replay.h"
 #include "passes/pipeline.h"
 #include "support/environment.h"
 
@@ -14,5 +15,6 @@ int main(int argc, char** argv) {
   static const weft::test::TemporaryFolder cache;
   setenv("WEFT_CACHE_DIR", cache.path().c_str(), 0);
   weft::passes::verify_every_pass(true);
+  weft::detail::verify_every_replay(true);
   return RUN_ALL_TESTS();
 }

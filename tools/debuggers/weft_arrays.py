@@ -13,6 +13,7 @@ TYPES = [("bool", "?"), ("i8", "b"), ("i16", "h"), ("i32", "i"), ("i64", "q"), (
          ("u32", "I"), ("u64", "Q"), ("f32", "f"), ("f64", "d"), ("c64", "ff"), ("c128", "dd")]
 HOST_DEVICES = ("cpu", "reference")
 MAX_RANK = 32
+NO_VALUE = b"\xff" * 4
 # Bounds the numbers shown, whatever the rank.
 MAX_SHOWN = 200
 INVALID = "<uninitialised or destroyed>"
@@ -129,10 +130,12 @@ class Program:
 
     def heading(self, type_number: int, extents: int) -> tuple[str, list[int]]:
         """The type and the shape as text, and the extents, of which the traced ones are -1."""
-        first, last = struct.unpack("QQ", self.read(extents, 16))
-        require(type_number < len(TYPES) and 0 <= last - first <= MAX_RANK * self.facts["Extent"])
-        shape = [-1 if self.member(extent, "Extent.region_") else self.member(extent, "Extent.known_")
-                 for extent in range(first, last, self.facts["Extent"])]
+        first, rank = struct.unpack("QI", self.read(extents, 12))
+        require(type_number < len(TYPES) and rank <= MAX_RANK)
+        size = self.facts["Extent"]
+        shape = [self.member(extent, "Extent.number_")
+                 if self.read(extent + self.facts["Extent.value_"], 4) == NO_VALUE else -1
+                 for extent in range(first, first + rank * size, size)]
         return f"{TYPES[type_number][0]} {{{', '.join('?' if n < 0 else str(n) for n in shape)}}}", shape
 
     def node_heading(self, node: int) -> tuple[str, list[int], str]:

@@ -12,9 +12,14 @@
 
 #include "weft/frontend/locals.h"
 
+namespace weft {
+template <class T, std::size_t Inline>
+class SmallVector;
+}  // namespace weft
+
 namespace weft::detail {
 class Extent;
-using Extents = std::vector<Extent>;
+using Extents = SmallVector<Extent, 4>;
 }  // namespace weft::detail
 
 namespace weft::detail::frontend {

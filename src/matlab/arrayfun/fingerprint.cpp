@@ -21,10 +21,11 @@ class Walker {
   void add(const T& item) {
     print_.add(item);
   }
-  template <class T>
-  void add(const std::vector<T>& items) {
+  template <std::ranges::sized_range Items>
+    requires(!std::same_as<Items, std::string>)
+  void add(const Items& items) {
     add(items.size());
-    for (const T& item : items) {
+    for (const auto& item : items) {
       if (print_.is_usable()) add(item);
     }
   }
@@ -62,8 +63,9 @@ void Walker::add(const Facts& facts) {
 }
 
 void Walker::add(const Numeric& numeric) {
+  // No kernel reads the last two.
   const auto& [type, shape, node, elements, host, range, origin, on_device, stays_complex, maybe_empty,
-               backing, facts] = numeric;
+               backing, facts, positions, are_distinct] = numeric;
   print_.require(!maybe_empty && !backing);
   add_each(type, shape, elements, range, origin, on_device, stays_complex, facts, host != nullptr);
   if (host && print_.is_usable())

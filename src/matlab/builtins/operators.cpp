@@ -5,6 +5,7 @@
 
 #include "matlab/builtins/family.h"
 #include "matlab/operators/arguments.h"
+#include "matlab/operators/plain.h"
 
 namespace weft::matlab {
 namespace {
@@ -44,6 +45,7 @@ constexpr std::array<std::pair<std::string_view, UnaryOp>, 5> unary_operators{{
 }  // namespace
 
 Value apply_operator(BinaryOp op, const Value& left, const Value& right) {
+  if (Value result = plain_binary(op, left, right); result.is_defined()) return result;
   if (!is_matrix_operator(op)) return binary(op, left, right);
   const auto [a, b] = prepared_operands(op, left, right);
   if (std::optional<Value> result = with_scalar_operand(op, a, b)) return std::move(*result);

@@ -143,7 +143,7 @@ Extents common_shape(const Extents& x, const Extents& y, std::string_view operat
   if (detail::is_single(x)) return y;
   if (detail::is_single(y)) return x;
   for (std::size_t axis = 0; axis < std::min(x.size(), y.size()); ++axis) {
-    if (x[axis].is(1) || y[axis].is(1)) continue;
+    if (x[axis].is(1) || y[axis].is(1) || same(x[axis], y[axis])) continue;
     const Array fits = either(equals(x[axis], y[axis]), either(equals(x[axis], 1), equals(y[axis], 1)));
     check(fits, "Octave:nonconformant-args", {x[axis].array(), y[axis].array()},
           [x, y, axis, operation = std::string(operation)](const detail::Fault& fault) {

@@ -4,6 +4,7 @@
 #include "array/difference.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/indexing.h"
+#include "matlab/operators/plain.h"
 #include "matlab/operators/subscripts.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/classes.h"
@@ -25,7 +26,7 @@ constexpr std::string_view resize_text =
     "Invalid resizing operation or ambiguous assignment to an out-of-bounds array element";
 
 Extents without_ones(Extents shape) {
-  std::erase_if(shape, [](const Extent& extent) { return extent.is(1); });
+  erase_if(shape, [](const Extent& extent) { return extent.is(1); });
   return shape;
 }
 
@@ -54,6 +55,24 @@ class Plan {
         std::ranges::mismatch(before, after, [](const Extent& a, const Extent& b) { return same(a, b); }).in1;
     return is_linear() || first == before.end() ||
            std::all_of(first + 1, before.end(), [](const Extent& e) { return e.is(1); });
+  }
+
+  /// The axis along which a whole array grows, if the picks are exactly what it gains.
+  [[nodiscard]] std::optional<std::size_t> appended_axis(const detail::Picks& picks) const {
+    if (before.size() != after.size() || count_of(before).is(0)) return {};
+    std::optional<std::size_t> axis;
+    for (std::size_t k = 0; k < before.size(); ++k) {
+      if (same(before[k], after[k])) continue;
+      if (axis) return {};
+      axis = k;
+    }
+    for (std::size_t k = 0; axis && k < picks.size(); ++k) {
+      const std::size_t along = is_linear() ? *axis : k;
+      const Extent first = along == *axis ? before[along] : Extent(0);
+      const bool covers = same(picks[k].first, first) && same(count_of(picks[k].shape), after[along] - first);
+      if (picks[k].list || !picks[k].step.is(1) || !covers) return {};
+    }
+    return axis;
   }
 
   Selections selections;
@@ -352,6 +371,13 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
                            : result);
   }
 
+  if (const auto axis = plan->appended_axis(picks); axis && old.shape().size() <= shape.size()) {
+    Extents added = plan->after;
+    added[*axis] = plan->after[*axis] - plan->before[*axis];
+    const Array part = detail::with_shape(detail::fit_to(source, detail::shape_of(picks)), added);
+    return finish(detail::concatenate_along({old.array(), part}, *axis));
+  }
+
   // Every other reference is released, so that the write can happen in place.
   NodePtr node = padded(old.array(), *plan).node();
   const bool same_elements = !plan->grows() && target.type() == type;
@@ -372,6 +398,7 @@ void assign_array(Value& target, std::span<const Value> subscripts, const Value&
 void assign(Value& target, std::span<const Value> subscripts, const Value& value) {
   if (subscripts.empty()) raise("", "invalid empty index in indexed assignment");
   value.require_usable();
+  if (plain_assign(target, subscripts, value)) return;
   Value fresh = Value::empty();
   if (!target.is_defined() && value.is_array())
     fresh = like(value, Value::host(value.type(), {0, 0}, nullptr, Origin::fixed));

@@ -4,6 +4,7 @@
 #include "matlab/operators/arguments.h"
 #include "matlab/operators/indexing.h"
 #include "matlab/operators/operators.h"
+#include "matlab/operators/plain.h"
 #include "matlab/operators/subscripts.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/containers.h"
@@ -178,6 +179,7 @@ void erase_linear(Value& target, const Value& subscript) {
 Value index(const Value& a, std::span<const Value> subscripts, std::string_view name) {
   a.require_usable();
   if (subscripts.empty()) return a;
+  if (Value result = plain_index(a, subscripts); result.is_defined()) return result;
   if (a.is_handle()) raise("", "function handle cannot be indexed here");
   const Values known = a.is_array() ? Values{} : on_host(subscripts);
   if (!a.is_array()) subscripts = known;

@@ -147,6 +147,14 @@ Pick pick_list(const Array& subscripts, const Checker& checker) {
   return pick;
 }
 
+/// Keeps a checked list in its subscript, so that the next use (see plain.h) needs no check.
+void remember_positions(const Value& subscript, const Selection& selection, const Checker& checker) {
+  const NodePtr& list = selection.pick.list;
+  if (list->form != detail::Node::Form::array) return;
+  list->checked_below = checker.limit().known();
+  subscript.numeric().positions = list;
+}
+
 Pick pick_mask(const Value& mask, const Checker& checker) {
   const Array short_enough =
       either(equals(mask.count(), checker.limit()), exact(Op::le, mask.count(), checker.limit()));
@@ -198,7 +206,9 @@ Extent Selection::reach() const {
   const Extent one = Extent::fixed(1);
   if (pick.list) {
     const Array top = detail::fold(Op::max, exact(Op::add, Array(pick.list), 1), detail::Folding(pick.shape));
-    return Extent::combine(Op::max, Extent(top), zero);
+    const Extent needed = Extent::combine(Op::max, Extent(top), zero);
+    if (!in_kernel()) pick.list->checked_below = needed.known();
+    return needed;
   }
   const bool rising = !pick.shape.empty() && pick.step.known() > 0;
   const Extent top = (rising ? pick.first + (count() - one) * pick.step : pick.first) + one;
@@ -243,6 +253,7 @@ Selection select(const Value& subscript, const Extent& extent, const SubscriptCo
                       .guarded = !extent.is_known()};
   } else {
     selection.pick = is_mask ? pick_mask(subscript, checker) : pick_list(subscript.array(), checker);
+    if (!is_mask && !in_kernel()) remember_positions(subscript, selection, checker);
   }
   if (is_mask) selection.shape = mask_shape(subscript.shape(), selection.count());
   return selection;

@@ -25,7 +25,8 @@ Array uploaded(const Numeric& a) {
 /// Turns a list into an array whose formula selects among the elements. The selection folds away once the
 /// loop around it is unrolled.
 Array selecting(const Numeric& a) {
-  const auto formula = [elements = a.elements](detail::Lowering& out, detail::Index& index) {
+  const auto formula = [](detail::Lowering& out, detail::Index& index, const detail::Expression& self) {
+    const detail::Nodes& elements = self.inputs;
     Scalar result = out.only_element(elements.back());
     for (std::size_t k = elements.size() - 1; k-- > 0;) {
       const ir::Value here = out.op(Op::eq, index.linear(out), out.integer(static_cast<std::int64_t>(k)));
@@ -35,9 +36,11 @@ Array selecting(const Numeric& a) {
     }
     return result;
   };
-  return detail::derive(
-      a.type, a.shape,
-      {.inputs = a.elements, .formula = formula, .work = detail::arithmetic_work, .linear = true});
+  return detail::derive(a.type, a.shape,
+                        {.inputs = {a.elements.begin(), a.elements.end()},
+                         .formula = formula,
+                         .work = detail::arithmetic_work,
+                         .linear = true});
 }
 
 Array host_element(const Numeric& a, std::int64_t position) {
@@ -263,8 +266,33 @@ std::uint64_t region_of(const Value& a) {
   return region;
 }
 
-Value::Value(Numeric numeric) : kind_(Kind::array) {
-  numeric.shape = normalized(std::move(numeric.shape));
+Value::Value(const Numeric& numeric) : Value(Numeric(numeric)) {}
+
+Value Value::gpu_array(NodePtr node) {
+  if (is_literal(node) || node->shape.size() < 2 || (node->shape.size() > 2 && node->shape.back().is(1)))
+    return to_device(Array(std::move(node)));
+  // Most operations come here, so this fills in the one struct in place.
+  auto numeric = std::make_shared_for_overwrite<Numeric>();
+  numeric->type = node->type;
+  numeric->shape = detail::is_single(node->shape) ? scalar_shape() : node->shape;
+  numeric->node = std::move(node);
+  numeric->on_device = true;
+  return {Kind::array, std::move(numeric)};
+}
+
+Value Value::number(double value, Origin origin) {
+  auto numeric = std::make_shared_for_overwrite<Numeric>();
+  numeric->shape = scalar_shape();
+  numeric->node = detail::literal_node(f64, {.re = ir::to_bits(value), .origin = origin});
+  return {Kind::array, std::move(numeric)};
+}
+
+Value::Value(Numeric&& numeric) : kind_(Kind::array) {
+  // It may be a changed copy of another.
+  numeric.positions = nullptr;
+  numeric.are_distinct = false;
+  if (numeric.shape.size() != 2 || detail::is_single(numeric.shape))
+    numeric.shape = normalized(std::move(numeric.shape));
   if (!detail::is_single(numeric.shape)) {
     if (numeric.node && !same(numeric.node->shape, numeric.shape)) {
       numeric.node = detail::with_shape(Array(numeric.node), numeric.shape).node();

@@ -59,6 +59,10 @@ struct Numeric {
   /// If it was read from a local array of the kernel, which an assignment may then update in place.
   std::optional<frontend::Backing> backing{};
   mutable std::optional<Facts> facts{};
+  /// Once it has been a subscript of a whole array: its elements less 1, as a checked vector of i64, and
+  /// whether they are known to differ.
+  mutable NodePtr positions{};
+  mutable bool are_distinct = false;
 };
 
 [[nodiscard]] inline bool is_literal(const NodePtr& node) {

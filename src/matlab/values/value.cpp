@@ -23,7 +23,7 @@ Extents extents_of(const Shape& shape, Origin origin) {
 }
 
 NodePtr double_literal(double value, Origin origin) {
-  return detail::make_literal(f64, {.re = ir::to_bits(value), .origin = origin}).node();
+  return detail::literal_node(f64, {.re = ir::to_bits(value), .origin = origin});
 }
 
 [[noreturn]] void refuse(const Variant& variant) {
@@ -71,8 +71,6 @@ Value::Value(Variant variant) : kind_(Kind::variant) {
   for (const Case& each : variant.cases) enclose(each.value, 0);
   data_ = std::make_shared<Variant>(std::move(variant));
 }
-
-Value Value::number(double value, Origin origin) { return Array(double_literal(value, origin)); }
 
 Value Value::number(const Extent& value) { return convert(value.array(), f64); }
 

@@ -65,6 +65,8 @@ class Value {
   /// Axes are added, or trailing ones of extent 1 dropped, to give MATLAB's shape.
   Value(const Array& array);
 
+  /// What a gpuArray of this untraced node holds. See `to_device`.
+  [[nodiscard]] static Value gpu_array(NodePtr node);
   /// A double.
   [[nodiscard]] static Value number(double value, Origin origin = Origin::fixed);
   /// A size or a position, as a double.
@@ -127,7 +129,8 @@ class Value {
 
   // For use inside src/matlab.
 
-  explicit Value(Numeric numeric);
+  explicit Value(Numeric&& numeric);
+  explicit Value(const Numeric& numeric);
   explicit Value(Container container);
   /// Its kind is `undefined`.
   explicit Value(MaybeUnset maybe_unset);
