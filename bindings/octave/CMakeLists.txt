@@ -13,7 +13,7 @@ set(folder ${PROJECT_BINARY_DIR}/octave)
 
 add_library(weft-oct MODULE
   audit.cpp commands.cpp dispatch.cpp explain.cpp mex_call.cpp mex_table.cpp source_lines.cpp
-  authors.cpp brackets.cpp fallback.cpp forwarder.cpp long_chains.cpp saving.cpp takeovers.cpp
+  authors.cpp brackets.cpp fallback.cpp forwarder.cpp long_chains.cpp saving.cpp subscripts.cpp takeovers.cpp
   gpu_array.cpp guard.cpp handles.cpp interrupts.cpp octave_version.cpp operators.cpp syntax.cpp values.cpp)
 weft_use_internals(weft-oct)
 target_link_libraries(weft-oct PRIVATE weft-matlab PkgConfig::Octave)

@@ -16,6 +16,7 @@
 #include "matlab/operators/operators.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/numeric.h"
+#include "subscripts.h"
 #include "support/types.h"
 #include "values.h"
 #include "weft/create.h"
@@ -134,7 +135,7 @@ class GpuArray final : public octave_base_value {
   octave_value do_index_op(const octave_value_list& subscripts, bool /*resize_ok*/) override {
     return with_host_fallback(
         "indexing",
-        [&] { return to_octave(matlab::index(value(), to_values(subscripts)), Destination::device); },
+        [&] { return to_octave(matlab::index(value(), to_subscripts(subscripts)), Destination::device); },
         [&] { return upload_if_possible(host().index_op(gather(subscripts))); });
   }
 
@@ -332,7 +333,7 @@ class GpuArray final : public octave_base_value {
     if (source.isnull()) {
       matlab::erase(value_, to_values(subscripts));
     } else {
-      matlab::assign(value_, to_values(subscripts), to_value(source));
+      matlab::assign(value_, to_subscripts(subscripts), to_value(source));
     }
     hold(matlab::to_device(value_));
   }

@@ -100,16 +100,17 @@ void store_until(std::int64_t time, std::int64_t now) {
 }  // namespace
 
 double retained_bytes(const Node& node, const Expression& expression) {
+  // Whatever such a node retains, it does through an input, which has a grace period of its own.
+  if (expression.keeps_position()) return 0;
   // A mask made from four arrays of doubles retains 32 times its size without being a slice. So unless an
   // input has far more elements, only a much larger ratio counts.
   constexpr double usual_excess = 8;
-  const double bytes = bytes_of(node);
-  double held = expression.held_bytes > disproportion * usual_excess * bytes ? expression.held_bytes : 0;
+  double held =
+      expression.held_bytes > disproportion * usual_excess * bytes_of(node) ? expression.held_bytes : 0;
   const auto count = [](const Node& a) { return bytes_of(a) / static_cast<double>(size_of(a.type)); };
-  for (std::size_t k = 0; k < expression.inputs.size() && !expression.keeps_position(); ++k) {
-    const Node& input = *expression.inputs[k];
-    if (count(input) >= disproportion * count(node))
-      held = std::max({held, bytes_of(input), expression.held_bytes});
+  for (const NodePtr& input : expression.inputs) {
+    if (count(*input) >= disproportion * count(node))
+      held = std::max({held, bytes_of(*input), expression.held_bytes});
   }
   return held < least_held_bytes ? 0 : held;
 }

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 weft_add_test(array-test SOURCES ${sources} SINGLE_THREAD SIMULATED_EXCEPT
-  Threads.* Sum.* Fusion.AllPairs* Fusion.ReachesInto* Loops.ThatNever* UserOperators.NeedNot* ByKey.* Sort.IsStable*
+  Steps.* Appending.* InPlace.Another* Threads.* Sum.* Fusion.AllPairs* Fusion.ReachesInto* Loops.ThatNever* UserOperators.NeedNot* ByKey.* Sort.IsStable*
   Assignment.TheLast* Bounds.TheError* RandomArrays.* *Past32Bits Reordering.LeavesLarge* Moments.OfWindows* ScatteredSums.*)
 
 # Each width of vector has math routines of its own.

@@ -193,6 +193,72 @@ TEST(RandomPrograms, ViewsAndAssignmentsMatchAHostModel) {
   }
 }
 
+/// A box of a matrix, which moves with the turn of a loop.
+struct Box {
+  std::array<std::int64_t, 2> counts;
+  std::array<std::int64_t, 2> starts;
+  std::int64_t step;
+
+  [[nodiscard]] std::int64_t first(const Shape& whole, std::size_t axis, int turn) const {
+    return (starts[axis] + turn) % (whole[axis] - (counts[axis] - 1) * step);
+  }
+  [[nodiscard]] std::vector<Subscript> subscripts(const Shape& whole, int turn) const {
+    const auto along = [&](std::size_t k) {
+      return range(first(whole, k, turn), first(whole, k, turn) + (counts[k] - 1) * step + 1, step);
+    };
+    return {along(0), along(1)};
+  }
+  [[nodiscard]] std::size_t offset(const Modelled& a, const Shape& at, int turn) const {
+    return a.offset({first(a.shape, 0, turn) + at[0] * step, first(a.shape, 1, turn) + at[1] * step});
+  }
+};
+
+/// `target(boxes[0]) = target(boxes[1]) - 3 * source(boxes[2])`, in one turn. Returns the right side.
+Modelled update(Modelled& target, const Modelled& source, const std::array<Box, 3>& boxes, int turn) {
+  const Box& to = boxes[0];
+  const Array side = target.array(boxes[1].subscripts(target.shape, turn)) -
+                     3 * source.array(boxes[2].subscripts(source.shape, turn));
+  Modelled result = model(side, {to.counts[0], to.counts[1]}, [&](const Shape& at) {
+    return target.data[boxes[1].offset(target, at, turn)] -
+           3 * source.data[boxes[2].offset(source, at, turn)];
+  });
+  target.array(to.subscripts(target.shape, turn)) = side;
+  for_each_index(result.shape, [&](const Shape& at) {
+    target.data[boxes[0].offset(target, at, turn)] = result.data[result.offset(at)];
+  });
+  return result;
+}
+
+TEST(RandomPrograms, AliasedUpdatesInLoopsMatchAHostModel) {
+  for (const std::uint64_t seed : batch(20)) {
+    Dice dice(seed);
+    // The largest is too large to be copied when in doubt.
+    const Shape shape = dice.among({Shape{6, 5}, Shape{19, 4}, Shape{70, 60}});
+    std::vector<Modelled> arrays(2, model({}, shape, [&](const Shape&) { return dice.below(100); }));
+    for (Modelled& a : arrays) a.array = from_host(a.data, shape);
+    std::vector<Modelled> kept;
+    for (int turn = 0; turn < 4; ++turn) {
+      Dice body(seed + 1);
+      for (int statement = 0; statement < 3; ++statement) {
+        const std::int64_t step = body.among({1, 1, 2});
+        const auto count = [&](std::int64_t extent) {
+          return body.among({std::int64_t{1}, 1 + body.below(extent / step), extent / step - 1});
+        };
+        const std::array counts{count(shape[0]), count(shape[1])};
+        const auto box = [&] { return Box{counts, {body.below(3), body.below(3)}, step}; };
+        const Box to = box();
+        const std::array boxes{to, body.among({to, to, box()}), box()};
+        Modelled& target = body.one_of(arrays);
+        if (body.below(6) == 0) kept.push_back(target);
+        Modelled side = update(target, body.one_of(arrays), boxes, turn);
+        if (body.below(3) == 0) kept.push_back(std::move(side));
+      }
+    }
+    kept.insert(kept.end(), arrays.begin(), arrays.end());
+    for (const Modelled& a : kept) ASSERT_EQ(a.array.to_vector<std::int64_t>(), a.data) << "seed " << seed;
+  }
+}
+
 TEST(RandomPrograms, ViewsAndAssignmentsMatchAHostModelInsideArrayfun) {
   for (const std::uint64_t seed : batch(30)) {
     const auto mismatches = [&](const Array& zero) {

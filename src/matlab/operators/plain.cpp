@@ -82,9 +82,28 @@ void upload_positions(const Numeric& list, std::span<const double> subscripts, s
   list.positions->checked_below = reach;
 }
 
+void upload_positions(const Numeric& mask, std::span<const std::uint8_t> selected) {
+  std::vector<std::int64_t> positions;
+  for (std::size_t k = 0; k < selected.size(); ++k) {
+    if (selected[k] != 0) positions.push_back(static_cast<std::int64_t>(k));
+  }
+  // A single element gives a scalar, and none may give one of several empty shapes.
+  if (positions.size() < 2) return;
+  mask.are_distinct = true;
+  mask.positions = from_host(positions).node();
+  mask.positions->checked_below = positions.back() + 1;
+}
+
+/// The shape that a subscript gives a result, if it is the only one and the array is not a vector.
+Extents shape_given_by(const Value& subscript, const Pick& pick) {
+  const Extents& shape = subscript.shape();
+  if (subscript.type() != boolean) return shape;
+  return shape[0].is(1) ? Extents{shape[0], pick.shape[0]} : Extents{pick.shape[0], Extent::fixed(1)};
+}
+
 std::optional<Pick> plain_pick(const Value& subscript, const Extent& whole, const runtime::Context* device) {
   if (subscript.kind() == Value::Kind::colon) return Pick::whole(whole);
-  if (!is_numbers(subscript) || subscript.type() == boolean) return {};
+  if (!is_numbers(subscript)) return {};
   const Numeric& given = subscript.numeric();
   const std::int64_t extent = whole.known();
   const std::int64_t count = subscript.count().known();
@@ -105,6 +124,9 @@ std::optional<Pick> plain_pick(const Value& subscript, const Extent& whole, cons
       upload_positions(given, list, extent);
     }
   }
+  if (given.type == boolean && given.host && given.shape.size() == 2 && !is_uploaded())
+    upload_positions(given,
+                     {static_cast<const std::uint8_t*>(given.host.get()), static_cast<std::size_t>(count)});
   if (!is_uploaded() || given.positions->checked_below > extent) return {};
   return Pick{.shape = given.positions->shape, .list = given.positions, .distinct = given.are_distinct};
 }
@@ -126,7 +148,7 @@ bool find_picks(const Numeric& a, std::span<const Value> subscripts, detail::Pic
       picks[k].shape.clear();
     return true;
   }
-  const Extents& given = subscripts[0].shape();
+  const Extents given = shape_given_by(subscripts[0], picks[0]);
   const auto is_vector = [](const Extents& shape) {
     return shape.size() == 2 && (shape[0].is(1) || shape[1].is(1));
   };
@@ -170,8 +192,9 @@ Value plain_index(const Value& a, std::span<const Value> subscripts) {
   detail::Picks picks;
   if (!is_gpu_array(a) || in_kernel() || !find_picks(a.numeric(), subscripts, picks)) return {};
   NodePtr taken = detail::take(a.numeric().node, picks);
-  return Value::gpu_array(picks.size() == 1 ? detail::with_shape(std::move(taken), subscripts[0].shape())
-                                            : std::move(taken));
+  return Value::gpu_array(picks.size() == 1
+                              ? detail::with_shape(std::move(taken), shape_given_by(subscripts[0], picks[0]))
+                              : std::move(taken));
 }
 
 bool plain_assign(Value& target, std::span<const Value> subscripts, const Value& value) {

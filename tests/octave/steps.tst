@@ -1,0 +1,78 @@
+% What the statements of a time step cost, in launches and compilations. random_steps checks their values.
+
+%!function [launches, compilations] = cost_of(f)
+%!  before = weft.stats();
+%!  gather(f());
+%!  after = weft.stats();
+%!  launches = after.launches - before.launches;
+%!  compilations = after.compilations - before.compilations;
+%!endfunction
+%!function d = swept(d)
+%!  for j = 2:columns(d)
+%!    d(:, j) = (d(:, j) + 0.5 * d(:, j - 1)) / j;
+%!  end
+%!endfunction
+%!function a = eliminated(a)
+%!  n = rows(a);
+%!  for k = 1:n - 1
+%!    a(k + 1:n, k) = a(k + 1:n, k) / a(k, k);
+%!    a(k + 1:n, k + 1:n) = a(k + 1:n, k + 1:n) - a(k + 1:n, k) .* a(k, k + 1:n);
+%!  end
+%!endfunction
+%!function u = diffused(u, steps)
+%!  i = 2:rows(u) - 1;
+%!  for t = 1:steps
+%!    u(i, i) = (u(i + 1, i) + u(i - 1, i) + u(i, i + 1) + u(i, i - 1)) / 4;
+%!  end
+%!endfunction
+%!function h = recorded(x, steps, how)
+%!  h = x([]);
+%!  for t = 1:steps
+%!    x = x / 2 + t;
+%!    switch how
+%!      case 'columns', h = [h, x];
+%!      case 'rows', h = [h; x'];
+%!      case 'subscript', h(1:numel(x), t) = x;
+%!    end
+%!  end
+%!endfunction
+%!function x = gathered(x, k, steps)
+%!  for t = 1:steps
+%!    x = x(k) + 1;
+%!    wait(gpuDevice);
+%!  end
+%!endfunction
+
+%!test  % a column is updated by one kernel, whichever it is
+%! d = magic(80);
+%! assert(gather(swept(gpuArray(d))), swept(d));
+%! assert(cost_of(@() swept(gpuArray(d))) <= 80);
+%!test  % slices that shrink need a few kernels, and one launch for each statement
+%! a = magic(40) + 4000 * eye(40);
+%! [launches, compilations] = cost_of(@() eliminated(gpuArray(a)));
+%! assert(launches <= 2 * 39 && compilations <= 12, '%d launches, %d compilations', launches, compilations);
+%! assert(gather(eliminated(gpuArray(a))), eliminated(a));
+%!test  % a stencil that overlaps its target is one launch, with subscripts that Octave holds as lists
+%! u = magic(90);
+%! assert(gather(diffused(gpuArray(u), 5)), diffused(u, 5));
+%! assert(cost_of(@() diffused(gpuArray(u), 20)), 20);
+%!test  % appending settles on a few kernels
+%! for how = {'columns', 'rows', 'subscript'}
+%!   [launches, compilations] = cost_of(@() recorded(gpuArray((1:5)'), 300, how{1}));
+%!   assert(launches <= 320 && compilations <= 15, '%s: %d launches, %d compilations', how{1}, launches, compilations);
+%!   assert(gather(recorded(gpuArray((1:5)'), 30, how{1})), recorded((1:5)', 30, how{1}));
+%! end
+%!test  % an array of subscripts is checked once, and again for a shorter array
+%! k = gpuArray([3 1 2 5 5]);
+%! assert(cost_of(@() gathered(gpuArray([1 2 3 4 5]), k, 20)) <= 22);
+%! x = gpuArray([1 2 3 4]);
+%! assert(error_from(@() x(k)).identifier, 'Octave:index-out-of-bounds');
+%!test  % a list of the host's may change between uses
+%! x = gpuArray(10 * (1:200));
+%! k = [2:200, 1];
+%! for t = 1:3
+%!   k(t) = 7;
+%!   assert(gather(x(k)), 10 * k);
+%! end
+%! k(9) = 0.5;
+%! assert(error_from(@() x(k)).identifier, 'Octave:invalid-index');
