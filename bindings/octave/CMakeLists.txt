@@ -13,7 +13,8 @@ set(folder ${PROJECT_BINARY_DIR}/octave)
 
 add_library(weft-oct MODULE
   audit.cpp commands.cpp dispatch.cpp explain.cpp mex_call.cpp mex_table.cpp source_lines.cpp
-  authors.cpp brackets.cpp fallback.cpp forwarder.cpp long_chains.cpp saving.cpp subscripts.cpp takeovers.cpp
+  authors.cpp brackets.cpp fallback.cpp forwarder.cpp long_chains.cpp methods.cpp saving.cpp subscripts.cpp
+  takeovers.cpp
   gpu_array.cpp guard.cpp handles.cpp interrupts.cpp octave_version.cpp operators.cpp syntax.cpp values.cpp)
 weft_use_internals(weft-oct)
 target_link_libraries(weft-oct PRIVATE weft-matlab PkgConfig::Octave)
@@ -28,11 +29,14 @@ set(run_octave ${WEFT_HOST_LAUNCHER} ${OCTAVE_CLI} --quiet --norc --no-history
 file(GLOB_RECURSE function_files CONFIGURE_DEPENDS inst/*)
 add_custom_command(OUTPUT functions.stamp
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/inst ${folder}
+  # The package must load before it can list its methods.
+  COMMAND ${CMAKE_COMMAND} -E make_directory @gpuArray
+  COMMAND ${CMAKE_COMMAND} -E touch @gpuArray/methods.txt
   COMMAND ${run_octave} "write_methods('@gpuArray')"
   COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/functions.stamp
   WORKING_DIRECTORY ${folder}
   DEPENDS weft-oct write_methods.m ${function_files}
-  COMMENT "Writing the methods of gpuArray"
+  COMMENT "Listing the methods of gpuArray"
   VERBATIM)
 add_custom_target(weft-octave ALL DEPENDS functions.stamp)
 

@@ -16,6 +16,7 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "matlab/builtins/builtin.h"
+#include "methods.h"
 #include "mex_table.h"
 #include "operators.h"
 #include "ops/random.h"
@@ -43,33 +44,10 @@ const octave_value& only(Args args) {
 
 Device device_named(Args args) { return Device(only(args).string_value()); }
 
-Results load(Args /*args*/, int /*nargout*/) {
-  octave::interpreter& interpreter = *octave::interpreter::the_interpreter();
-  interpreter.mlock();
-  package_folder() =
-      std::filesystem::path(interpreter.get_evaluator().current_function()->fcn_file_name()).parent_path();
-  if (gpu_array_type_id() < 0) {
-    install_gpu_array_type(interpreter.get_type_info());
-    install_operators(interpreter.get_type_info());
-    if (logging("kernels")) thread_context.find_line = current_line;
-  }
-  take_over_functions();
-  thread_context.warning_handler = pass_warning_on;
-  return {};
-}
-
-Results unload(Args /*args*/, int /*nargout*/) {
-  restore_functions();
-  octave::interpreter::the_interpreter()->munlock();
-  return {};
-}
-
-/// call(NAME, NARGOUT, ARGS...), and likewise stock and output. The results come in a cell array, since there
-/// may be fewer: Octave asks `f` for several in `[s.x] = f(g){:}`.
-template <auto Call>
-Results by_name(Args args, int /*nargout*/) {
-  if (args.length() < 2) error_with_id("Octave:invalid-fun-call", "__weft__: the function's name is missing");
-  return ovl(Cell(Call(args(0).string_value(), args.slice(2, args.length() - 2), args(1).int_value())));
+/// stock(NAME, ARGS...)
+Results stock(Args args, int /*nargout*/) {
+  if (args.empty()) error_with_id("Octave:invalid-fun-call", "__weft__: the function's name is missing");
+  return call_stock(args(0).string_value(), args.slice(1, args.length() - 1), 1);
 }
 
 Results upload(Args args, int /*nargout*/) {
@@ -92,6 +70,34 @@ Results upload(Args args, int /*nargout*/) {
 Results underlying_type(Args args, int /*nargout*/) {
   const octave_value& value = only(args);
   return ovl(is_gpu_array(value) ? device_value(value.get_rep()).class_name() : value.class_name());
+}
+
+Results gather_all(Args args, int /*nargout*/) { return gather(args); }
+
+Results load(Args /*args*/, int /*nargout*/) {
+  octave::interpreter& interpreter = *octave::interpreter::the_interpreter();
+  interpreter.mlock();
+  package_folder() =
+      std::filesystem::path(interpreter.get_evaluator().current_function()->fcn_file_name()).parent_path();
+  if (gpu_array_type_id() < 0) {
+    install_gpu_array_type(interpreter.get_type_info());
+    install_operators(interpreter.get_type_info());
+    if (logging("kernels")) thread_context.find_line = current_line;
+  }
+  take_over_functions();
+  install_methods();
+  install_shortcut("gpuArray", upload);
+  install_shortcut("gather", gather_all);
+  install_shortcut("underlyingType", underlying_type);
+  thread_context.warning_handler = pass_warning_on;
+  return {};
+}
+
+Results unload(Args /*args*/, int /*nargout*/) {
+  restore_functions();
+  retire_methods();
+  octave::interpreter::the_interpreter()->munlock();
+  return {};
 }
 
 Results list_devices(Args /*args*/, int /*nargout*/) {
@@ -166,11 +172,9 @@ Results list_builtins(Args /*args*/, int /*nargout*/) {
 const std::map<std::string, Results (*)(Args, int)> commands{
     {"load", load},
     {"unload", unload},
-    {"call", by_name<call_method>},
-    {"stock", by_name<call_stock>},
-    {"output", by_name<call_for_output>},
+    {"stock", stock},
     {"upload", upload},
-    {"gather", [](Args args, int) { return gather(args); }},
+    {"gather", gather_all},
     {"underlying_type", underlying_type},
     {"devices", list_devices},
     {"selected_device", [](Args, int) { return ovl(Device::current().id()); }},

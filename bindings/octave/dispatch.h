@@ -8,7 +8,10 @@
 
 namespace weft::binding {
 
-/// What every generated method does: the user's own function of that name, or else call_stock.
+/// What a method does: the user's own function of that name, or else call_stock. `row` is the name's in the
+/// builtin table, or null.
+[[nodiscard]] octave_value_list call_method(const std::string& name, const matlab::Builtin* row,
+                                            const octave_value_list& args, int nargout);
 [[nodiscard]] octave_value_list call_method(const std::string& name, const octave_value_list& args,
                                             int nargout);
 /// The builtin table's form if it has one for these arguments, else Octave's own function on gathered ones,

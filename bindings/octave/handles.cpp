@@ -13,6 +13,7 @@
 #include "authors.h"
 #include "forwarder.h"
 #include "matlab/builtins/builtin.h"
+#include "octave_version.h"
 #include "support/lru_cache.h"
 #include "syntax.h"
 #include "values.h"
@@ -30,13 +31,22 @@ octave_user_function* user_code_of(const octave_value& function) {
 
 matlab::Callee callee_of(const std::string& name, const octave_value& found);
 
+/// As Octave's look-up. But a name that only the builtin table has, such as pagemtimes, is not missing, so it
+/// starts no scan of the path.
+octave_value find_function(const std::string& name, const octave::symbol_scope& scope) {
+  const bool is_only_ours = matlab::find_builtin(name) != nullptr &&
+                            !symbols().is_built_in_function_name(name) &&
+                            find_above_builtins(name).is_undefined();
+  return is_only_ours ? symbols().find_scoped_function(name, scope) : symbols().find_function(name, scope);
+}
+
 /// Asks Octave anew for each name, so that a kernel calls what the interpreter would call now.
 class OctaveScope final : public matlab::Scope {
  public:
   explicit OctaveScope(octave_value function) : function_(std::move(function)) {}
 
   matlab::Callee resolve(const std::string& name) const override {
-    return callee_of(name, symbols().find_function(name, user_code_of(function_)->scope()));
+    return callee_of(name, find_function(name, user_code_of(function_)->scope()));
   }
 
  private:
@@ -115,7 +125,7 @@ octave_value target_of(octave_fcn_handle& handle) {
   octave_value bound = handle.fcn_val();
   if (!handle.is_simple()) return bound;
   // The handle of a function file stays bound to the code from before an edit.
-  octave_value current = symbols().find_function(handle.fcn_name());
+  octave_value current = find_function(handle.fcn_name(), symbols().current_scope());
   if (!bound.is_defined() || !bound.is_function()) return current;
   const bool same_file = user_code_of(bound) != nullptr && user_code_of(current) != nullptr &&
                          user_code_of(bound)->fcn_file_name() == user_code_of(current)->fcn_file_name();

@@ -4,6 +4,7 @@
 #include <string>
 
 class octave_user_function;
+class octave_value;
 
 namespace octave {
 class execution_exception;
@@ -18,6 +19,15 @@ namespace weft::binding {
 /// ask.
 [[nodiscard]] bool has_pending_signal();
 [[nodiscard]] bool has_pending_interrupt();
+
+/// Makes a builtin function object, which handles the class, its method of that name. It stays so while it is
+/// locked. Calls with other arguments do not meet it.
+void install_method(const std::string& class_name, const octave_value& method);
+
+/// What a name means outside any function, for no arguments, if that is not a builtin. Octave's own look-up
+/// rescans every folder of the path when it finds nothing, which takes milliseconds; this one reads only the
+/// tables that Octave keeps, and renews at each prompt, `cd`, `addpath` and `rehash`.
+[[nodiscard]] octave_value find_above_builtins(const std::string& name);
 
 /// Octave's warning, off by default, that it read an array's first element where it expected a scalar.
 inline constexpr const char* truncation_id = "Octave:array-to-scalar";

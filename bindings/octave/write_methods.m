@@ -1,8 +1,8 @@
 % write_methods(FOLDER)
 %
-% Writes the methods of gpuArray into FOLDER: one for each function of Weft's builtin table, and one for
-% each other function of Octave that reads the elements of its arguments. Without a method, such a function
-% would fail with "wrong type argument", or loop over a device array one element at a time.
+% Lists the methods of gpuArray in FOLDER/methods.txt, for methods.cpp: one for each function of Weft's builtin
+% table, and one for each other function of Octave that reads the elements of its arguments. Without a method, such
+% a function would fail with "wrong type argument", or loop over a device array one element at a time.
 function write_methods(folder)
   table = __weft__('builtins');
   on_device = {table([table.is_method]).name};
@@ -24,9 +24,11 @@ function write_methods(folder)
   confirm_recursive_rmdir(false, 'local');
   [~] = rmdir(folder, 's');
   mkdir(folder);
-  write(folder, "'call'", setdiff([on_device, on_host], output));
-  write(folder, "'output'", output);
-  write(folder, "merge(nargout > 0, 'call', 'output')", either);
+  file = fopen(fullfile(folder, 'methods.txt'), 'w');
+  write(file, 'computes', setdiff([on_device, on_host], [output, either]));
+  write(file, 'prints', output);
+  write(file, 'either', either);
+  fclose(file);
 end
 
 % Functions that are right as they are: they pass a gpuArray along, ask only for its size or kind, use their
@@ -43,13 +45,10 @@ function names = untouched()
     'horzcat vertcat cat jsonencode');
 end
 
-function write(folder, command, names)
+function write(file, purpose, names)
   names = setdiff(names, untouched());
   for name = names(cellfun(@isvarname, names) & ~strncmp(names, '__', 2))
-    file = fopen(fullfile(folder, [name{1} '.m']), 'w');
-    fprintf(file, 'function varargout = %s(varargin)\n', name{1});
-    fprintf(file, '  varargout = __weft__(%s, ''%s'', nargout, varargin{:});\nend\n', command, name{1});
-    fclose(file);
+    fprintf(file, '%s %s\n', name{1}, purpose);
   end
 end
 

@@ -93,3 +93,47 @@
 %! fail('arrayfun(@last_product, gpuArray(0:3));', 'returned no value');
 
 %!assert(ismethod(gpuArray(1:3), 'sum') && any(strcmp(methods(gpuArray(1)), 'sum')))
+%!assert(ismethod('gpuArray', 'pagemtimes') && ~ismethod(gpuArray(1), 'numel') && ~ismethod('inputParser', 'sum'))
+
+%!test  % an operation runs no interpreted code, even after its function has been cleared
+%! x = [1 2; 3 4];
+%! through = @mean;
+%! clear circshift gather gpuArray
+%! profile clear, profile on
+%! g = gpuArray(x);
+%! y = gather(pagemtimes(circshift(g, 1), abs(g)) + through(g));
+%! underlyingType(g);
+%! profile off
+%! called = {profile('info').FunctionTable.FunctionName};
+%! assert(y, x([2 1], :) * x + [2 3]);
+%! assert(all(ismember({'abs', 'circshift', 'mean', 'pagemtimes'}, called)));
+%! assert(~ismember('__weft__', called), strjoin(called));
+
+%!test  % nor does it scan the path, so a new file counts from when Octave sees it
+%! cleanup = define('marker', 0);
+%! g = gpuArray(3);
+%! square = @(x) pagemtimes(x, x);
+%! file = fopen(fullfile(fileparts(which('marker')), 'pagemtimes.m'), 'w');
+%! fputs(file, "function y = pagemtimes(a, b)\ny = 7;\nend\n");
+%! fclose(file);
+%! before = [pagemtimes(g, g), arrayfun(square, g)];
+%! rehash();
+%! assert(gather([before, pagemtimes(g, g), arrayfun(square, g)]), [9 9 7 7]);
+
+%!test  % a function that is typed in wins while it lasts
+%! g = gpuArray(8);
+%! assert_on_device(cbrt(g), 2);
+%! warning('off', 'Octave:shadowed-function', 'local');
+%! eval('function y = cbrt(x), y = 7; end');
+%! assert(cbrt(g), 7);
+%! clear cbrt
+%! assert_on_device(cbrt(g), 2);
+
+%!test  % so do the user's methods of gpuArray, and namesakes of the package's files
+%! g = gpuArray(8);
+%! cleanup = define('@gpuArray/cbrt', 5, '@gpuArray/extra', 6, 'underlyingType', 7);
+%! assert([cbrt(g), extra(g), underlyingType(g), cbrt(8)], [5 6 7 2]);
+%! assert(ismethod(g, 'extra') && ismethod(g, 'sum'));
+%! clear cleanup
+%! assert_on_device(cbrt(g), 2);
+%! assert(underlyingType(g), 'double');

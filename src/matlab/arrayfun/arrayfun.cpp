@@ -354,12 +354,37 @@ Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function
                     map_as_kernel(mapping, interpreter.invocation() == nullptr));
 }
 
+/// Few builtins run the user's code, so the interpreter is made only when one does.
+class HostEvaluator final : public Evaluator {
+ public:
+  Values call(const Value& function, std::span<const Value> args, int nargout) override {
+    return interpreter().call(function, args, nargout);
+  }
+  Values call_back(const Value& function, std::span<const Value> args, int nargout) override {
+    return interpreter().call_back(function, args, nargout);
+  }
+  Values map(Mapper mapper, const Value& function, std::span<const Value> args, int nargout,
+             bool uniform) override {
+    return interpreter().map(mapper, function, args, nargout, uniform);
+  }
+  [[nodiscard]] const Invocation* invocation() const override { return interpreter().invocation(); }
+  [[nodiscard]] Value variable(std::string_view name) const override { return interpreter().variable(name); }
+
+ private:
+  Interpreter& interpreter() const {
+    if (!interpreter_) interpreter_ = std::make_unique<Interpreter>(callees_, nullptr, run_mapper);
+    return *interpreter_;
+  }
+
+  mutable Callees callees_;
+  mutable std::unique_ptr<Interpreter> interpreter_;
+};
+
 }  // namespace
 
 Values call_from_host(const Builtin& builtin, std::span<const Value> args, int nargout) {
-  Callees callees;
-  Interpreter interpreter(callees, nullptr, run_mapper);
-  return call_builtin(builtin, args, nargout, &interpreter);
+  HostEvaluator evaluator;
+  return call_builtin(builtin, args, nargout, &evaluator);
 }
 
 }  // namespace weft::matlab

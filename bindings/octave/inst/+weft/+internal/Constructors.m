@@ -10,7 +10,7 @@ classdef Constructors
       if isscalar(steps)
         steps(2) = substruct('()', {});
       end
-      result = __weft__('stock', steps(1).subs, 1, steps(2).subs{:}){1};
+      result = __weft__('stock', steps(1).subs, steps(2).subs{:});
       if numel(steps) > 2
         result = subsref(result, steps(3:end));
       end
