@@ -88,6 +88,7 @@ Results load(Args /*args*/, int /*nargout*/) {
   install_methods();
   install_shortcut("gpuArray", upload);
   install_shortcut("gather", gather_all);
+  install_shortcut("isgpuarray", [](Args args, int) { return ovl(is_gpu_array(args(0))); });
   install_shortcut("underlyingType", underlying_type);
   thread_context.warning_handler = pass_warning_on;
   return {};

@@ -10,6 +10,7 @@
 #include "runtime/pool.h"
 #include "weft/error_fields.h"
 #include "weft/frontend/locals.h"
+#include "weft/frontend/updates.h"
 
 namespace weft::detail::frontend {
 namespace {
@@ -43,6 +44,7 @@ Picks checked_picks(const Extents& shape, std::span<const Choice> choices) {
 
 Array fitted(const Array& value, const Extents& shape) {
   if (is_single(value.node()->shape)) return with_shape(value, {});
+  if (is_known(shape) && same(value.node()->shape, shape)) return value;
   const Extent count = count_of(shape);
   return with_shape(fit_to(with_shape(value, {count_of(value.node()->shape)}), {count}), shape);
 }
@@ -109,6 +111,21 @@ Array replaced(const Array& a, std::span<const Choice> choices, const Array& val
   const Picks picks = checked_picks(target->shape, choices);
   put(target, picks, fitted(value, shape_of(picks)));
   return Array(target);
+}
+
+void replace(Array& a, std::span<const Choice> choices, const Array& value) {
+  const Untraced untraced;
+  NodePtr target = a.node();
+  const Picks picks = checked_picks(target->shape, choices);
+  const Array source = fitted(value, shape_of(picks));
+  a = Array();
+  try {
+    put(target, picks, source);
+  } catch (...) {
+    a = Array(std::move(target));
+    throw;
+  }
+  a = Array(std::move(target));
 }
 
 LocalRead replaced(WriteLog& writes, const Array& a, const Backing* backing, std::span<const Choice> choices,

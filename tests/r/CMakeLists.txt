@@ -16,7 +16,7 @@ endfunction()
 
 add_r_test(programs reference programs)
 add_r_test(paths reference paths arguments)
-add_r_test(rules cpu arrays arrayfun hazards --full paths arguments programs)
+add_r_test(rules cpu arrays steps arrayfun hazards --full paths arguments programs)
 add_r_test(process cpu process cache long)
 if(TARGET weft-opencl)
   add_r_test(arrayfun oclgrind arrayfun hazards)

@@ -1,4 +1,6 @@
 # Operators and element-wise functions: recycling and attributes. Types and NA are in src/arithmetic.cpp.
+#
+# A method that starts with a .Call tries its shortcut, which src/shortcuts.cpp explains.
 
 # Arithmetic keeps every attribute, and a test only the names and dimensions.
 tests <- c("==", "!=", "<", "<=", ">", ">=", "&", "|", "is.na", "is.nan", "is.finite", "is.infinite")
@@ -45,6 +47,8 @@ binary <- function(name, a, b) {
 has_other_class <- function(x) is.object(x) && !inherits(x, c("weft_array", "table"))
 
 Ops.weft_array <- function(e1, e2) {
+  result <- if (missing(e2)) .Call(C_unary, .Generic, e1, sys.call()) else .Call(C_binary, .Generic, e1, e2, sys.call())
+  if (!is.null(result)) return(result)
   if (missing(e2)) return(unary(.Generic, e1))
   if (has_other_class(e1) || has_other_class(e2)) return(foreign_operator(.Generic, e1, e2, parent.frame()))
   if (!tracing() && (is.character(e1) || is.character(e2))) return(on_host(.Generic, e1, e2))
@@ -54,6 +58,8 @@ Ops.weft_array <- function(e1, e2) {
 Complex.weft_array <- function(z) unary(.Generic, z)
 
 Math.weft_array <- function(x, ...) {
+  result <- if (nargs() == 1L) .Call(C_unary, .Generic, x, sys.call())
+  if (!is.null(result)) return(result)
   switch(.Generic,
     # R passes the arguments of log(base = 2, x) to a method in the order that they were written.
     log = if (is_weft(x)) logarithm(x, ...) else logarithm(..1, x),
@@ -108,6 +114,8 @@ ifelse <- function(test, yes, no) {
     if (is_scalar(test)) return(relabel((if (test) yes else no)[[1L]], attributes_of(test)))
     if (isTRUE(all(test))) no <- NA else if (!any(test, na.rm = TRUE)) yes <- NA
   }
+  result <- .Call(C_ifelse, test, yes, no, sys.call())
+  if (!is.null(result)) return(result)
   if (!tracing() && !(is_numbers(yes) && is_numbers(no))) return(on_host(base::ifelse, test, yes, no))
   fit <- function(x) {
     if (is_numbers(x) && !is_varying(x) && length(x) == 0L) x <- combine(x, NA)
@@ -145,15 +153,28 @@ keep_labels <- function(result, model) {
 }
 
 pmin <- function(..., na.rm = FALSE) {
+  result <- if (...length() == 2L && missing(na.rm)) .Call(C_extreme, "pmin", ..1, ..2, sys.call())
+  if (!is.null(result)) return(result)
   if (any_weft(list(...))) parallel_extreme("pmin", list(...), flag(na.rm)) else base::pmin(..., na.rm = na.rm)
 }
 
 pmax <- function(..., na.rm = FALSE) {
+  result <- if (...length() == 2L && missing(na.rm)) .Call(C_extreme, "pmax", ..1, ..2, sys.call())
+  if (!is.null(result)) return(result)
   if (any_weft(list(...))) parallel_extreme("pmax", list(...), flag(na.rm)) else base::pmax(..., na.rm = na.rm)
 }
 
 # Given two S3 methods, as for a Date and a weft_array, R would use neither. It looks for an S4 method first.
 set_pair_method("Ops", Ops.weft_array)
+
+# An operator that has been given its table of methods looks there itself. Loading a package does not give it, and R
+# then runs the generic function each time, which is slower and leaves both operands marked as shared.
+setLoadAction(function(namespace) {
+  for (name in getGroupMembers("Ops", recursive = TRUE)) {
+    generic <- getGeneric(name)
+    setPrimitiveMethods(name, generic@default, "set", generic, environment(generic))
+  }
+})
 
 set_pair_method("atan2", function(y, x) {
   if (!tracing() && (is.complex(y) || is.complex(x))) on_host(base::atan2, y, x) else binary("atan2", y, x)

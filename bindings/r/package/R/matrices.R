@@ -38,7 +38,10 @@ product <- function(x, y) {
   multiply(x, as_operand(y, is_flat(y) && !conforms(length(y), columns_of(x))))
 }
 
-set_pair_method("%*%", function(x, y) product(x, y))
+set_pair_method("%*%", function(x, y) {
+  result <- .Call(C_product, "product", x, y)
+  if (is.null(result)) product(x, y) else result
+})
 
 no_more_arguments <- function(name, ...) if (...length() > 0L) refuse("unused argument in ", name)
 

@@ -4,7 +4,10 @@ reduce <- function(name, x, skip_missing = FALSE) op("reduce", name, x, skip_mis
 
 without_missing <- function(x) op("compress", x, !is.na(x))
 
-Summary.weft_array <- function(..., na.rm = FALSE) summarise(.Generic, list(...), na.rm)
+Summary.weft_array <- function(..., na.rm = FALSE) {
+  result <- if (...length() == 1L) .Call(C_summary, .Generic, ..1, na.rm, NULL)
+  if (is.null(result)) summarise(.Generic, list(...), na.rm) else result
+}
 
 summarise <- function(name, values, na.rm) {
   if (!tracing() && !all(vapply(values, function(x) is_numbers(x) || is.null(x), NA))) {
@@ -22,9 +25,7 @@ summarise <- function(name, values, na.rm) {
 summarise_one <- function(x, name, skip_missing) {
   if (!is_weft(x)) return(do.call(name, list(x, na.rm = skip_missing)))
   if (name == "prod") return(wide_product(if (skip_missing) choose_by(is.na(x), 1L, x) else x))
-  result <- single_result(reduce(name, x, skip_missing))
-  if (tracing() || name != "sum" || !is_discrete(x)) return(result)
-  if (is.na(result) || abs(result) <= .Machine$integer.max) as.integer(result) else result
+  single_result(reduce(name, x, skip_missing))
 }
 
 # prod or cumprod. R multiplies in long double, so that prod(c(1:200, 0)) is 0 although 200! is beyond a double.
@@ -79,6 +80,8 @@ range_of <- function(values, skip_missing) {
 }
 
 mean.weft_array <- function(x, trim = 0, na.rm = FALSE, ...) {
+  result <- if (nargs() == 1L) .Call(C_summary, "mean", x, FALSE, sys.call())
+  if (!is.null(result)) return(result)
   if (!is.numeric(trim) || length(trim) != 1L || gather(trim) > 0) return(on_host(mean, x, trim = trim, na.rm = na.rm))
   single_result(reduce("mean", if (isTRUE(gather(na.rm))) without_missing(x) else x))
 }
@@ -190,6 +193,8 @@ sort.weft_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
 flag_or_na <- function(na.last) if (identical(is.na(gather(na.last)), TRUE)) NA else flag(na.last)
 
 diff.weft_array <- function(x, lag = 1L, differences = 1L, ...) {
+  result <- if (nargs() == 1L) .Call(C_difference, x, sys.call())
+  if (!is.null(result)) return(result)
   counts <- c(gather(lag), gather(differences))
   if (length(counts) != 2L || any(counts < 1L | counts %% 1 != 0)) {
     refuse("'lag' and 'differences' must be integers >= 1")

@@ -3,7 +3,7 @@
 count_up <- function(count) if (is_weft(count)) op("seq_len", count) else seq_len(count)
 
 concatenate_vectors <- function(parts) {
-  if (any_weft(parts)) op_on_list("concatenate", c(0L, lapply(parts, op, .name = "flatten"))) else unlist(parts)
+  if (any_weft(parts)) op_on_list("combine", parts) else unlist(parts)
 }
 
 combine <- function(..., recursive = FALSE, use.names = TRUE) {
@@ -30,7 +30,10 @@ combine_parts <- function(parts, use_names = TRUE) {
 # An ordinary vector with the attributes of `x`, to learn from R what a result's attributes are.
 stand_in <- function(x) if (!is.null(x)) `attributes<-`(raw(length(x)), attributes_of(x))
 
-c.weft_array <- function(...) combine(...)
+c.weft_array <- function(...) {
+  result <- .External(C_combine, sys.call(), ...)
+  if (is.null(result)) combine(...) else result
+}
 
 # Concatenates along axis 1 or 2. A vector is one row or column, recycled.
 bind <- function(axis, parts, code, level = 1) {
@@ -85,7 +88,11 @@ bind_frames <- function(axis, parts, code) {
 # R 4.2 does not pass deparse.level on to a method, so it is read from the frame of the generic.
 bind_method <- function(axis, generic) {
   function(..., deparse.level = 1) {
-    if (identical(sys.function(sys.parent()), generic)) deparse.level <- parent.frame()$deparse.level
+    if (identical(sys.function(sys.parent()), generic)) {
+      result <- .External(C_bind, axis, sys.call(sys.parent()), ...)
+      if (!is.null(result)) return(result)
+      deparse.level <- parent.frame()$deparse.level
+    }
     bind(axis, list(...), code_of(...), as.integer(deparse.level))
   }
 }
@@ -134,6 +141,8 @@ rev.weft_array <- function(x) {
 }
 
 t.weft_array <- function(x) {
+  result <- .Call(C_transpose, x, sys.call())
+  if (!is.null(result)) return(result)
   if (length(extents_of(x)) > 2L) refuse("argument is not a matrix")
   others <- attributes_of(x)
   result <- aperm(as_columns(x))

@@ -11,6 +11,16 @@ read_subscripts <- function(...) {
   list(values = values, code = code)
 }
 
+# The same for a shortcut, with TRUE for an empty subscript, or NULL if it takes no such list.
+simple_subscripts <- function(...) {
+  if (!is.null(...names())) return(NULL)
+  switch(...length(),
+    if (!missing(..1)) list(..1),
+    list(if (missing(..1)) TRUE else ..1, if (missing(..2)) TRUE else ..2),
+    list(if (missing(..1)) TRUE else ..1, if (missing(..2)) TRUE else ..2, if (missing(..3)) TRUE else ..3)
+  )
+}
+
 # For errors that surface when the kernel runs.
 source_text <- function(name, code) {
   if (!tracing()) return("")
@@ -152,9 +162,7 @@ subset_of <- function(x, subscripts, drop, name) {
   values <- subscripts$values
   if (length(values) == 0L || length(values) == 1L && is.null(values[[1L]])) return(x)
   if (length(values) == 1L && is_mask(values[[1L]], x)) {
-    unknown <- op("flatten", is.na(values[[1L]]))
-    result <- op("compress", choose_by(unknown, NA, op("flatten", x)), unknown | op("flatten", values[[1L]]))
-    return(label_subset(result, x, NULL, drop))
+    return(label_subset(op("mask", x, values[[1L]]), x, NULL, drop))
   }
   text <- source_text(name, subscripts$code)
   positions <- all_positions(x, subscripts, text)
@@ -196,6 +204,8 @@ shape_subset <- function(result, x, positions, drop) {
 }
 
 `[.weft_array` <- function(x, ..., drop = TRUE) {
+  result <- .Call(C_read_part, x, simple_subscripts(...), drop, sys.call())
+  if (!is.null(result)) return(result)
   if ("exact" %in% ...names()) refuse("'exact' is an argument of [[, not of [")
   subset_of(x, read_subscripts(...), flag(drop), substitute(x))
 }
@@ -220,6 +230,8 @@ element_of <- function(x, subscripts, name) {
 }
 
 `[[.weft_array` <- function(x, ..., exact = TRUE, drop = TRUE) {
+  result <- .Call(C_read_element, x, simple_subscripts(...))
+  if (!is.null(result)) return(result)
   subscripts <- read_subscripts(...)
   if (!isTRUE(exact)) {
     labels <- if (...length() == 1L) list(names(x)) else dimnames(x)
@@ -261,9 +273,7 @@ with_subset <- function(x, subscripts, value, name) {
   if (is.null(value)) value <- logical()
   if (length(subscripts$values) == 1L) {
     index <- subscripts$values[[1L]]
-    if (is_mask(index, x) && is_scalar(value)) {
-      return(relabel(choose_by(op("flatten", unary("isTRUE", index)), value, op("flatten", x)), attributes_of(x)))
-    }
+    if (is_mask(index, x) && is_scalar(value)) return(op("fill", x, index, value, attributes_of(x)))
     if (!tracing() || !is_varying(x) && is.character(index)) x <- grown_for(x, index)
   }
   text <- source_text(name, subscripts$code)
@@ -281,6 +291,8 @@ with_value_named <- function() {
 
 `[<-.weft_array` <- function(x, ..., value) {
   if (missing(value) && ...length() > 0L) return(with_value_named())
+  result <- .Call(C_write_part, x, simple_subscripts(...), value, sys.call())
+  if (!is.null(result)) return(result)
   if (!is.character(value) && !is.list(value)) return(with_subset(x, read_subscripts(...), value, NULL))
   x <- gather(x)
   x[...] <- value
@@ -289,6 +301,8 @@ with_value_named <- function() {
 
 `[[<-.weft_array` <- function(x, ..., value) {
   if (missing(value) && ...length() > 0L) return(with_value_named())
+  result <- .Call(C_write_element, x, simple_subscripts(...), value, sys.call())
+  if (!is.null(result)) return(result)
   if (!is_varying(value) && length(value) != 1L) refuse("[[<- takes exactly one value, not ", length(value))
   with_subset(x, check_one_element(read_subscripts(...)), value, NULL)
 }

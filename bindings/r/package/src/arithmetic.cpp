@@ -1,4 +1,5 @@
 // R's element-wise rules, lowered onto Weft's operations.
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -173,7 +174,7 @@ Array logic(std::string_view name, const Array& a, const Array& b) {
 Value apply_binary(std::string_view name, const Value& left, const Value& right) {
   if (name == "&" || name == "|") return logic(name, left.array, right.array);
   if (name == "complex") return make_complex(coerce(left.array, Type::real), coerce(right.array, Type::real));
-  Type type = std::max(common_type({left, right}), Type::integer);
+  Type type = std::max(common_type(std::array{left, right}), Type::integer);
   const bool divides = name == "%%" || name == "%/%";
   if (type == Type::integer && (divides || exact_operators.contains(name))) {
     return integer_arithmetic(name, left, right);
@@ -196,19 +197,27 @@ Value apply_binary(std::string_view name, const Value& left, const Value& right)
     const bool finite = right.type() <= Type::integer || (right.number && std::isfinite(*right.number));
     return whole_if(true, real_quotient(a, b, whole, finite));
   }
-  const Array missing = is_na(a) || is_na(b);
-  if (name == "atan2") return select(missing, a + b, atan2(a, b));
+  const bool b_is_there = right.number && !std::isnan(*right.number);
+  const auto missing = [&] { return b_is_there ? is_na(a) : is_na(a) || is_na(b); };
+  if (name == "atan2") return select(missing(), a + b, atan2(a, b));
   if (const auto found = comparisons.find(name); found != comparisons.end()) {
-    return unless_missing(missing, found->second(a, b));
+    return unless_missing(missing(), found->second(a, b));
   }
   if (const auto found = bitwise_operators.find(name); found != bitwise_operators.end()) {
-    return select(missing, na_of(i32), found->second(a, b));
+    return select(missing(), na_of(i32), found->second(a, b));
   }
   const Array extreme = select(name == "pmin" || name == "min" ? b < a : b > a, b, a);
+  // A NaN fails the comparison, so it is kept.
+  if (b_is_there && type > Type::integer) return whole_if(whole, extreme);
   // Of two missing values pmin and pmax take the second, while in min and max NA wins over NaN.
   const bool na_wins = (name == "min" || name == "max") && type > Type::integer;
   const Array takes_b = na_wins ? is_na(b) && !is_na_proper(a) : is_na(b);
   return whole_if(whole, select(takes_b, b, select(is_na(a), a, extreme)));
+}
+
+bool is_unary(std::string_view name) {
+  return name == "-" || name == "+" || name == "!" || name == "abs" || functions.contains(name) ||
+         roundings.contains(name);
 }
 
 Value apply_unary(std::string_view name, const Value& value) {

@@ -70,6 +70,14 @@ const Operations& control_operations() {
          static const experimental::Counters counters;
          return to_r_number(static_cast<double>(counters.launches()));
        }},
+      {"bytes",
+       [](X) {
+         // Those allocated so far, and those still in use.
+         static const experimental::Counters counters;
+         const auto allocated = static_cast<double>(counters.allocated_bytes());
+         return to_r(
+             Values{Array(allocated), Array(allocated - static_cast<double>(counters.temporary_bytes()))});
+       }},
       {"seed",
        [](X x) {
          set_seed(x.array(0).item<std::uint64_t>());

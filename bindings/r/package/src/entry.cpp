@@ -1,9 +1,10 @@
-// The one function that the package's R code calls.
+// The function through which the package's R code runs an operation, and the loading of the package.
 #include <R_ext/Visibility.h>
 
-#include <array>
+#include <algorithm>
 
 #include "operations.h"
+#include "shortcuts.h"
 #include "tracing.h"
 
 namespace weft::r {
@@ -43,20 +44,20 @@ void inherit_taints(std::string_view name, const Arguments& arguments, SEXP resu
 
 SEXP apply(SEXP name, SEXP list) {
   const char* wanted = CHAR(STRING_ELT(name, 0));
-  const bool repeatable = array_operations().contains(wanted);
-  return enter(
-      [=] {
-        const Arguments arguments(list);
-        std::optional<DeviceScope> scope;
-        if (const std::optional<Device> device = device_among(arguments)) scope.emplace(*device);
-        SEXP result = (repeatable ? array_operations() : control_operations()).at(wanted)(arguments);
-        if (repeatable && UploadCache::is_open()) inherit_taints(wanted, arguments, result);
-        return result;
-      },
-      repeatable);
+  return enter([=] { return perform(wanted, Arguments(list)); }, array_operations().contains(wanted));
 }
 
 }  // namespace
+
+SEXP perform(std::string_view name, const Arguments& arguments) {
+  std::optional<DeviceScope> scope;
+  if (const std::optional<Device> device = device_among(arguments)) scope.emplace(*device);
+  const auto row = array_operations().find(name);
+  if (row == array_operations().end()) return control_operations().at(name)(arguments);
+  SEXP result = row->second(arguments);
+  if (UploadCache::is_open()) inherit_taints(name, arguments, result);
+  return result;
+}
 
 Value Arguments::value(int k) const {
   Value value = from_r((*this)[k]);
@@ -67,9 +68,10 @@ Value Arguments::value(int k) const {
   return value;
 }
 
-Values Arguments::values(int first) const {
+Values Arguments::values(int first, int end) const {
   Values all;
-  for (int k = first; k < size(); ++k) all.push_back(value(k));
+  all.reserve(std::max(end - first, 0));
+  for (int k = first; k < end; ++k) all.push_back(value(k));
   return all;
 }
 
@@ -105,11 +107,16 @@ SEXP to_r_number(double number) {
 }  // namespace weft::r
 
 extern "C" attribute_visible void R_init_weft(DllInfo* library) {
-  // Casting by way of void (*)() is how a function's type is erased without a warning.
-  static const std::array<R_CallMethodDef, 2> routines{
-      {{"apply", reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(weft::r::apply)), 2}, {}}};
-  R_registerRoutines(library, nullptr, routines.data(), nullptr, nullptr);
+  // R copies these tables, each of which ends with an empty row.
+  {
+    std::vector calls = weft::r::shortcuts();
+    calls.insert(calls.end(), {weft::r::routine("apply", weft::r::apply), {}});
+    std::vector externals = weft::r::variadic_shortcuts();
+    externals.emplace_back();
+    R_registerRoutines(library, nullptr, calls.data(), nullptr, externals.data());
+  }
   R_useDynamicSymbols(library, FALSE);
   weft::r::start_session();
+  weft::r::find_compact_sequences();
   weft::r::register_vectors(library);
 }

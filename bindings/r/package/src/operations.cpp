@@ -57,11 +57,18 @@ SEXP extents_to_r(const Array& a) {
   return to_r(values);
 }
 
-SEXP concatenation(const Arguments& x) {
-  const Values parts = joinable(x.values(1));
+SEXP concatenation(const Values& given, int axis) {
+  const Values parts = joinable(given);
   std::vector<Operand> arrays;
   for (const Value& part : parts) arrays.emplace_back(part.array);
-  return to_r(with_elements(parts[0], concatenate(arrays, x.integer(0))));
+  return to_r(with_elements(parts[0], concatenate(arrays, axis)));
+}
+
+/// As c, but with no names.
+SEXP combination(const Arguments& x) {
+  Values parts;
+  for (const Value& part : x.values()) parts.push_back(with_elements(part, flatten(part.array)));
+  return concatenation(parts, 0);
 }
 
 Array as_type(const Value& value, Type type) {
@@ -78,14 +85,35 @@ SEXP conversion(const Arguments& x) {
 }
 
 /// In the wider mode of its two choices.
-SEXP selection(const Arguments& x) {
-  const Values operands = conform(x.values());
+Value selection(const Values& given) {
+  const Values operands = conform(given);
   const Array& test = operands[0].array;
-  return to_r(by_mode({operands[1], operands[2]}, [&](const Values& arms) {
+  return by_mode({operands[1], operands[2]}, [&](const Values& arms) {
     const Type type = common_type(arms);
     const Array taken = select(test, stored_as(arms[0].array, type), stored_as(arms[1].array, type));
     return test.dtype() == boolean ? taken : select(is_na(test), na_of(taken.dtype()), taken);
-  }));
+  });
+}
+
+/// Takes an array, a mask of its length, one value to put where that is TRUE, and the result's attributes.
+SEXP filling(const Arguments& x) {
+  const Value old = x.value(0);
+  const Value given = x.value(2);
+  Value value = flatten(given.array);
+  value.plain = given.plain;
+  return to_r(selection({reshape(is_true(x.array(1)), old.array.shape()), value, old}), x[3]);
+}
+
+/// Takes an array, and a mask of its length, where NA selects NA.
+SEXP masking(const Arguments& x) {
+  const Value value = x.value(0);
+  const Shape line{value.array.numel()};
+  const Array a = reshape(value.array, line);
+  const Array mask = reshape(x.array(1), line);
+  if (mask.dtype() == boolean) return to_r(a(mask));
+  const Array stored = stored_as(a, value.type());
+  const Array marked = select(is_na(mask), na_of(stored.dtype()), stored);
+  return to_r(marked(cast(mask, boolean)));
 }
 
 /// Applies an operation that computes on one argument.
@@ -231,6 +259,15 @@ Array imported(const Array& a) {
 
 }  // namespace
 
+SEXP bound(const Arguments& parts, int axis, std::int64_t width) {
+  Values pieces = parts.values();
+  for (Value& piece : pieces) {
+    if (piece.array.rank() != 2)
+      piece = with_elements(piece, reshape(piece.array, axis == 0 ? Shape{1, width} : Shape{width, 1}));
+  }
+  return concatenation(pieces, axis);
+}
+
 Array as_count(const Value& value) {
   if (known_length(value.array) != 1)
     throw Error(Code::invalid_argument, "a length or a count must be one number");
@@ -284,8 +321,10 @@ const Operations& array_operations() {
       {"coerce", conversion},
       {"flatten", [](X x) { return moved(x, flatten(x.array(0))); }},
       {"recycle", [](X x) { return moved(x, recycle(x.array(0), extents_from(x[1]))); }},
+      {"transpose", [](X x) { return moved(x, permute(x.array(0), {1, 0})); }},
       {"permute", [](X x) { return moved(x, permute(x.array(0), axes_from(x[1]))); }},
-      {"concatenate", concatenation},
+      {"concatenate", [](X x) { return concatenation(x.values(1), x.integer(0)); }},
+      {"combine", combination},
       {"diag", diagonal},
 
       {"modes", [](X x) { return to_r_number(modes_of(x.value(0))); }},
@@ -315,9 +354,11 @@ const Operations& array_operations() {
       {"binary",
        [](X x) {
          const auto apply = [&](const Values& v) { return apply_binary(x.text(0), v[0], v[1]); };
-         return to_r(by_mode(conform({x.value(1), x.value(2)}), apply), x[3]);
+         return to_r(by_mode(conform(x.values(1, 3)), apply), x[3]);
        }},
-      {"select", selection},
+      {"select", [](X x) { return to_r(selection(x.values())); }},
+      {"fill", filling},
+      {"mask", masking},
       {"either",
        [](X x) {
          const Values operands = conform(x.values());

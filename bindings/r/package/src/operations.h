@@ -1,30 +1,36 @@
 // The operations that the package's R code asks for by name.
 #pragma once
 #include <map>
+#include <span>
 #include <string>
 
 #include "vectors.h"
 
 namespace weft::r {
 
-/// A list from R.
+/// A list from R, or values that the caller protects.
 class Arguments {
  public:
   explicit Arguments(SEXP list) : list_(list) {}
+  explicit Arguments(std::span<const SEXP> items) : items_(items) {}
 
-  [[nodiscard]] int size() const { return Rf_length(list_); }
-  [[nodiscard]] SEXP operator[](int k) const { return VECTOR_ELT(list_, k); }
+  [[nodiscard]] int size() const {
+    return list_ != nullptr ? Rf_length(list_) : static_cast<int>(items_.size());
+  }
+  [[nodiscard]] SEXP operator[](int k) const { return list_ != nullptr ? VECTOR_ELT(list_, k) : items_[k]; }
   [[nodiscard]] Value value(int k) const;
   [[nodiscard]] Array array(int k) const { return value(k).array; }
-  /// All from number `first` on.
-  [[nodiscard]] Values values(int first = 0) const;
+  /// All from number `first` on, or up to but not including `end`.
+  [[nodiscard]] Values values(int first = 0) const { return values(first, size()); }
+  [[nodiscard]] Values values(int first, int end) const;
   [[nodiscard]] std::string text(int k) const { return CHAR(STRING_ELT((*this)[k], 0)); }
   [[nodiscard]] int integer(int k) const { return Rf_asInteger((*this)[k]); }
   /// Calls an R function with no argument, or with one that `argument` makes.
   SEXP call(int k, const std::function<SEXP()>& argument = {}) const;
 
  private:
-  SEXP list_;
+  SEXP list_ = nullptr;
+  std::span<const SEXP> items_;
 };
 
 using Operations = std::map<std::string_view, SEXP (*)(const Arguments&)>;
@@ -33,6 +39,12 @@ using Operations = std::map<std::string_view, SEXP (*)(const Arguments&)>;
 [[nodiscard]] const Operations& array_operations();
 /// These call R, or add to the kernel that is being traced.
 [[nodiscard]] const Operations& control_operations();
+
+/// Runs one of either kind, on the device of its arrays.
+[[nodiscard]] SEXP perform(std::string_view name, const Arguments& arguments);
+
+/// Matrices of one `width`, and vectors of that length as single rows or columns, joined along an axis.
+[[nodiscard]] SEXP bound(const Arguments& parts, int axis, std::int64_t width);
 
 /// A length or an extent, as i64. It is truncated, and must be neither negative nor NA.
 [[nodiscard]] Array as_count(const Value& value);

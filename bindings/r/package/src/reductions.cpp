@@ -1,5 +1,6 @@
 #include "reductions.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -28,19 +29,24 @@ Array extreme(bool largest, const Value& value, bool skip_missing) {
   if (known_length(a).value_or(0) == 0) a = concatenate({in_line(a), neutral}, 0);
   // NA is the lowest integer, so it is also the minimum. Negation keeps it, and reverses the rest.
   if (is_discrete) return largest ? -min(-a) : min(a);
-  if (skip_missing) return largest ? max(a) : min(a);
+  Array found = largest ? max(a) : min(a);
+  if (skip_missing || (!UploadCache::is_open() && !any_of(isnan(a)).item<bool>())) return found;
   // R's NA wins over NaN, and both over any number.
   const Array level = max(cast(isnan(a), i32) + cast(is_na_proper(a), i32));
   const Array missing = select(level == fixed(2, i32), na_of(a.dtype()), fixed(std::nan(""), a.dtype()));
-  return select(level == fixed(0, i32), largest ? max(a) : min(a), missing);
+  return select(level == fixed(0, i32), found, missing);
 }
 
 Array overflows_integers(const Array& a) { return abs(a) >= fixed(0x1p31, f64); }
 
-/// A sum of integers is an integer if it fits. Outside kernels, the R code sees to that.
+/// A sum of integers is an integer if it fits.
 Value total(const Value& value, const Array& terms) {
   const Array result = sum(terms);
-  if (value.type() > Type::integer || !UploadCache::is_open()) return result;
+  if (value.type() > Type::integer) return result;
+  if (!UploadCache::is_open()) {
+    const Array known = result.item<double>();
+    return overflows_integers(known).item<bool>() ? known : coerce(known, Type::integer);
+  }
   const Array overflows = overflows_integers(result);
   if (value.type() == Type::logical || assume(!overflows, "a sum of integers fits")) {
     return coerce(result, Type::integer);
@@ -156,7 +162,7 @@ Array sort_key(const Value& value, bool decreasing) {
 }
 
 Array is_in(const Value& x, const Value& table) {
-  const Type type = std::max(common_type({x, table}), Type::integer);
+  const Type type = std::max(common_type(std::array{x, table}), Type::integer);
   const Array values = flatten(coerce(x.array, type));
   const Array members = coerce(table.array, type);
   // The integers' NA is a number to C++, and so matches itself.

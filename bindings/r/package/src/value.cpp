@@ -8,6 +8,7 @@
 #include <limits>
 #include <tuple>
 
+#include "plain.h"
 #include "weft/create.h"
 #include "weft/elementwise.h"
 #include "weft/shape.h"
@@ -32,11 +33,24 @@ Array to_integer(const Array& a) {
   return select(fits, cast(a, i32), na_of(i32));
 }
 
+/// But for those of rank 0.
+bool have_one_shape(const Values& values) {
+  Shape common;
+  for (const Value& value : values) {
+    Shape shape = value.array.shape();
+    if (shape.empty()) continue;
+    if (!common.empty() && shape != common) return false;
+    common = std::move(shape);
+  }
+  return true;
+}
+
 }  // namespace
 
 Type Value::type() const {
-  if (array.dtype() == boolean) return Type::logical;
-  return static_cast<Type>(std::ranges::find(dtypes, array.dtype()) - dtypes.begin());
+  const DType stored = array.dtype();
+  if (stored == boolean) return Type::logical;
+  return static_cast<Type>(std::ranges::find(dtypes, stored) - dtypes.begin());
 }
 
 Type type_named(std::string_view name) {
@@ -49,12 +63,13 @@ const char* name_of(Type type) { return type_names.at(static_cast<std::size_t>(t
 
 DType dtype_for(Type type) { return dtypes.at(static_cast<std::size_t>(type)); }
 
-Type common_type(const Values& values) {
+Type common_type(std::span<const Value> values) {
   Type widest = Type::logical;
   Type widest_array = Type::logical;
   for (const Value& value : values) {
-    widest = std::max(widest, value.type());
-    if (!value.plain) widest_array = std::max(widest_array, value.type());
+    const Type type = value.type();
+    widest = std::max(widest, type);
+    if (!value.plain) widest_array = std::max(widest_array, type);
   }
   return widest == Type::real && widest_array == Type::single ? Type::single : widest;
 }
@@ -127,7 +142,7 @@ Array unless_missing(const Array& missing, const Array& truth) {
 }
 
 std::optional<std::int64_t> known_length(const Array& a) {
-  for (int axis = 0; axis < a.rank(); ++axis) {
+  for (int axis = 0; frontend::is_symbolic(a) && axis < a.rank(); ++axis) {
     if (!frontend::known_extent(a, axis)) return std::nullopt;
   }
   return a.numel();
@@ -158,7 +173,8 @@ Array recycle(const Array& a, const std::vector<Array>& extents) {
   return arranged(source(iota(numel(filled)) % numel(source)), extents);
 }
 
-Values conform(const Values& values) {
+Values conform(Values values) {
+  if (!UploadCache::is_open() && have_one_shape(values)) return values;
   // An empty operand decides the shape, or else the longest, or of equals the first with dimensions.
   // Where a length is traced, only dimensions can tell which is the longest.
   const bool any_varies = std::ranges::any_of(values, [](const Value& x) { return !known_length(x.array); });

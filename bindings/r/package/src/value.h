@@ -5,6 +5,7 @@
 // in which NA is -128.
 #pragma once
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -65,7 +66,7 @@ using Values = std::vector<Value>;
 [[nodiscard]] Type type_named(std::string_view name);
 [[nodiscard]] const char* name_of(Type type);
 [[nodiscard]] DType dtype_for(Type type);
-[[nodiscard]] Type common_type(const Values& values);
+[[nodiscard]] Type common_type(std::span<const Value> values);
 
 /// A number in a message.
 [[nodiscard]] std::string spell(double number);
@@ -97,10 +98,12 @@ using Values = std::vector<Value>;
 /// Repeats or cuts `a` to fill a shape.
 [[nodiscard]] Array recycle(const Array& a, const std::vector<Array>& extents);
 /// Recycles operands until they broadcast as R would pair their elements.
-[[nodiscard]] Values conform(const Values& values);
+[[nodiscard]] Values conform(Values values);
 
 /// An operator, or a function such as pmin, on conforming operands.
 [[nodiscard]] Value apply_binary(std::string_view name, const Value& left, const Value& right);
+/// Whether apply_unary has this operator, or this function of the Math group.
+[[nodiscard]] bool is_unary(std::string_view name);
 [[nodiscard]] Value apply_unary(std::string_view name, const Value& value);
 
 }  // namespace weft::r

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstring>
 #include <map>
-#include <set>
 
 #include "assumptions.h"
 #include "weft/create.h"
@@ -20,127 +19,72 @@ namespace {
 struct Handle {
   Type type;
   R_xlen_t length;
-  /// Empty for an array that was read from a file and has not been used.
+  /// Empty for an array that was read from a file and has not been used, and for one that was released.
   std::optional<Value> value{};
   /// R was given the host's copy to write to, so only that can be trusted.
   bool exposed = false;
+  /// A change that `value` has yet to undergo. The array that it came from is the pointer's protected field.
+  std::function<void(Array&)> edit{};
 };
 
 constexpr int format_version = 1;
 constexpr std::array<SEXPTYPE, 5> r_types{LGLSXP, INTSXP, REALSXP, REALSXP, CPLXSXP};
 std::map<SEXPTYPE, R_altrep_class_t> classes;
-std::set<SEXP> wrapper_classes;
+std::vector<SEXP> wrapper_classes;
+/// The class attribute of each kind of array, by whether it varies and whether it is single.
+std::array<std::array<SEXP, 2>, 2> class_attributes;
 
 /// An attribute of a single's class. R's format 2 saves attributes and numbers without asking the package.
 SEXP single_mark = nullptr;
-
-int open_caches = 0;
-std::map<SEXP, std::pair<Array, Preserved>> uploads;
 
 SEXPTYPE r_type(Type type) { return r_types.at(static_cast<std::size_t>(type)); }
 
 /// To change the attributes of a long vector that is shared, R wraps it in an ALTREP vector of its own.
 SEXP unwrapped(SEXP x) {
-  while (ALTREP(x) != 0 && wrapper_classes.contains(ALTREP_CLASS(x))) x = R_altrep_data1(x);
+  while (ALTREP(x) != 0 && std::ranges::count(wrapper_classes, ALTREP_CLASS(x)) != 0) x = R_altrep_data1(x);
   return x;
 }
 
 Handle* handle_of(SEXP x) {
+  if (ALTREP(x) == 0) return nullptr;
   x = unwrapped(x);
   const auto found = classes.find(TYPEOF(x));
   if (found == classes.end() || R_altrep_inherits(x, found->second) == FALSE) return nullptr;
   return static_cast<Handle*>(R_ExternalPtrAddr(R_altrep_data1(x)));
 }
 
-SEXP make_vector(const Handle& handle, SEXP host, const std::function<void(SEXP)>& label = {}) {
-  SEXP pointer = own(handle, "weft_handle");
+SEXP make_vector(Handle handle, SEXP host, const std::function<void(SEXP)>& label = {}) {
+  const R_altrep_class_t kind = classes.at(r_type(handle.type));
+  SEXP pointer = own(std::move(handle), "weft_handle");
   return call_r([&] {
     PROTECT(pointer);
-    SEXP x = PROTECT(R_new_altrep(classes.at(r_type(handle.type)), pointer, host));
+    SEXP x = PROTECT(R_new_altrep(kind, pointer, host));
     if (label) label(x);
     UNPROTECT(2);
     return x;
   });
 }
 
-/// The elements of an integer vector as a span, if they are one. It does not expand `1:n`.
-std::optional<frontend::Span> span_of(SEXP x, R_xlen_t length) {
-  std::int64_t first = 0;
-  std::int64_t step = 0;
-  bool even = true;
-  call_r([&] {
-    first = INTEGER_ELT(x, 0);
-    step = INTEGER_ELT(x, 1) - first;
-    std::array<int, 1024> piece{};
-    for (R_xlen_t start = 0; even && start < length; start += piece.size()) {
-      const R_xlen_t count = INTEGER_GET_REGION(x, start, piece.size(), piece.data());
-      for (R_xlen_t k = 0; k < count; ++k)
-        even &= piece[k] == first + (start + k) * step && piece[k] != NA_INTEGER;
-    }
-    return R_NilValue;
-  });
-  if (!even || step == 0) return std::nullopt;
-  return frontend::Span{first, std::int64_t{length},
-                        std::abs(step) == 1 ? frontend::fixed(step, i64) : Array(step)};
+/// The handle of a weft_array, with its edit made.
+Handle& settled(SEXP x) {
+  Handle& handle = *handle_of(x);
+  if (!handle.value && !handle.exposed)
+    throw Error(Code::internal, "a weft_array was used after its release");
+  if (!handle.edit) return handle;
+  SEXP pointer = R_altrep_data1(unwrapped(x));
+  release_unless_shared(R_ExternalPtrProtected(pointer));
+  R_SetExternalPtrProtected(pointer, R_NilValue);
+  handle.edit(handle.value->array);
+  handle.edit = nullptr;
+  return handle;
 }
 
-template <class T>
-Array from_memory(const void* data, R_xlen_t length) {
-  const std::span values(static_cast<const T*>(data), static_cast<std::size_t>(length));
-  if (length == 1) return values[0];
-  // A short vector of one value, as from numeric(16), is better made where it is used.
-  const bool uniform = length > 1 && std::memcmp(data, &values[1], values.size_bytes() - sizeof(T)) == 0;
-  return uniform && UploadCache::is_open() ? full({length}, values[0]) : from_host(values);
-}
-
-/// R holds singles as doubles. They are converted on the host, since a device need not have doubles.
-Array upload(SEXP x, R_xlen_t length, bool as_single = false) {
-  const void* data = nullptr;
-  call_r([&] {
-    data = DATAPTR_RO(x);
-    return R_NilValue;
-  });
-  if (as_single) {
-    const std::span doubles(static_cast<const double*>(data), static_cast<std::size_t>(length));
-    std::vector<float> singles(doubles.size());
-    std::ranges::transform(doubles, singles.begin(), to_single);
-    return from_memory<float>(singles.data(), length);
-  }
-  if (TYPEOF(x) == REALSXP) return from_memory<double>(data, length);
-  if (TYPEOF(x) == CPLXSXP) return from_memory<std::complex<double>>(data, length);
-  if (TYPEOF(x) == INTSXP) return from_memory<int>(data, length);
-  const std::span truths(static_cast<const int*>(data), static_cast<std::size_t>(length));
-  std::vector<std::int8_t> bytes(truths.size());
-  std::ranges::transform(truths, bytes.begin(),
-                         [](int truth) { return truth == NA_LOGICAL ? -128 : truth != 0; });
-  return from_memory<std::int8_t>(bytes.data(), length);
-}
-
-Value from_plain(SEXP x) {
-  const R_xlen_t length = XLENGTH(x);
-  if (const auto found = uploads.find(x); found != uploads.end()) return found->second.first;
-  if (const auto span = TYPEOF(x) == INTSXP && length > 1 ? span_of(x, length) : std::nullopt) {
-    Value value = cast(span->first + iota(span->count) * span->step, i32);
-    value.span = span;
-    return value;
-  }
-  Value value = upload(x, length);
-  if (length == 1 && value.type() != Type::complex) {
-    value.number = coerce(value.array, Type::real).item<double>();
-    value.whole = *value.number == std::floor(*value.number);
-  } else if (UploadCache::is_open() && !frontend::is_symbolic(value.array)) {
-    MARK_NOT_MUTABLE(x);
-    uploads.try_emplace(x, value.array, preserve(x));
-  }
-  return value;
-}
-
-Value from_handle(SEXP x, Handle& handle) {
+Value from_handle(SEXP x) {
+  Handle& handle = settled(x);
   if (!handle.exposed) return *handle.value;
   const Device device = handle.value ? handle.value->array.device() : Device::current();
   const DeviceScope scope(device);
-  const Value value =
-      coerce(upload(R_altrep_data2(unwrapped(x)), handle.length, handle.type == Type::single), handle.type);
+  const Value value = coerce(upload(R_altrep_data2(unwrapped(x)), handle.type == Type::single), handle.type);
   if (!frontend::is_symbolic(value.array)) {
     handle.value.emplace(value);
     handle.exposed = false;
@@ -150,12 +94,13 @@ Value from_handle(SEXP x, Handle& handle) {
 
 /// R may have changed `dim` without telling the package.
 Value with_r_shape(Value value, SEXP x) {
-  if (!known_length(value.array)) return value;
+  const std::optional<std::int64_t> length = known_length(value.array);
+  if (!length) return value;
   SEXP dim = Rf_getAttrib(x, R_DimSymbol);
   Shape shape;
   for (int axis = 0; Rf_length(dim) > 1 && axis < Rf_length(dim); ++axis)
     shape.push_back(INTEGER_ELT(dim, axis));
-  if (shape.empty() && value.array.numel() != 1) shape.push_back(value.array.numel());
+  if (shape.empty() && *length != 1) shape.push_back(*length);
   if (shape == value.array.shape()) return value;
   value.array = reshape(value.array, shape);
   return value;
@@ -171,7 +116,8 @@ void widen(SEXP host) {
   }
 }
 
-SEXP download(const Handle& handle) {
+SEXP download(SEXP x) {
+  const Handle& handle = settled(x);
   const Array& a = handle.value->array;
   if (frontend::is_symbolic(a)) throw Error(Code::tracing, "a traced value cannot be read");
   const Type type = handle.type == Type::single ? Type::real : handle.type;
@@ -187,7 +133,7 @@ void* host_data(SEXP x, Rboolean writable) {
   Handle& handle = *handle_of(x);
   if (R_altrep_data2(x) == R_NilValue) {
     PROTECT(x);
-    R_set_altrep_data2(x, enter([&handle] { return download(handle); }));
+    R_set_altrep_data2(x, enter([x] { return download(x); }));
     UNPROTECT(1);
   }
   handle.exposed = handle.exposed || writable == TRUE;
@@ -202,7 +148,7 @@ T element(SEXP x, R_xlen_t position) {
 SEXP duplicate(SEXP x, Rboolean /*deep*/) {
   const Handle& handle = *handle_of(x);
   SEXP host = PROTECT(handle.exposed ? Rf_duplicate(R_altrep_data2(x)) : R_NilValue);
-  SEXP copy = enter([&] { return make_vector(handle, host); });
+  SEXP copy = enter([&] { return make_vector(settled(x), host); });
   UNPROTECT(1);
   return copy;
 }
@@ -213,7 +159,7 @@ SEXP serialised_state(SEXP x) {
   SEXP state = PROTECT(Rf_allocVector(VECSXP, 3));
   SET_VECTOR_ELT(state, 0, Rf_ScalarInteger(format_version));
   SET_VECTOR_ELT(state, 1, Rf_mkString(name_of(handle.type)));
-  SET_VECTOR_ELT(state, 2, handle.exposed ? R_altrep_data2(x) : enter([&] { return download(handle); }));
+  SET_VECTOR_ELT(state, 2, handle.exposed ? R_altrep_data2(x) : enter([x] { return download(x); }));
   UNPROTECT(1);
   return state;
 }
@@ -237,15 +183,15 @@ SEXP unserialise(SEXP /*class*/, SEXP state) {
   });
 }
 
-/// An S4 instance, since `%*%` dispatches on nothing else before R 4.3.
-void set_class(SEXP x, const char* name, Type type) {
-  SEXP value = PROTECT(Rf_mkString(name));
+SEXP make_class_attribute(const char* name, bool is_single) {
+  SEXP value = Rf_mkString(name);
+  R_PreserveObject(value);
   SEXP package = Rf_install("package");
   Rf_setAttrib(value, package, PROTECT(Rf_mkString("weft")));
-  if (type == Type::single) Rf_setAttrib(value, single_mark, Rf_ScalarLogical(TRUE));
-  Rf_setAttrib(x, R_ClassSymbol, value);
-  SET_S4_OBJECT(x);
-  UNPROTECT(2);
+  if (is_single) Rf_setAttrib(value, single_mark, Rf_ScalarLogical(TRUE));
+  MARK_NOT_MUTABLE(value);
+  UNPROTECT(1);
+  return value;
 }
 
 /// R's own functions also copy the class to their results, which are single only if nothing would be lost.
@@ -257,6 +203,16 @@ bool is_saved_single(SEXP x) {
 }
 
 }  // namespace
+
+bool has_numbers(SEXP x) { return std::ranges::count(r_types, static_cast<SEXPTYPE>(TYPEOF(x))) != 0; }
+
+bool is_bare_vector(SEXP x) { return has_numbers(x) && ATTRIB(x) == R_NilValue; }
+
+bool is_weft_array(SEXP x) {
+  if (handle_of(x) == nullptr) return false;
+  SEXP names = Rf_getAttrib(x, R_ClassSymbol);
+  return Rf_length(names) == 1 && STRING_ELT(names, 0) == STRING_ELT(class_attributes[0][0], 0);
+}
 
 Type type_of(SEXP x) {
   if (const Handle* handle = handle_of(x)) return handle->type;
@@ -278,8 +234,8 @@ Value from_r(SEXP x) {
       throw Error(Code::type_mismatch, "a weft_array cannot keep the class '" + name + "'; convert it first");
     }
   }
-  if (type_of(x) == Type::single && handle == nullptr) return with_r_shape(upload(x, XLENGTH(x), true), x);
-  Value value = with_r_shape(handle != nullptr ? from_handle(x, *handle) : from_plain(x), x);
+  if (type_of(x) == Type::single && handle == nullptr) return with_r_shape(upload(x, true), x);
+  Value value = with_r_shape(handle != nullptr ? from_handle(x) : from_plain(x), x);
   value.plain =
       handle != nullptr ? value.plain && UploadCache::is_open() : Rf_inherits(x, "weft_array") == FALSE;
   return value;
@@ -288,7 +244,7 @@ Value from_r(SEXP x) {
 Array from_r(SEXP x, Type type) {
   const bool narrows =
       type == Type::single && TYPEOF(x) == REALSXP && Rf_isObject(x) == FALSE && handle_of(x) == nullptr;
-  return narrows ? with_r_shape(upload(x, XLENGTH(x), true), x).array : coerce(from_r(x).array, type);
+  return narrows ? with_r_shape(upload(x, true), x).array : coerce(from_r(x).array, type);
 }
 
 std::optional<Device> device_of(SEXP x) {
@@ -315,9 +271,10 @@ SEXP to_r(const Value& value, SEXP attributes) {
     throw Error(Code::unsupported, "R allows no dimension to exceed .Machine$integer.max");
   }
   // R asks for lengths where it cannot take an error, so one that is traced is given through a method.
-  Handle handle{.type = value.type(), .length = length.value_or(1), .value = value};
+  const Type type = value.type();
+  Handle handle{.type = type, .length = length.value_or(1), .value = value};
   handle.value->plain = value.plain && UploadCache::is_open();
-  return make_vector(handle, R_NilValue, [&](SEXP x) {
+  return make_vector(std::move(handle), R_NilValue, [&](SEXP x) {
     if (shape.size() > 1) {
       SEXP dim = PROTECT(Rf_allocVector(INTSXP, static_cast<R_xlen_t>(shape.size())));
       std::ranges::copy(shape, INTEGER(dim));
@@ -328,7 +285,9 @@ SEXP to_r(const Value& value, SEXP attributes) {
     for (int k = 0; length && k < Rf_length(attributes); ++k) {
       Rf_setAttrib(x, Rf_installChar(STRING_ELT(names, k)), VECTOR_ELT(attributes, k));
     }
-    set_class(x, length ? "weft_array" : "weft_varying", handle.type);
+    // An S4 instance, since `%*%` dispatches on nothing else before R 4.3.
+    Rf_setAttrib(x, R_ClassSymbol, class_attributes[length ? 0 : 1][type == Type::single ? 1 : 0]);
+    SET_S4_OBJECT(x);
   });
 }
 
@@ -341,7 +300,7 @@ SEXP to_r(const Values& values) {
 
 SEXP gather(SEXP x) {
   const Handle* handle = handle_of(x);
-  SEXP fresh = handle != nullptr && !handle->exposed ? download(*handle) : nullptr;
+  SEXP fresh = handle != nullptr && !handle->exposed ? download(x) : nullptr;
   if (fresh != nullptr && TYPEOF(fresh) == REALSXP) {
     const Preserved kept = preserve(fresh);
     warn_of_marked_nans({REAL(fresh), static_cast<std::size_t>(XLENGTH(fresh))});
@@ -357,17 +316,30 @@ SEXP gather(SEXP x) {
   });
 }
 
-UploadCache::UploadCache() { ++open_caches; }
-
-UploadCache::~UploadCache() {
-  if (--open_caches == 0) uploads.clear();
+void release_unless_shared(SEXP x) {
+  // The references to a wrapper say nothing of those to the vector inside it.
+  Handle* handle = unwrapped(x) == x ? handle_of(x) : nullptr;
+  if (handle == nullptr || MAYBE_SHARED(x)) return;
+  handle->value.reset();
+  handle->edit = nullptr;
 }
 
-bool UploadCache::is_open() { return open_caches > 0; }
+SEXP edited(SEXP x, bool replaces_variable, std::function<void(Array&)> edit) {
+  const Type type = type_of(x);
+  Handle handle{
+      .type = type, .length = XLENGTH(x), .value = stored_as(from_r(x).array, type), .edit = std::move(edit)};
+  return make_vector(std::move(handle), R_NilValue, [&](SEXP result) {
+    SHALLOW_DUPLICATE_ATTRIB(result, x);
+    if (replaces_variable) R_SetExternalPtrProtected(R_altrep_data1(result), x);
+  });
+}
 
 void register_vectors(DllInfo* library) {
   // Saved files refer to these names.
   single_mark = Rf_install("single");
+  class_attributes = {
+      {{make_class_attribute("weft_array", false), make_class_attribute("weft_array", true)},
+       {make_class_attribute("weft_varying", false), make_class_attribute("weft_varying", true)}}};
   classes = {{LGLSXP, R_make_altlogical_class("weft_logical", "weft", library)},
              {INTSXP, R_make_altinteger_class("weft_integer", "weft", library)},
              {REALSXP, R_make_altreal_class("weft_real", "weft", library)},
@@ -377,7 +349,7 @@ void register_vectors(DllInfo* library) {
   R_set_altreal_Elt_method(classes[REALSXP], element<double>);
   R_set_altcomplex_Elt_method(classes[CPLXSXP], element<Rcomplex>);
   for (const auto& [type, kind] : classes) {
-    wrapper_classes.insert(ALTREP_CLASS(R_tryWrap(PROTECT(Rf_allocVector(type, 1)))));
+    wrapper_classes.push_back(ALTREP_CLASS(R_tryWrap(PROTECT(Rf_allocVector(type, 1)))));
     UNPROTECT(1);
     R_set_altrep_Length_method(kind, [](SEXP x) { return handle_of(x)->length; });
     R_set_altrep_Duplicate_method(kind, duplicate);
