@@ -114,6 +114,56 @@ TEST(Fourier, FindsTheToneInALongSignal) {
   }
 }
 
+// The host's library takes these through tiles: full and partial ones, of short lines and of long ones.
+TEST(Fourier, LargeStridedAxesAgreeWithTheDefinition) {
+  std::vector<std::pair<Shape, Axes>> cases{
+      {{37, 130, 2}, {0, 1}}, {{131, 33}, {1}}, {{18, 17, 16}, {0, 1, 2}}, {{3, 40, 36, 2}, {1, 2}}};
+  if (sampling()) cases.resize(1);
+  for (const DType type : floating_types(f32)) {
+    for (const auto& [shape, axes] : cases) {
+      SCOPED_TRACE(std::string(name_of(type)) + ::testing::PrintToString(shape));
+      const Array a = noise(shape, type);
+      const Array spectrum = eval(fft(a, axes));
+      EXPECT_TRUE(close(spectrum, direct_transform(a, axes), 30 * epsilon(type)));
+      EXPECT_TRUE(close(ifft(spectrum, axes), a, 30 * epsilon(type)));
+      EXPECT_TRUE(close(fft(a, axes), spectrum, 0));
+      if (is_complex(type)) continue;
+      EXPECT_TRUE(close(irfft(rfft(a, axes), shape[axes[0]], axes), a, 30 * epsilon(type)));
+    }
+  }
+}
+
+// The host's library cuts these into two passes of short lines.
+TEST(Fourier, VeryLongLinesAgreeWithTheDefinition) {
+  if (Device::current().id() == "reference") GTEST_SKIP() << "too long for the interpreter";
+  std::vector<std::pair<DType, std::int64_t>> cases{{c128, 17 << 12}, {f64, 33 << 13}};
+  if (full_run()) cases.insert(cases.end(), {{c64, 1 << 17}, {f32, 1 << 19}, {f64, 2 * 729 * 725}});
+  for (const auto& [type, n] : cases) {
+    SCOPED_TRACE(name_of(type));
+    const HostArray given = noise({n, 2}, type);
+    const Array a = given.on_device(type);
+    const Array spectrum = eval(fft(a));
+    const HostArray found = spectrum;
+    for (const std::int64_t k : {n * 0, n / 4, n / 4 + 1, n / 2, n * 5 / 7, n - 1}) {
+      std::complex<long double> expected = 0;
+      for (std::int64_t j = 0; j < n; ++j) {
+        const double turns = static_cast<double>(j * k % n) / static_cast<double>(n);
+        expected += given.data[n + j] * std::polar(1.0, -2 * std::numbers::pi * turns);
+      }
+      EXPECT_LT(std::abs(found.data[n + k] - Complex(expected)), 100 * std::sqrt(n) * epsilon(type)) << k;
+    }
+    EXPECT_TRUE(close(ifft(spectrum), given, 30 * epsilon(type)));
+  }
+}
+
+TEST(Fourier, TheInverseIsScaledInTheKernelThatUsesIt) {
+  if (!has_library(Device::current().context(), runtime::LibraryKind::fft)) GTEST_SKIP();
+  const Array a = eval(noise({8, 6}, c128));
+  const experimental::Counters counters;
+  (void)eval(abs(ifft(a, {0, 1}) * a));
+  EXPECT_EQ(counters.launches(), 1);
+}
+
 TEST(Fourier, TakesEmptyArraysAndRefusesBadArguments) {
   EXPECT_EQ(fft(zeros({0, 3})).shape(), (Shape{0, 3}));
   EXPECT_EQ(irfft(rfft(zeros({4, 0})), 4).shape(), (Shape{4, 0}));

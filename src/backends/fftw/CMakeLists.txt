@@ -14,6 +14,6 @@ if(NOT WEFT_FFTW OR NOT WEFT_FFTW_INCLUDE_DIR OR NOT TBB_FOUND OR libraries MATC
   return()
 endif()
 
-weft_add_plugin(fftw fftw.cpp)
+weft_add_plugin(fftw direct.cpp fftw.cpp tiled.cpp)
 target_include_directories(weft-fftw SYSTEM PRIVATE ${WEFT_FFTW_INCLUDE_DIR})
 target_link_libraries(weft-fftw PRIVATE ${libraries} weft-threads)

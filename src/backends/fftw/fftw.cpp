@@ -1,142 +1,81 @@
 // The `fftw` plug-in: Fourier transforms on host memory.
-#include <fftw3.h>
-#include <pthread.h>
-
+//
+// No plan is measured, so a first call is quick and a transform gives the same bits every time. FFTW's
+// estimated plans are good for contiguous lines that fit in the cache, and tiled.h reduces the rest to those.
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <mutex>
 
+#include "backends/fftw/direct.h"
+#include "backends/fftw/tiled.h"
 #include "backends/threads/threads.h"
-#include "runtime/library.h"
 #include "runtime/pool.h"
-#include "support/error.h"
 
 namespace weft::fftw {
 namespace {
 
-using runtime::Transform;
 using Direction = Transform::Kind;
 
-/// The function for Real.
-#define WEFT_FFTW(name) runtime::form_for<Real>(fftwf_##name, fftw_##name, nullptr, nullptr)
-
-/// Only running a plan is thread-safe.
-constinit std::mutex planner;
-
-/// Runs FFTW's jobs on the threads that run kernels. Its own would be missing in a forked child.
-void share_out(void* (*job)(char*), char* jobs, std::size_t size, int count, void* /*unused*/) {
-  std::atomic<int> next = 0;
-  cpu::run_on_threads(std::min(count, cpu::thread_count()), [&] {
-    const cpu::StandardArithmetic arithmetic;
-    for (int k = next++; k < count; k = next++) job(jobs + size * static_cast<std::size_t>(k));
-  });
+/// Whether a transform with strided axes is better done one axis at a time, through tiles.
+bool suits_tiles(const Transform& transform) {
+  constexpr std::int64_t cached_points = 4096;
+  constexpr std::int64_t close_stride = 4;
+  constexpr std::int64_t longest_tiled = 1 << 18;
+  const auto strided = std::span(transform.lengths).subspan(transform.stride == 1 ? 1 : 0);
+  const std::int64_t points = transform.stride * transform.points();
+  return !strided.empty() && points > cached_points && points / strided.back() > close_stride &&
+         std::ranges::max(strided) <= longest_tiled;
 }
 
-struct Layout {
-  /// The slowest first, as FFTW wants them.
-  std::vector<fftw_iodim64> axes;
-  std::array<fftw_iodim64, 2> repeats{};
-
-  explicit Layout(const Transform& transform) {
-    std::int64_t in = transform.stride;
-    std::int64_t out = transform.stride;
-    for (const std::int64_t length : transform.lengths) {
-      const std::int64_t spectrum = axes.empty() ? length / 2 + 1 : length;
-      axes.insert(axes.begin(), {length, in, out});
-      in *= transform.kind == Direction::to_real ? spectrum : length;
-      out *= transform.kind == Direction::from_real ? spectrum : length;
-    }
-    repeats = {{{transform.batch, in, out}, {transform.stride, 1, 1}}};
-  }
-};
-
-/// About the most that FFTW allocates to plan a transform or to run it. It aborts the process if it cannot.
-std::size_t working_bytes(const Transform& transform) {
-  std::int64_t values = 0;
-  for (const std::int64_t length : transform.lengths) {
-    std::int64_t largest_prime = length;
-    for (std::int64_t factor = 2; factor * factor <= largest_prime;) {
-      if (largest_prime % factor == 0) {
-        largest_prime /= factor;
-      } else {
-        ++factor;
-      }
-    }
-    // A large prime factor becomes a convolution of twice its length, with several tables of that size.
-    values += length + 8 * largest_prime;
-  }
-  return static_cast<std::size_t>(values) * size_of(transform.type);
-}
-
-template <class Real>
 class Plan final : public runtime::FftPlan {
  public:
-  Plan(runtime::Context& device, Transform transform)
-      : transform_(std::move(transform)), working_bytes_(working_bytes(transform_)) {
+  Plan(runtime::Context& device, const Transform& transform)
+      : transform_(transform), working_bytes_(working_bytes(transform)) {
     runtime::require_host_room(device, working_bytes_, "FFTW");
-    const Layout layout(transform_);
-    // An estimated plan reads no data, and is the same in every run. It only notes the arrays' alignment.
-    alignas(64) std::array<Real, 16> in{};
-    alignas(64) std::array<Real, 16> out{};
-    const auto make = [&](auto planning, auto... rest) {
-      return planning(static_cast<int>(layout.axes.size()), layout.axes.data(), 2, layout.repeats.data(),
-                      rest..., FFTW_ESTIMATE);
-    };
-    constexpr std::int64_t points_per_thread = 1 << 14;
-    const std::int64_t points = transform_.stride * transform_.points() * transform_.batch;
-    const auto threads = std::clamp<std::int64_t>(points / points_per_thread, 1, cpu::thread_count());
-
     const cpu::StandardArithmetic arithmetic;
-    const std::scoped_lock lock(planner);
-    WEFT_FFTW(plan_with_nthreads)(static_cast<int>(threads));
-    if (transform_.kind == Direction::from_real) {
-      plan_ = make(WEFT_FFTW(plan_guru64_dft_r2c), in.data(), pairs(out.data()));
-    } else if (transform_.kind == Direction::to_real) {
-      plan_ = make(WEFT_FFTW(plan_guru64_dft_c2r), pairs(in.data()), out.data());
+    if (suits_tiles(transform)) {
+      add_pass_for_each_axis(device);
     } else {
-      plan_ = make(WEFT_FFTW(plan_guru64_dft), pairs(in.data()), pairs(out.data()),
-                   transform_.kind == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD);
+      add_whole_pass(device, transform);
     }
-    // FFTW would remember every problem that it has ever planned.
-    WEFT_FFTW(forget_wisdom)();
-    ensure(plan_ != nullptr, "FFTW found no plan");
-  }
-  Plan(const Plan&) = delete;
-  Plan& operator=(const Plan&) = delete;
-
-  ~Plan() override {
-    const std::scoped_lock lock(planner);
-    WEFT_FFTW(destroy_plan)(plan_);
   }
 
   runtime::BufferPtr run(const runtime::BufferPtr& input) override {
     runtime::BufferPtr result = transform_.allocate_result(input->context());
     runtime::require_host_room(input->context(), working_bytes_, "FFTW");
-    auto* in = static_cast<Real*>(input->memory());
-    auto* out = static_cast<Real*>(result->memory());
-    ensure(WEFT_FFTW(alignment_of)(in) == 0 && WEFT_FFTW(alignment_of)(out) == 0,
-           "a buffer is not aligned for FFTW");
     const cpu::StandardArithmetic arithmetic;
-    if (transform_.kind == Direction::from_real) {
-      WEFT_FFTW(execute_dft_r2c)(plan_, in, pairs(out));
-    } else if (transform_.kind == Direction::to_real) {
-      WEFT_FFTW(execute_dft_c2r)(plan_, pairs(in), out);
+    // One pass goes from the input to the result, and the others work in place on whichever is complex.
+    if (transform_.kind == Direction::to_real) {
+      for (const PassPtr& pass : std::span(passes_).subspan(1)) pass->run(input->memory(), input->memory());
+      passes_[0]->run(input->memory(), result->memory());
     } else {
-      WEFT_FFTW(execute_dft)(plan_, pairs(in), pairs(out));
+      passes_[0]->run(input->memory(), result->memory());
+      for (const PassPtr& pass : std::span(passes_).subspan(1)) pass->run(result->memory(), result->memory());
     }
     return result;
   }
 
  private:
-  static constexpr bool single = std::same_as<Real, float>;
-  static auto* pairs(Real* parts) {
-    return reinterpret_cast<std::conditional_t<single, fftwf_complex, fftw_complex>*>(parts);
+  void add_whole_pass(runtime::Context& device, const Transform& transform) {
+    const bool split = transform.stride == 1 && transform.lengths.size() == 1 && suits_four_steps(transform);
+    passes_.push_back(split ? four_step_pass(device, transform)
+                            : direct_pass(transform, threads_for(transform)));
+  }
+
+  void add_pass_for_each_axis(runtime::Context& device) {
+    Transform axis = transform_;
+    axis.batch *= transform_.points();
+    for (const std::int64_t length : transform_.lengths) {
+      axis.lengths = {length};
+      axis.batch /= length;
+      axis.stride == 1 ? add_whole_pass(device, axis) : passes_.push_back(tiled_pass(device, axis));
+      const bool halved = axis.kind == Direction::from_real || axis.kind == Direction::to_real;
+      axis.stride *= halved ? length / 2 + 1 : length;
+      if (halved) axis.kind = axis.kind == Direction::from_real ? Direction::forward : Direction::inverse;
+    }
   }
 
   Transform transform_;
   std::size_t working_bytes_;
-  std::conditional_t<single, fftwf_plan, fftw_plan> plan_ = nullptr;
+  std::vector<PassPtr> passes_;
 };
 
 class Fftw final : public runtime::Fft {
@@ -144,8 +83,7 @@ class Fftw final : public runtime::Fft {
   explicit Fftw(runtime::Context& device) : device_(&device) {}
 
   std::unique_ptr<runtime::FftPlan> plan(const Transform& transform) override {
-    if (transform.type == c64) return std::make_unique<Plan<float>>(*device_, transform);
-    return std::make_unique<Plan<double>>(*device_, transform);
+    return std::make_unique<Plan>(*device_, transform);
   }
 
  private:
@@ -153,14 +91,7 @@ class Fftw final : public runtime::Fft {
 };
 
 std::unique_ptr<runtime::Library> open(runtime::Context& device) {
-  static std::once_flag started;
-  std::call_once(started, [] {
-    ensure(fftw_init_threads() != 0 && fftwf_init_threads() != 0, "FFTW did not start");
-    fftw_threads_set_callback(share_out, nullptr);
-    fftwf_threads_set_callback(share_out, nullptr);
-    const auto unlock = [] { planner.unlock(); };
-    pthread_atfork([] { planner.lock(); }, unlock, unlock);
-  });
+  start();
   return std::make_unique<Fftw>(device);
 }
 
