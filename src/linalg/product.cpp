@@ -39,6 +39,14 @@ Array fused_product(const Array& a, const Array& b, const Extents& shape) {
   return with_shape(fold(ir::Op::add, products, Folding(extents_of(products), 1)), shape);
 }
 
+/// Whether the CPU's own kernel is the quicker. With so few terms for each result, BLAS spends its time
+/// packing and writing, and a fused product can feed a sum or a minimum without being written at all.
+bool is_thin(const runtime::Product& p, const Array& a) {
+  // Lanes run down the columns of `a`, so those must be long and contiguous.
+  return is_float(p.type) && p.pages == 1 && p.k <= 16 && p.m >= 64 && p.n > 1 && p.m * p.n >= 1 << 15 &&
+         !is_offloaded(a.device().context()) && !look_through_transposes(a).transposed;
+}
+
 /// BLAS transposes and conjugates an operand as it reads it, so neither needs a copy.
 runtime::Product::Factor factor_of(const Array& a, const Extents& pages) {
   const bool shared = is_single(pages_of(a));
@@ -93,6 +101,12 @@ Array multiply(const Array& a, const Array& b) {
     return fused_product(a, b, shape);
   }
   const WholeArrayScope whole({a, b});
+  if (is_thin(p, a)) {
+    // A constant length lets the sum be unrolled in every kernel, however the other sizes change.
+    const Extent k = Extent::fixed(p.k);
+    return fused_product(with_shape(a, {shape[0], k}), Array(stage(with_shape(b, {k, shape[1]}).node())),
+                         shape);
+  }
   runtime::Context& device = runtime::current_context();
   if (!has_library(device, runtime::LibraryKind::lapack) || sums_in_order()) {
     // Stored operands make every product the same kernel, which the device tiles.

@@ -68,7 +68,11 @@ Array matrix_2x2(double a, double b, double c, double d) {
 
 TEST(Matmul, AgreesWithLoopsForEveryOrientation) {
   for (const DType type : floating_types(c64)) {
-    for (const auto [m, k, n] : {std::array{17, 140, 19}, {30, 40, 1}, {1, 40, 30}, {2, 3, 2}, {3, 0, 2}}) {
+    std::vector<std::array<int, 3>> sizes{{17, 140, 19}, {30, 40, 1}, {1, 40, 30}, {2, 3, 2}, {3, 0, 2}};
+    // The host's threads share these, by rows or by columns.
+    if (Device::current().id() == "cpu" && (type == c128 || full_run()))
+      sizes.insert(sizes.end(), {{301, 45, 40}, {40, 45, 301}, {301, 220, 1}, {1, 220, 301}});
+    for (const auto [m, k, n] : sizes) {
       const Array a = noise({m, k}, type);
       const Array b = noise({k, n}, type, 2);
       const HostArray expected = times(a, b);
@@ -94,6 +98,19 @@ TEST(Matmul, PassesTransposesToTheLibraryWithoutCopies) {
   const Array c = eval(matmul(conj(transpose(a)), transpose(b)));
   EXPECT_EQ(counters.launches(), 0);
   EXPECT_EQ(counters.allocated_bytes(), 30 * 40 * 16);
+}
+
+TEST(Matmul, AThinProductOnTheCpuFeedsAMinimumWithoutBeingStored) {
+  if (Device::current().id() != "cpu") GTEST_SKIP();
+  const Array a = noise({4100, 5}, f64);
+  const Array b = noise({5, 8}, f64, 2);
+  const Counters counters;
+  const Array least = eval(min(matmul(a, b), {1}));
+  EXPECT_EQ(counters.launches(), 1);
+  EXPECT_EQ(counters.allocated_bytes(), 4100 * 8);
+  const HostArray product = times(a, b);
+  EXPECT_TRUE(close(matmul(a, b), product, 20 * epsilon(f64)));
+  EXPECT_TRUE(close(least, min(product.on_device(f64), {1}), 20 * epsilon(f64)));
 }
 
 TEST(Matmul, GramMatricesAreExactlyHermitian) {

@@ -103,13 +103,25 @@ int with_workspace(const Matrix& a, const auto& routine) {
   return checked(routine(Room<T>(a, size).data(), narrow(size)));
 }
 
+/// Cuts the longer side of a page's result into `pieces`, and computes one of them.
 template <class T>
-void multiply_page(const Product& p, std::int64_t page) {
-  const T* a = static_cast<const T*>(p.a.buffer->memory()) + page * p.a.page_step;
-  const T* b = static_cast<const T*>(p.b.buffer->memory()) + page * p.b.page_step;
-  T* c = static_cast<T*>(p.c->memory()) + page * p.m * p.n;
-  const int m = narrow(p.m);
-  const int n = narrow(p.n);
+void multiply_piece(const Product& p, std::int64_t page, std::int64_t piece, std::int64_t pieces) {
+  const bool cuts_rows = p.m > p.n;
+  const std::int64_t side = std::max(p.m, p.n);
+  // Pieces start on cache lines, unless they are short.
+  const std::int64_t unit = side >= 64 * pieces ? 16 : 1;
+  const std::int64_t first = side * piece / pieces / unit * unit;
+  const std::int64_t last = piece + 1 == pieces ? side : side * (piece + 1) / pieces / unit * unit;
+  const std::int64_t row = cuts_rows ? first : 0;
+  const std::int64_t column = cuts_rows ? 0 : first;
+
+  const T* a = static_cast<const T*>(p.a.buffer->memory()) + page * p.a.page_step +
+               row * (p.a.use == Use::plain ? 1 : p.a.column_step);
+  const T* b = static_cast<const T*>(p.b.buffer->memory()) + page * p.b.page_step +
+               column * (p.b.use == Use::plain ? p.b.column_step : 1);
+  T* c = static_cast<T*>(p.c->memory()) + (page * p.n + column) * p.m + row;
+  const int m = narrow(cuts_rows ? last - first : p.m);
+  const int n = narrow(cuts_rows ? p.n : last - first);
   const int k = narrow(p.k);
   const int lda = narrow(p.a.column_step);
   const int ldb = narrow(p.b.column_step);
@@ -118,10 +130,10 @@ void multiply_page(const Product& p, std::int64_t page) {
   const bool plain_a = p.a.use == Use::plain;
   const bool plain_b = p.b.use == Use::plain;
 
-  const bool by_column = n == 1 && p.b.use != Use::adjoint;
-  const bool by_row = m == 1 && p.a.use != Use::adjoint && p.b.use != Use::adjoint;
+  const bool by_column = p.n == 1 && p.b.use != Use::adjoint;
+  const bool by_row = p.m == 1 && p.a.use != Use::adjoint && p.b.use != Use::adjoint;
   // Some of OpenBLAS's routines scale the old result by zero, which would keep a NaN.
-  if (by_column || by_row) std::fill_n(c, p.m * p.n, T{});
+  if (by_column || by_row) std::fill_n(c, std::max(m, n), T{});
   if (by_column) {
     WEFT_BLAS(gemv)(CblasColMajor, code_of(p.a.use), plain_a ? m : k, plain_a ? k : m, one, a, lda, b, 1, one,
                     c, 1);
@@ -133,7 +145,7 @@ void multiply_page(const Product& p, std::int64_t page) {
         CblasColMajor, CblasUpper, code_of(p.a.use), n, k, 1, a, lda, 0, c, n);
   } else {
     WEFT_BLAS(gemm)(CblasColMajor, code_of(p.a.use), code_of(p.b.use), m, n, k, one, a, lda, b, ldb, zero, c,
-                    m);
+                    narrow(p.m));
   }
 }
 
@@ -202,34 +214,66 @@ int singular_values(const Matrix& a, const Matrix& values, const Matrix* u, cons
   });
 }
 
-/// Calls `f` with a value of an element type, in the arithmetic that LAPACK assumes.
+/// While one lives, OpenBLAS shares its work among threads of its own. At other times it stays on the calling
+/// thread, and those sleep. The setting is global, so calls that overlap may get more or fewer than they ask.
+class OwnThreads {
+ public:
+  OwnThreads() {
+    ++users;
+    openblas_set_num_threads(cpu::thread_count());
+  }
+  OwnThreads(const OwnThreads&) = delete;
+  OwnThreads& operator=(const OwnThreads&) = delete;
+  ~OwnThreads() {
+    if (--users == 0) openblas_set_num_threads(1);
+  }
+
+ private:
+  static inline std::atomic<int> users = 0;
+};
+
+/// Calls `f` with a value of an element type, in the arithmetic that LAPACK assumes, and with its threads.
 decltype(auto) typed(DType type, const auto& f) {
   const cpu::StandardArithmetic arithmetic;
+  const OwnThreads threads;
   return runtime::with_floating_type(type, f);
 }
 
 class OpenBlas final : public runtime::Lapack {
  public:
-  OpenBlas() { openblas_set_num_threads(cpu::thread_count()); }
+  /// Its workers start here, just after `open` has made room for them.
+  OpenBlas() { const OwnThreads started; }
 
+  // Programs alternate short products with kernels. Two sets of threads that each spin for more work would
+  // take the cores from each other, so only a long product is left to OpenBLAS's.
   void multiply(const Product& p) override {
-    std::atomic<std::int64_t> next = 0;
-    // OpenBLAS shares out a large page by itself, and keeps a small one on the calling thread.
-    constexpr double small_page = 32 * 32 * 32;
+    constexpr double long_page = 1 << 27;
+    constexpr double least_share = 1 << 18;
     const double steps = static_cast<double>(p.m * p.n) * static_cast<double>(p.k);
-    const auto share = static_cast<std::int64_t>(std::max(1.0, 8 * small_page / steps));
-    const auto work = [&] {
-      typed(p.type, [&]<class T>(T) {
-        for (std::int64_t first = 0; (first = next.fetch_add(share)) < p.pages;) {
-          for (auto page = first; page < std::min(first + share, p.pages); ++page) multiply_page<T>(p, page);
+    if (steps >= long_page || (p.hermitian && p.pages == 1 && steps >= 16 * least_share)) {
+      return typed(p.type, [&]<class T>(T) {
+        for (std::int64_t page = 0; page < p.pages; ++page) multiply_piece<T>(p, page, 0, 1);
+      });
+    }
+    // A product with a vector waits for memory, and takes about as long as one with eight columns.
+    const double work = steps * (p.m == 1 || p.n == 1 ? 8 : 1);
+    const auto threads = static_cast<int>(
+        std::clamp<double>(work * static_cast<double>(p.pages) / least_share, 1, cpu::thread_count()));
+    const std::int64_t pieces =
+        p.hermitian ? 1 : std::clamp<std::int64_t>(threads / p.pages, 1, std::max(p.m, p.n));
+    const std::int64_t jobs = p.pages * pieces;
+    const auto share = static_cast<std::int64_t>(std::max(1.0, least_share / work));
+    std::atomic<std::int64_t> next = 0;
+    const auto take_jobs = [&] {
+      const cpu::StandardArithmetic arithmetic;
+      runtime::with_floating_type(p.type, [&]<class T>(T) {
+        for (std::int64_t first = 0; (first = next.fetch_add(share)) < jobs;) {
+          for (auto job = first; job < std::min(first + share, jobs); ++job)
+            multiply_piece<T>(p, job / pieces, job % pieces, pieces);
         }
       });
     };
-    if (steps <= 8 * small_page && p.pages > share) {
-      cpu::run_on_threads(std::min(cpu::thread_count(), openblas_get_num_threads()), work);
-    } else {
-      work();
-    }
+    threads == 1 || jobs == 1 ? take_jobs() : cpu::run_on_threads(threads, take_jobs);
   }
 
   void solve_triangular(const Matrix& a, Triangle triangle, Use use, const Matrix& b) override {
