@@ -11,6 +11,7 @@
 #include "array/promote.h"
 #include "array/slot.h"
 #include "ops/arithmetic.h"
+#include "ops/power.h"
 
 namespace weft {
 
@@ -115,6 +116,17 @@ Array complex_power(const Operand& a, const Operand& b, DType type) {
       exponent == trunc(n) && n != 0 && abs(n) <= 1024 && !(imag(base) == 0 && real(base) > 0);
   const Array product = whole_power(base, convert(select(multiplies, n, 1), i32));
   return select(multiplies && isfinite(product) && product != 0, product, operate_as(type, Op::pow, {a, b}));
+}
+
+/// An exponent that was read from an array may be anything next time, so it does not shape the code.
+Array real_power(const Array& base, const Array& exponent) {
+  const NodePtr node = exponent.node();
+  if (node->form == Node::Form::literal && node->literal.origin != Literal::Origin::data) {
+    const auto number = ir::from_bits<double>(ir::convert(node->literal.re, node->type, f64));
+    if (is_small_exponent(number))
+      return small_power(expand(base, broadcast_shape(base.node()->shape, node->shape)), number);
+  }
+  return operate(Op::pow, {base, exponent});
 }
 
 /// z / abs(z), scaled first where the magnitude would overflow, or lose digits as a subnormal.
@@ -228,7 +240,7 @@ Array square(const Operand& a) {
 Array pow(const Operand& a, const Operand& b) {
   const Operation operation("pow", b.where());
   const DType type = number_type({a, b});
-  if (is_float(type)) return operate_as(type, Op::pow, {a, b});
+  if (is_float(type)) return real_power(promoted(a, type), promoted(b, type));
   if (!is_integer(number_type({b}))) return complex_power(a, b, type);
   return whole_power(promoted(a, type), convert(b.array(), number_type({b})));
 }

@@ -1,13 +1,13 @@
 #include "matlab/operators/power.h"
 
 #include <cmath>
-#include <limits>
 
 #include "matlab/values/checks.h"
 #include "matlab/values/narrowing.h"
 #include "matlab/values/scalars.h"
 #include "ops/arithmetic.h"
 #include "ops/generate.h"
+#include "ops/power.h"
 #include "weft/elementwise.h"
 
 namespace weft::matlab {
@@ -42,23 +42,13 @@ Array multiplied_out(const Array& a, int count) {
   return narrowing_arithmetic(Op::mul, half, half);
 }
 
-/// x^3 with one rounding, as pow gives it: fused multiply-adds recover what the two products lose.
-Term cube(const Term& x) {
-  const auto lost = [](const Term& p, const Term& q) {
-    return Term(p.out(), p.out().op(Op::fma, p.value(), q.value(), (-(p * q)).value()));
-  };
-  const Term square = x * x;
-  const Term correction = lost(square, x) + lost(x, x) * x;
-  const Term corrects = abs(correction) > 0 && abs(correction) < std::numeric_limits<double>::infinity();
-  return select(corrects, square * x + correction, square * x);
-}
-
 /// A whole power of a complex number, given as a product, except where that number is real.
 Array unless_real(const Array& product, const Array& base, const Array& real_base, double exponent) {
   const auto formula = [exponent](const Term& usual, const Term& z, const Term& is_real) {
     const detail::Mutable result(usual);
-    only_if(is_real,
-            [&] { result.set((exponent == 3 ? cube(z.real()) : pow(z.real(), exponent)).to(z.type())); });
+    only_if(is_real, [&] {
+      result.set((exponent == 3 ? detail::small_power(z.real(), 3) : pow(z.real(), exponent)).to(z.type()));
+    });
     return result.get();
   };
   return detail::map_terms(base.dtype(), detail::arithmetic_work, formula, product, base, real_base);
@@ -76,8 +66,7 @@ Array real_power(const Array& a, const Array& b) {
     return detail::make_literal(a.dtype(), {.re = power, .origin = origin});
   }
   const auto exponent = settled_exponent(b);
-  // Adding 0 turns -0 into 0, as pow does.
-  if (exponent == 0.5) return exact(Op::sqrt, exact(Op::add, a, constant(0, a.dtype())));
+  if (exponent && detail::is_small_exponent(*exponent)) return detail::small_power(a, *exponent);
   Array power = y || !count_of(b.node()->shape).is(1)
                     ? exact(Op::pow, a, b)
                     : detail::map_terms(a.dtype(), detail::function_work, square_or_power, a, b);
@@ -107,9 +96,7 @@ Array float_power(const Array& a, const Array& b, const Array& real_base, bool s
   const bool real_operands = !is_complex(a.dtype()) && !is_complex(b.dtype());
   const auto exponent = settled_exponent(b);
   const bool whole = exponent && *exponent == std::floor(*exponent);
-  if (scalars && real_operands && exponent == 3.0)
-    return literal_number(a) ? real_power(a, b)
-                             : detail::map_terms(a.dtype(), detail::arithmetic_work, cube, a);
+  if (scalars && real_operands && exponent == 3.0) return real_power(a, b);
   // These are the powers that Octave multiplies out too.
   if (whole && *exponent != 0 &&
       (real_operands ? *exponent >= -1 && *exponent <= 3 : std::abs(*exponent) <= 1024)) {
