@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/bracket.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
 #include "ops/reorder.h"
@@ -43,19 +44,21 @@ DType result_type(Interpolation method, const Array& values, std::initializer_li
 
 /// The knot whose value a method other than linear takes.
 Term chosen_knot(const Input& knots, const Term& x, Interpolation method) {
-  return bisect(0, knots.count() - 1, [&](const Term& j) {
-    if (method == Interpolation::next) return mixed(ir::Op::lt, knots[j], x);
-    return at_most(method == Interpolation::previous ? knots[j + 1] : midpoint(knots[j], knots[j + 1]), x);
-  });
+  const auto has_passed = [&](const Term& knot) {
+    return method == Interpolation::next ? mixed(ir::Op::lt, knot, x) : at_most(knot, x);
+  };
+  const auto [k, left, right] = find_bracket(knots, x, has_passed);
+  const Term boundary = method == Interpolation::next       ? left
+                        : method == Interpolation::previous ? right
+                                                            : midpoint(left, right);
+  return k + has_passed(boundary).to(i64);
 }
 
 /// The interval of knots that holds a point, or the outermost one.
-struct Piece {
+struct Piece : Bracket {
   Piece(const Input& knots, const Term& point)
-      : x(point),
-        k(bisect(1, knots.count() - 1, [&](const Term& j) { return at_most(knots[j], point); }) - 1),
-        left(knots[k]),
-        right(knots[k + 1]) {}
+      : Bracket(find_bracket(knots, point, [&](const Term& knot) { return at_most(knot, point); })),
+        x(point) {}
 
   [[nodiscard]] Term nearer_knot() const { return k + (minus(x, left) >= minus(right, x)).to(i64); }
   [[nodiscard]] Term fraction() const { return over(minus(x, left), right - left); }
@@ -89,9 +92,6 @@ struct Piece {
   }
 
   Term x;
-  Term k;
-  Term left;
-  Term right;
 };
 
 /// Applies `test(first knot, point, last knot)` to each point.

@@ -1,5 +1,6 @@
 // What sorted data makes easy: middles, searches and groups.
 #include "array/trace.h"
+#include "ops/bracket.h"
 #include "ops/fold.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
@@ -11,12 +12,26 @@
 namespace weft::detail {
 namespace {
 
-Array count_while(const Array& table, const Array& values,
-                  Term (*holds)(const Term& entry, const Term& value)) {
+/// Whether a table may well be a regular grid, as edges and knots often are and the members of a set are not.
+enum class Spacing : std::uint8_t { perhaps_even, any };
+
+Term is_at_most(const Term& entry, const Term& value) { return !precedes(value, entry); }
+
+template <Term (*Holds)(const Term& entry, const Term& value), Spacing Table>
+Array count_while(const Array& table, const Array& values) {
   return generate(i64, extents_of(values), {table, values}, loop_work,
-                  [holds](const ElementIndex& at, const Inputs& in) {
+                  [](const ElementIndex& at, const Inputs& in) {
                     const Term value = in[1].at(at.axes());
-                    return bisect(0, in[0].count(), [&](const Term& k) { return holds(in[0][k], value); });
+                    const Term count = in[0].count();
+                    const auto holds = [&](const Term& entry) { return Holds(entry, value); };
+                    if (Table == Spacing::any)
+                      return bisect(0, count, [&](const Term& k) { return holds(in[0][k]); });
+                    const Mutable found(count.like(0));
+                    only_if(count > 0, [&] {
+                      const auto [k, left, right] = find_bracket(in[0], value, holds);
+                      found.set(minimum(k + holds(left).to(i64) + holds(right).to(i64), count));
+                    });
+                    return found.get();
                   });
 }
 
@@ -83,14 +98,16 @@ std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis) {
 }
 
 Array count_up_to(const Array& table, const Array& values) {
-  return count_while(table, values,
-                     [](const Term& entry, const Term& value) { return !precedes(value, entry); });
+  return count_while<is_at_most, Spacing::perhaps_even>(table, values);
 }
 
-Array count_below(const Array& table, const Array& values) { return count_while(table, values, precedes); }
+Array count_below(const Array& table, const Array& values) {
+  return count_while<precedes, Spacing::perhaps_even>(table, values);
+}
 
 Array last_match(const Array& table, const Array& values) {
-  return generate(i64, extents_of(values), {table, values, count_up_to(table, values)}, arithmetic_work,
+  const Array counts = count_while<is_at_most, Spacing::any>(table, values);
+  return generate(i64, extents_of(values), {table, values, counts}, arithmetic_work,
                   [](const ElementIndex& at, const Inputs& in) {
                     const Term last = in[2].at(at.axes()) - 1;
                     const Term value = in[1].at(at.axes());
