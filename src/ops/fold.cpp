@@ -194,6 +194,8 @@ bool Folding::is_parallel(const Array& a) const {
   if (Trace::current() != nullptr) return false;
   const std::int64_t results = count_of(result).known();
   if (results == 0) return false;
+  // The host combines the partials, so this takes one launch, as a loop would, and the terms fill the lanes.
+  if (results == 1 && !is_offloaded(a.device().context())) return count.known() > ir::sequential_terms;
   // Fewer results than this leave a GPU idle, and sharing one among threads would scatter their loads.
   if (is_offloaded(a.device().context()) && !is_leading() && count.known() > ir::sequential_terms &&
       results < 65536 && lies_in_memory(*a.node())) {
@@ -206,6 +208,8 @@ bool Folding::is_parallel(const Array& a) const {
 }
 
 Array fold(Op combine, const Array& a, const Folding& folding) {
+  if (a.node()->form == Node::Form::literal && (combine == Op::bit_and || combine == Op::bit_or))
+    return with_shape(a, folding.result);
   if (std::optional<Array> result = fold_through_transpose(combine, a, folding)) return *std::move(result);
   const NodePtr node =
       (combine == Op::add ? disturbed(Experiment::Role::summand, a, folding.count) : a).node();
@@ -252,7 +256,12 @@ Array fold_position(Op combine, const Array& a, const Folding& folding) {
     const Array terms(for_reuse(node));
     const Array best = fold(combine, terms, folding);
     const Array position = with_shape(positions(folding.count), folding.terms);
-    return fold(Op::min, select(terms == best || best != best, position, folding.count.array()), folding);
+    const auto if_best = [](const Term& x, const Term& extreme, const Term& k, const Term& none) {
+      return select(x == extreme || isnan(extreme), k, none);
+    };
+    return fold(Op::min,
+                map_terms(i64, arithmetic_work, if_best, terms, best, position, folding.count.array()),
+                folding);
   }
   const auto formula = [combine](Lowering& out, Index& index, const Expression& self) {
     const NodePtr& source = self.inputs[0];
@@ -263,10 +272,10 @@ Array fold_position(Op combine, const Array& a, const Folding& folding) {
     const Value k = out.begin_for(out.size_of(axes.count));
     const Value x = axes.term(out, source, at, k).re;
     const Value old = out.read(best);
-    const Value next = out.op(combine, old, x);
-    const Value changed = out.op(Op::ne, next, old);
-    const Value better = out.op(Op::bit_and, changed, out.op(Op::eq, x, x));
-    out.write(best, next);
+    // While the best is NaN, any number beats it.
+    const Value no_better = combine == Op::min ? out.op(Op::le, old, x) : out.op(Op::le, x, old);
+    const Value better = out.op(Op::bit_and, out.op(Op::bit_not, no_better), out.op(Op::eq, x, x));
+    out.write(best, out.select(better, x, old));
     out.write(where, out.select(better, k, out.read(where)));
     out.end();
     return Scalar{out.read(where)};

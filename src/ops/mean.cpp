@@ -11,6 +11,7 @@
 #include "array/trace.h"
 #include "ir/sum_order.h"
 #include "ops/generate.h"
+#include "ops/host_partials.h"
 #include "ops/reorder.h"
 #include "weft/elementwise.h"
 
@@ -80,9 +81,14 @@ Array amended_by_kernels(const Array& quotient, const Array& a, const Folding& f
     const Term searched = minimum(Term(out, out.size_of(folding.count)), nans == Nans::skipped ? 64 : 1);
     return sample_of(term, searched, nans).scalar();
   };
-  const Array first_sample = derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
-  const Array suspect =
-      map_terms(boolean, arithmetic_work, is_suspect, quotient, first_sample) || isnan(first_sample);
+  // With the quotient on the host, the test is made there too.
+  const bool on_host = quotient.node()->form == Node::Form::literal;
+  Array first_sample = on_host && nans == Nans::included && a.node()->state().buffer
+                           ? make_literal(type, peek(a.node(), 0), folding.result)
+                           : derive(type, folding.result, {.inputs = {a.node()}, .formula = any_term});
+  if (on_host) first_sample = as_literal(first_sample);
+  const auto is_in_doubt = [](const Term& mean, const Term& x) { return is_suspect(mean, x) || isnan(x); };
+  const Array suspect = map_terms(boolean, arithmetic_work, is_in_doubt, quotient, first_sample);
   if (peek(fold_all(Op::bit_or, suspect).node(), 0).re == 0) return quotient;
 
   const Array sample = nans == Nans::skipped ? fold(Op::max, a, folding) : first_sample;

@@ -4,10 +4,12 @@
 
 #include <limits>
 
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/trace.h"
 #include "ir/rare.h"
 #include "ops/generate.h"
+#include "ops/host_partials.h"
 #include "ops/mean.h"
 #include "ops/rearrange.h"
 #include "ops/sort.h"
@@ -71,6 +73,11 @@ Array unless_out_of_range(const Array& plain, bool squared,
   if (Trace::current() != nullptr && !is_single(shape)) {
     // A variable would hold every result in each element's scratch memory, although few may be read.
     return select(map_terms(boolean, arithmetic_work, is_in_range, plain), plain, scaled(plain));
+  }
+  if (Trace::current() == nullptr && is_single(shape) && Experiment::current() == nullptr) {
+    // The host has to look at it anyway, and then needs no kernel for the test.
+    const Array found = as_literal(plain);
+    return map_terms(boolean, arithmetic_work, is_in_range, found).item<bool>() ? found : scaled(found);
   }
   Var result = eval(plain);
   const Array usable = map_terms(boolean, arithmetic_work, is_in_range, Array(result));

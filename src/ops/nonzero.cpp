@@ -1,4 +1,8 @@
 // Listing the positions that a mask selects.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "array/evaluate.h"
@@ -84,6 +88,69 @@ Array on_device(const NodePtr& mask) {
   return make_stored(i64, {starts.back()}, list);
 }
 
+/// The positions of the bits that are set in a byte.
+struct SetBits {
+  std::array<std::int64_t, 8> positions{};
+  std::int64_t count = 0;
+};
+constexpr std::array<SetBits, 256> set_bits = [] {
+  std::array<SetBits, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    for (std::int64_t bit = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1U) != 0) table[byte].positions[table[byte].count++] = bit;
+    }
+  }
+  return table;
+}();
+
+/// Eight elements of a mask, as bytes of 0 or 1. Foreign memory may hold any byte for true.
+std::uint64_t eight_flags(const std::uint8_t* mask) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t low_bits = 0x7F7F7F7F7F7F7F7F;
+  std::uint64_t word = 0;
+  std::memcpy(&word, mask, sizeof word);
+  return ((((word & low_bits) + low_bits) | word) & ~low_bits) >> 7U;
+}
+
+/// For a mask in the host's memory. A kernel's lanes would each store at a place of their own, one at a time.
+/// Here a table lists eight elements at once, with no branch on their values.
+Array on_host(runtime::Context& device, const std::uint8_t* mask, std::int64_t count) {
+  constexpr std::int64_t group = 64;
+  const auto count_group = [&](std::int64_t first) -> std::int64_t {
+    if (first + group > count) return count - first - std::count(mask + first, mask + count, 0);
+    std::uint64_t sums = 0;
+    for (std::int64_t k = 0; k < group; k += 8) sums += eight_flags(mask + first + k);
+    return static_cast<std::int64_t>(sums * 0x0101010101010101 >> 56U);
+  };
+  std::int64_t total = 0;
+  for (std::int64_t first = 0; first < count; first += group) total += count_group(first);
+
+  const runtime::BufferPtr buffer = allocate(device, i64, {total});
+  auto* next = static_cast<std::int64_t*>(buffer->memory());
+  const std::int64_t* const end = next + total;
+  for (std::int64_t first = 0; next < end && first < count; first += group) {
+    if (count_group(first) == 0) continue;
+    // The table writes beyond the positions that it finds, so the last few are listed one by one.
+    if (end - next < group) {
+      for (std::int64_t k = first; next < end && k < std::min(first + group, count); ++k) {
+        *next = k;
+        next += mask[k] != 0 ? 1 : 0;
+      }
+      continue;
+    }
+    for (std::int64_t k = first; k < first + group; k += 8) {
+      // The product gathers the eight flags in its top byte.
+      const SetBits& found = set_bits[eight_flags(mask + k) * 0x0102040810204080 >> 56U];
+      std::array<std::int64_t, 8> positions = found.positions;
+#pragma GCC unroll 8
+      for (std::int64_t& position : positions) position += k;
+      std::memcpy(next, positions.data(), sizeof positions);
+      next += found.count;
+    }
+  }
+  return make_stored(i64, {total}, buffer);
+}
+
 }  // namespace
 
 Array nonzero_positions(const Array& mask) {
@@ -92,7 +159,10 @@ Array nonzero_positions(const Array& mask) {
   if (node->region != 0) return in_kernel(node);
   const DeviceScope scope{Device(common_device({&node, 1}))};
   const Untraced untraced;
-  return on_device(node);
+  if (is_offloaded(common_device({&node, 1}))) return on_device(node);
+  const runtime::BufferPtr flags = evaluate(node);
+  return on_host(flags->context(), static_cast<const std::uint8_t*>(flags->memory()),
+                 count_of(node->shape).known());
 }
 
 Array outermost_nonzero(const Array& mask, bool last) {

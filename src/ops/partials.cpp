@@ -3,10 +3,13 @@
 #include <bit>
 #include <limits>
 
+#include "array/evaluate.h"
+#include "array/experiment.h"
 #include "array/map.h"
 #include "ir/sum_order.h"
 #include "ops/arithmetic.h"
 #include "ops/generate.h"
+#include "ops/host_partials.h"
 #include "ops/reorder.h"
 
 namespace weft::detail {
@@ -37,91 +40,134 @@ Term flags_of(const Term& x, const Term& safe) {
          bit(!(x > -infinity), minus_infinity);
 }
 
-/// A kernel with an element for each partial of each block.
-class BlockKernel {
+/// A fold as plain numbers, which a formula can capture. It has a bit for each axis that is longer than 1.
+struct FoldAxes {
+  explicit FoldAxes(const Folding& folding) : leading(folding.is_leading() ? 1 : 0) {
+    for (std::size_t axis = 0; axis < folding.terms.size(); ++axis) {
+      if (!folding.terms[axis].is(1)) folded |= 1U << axis;
+      if (!extent_of(folding.result, axis).is(1)) kept |= 1U << axis;
+    }
+  }
+
+  std::uint32_t folded = 0;
+  std::uint32_t kept = 0;
+  std::uint32_t leading;
+};
+
+/// Has an element for each partial of each block.
+Extents shape_of_partials(const Folding& folding) {
+  const Extent lanes = Extent::fixed(ir::block_partials);
+  const Extent blocks = pieces(folding.count.known(), ir::block_terms);
+  const Extent results = count_of(folding.result);
+  return folding.is_leading() ? Extents{lanes, blocks, results} : Extents{results, lanes, blocks};
+}
+
+Partials partials_in(runtime::BufferPtr buffer, runtime::BufferPtr flags, const Folding& folding) {
+  const std::int64_t results = count_of(folding.result).known();
+  const std::int64_t count = pieces(folding.count.known(), ir::block_terms) * ir::block_partials;
+  const bool leading = folding.is_leading();
+  return {std::move(buffer), std::move(flags), leading ? 1 : results, count, leading ? results : 1};
+}
+
+/// One element of that shape.
+class Partial {
  public:
-  BlockKernel(const NodePtr& node, const Folding& folding)
-      : out(*node->device),
-        node_(node),
-        folding_(folding),
-        leading_(folding.is_leading()),
-        results_(count_of(folding.result)),
-        blocks_(pieces(folding.count.known(), ir::block_terms)),
-        shape_(leading_ ? Extents{lanes, blocks_, results_} : Extents{results_, lanes, blocks_}),
-        index_(out.over_domain(shape_, false)) {
-    out.fast = fast_math();
-    out.locate(Operation::current().site);
-    const std::vector<Value> axes = index_.axes(out);
-    lane = {out, axes[leading_ ? 0 : 1]};
-    start_ = Term(out, axes[leading_ ? 1 : 2]) * ir::block_terms;
-    at_ = Index(folding.result, axes[leading_ ? 2 : 0]).axes(out);
-    terms = minimum(Term(out, out.size_of(folding.count)) - start_, ir::block_terms);
+  Partial(const ElementIndex& at, const Input& array, FoldAxes axes)
+      : lane(at.axis(axes.leading != 0 ? 0 : 1)),
+        count(lane.like(1)),
+        array_(array),
+        axes_(axes),
+        start_(at.axis(axes.leading != 0 ? 1 : 2) * ir::block_terms),
+        at_(std::bit_width(axes.folded | axes.kept)) {
+    for (std::uint32_t rest = axes.folded; rest != 0; rest &= rest - 1)
+      count = count * array.extent(std::countr_zero(rest));
+    terms = minimum(count - start_, ir::block_terms);
+    spread(at.axis(axes.leading != 0 ? 2 : 0), axes.kept, at_);
   }
 
-  /// The partial's own term `k`.
-  Term term(const Term& k) {
-    return {out, folding_.term(out, node_, at_, (start_ + lane + k * ir::block_partials).value())};
+  /// Its own term `k`.
+  [[nodiscard]] Term term(const Term& k) const {
+    const Term position = start_ + lane + k * ir::block_partials;
+    if (axes_.kept == 0) return array_[position];
+    std::vector<Term> at = at_;
+    spread(position, axes_.folded, at);
+    return array_.at(at);
   }
 
-  runtime::BufferPtr store(const Term& value) {
-    runtime::BufferPtr buffer = allocate(out.device(), value.type(), shape_);
-    out.put(out.bind(buffer, value.type(), true), index_.linear(out), value.scalar());
-    return buffer;
-  }
-
-  Partials run(const runtime::BufferPtr& partials, const runtime::BufferPtr& flags) {
-    out.run();
-    const std::int64_t results = results_.known();
-    return {partials, flags, leading_ ? 1 : results, blocks_ * ir::block_partials, leading_ ? results : 1};
-  }
-
-  Lowering out;
   Term lane;
-  /// The number of terms in the block.
+  /// The number of terms in the result, and in the block.
+  Term count;
   Term terms;
 
  private:
-  const Extent lanes = Extent::fixed(ir::block_partials);
-  const NodePtr& node_;
-  const Folding& folding_;
-  bool leading_;
-  Extent results_;
-  std::int64_t blocks_;
-  Extents shape_;
-  Index index_;
+  /// Splits a linear position among some of the axes.
+  void spread(Term position, std::uint32_t axes, std::vector<Term>& at) const {
+    for (; axes != 0; axes &= axes - 1) {
+      const auto axis = static_cast<std::size_t>(std::countr_zero(axes));
+      at[axis] = position;
+      if (std::has_single_bit(axes)) break;
+      const Term extent = array_.extent(axis);
+      at[axis] = position % extent;
+      position = position / extent;
+    }
+  }
+
+  Input array_;
+  FoldAxes axes_;
   Term start_;
-  std::vector<Value> at_;
+  std::vector<Term> at_;
 };
 
-Partials fold_blocks(Op combine, const NodePtr& node, const Folding& folding) {
-  BlockKernel kernel(node, folding);
-  // The steps that all partials take need no masks. In the last block, some take one more.
-  const Term steps = kernel.terms / ir::block_partials;
-  const Mutable partial(fold_terms(combine, steps, [&](const Term& k) { return kernel.term(k); }));
-  only_if(kernel.lane < kernel.terms % ir::block_partials, [&] {
-    const Term before = partial.get();
-    partial.set({kernel.out, emit_binary(kernel.out, combine, before.scalar(), kernel.term(steps).scalar())});
-  });
-  return kernel.run(kernel.store(partial.get()), nullptr);
+Partials fold_blocks(Op combine, const Array& a, const Folding& folding) {
+  // The operator is as wide as the rest, so that the closure has no padding.
+  const auto formula = [op = static_cast<std::uint32_t>(combine), axes = FoldAxes(folding)](
+                           const ElementIndex& at, const Inputs& in) {
+    const Partial partial(at, in[0], axes);
+    ir::Builder& out = partial.lane.out();
+    // The steps that all partials take need no masks. In the last block, some take one more.
+    const Term steps = partial.terms / ir::block_partials;
+    const Mutable result(
+        fold_terms(static_cast<Op>(op), steps, [&](const Term& k) { return partial.term(k); }));
+    only_if(partial.lane < partial.terms % ir::block_partials, [&] {
+      const Term before = result.get();
+      result.set({out, emit_binary(out, static_cast<Op>(op), before.scalar(), partial.term(steps).scalar())});
+    });
+    return result.get();
+  };
+  // Each term is read once, so the work is not such that the input should be stored.
+  const Array partials = generate(a.dtype(), shape_of_partials(folding), {a}, arithmetic_work, formula);
+  return partials_in(evaluate(partials.node()), nullptr, folding);
 }
 
 Partials sum_blocks(const NodePtr& node, const Folding& folding) {
-  BlockKernel kernel(node, folding);
-  const Term steps = (kernel.terms - kernel.lane + (ir::block_partials - 1)) / ir::block_partials;
-  const Term safe = safe_summand(node->type, {kernel.out, kernel.out.size_of(folding.count)});
-  const Mutable partial(identity(kernel.out, Op::add, node->type));
-  const Mutable usual({kernel.out, kernel.out.truth(true)});
+  Lowering out(*node->device);
+  const Extents shape = shape_of_partials(folding);
+  Index index = out.over_domain(shape, false);
+  out.fast = fast_math();
+  out.locate(Operation::current().site);
+  const Partial partial({out, index, shape.size()}, {out, node}, FoldAxes(folding));
+  const Term steps = (partial.terms - partial.lane + (ir::block_partials - 1)) / ir::block_partials;
+  const Term safe = safe_summand(node->type, partial.count);
+  const Mutable sum(identity(out, Op::add, node->type));
+  const Mutable usual({out, out.truth(true)});
   repeat(steps, [&](const Term& k) {
-    const Term x = kernel.term(k);
-    partial.set(partial.get() + x);
+    const Term x = partial.term(k);
+    sum.set(sum.get() + x);
     usual.set(usual.get() && abs(x) <= safe);
   });
-  const Mutable flags(Term().in(kernel.out, u8));
+  const Mutable flags(Term().in(out, u8));
   rarely_if(!usual.get(), [&] {
-    repeat(steps, [&](const Term& k) { flags.set(flags.get() | flags_of(kernel.term(k), safe)); });
+    repeat(steps, [&](const Term& k) { flags.set(flags.get() | flags_of(partial.term(k), safe)); });
   });
-  const runtime::BufferPtr partials = kernel.store(partial.get());
-  return kernel.run(partials, kernel.store(flags.get()));
+  const auto store = [&](const Term& value) {
+    runtime::BufferPtr buffer = allocate(out.device(), value.type(), shape);
+    out.put(out.bind(buffer, value.type(), true), index.linear(out), value.scalar());
+    return buffer;
+  };
+  const runtime::BufferPtr sums = store(sum.get());
+  Partials partials = partials_in(sums, store(flags.get()), folding);
+  out.run();
+  return partials;
 }
 
 /// A single thread combines this many neighbouring partials.
@@ -235,7 +281,13 @@ Array combine_partials(Op combine, const Array& a, const Folding& folding, Parti
   // A group of threads combines this many partials in a few rounds. Where the results are adjacent in memory,
   // single threads do better, since their loads coalesce.
   constexpr std::int64_t middling = 512;
+  // An audit changes how kernels round, so it must see every step in one.
+  const bool host_may_finish = !is_offloaded(a.device().context()) && Experiment::current() == nullptr;
+  constexpr std::int64_t few = 1 << 16;
   for (bool first = true; partials.count > 1; first = false) {
+    if (host_may_finish && partials.before * partials.count * partials.after <= few)
+      return combine_on_host(combine, a.dtype(), *partials.buffer, partials.before, partials.count,
+                             folding.result);
     const bool alone = first ? partials.before >= 16 : partials.before > 1 && partials.count <= narrow;
     const std::int64_t width = alone || !is_offloaded(a.device().context()) ? narrow
                                : first && partials.count > 2 * middling     ? middling
@@ -254,7 +306,7 @@ Term identity(ir::Builder& out, Op combine, DType type) {
 }
 
 Array parallel_fold(Op combine, const Array& a, const Folding& folding) {
-  return combine_partials(combine, a, folding, fold_blocks(combine, a.node(), folding));
+  return combine_partials(combine, a, folding, fold_blocks(combine, a, folding));
 }
 
 Array sum_without_waiting(const Array& a, const Folding& folding) {

@@ -1,5 +1,5 @@
 // Long folds of whole arrays, as a kernel of partial results and then kernels that combine them pairwise.
-// On a GPU there are at most two of the latter.
+// On a GPU there are at most two of the latter. On the CPU there is seldom any: see host_partials.h.
 #pragma once
 #include "ops/fold.h"
 #include "ops/term.h"

@@ -68,6 +68,12 @@ Term is_unsafe_summand(const Term& x, const Term& safe) {
 
 bool all_finite(const Array& a) {
   constexpr std::size_t few_bytes = 1 << 16;
+  if (const NodePtr node = a.node(); node->form == Node::Form::literal) {
+    const auto is_number = [&](ir::Bits part) {
+      return std::isfinite(ir::from_bits<double>(ir::convert(part, part_type(node->type), f64)));
+    };
+    return is_number(node->literal.re) && is_number(node->literal.im);
+  }
   const runtime::BufferPtr buffer = evaluate(a.node());
   if (buffer->bytes() > few_bytes) {
     const Array finite = map_terms(boolean, arithmetic_work, is_finite, a);

@@ -7,6 +7,7 @@
 // own results might leave the range goes from left to right in both passes (see reorder.h).
 #include "ops/scan.h"
 
+#include "array/evaluate.h"
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "ops/generate.h"
@@ -31,6 +32,12 @@ Term unchanged(const Term& x) { return x; }
 bool needs_blocks(const Array& a, std::size_t axis) {
   return !is_traced(a) && length_of(a, axis).known() > longest_serial &&
          Line::count(extents_of(a), axis).known() < enough_lines && !sums_in_order();
+}
+
+/// Whether a plain loop on the host ends before threads could gather and scatter the blocks in two passes.
+bool suits_one_thread(const Array& a, std::size_t axis) {
+  return !is_offloaded(a.device().context()) && Line::count(extents_of(a), axis).is(1) &&
+         length_of(a, axis).known() <= 1 << 22;
 }
 
 /// Of each line's blocks of `size`: `count` of them from number `first` on, which have `steps` elements.
@@ -112,6 +119,33 @@ struct BlockedScan {
     std::vector<Array> inputs = arrays;
     inputs.insert(inputs.end(), carries.begin(), carries.end());
     return run_blocks(inputs, results, true)[0];
+  }
+
+  /// The running sums of a single line, with the bits that the two passes give. Nothing if one is so large
+  /// that a block may have left the range.
+  [[nodiscard]] std::optional<Array> sums_in_one_pass() const {
+    const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
+      const Term length = in[0].count();
+      const Term size = task.like(static_cast<double>(block_length()));
+      // Unlike 0, adding -0 changes nothing.
+      const Term nothing = -Term().in(task.out(), type);
+      const Mutable carry(nothing);
+      const Mutable is_large(Term().in(task.out(), boolean));
+      repeat((length + size - 1) / size, [&](const Term& block) {
+        const Mutable running(nothing);
+        repeat(block * size, minimum(block * size + size, length), [&](const Term& k) {
+          running.set(running.get() + in[0][k]);
+          const Term sum = carry.get() + running.get();
+          is_large.set(is_large.get() || max_norm(sum) > greatest_of(type) / 16);
+          out[0].set(k, sum);
+        });
+        carry.set(carry.get() + running.get());
+      });
+      out[1].set(task, is_large.get());
+    };
+    const std::vector<Array> results =
+        run_tasks(Extent::fixed(1), arrays, {{type, extents_of(arrays[0])}, {boolean, {}}}, body);
+    return peek(results[1].node(), 0).re == 0 ? std::optional(results[0]) : std::nullopt;
   }
 
  private:
@@ -274,6 +308,14 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
   BlockedScan plan{{blocked ? Array(for_reuse(a.node())) : a}, axis, &combine, a.dtype()};
   if (heads) plan.arrays.push_back(*heads);
   if (!blocked) return plan.running({});
+  if (const Arithmetic* arithmetic = combine.target<Arithmetic>();
+      arithmetic != nullptr && !heads && suits_one_thread(a, axis) && Experiment::current() == nullptr) {
+    // Integers wrap, so any order gives the same bits.
+    if (plan.rounding() == nullptr) return plan.running({});
+    if (arithmetic->op == ir::Op::add) {
+      if (const std::optional<Array> sums = plan.sums_in_one_pass()) return *sums;
+    }
+  }
   if (plan.rounding() != nullptr) return plan.running(plan.carries_in_order(std::nullopt));
   const std::vector<Array> totals = plan.totals();
   return plan.running({scan(combine, totals[0], axis, heads ? std::optional(totals[1]) : std::nullopt)});

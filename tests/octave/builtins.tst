@@ -141,3 +141,18 @@
 
 %!test  % a mean that omits NaN is right for equal and for huge values
 %! assert(gather(mean(gpuArray([0.1 NaN 0.1 0.1; realmax realmax NaN NaN]), 2, 'omitnan')), [0.1; realmax]);
+
+%!test  % accumarray checks its subscripts as it scatters, and still names the first bad one
+%! k = [1 2 2 3]';
+%! for bad = {0, '0'; 4, '4'; 1.5, '1.5'; NaN, 'nan'; -Inf, '-inf'}'
+%!   problem = error_from(@() accumarray(gpuArray([k; bad{1}; 7]), 1, [3 1]));
+%!   assert({problem.identifier, problem.message}, ...
+%!          {'Octave:index-out-of-bounds', ['accumarray: index out of range or not an integer: ' bad{2}]});
+%! end
+%! assert(error_from(@() accumarray(gpuArray([1 1; 4 1]), 1, [3 2])).identifier, 'Octave:index-out-of-bounds');
+%! subscripts = gpuArray([k, [2 1 1 2]']);
+%! assert_on_device(accumarray(subscripts, 1, [3 2]), [0 1; 2 0; 0 1]);
+
+%!test  % small powers are rounded once, as Octave's are
+%! x = [-0 0.1 1.7 3 1e-40 1e40 Inf NaN];
+%! for y = [4 6 12 -2 -3 1.5 -0.5], assert_on_device(gpuArray(x) .^ y, x .^ y); end

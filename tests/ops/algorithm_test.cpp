@@ -65,8 +65,7 @@ TEST(Scan, LongVectorsTakeAFewLaunches) {
       EXPECT_EQ(counters.launches(), n <= 1024 ? 1 : 2 + between) << n;
       continue;
     }
-    // One kernel finds the carries in order. The passes before and after it launch the last block apart.
-    EXPECT_EQ(counters.launches(), n <= 1024 ? 1 : 5) << n;
+    EXPECT_EQ(counters.launches(), 1) << n;
   }
 }
 

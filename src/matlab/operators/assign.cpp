@@ -82,6 +82,9 @@ class Plan {
  private:
   /// The extent that an axis needs. Most assignments stay inside, and code that can rely on that is faster.
   [[nodiscard]] Extent grown(const Extent& extent, const Value& subscript, std::size_t axis) const {
+    if (!in_kernel() && subscript.is_array() && subscript.type() == boolean &&
+        subscript.count().known() <= extent.known())
+      return extent;
     const Extent reach = selections[axis].reach();
     if (in_kernel() && !extent.is_known() && subscript.is_scalar() && subscript.type() == f64) {
       const auto beyond = detail::whole_difference(operand(subscript), convert(extent.array(), f64));

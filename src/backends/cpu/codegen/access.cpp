@@ -305,10 +305,26 @@ void update_buffer(Group& group, const Storage& buffer, ir::Op combine, const Pa
     });
     return Nodes{};
   };
+  // Straight-line code, since a loop over the lanes takes longer than the updates.
+  const auto update_all = [&] {
+    for (unsigned p = 0; p < group.plan.interleave; ++p) {
+      Node places = group.vector(index, p);
+      Node values = group.vector(value, p);
+      for (unsigned lane = 0; lane < group.plan.width; ++lane) {
+        Node place = out.extract(places, lane);
+        const Nodes operands{access.load_scalar(place), out.extract(values, lane)};
+        access.store_scalar(place, compute(out, combine, buffer.type, buffer.type, operands));
+      }
+    }
+  };
   Node shared = read_frame(out, out.memory_type(boolean), offsetof(Frame, shares_updates));
   out.choose(
       group.from_memory(boolean, shared), Odds::unknown, [&] { return update(true); },
-      [&] { return update(false); });
+      [&] {
+        group.plan.compact || !index.varying() ? (void)update(false)
+                                               : access.by_fullness(update_all, [&] { update(false); });
+        return Nodes{};
+      });
 }
 
 Pack load_local(Group& group, const Storage& local, bool uniform, const Pack& index) {
