@@ -11,11 +11,14 @@ struct Bracket {
   Term right;
 };
 
-/// `has_passed(knot)` holds for some of the first knots, and says that `point` lies beyond them. Returns the
-/// last such knot and its successor, or else the nearest pair. A lone knot is paired with itself.
-///
-/// On an evenly spaced grid this takes two loads. On any other it bisects, and the answer is the same.
-[[nodiscard]] Bracket find_bracket(const Input& knots, const Term& point,
-                                   const std::function<Term(const Term& knot)>& has_passed);
+/// Whether a point lies beyond a knot. It holds for some of the first knots, and for none after those.
+using HasPassed = std::function<Term(const Term& knot)>;
+
+// On an evenly spaced grid these take two loads. On any other they bisect, and the answer is the same.
+
+/// Of two or more knots, the last that the point has passed and its successor, or else the nearest pair.
+[[nodiscard]] Bracket find_bracket(const Input& knots, const Term& point, const HasPassed& has_passed);
+/// How many of any number of floating knots the point has passed.
+[[nodiscard]] Term count_passed(const Input& knots, const Term& point, const HasPassed& has_passed);
 
 }  // namespace weft::detail

@@ -39,8 +39,9 @@ void with_operator(Op op, const auto& use) {
   if constexpr (std::floating_point<T>) {
     if (op == Op::add) return use(std::plus<T>());
     if (op == Op::mul) return use(std::multiplies<T>());
-    if (op == Op::min) return use([](T a, T b) { return b < a || std::isnan(a) ? b : a; });
-    use([](T a, T b) { return a < b || std::isnan(a) ? b : a; });
+    // Only the test for NaN becomes a branch, and that one is easy to predict.
+    if (op == Op::min) return use([](T a, T b) { return std::min(std::isnan(a) ? b : a, b); });
+    use([](T a, T b) { return std::max(std::isnan(a) ? b : a, b); });
   } else {
     // Unsigned arithmetic wraps.
     const auto widened = [&](auto f) {

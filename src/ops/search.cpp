@@ -17,21 +17,15 @@ enum class Spacing : std::uint8_t { perhaps_even, any };
 
 Term is_at_most(const Term& entry, const Term& value) { return !precedes(value, entry); }
 
-template <Term (*Holds)(const Term& entry, const Term& value), Spacing Table>
-Array count_while(const Array& table, const Array& values) {
+template <Term (*Holds)(const Term& entry, const Term& value)>
+Array count_while(const Array& table, const Array& values, Spacing spacing) {
+  const bool guesses = spacing == Spacing::perhaps_even && is_float(table.dtype());
   return generate(i64, extents_of(values), {table, values}, loop_work,
-                  [](const ElementIndex& at, const Inputs& in) {
+                  [guesses](const ElementIndex& at, const Inputs& in) {
                     const Term value = in[1].at(at.axes());
-                    const Term count = in[0].count();
                     const auto holds = [&](const Term& entry) { return Holds(entry, value); };
-                    if (Table == Spacing::any)
-                      return bisect(0, count, [&](const Term& k) { return holds(in[0][k]); });
-                    const Mutable found(count.like(0));
-                    only_if(count > 0, [&] {
-                      const auto [k, left, right] = find_bracket(in[0], value, holds);
-                      found.set(minimum(k + holds(left).to(i64) + holds(right).to(i64), count));
-                    });
-                    return found.get();
+                    if (guesses) return count_passed(in[0], value, holds);
+                    return bisect(0, in[0].count(), [&](const Term& k) { return holds(in[0][k]); });
                   });
 }
 
@@ -98,15 +92,15 @@ std::pair<Array, Array> most_frequent(const Array& a, std::size_t axis) {
 }
 
 Array count_up_to(const Array& table, const Array& values) {
-  return count_while<is_at_most, Spacing::perhaps_even>(table, values);
+  return count_while<is_at_most>(table, values, Spacing::perhaps_even);
 }
 
 Array count_below(const Array& table, const Array& values) {
-  return count_while<precedes, Spacing::perhaps_even>(table, values);
+  return count_while<precedes>(table, values, Spacing::perhaps_even);
 }
 
 Array last_match(const Array& table, const Array& values) {
-  const Array counts = count_while<is_at_most, Spacing::any>(table, values);
+  const Array counts = count_while<is_at_most>(table, values, Spacing::any);
   return generate(i64, extents_of(values), {table, values, counts}, arithmetic_work,
                   [](const ElementIndex& at, const Inputs& in) {
                     const Term last = in[2].at(at.axes()) - 1;

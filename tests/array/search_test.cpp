@@ -18,12 +18,14 @@ Numbers tabulated(int count, double (*knot)(double)) {
   return knots;
 }
 
-/// Regular but for rounding, nearly regular, far from it, and too wide for its width to be a number.
+/// Regular but for rounding, nearly regular, far from it, regular only at its ends and middle, and too wide
+/// for its width to be a number.
 std::vector<Numbers> grids() {
   return {tabulated(41, [](double k) { return k * 0.1 - 1; }),
           tabulated(41, [](double k) { return k + 0.45 * std::sin(k); }),
           tabulated(41, [](double k) { return std::exp(k); }),
-          {-1e308, -1, 1e308},
+          tabulated(41, [](double k) { return k * 3 + (k - 20) * (k - 40) * k / 500; }),
+          {-1e308, -1, 0, 1, 1e308},
           {2, 3}};
 }
 
@@ -77,9 +79,9 @@ TEST(Search, InterpolationTakesThePieceThatHoldsThePoint) {
 }
 
 // Bisection needs all the knots in order, so only a direct lookup can find these.
-TEST(Search, ARegularGridIsReadOnlyAtItsEndsAndAroundThePoint) {
+TEST(Search, ARegularGridIsReadOnlyAtItsEndsItsMiddleAndThePoint) {
   Numbers table(1001, 2000);
-  for (const int k : {0, 700, 701, 1000}) table[k] = k;
+  for (const int k : {0, 500, 700, 701, 1000}) table[k] = k;
   EXPECT_THAT(values(upper_bound(from_host(table), vector_of({700.0, 700.2, 700.9}))), testing::Each(701));
 }
 
