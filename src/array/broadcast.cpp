@@ -125,6 +125,8 @@ NodePtr with_shape(NodePtr node, Extents shape) {
   const DType type = node->type;
   const auto [expression, buffer] = node->state();
   if (buffer && !expression && is_known(shape)) return stored_node(type, std::move(shape), buffer);
+  if (expression && expression->access == Access::reshape && node->region == 0)
+    return with_shape(expression->inputs.front(), std::move(shape));
   const auto formula = [](Lowering& out, Index& index, const Expression& self) {
     return out.element(self.inputs[0], index.linear(out));
   };

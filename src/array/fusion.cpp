@@ -11,6 +11,7 @@
 #include "array/trace.h"
 #include "platform/fork.h"
 #include "runtime/context.h"
+#include "support/recycling.h"
 #include "support/thread_context.h"
 #include "weft/error_fields.h"
 
@@ -96,10 +97,10 @@ NodePtr derive_node(DType type, Extents shape, Expression&& given) {
     given.traced = given.traced || (given.work > 0 && is_small(shape));
   }
 
-  auto node = std::make_shared<Node>(Node::Form::array, type, std::move(shape));
+  auto node = make_recycled<Node>(Node::Form::array, type, std::move(shape));
   node->device = &device;
   node->region = given.traced ? current_region() : 0;
-  auto made = std::make_shared<Expression>(std::move(given));
+  auto made = make_recycled<Expression>(std::move(given));
   Expression& expression = *made;
   Node::State state{std::move(made), nullptr};
 
@@ -125,7 +126,7 @@ NodePtr derive_node(DType type, Extents shape, Expression&& given) {
 }
 
 void redefine(const NodePtr& node, Expression&& given) {
-  auto made = std::make_shared<Expression>(std::move(given));
+  auto made = make_recycled<Expression>(std::move(given));
   Expression& expression = *made;
   Node::State state{std::move(made), nullptr};
   auto lock = platform::lock_state();

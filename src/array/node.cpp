@@ -7,6 +7,7 @@
 #include "array/reuse.h"
 #include "array/trace.h"
 #include "platform/fork.h"
+#include "support/recycling.h"
 #include "support/thread_context.h"
 
 namespace weft::detail {
@@ -91,7 +92,7 @@ void write_literal(DType type, const Literal& literal, void* element) {
 }
 
 NodePtr literal_node(DType type, Literal literal) {
-  auto node = std::make_shared<Node>(Node::Form::literal, type, Extents{});
+  auto node = make_recycled<Node>(Node::Form::literal, type, Extents{});
   node->literal = literal;
   return node;
 }
@@ -99,19 +100,27 @@ NodePtr literal_node(DType type, Literal literal) {
 NodePtr host_scalar(DType type, const void* value) { return literal_node(type, read_literal(type, value)); }
 
 Array make_literal(DType type, Literal literal, Extents shape, runtime::Context* device) {
-  auto node = std::make_shared<Node>(Node::Form::literal, type, std::move(shape));
+  auto node = make_recycled<Node>(Node::Form::literal, type, std::move(shape));
   node->literal = literal;
   node->device = device;
   return Array(std::move(node));
 }
 
 Array constant(double value, DType type) {
+  if (type == boolean) {
+    // Each check of a front end's makes several. They are never destroyed, since arrays may be used during
+    // exit.
+    static const auto& truths =
+        *new std::array{literal_node(boolean, {.re = 0, .origin = Literal::Origin::fixed}),
+                        literal_node(boolean, {.re = 1, .origin = Literal::Origin::fixed})};
+    return Array(truths[ir::convert(ir::to_bits(value), f64, boolean)]);
+  }
   return make_literal(
       type, {.re = ir::convert(ir::to_bits(value), f64, part_type(type)), .origin = Literal::Origin::fixed});
 }
 
 Array make_value(DType type, Scalar value, Extents shape) {
-  auto node = std::make_shared<Node>(Node::Form::value, type, std::move(shape));
+  auto node = make_recycled<Node>(Node::Form::value, type, std::move(shape));
   node->value = value;
   node->device = &Trace::current()->device();
   node->region = current_region();
@@ -119,7 +128,7 @@ Array make_value(DType type, Scalar value, Extents shape) {
 }
 
 NodePtr stored_node(DType type, Extents shape, runtime::BufferPtr buffer) {
-  auto node = std::make_shared<Node>(Node::Form::array, type, std::move(shape));
+  auto node = make_recycled<Node>(Node::Form::array, type, std::move(shape));
   node->device = &buffer->context();
   node->set_state({nullptr, std::move(buffer)});
   return node;

@@ -108,11 +108,15 @@ Array compare(Op op, const Extent& a, const Extent& b) {
 }
 
 Array same_shape(const Extents& a, const Extents& b) {
-  Array equal = constant(1, boolean);
+  NodePtr equal = fixed_truth(true).node();
   for (std::size_t axis = 0; axis < std::max(a.size(), b.size()); ++axis) {
-    equal = both(equal, compare(Op::eq, extent_of(a, axis), extent_of(b, axis)));
+    const Extent x = extent_of(a, axis);
+    const Extent y = extent_of(b, axis);
+    if (same(x, y)) continue;
+    if (x.is_known() && y.is_known()) return fixed_truth(false);
+    equal = both(Array(equal), compare(Op::eq, x, y)).node();
   }
-  return equal;
+  return Array(equal);
 }
 
 bool is_row(const Value& a) { return a.shape().size() == 2 && a.shape()[0].is(1); }
@@ -198,7 +202,7 @@ std::optional<Value> fold_list(const Call& call, Op combine, DType type) {
 
 Array widen_empty(const Array& a) {
   const Extents shape = extents_of(a);
-  if (shape.size() != 2) return a;
+  if (shape.size() != 2 || (is_known(shape) && !shape[0].is(0))) return a;
   const Array empty = same_shape(shape, {fixed(0), fixed(0)});
   return assume(!empty) ? a : with_shape(a, {shape[0], shape[1] + Extent(convert(empty, i64))});
 }
@@ -269,7 +273,8 @@ void demand(const Call& call, const Array& condition, std::string_view message) 
 
 void demand_matrix(const Call& call, const Value& a) {
   const Extents& shape = a.shape();
-  demand(call, same_shape(shape, {shape[0], shape[1]}), "arguments must be 2-D matrices");
+  if (shape.size() > 2)
+    demand(call, same_shape(shape, {shape[0], shape[1]}), "arguments must be 2-D matrices");
 }
 
 }  // namespace weft::matlab::library

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "array/map.h"
+#include "linalg/product.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/numeric.h"
+#include "matlab/values/scalars.h"
 #include "ops/pick.h"
 #include "weft/create.h"
 
@@ -13,7 +15,6 @@ namespace weft::matlab {
 namespace {
 
 using detail::Pick;
-using ir::Op;
 
 bool is_numbers(const Value& a) { return a.is_array() && !a.is_char(); }
 bool is_gpu_array(const Value& a) { return is_numbers(a) && a.numeric().on_device; }
@@ -43,6 +44,13 @@ std::optional<Op> scalar_op_of(BinaryOp op, bool left_is_scalar, bool right_is_s
     case BinaryOp::ge: return Op::le;
     default: return std::nullopt;
   }
+}
+
+Value plain_product(const Numeric& a, const Numeric& b) {
+  const bool are_matrices = a.on_device && b.on_device && a.shape.size() == 2 && b.shape.size() == 2;
+  if (!are_matrices || a.type != b.type || !same(a.shape[1], b.shape[0])) return {};
+  const detail::Operation operation("mtimes", {});
+  return Value::gpu_array(linalg::multiply(Array(a.node), Array(b.node)).node());
 }
 
 bool is_position(double subscript, std::int64_t extent) {
@@ -177,6 +185,10 @@ Value plain_binary(BinaryOp op, const Value& a, const Value& b) {
   if (!is_float(x.type) || !is_float(y.type) || (!x.on_device && !y.on_device)) return {};
   const bool left_is_scalar = detail::is_single(x.shape);
   const bool right_is_scalar = detail::is_single(y.shape);
+  if (op == BinaryOp::power && x.on_device && !y.on_device && right_is_scalar && y.type == f64 &&
+      literal_number(Array(y.node)) == 2.0)
+    return Value::gpu_array(detail::map_nodes(Op::mul, {x.node, x.node}));
+  if (op == BinaryOp::mtimes && !left_is_scalar && !right_is_scalar) return plain_product(x, y);
   const std::optional<Op> scalar_op = scalar_op_of(op, left_is_scalar, right_is_scalar);
   if (!scalar_op || (!left_is_scalar && !right_is_scalar && !same(x.shape, y.shape))) return {};
   const DType type = x.type == y.type ? x.type : f32;

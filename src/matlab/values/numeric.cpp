@@ -10,6 +10,7 @@
 #include "matlab/values/scalars.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
+#include "support/recycling.h"
 
 namespace weft::matlab {
 namespace {
@@ -272,7 +273,7 @@ Value Value::gpu_array(NodePtr node) {
   if (is_literal(node) || node->shape.size() < 2 || (node->shape.size() > 2 && node->shape.back().is(1)))
     return to_device(Array(std::move(node)));
   // Most operations come here, so this fills in the one struct in place.
-  auto numeric = std::make_shared_for_overwrite<Numeric>();
+  auto numeric = make_recycled<Numeric>();
   numeric->type = node->type;
   numeric->shape = detail::is_single(node->shape) ? scalar_shape() : node->shape;
   numeric->node = std::move(node);
@@ -281,7 +282,7 @@ Value Value::gpu_array(NodePtr node) {
 }
 
 Value Value::number(double value, Origin origin) {
-  auto numeric = std::make_shared_for_overwrite<Numeric>();
+  auto numeric = make_recycled<Numeric>();
   numeric->shape = scalar_shape();
   numeric->node = detail::literal_node(f64, {.re = ir::to_bits(value), .origin = origin});
   return {Kind::array, std::move(numeric)};
@@ -304,7 +305,7 @@ Value::Value(Numeric&& numeric) : kind_(Kind::array) {
     numeric.host = nullptr;
     numeric.elements.clear();
   }
-  data_ = std::make_shared<Numeric>(std::move(numeric));
+  data_ = make_recycled<Numeric>(std::move(numeric));
 }
 
 Array Value::array() const {

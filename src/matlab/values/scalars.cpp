@@ -5,12 +5,6 @@
 
 namespace weft::matlab {
 
-Array fixed_truth(bool value) {
-  // Never destroyed, since a host may go on using arrays during exit.
-  static const auto& nodes = *new std::array{constant(0, boolean).node(), constant(1, boolean).node()};
-  return Array(nodes[value ? 1 : 0]);
-}
-
 std::optional<double> literal_number(const Array& a) {
   const NodePtr node = a.node();
   if (node->form != detail::Node::Form::literal || node->literal.origin == Origin::data) return {};

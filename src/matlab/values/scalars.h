@@ -20,7 +20,7 @@ using ir::Op;
   return exact(op, a.array(), b.array());
 }
 [[nodiscard]] inline Array negation(const Array& a) { return exact(Op::bit_not, a); }
-[[nodiscard]] Array fixed_truth(bool value);
+[[nodiscard]] inline Array fixed_truth(bool value) { return constant(value ? 1 : 0, boolean); }
 
 /// The value of a real literal, unless it was read from an array.
 [[nodiscard]] std::optional<double> literal_number(const Array& a);

@@ -10,7 +10,7 @@ function random_steps(count)
   for seed = 1:count
     rand('state', seed);
     shape = pick({[5 4], [9 7], [17 1], [1 12], [72 60]});
-    body = strjoin(arrayfun(@(k) {statement(shape)}, 1:randi([3 7])), "\n");
+    body = strjoin(arrayfun(@(k) {statement(shape)}, 1:2 + up_to(5)), "\n");
     start = {rand(shape), rand(shape)};
     expected = run_loop(body, start, @(x) x);
     actual = run_loop(body, start, @gpuArray);
@@ -55,7 +55,7 @@ function text = statement(shape)
            sprintf('down = [down; %s(1, :) + t]; part = down(end, :); side = down(1);', name)
            sprintf('copy = tail; tail(end + 1) = %s(t); tail(1) = tail(end) + 1;', name)
            sprintf('tail = [tail, t]; part = [tail, -1]; side = [tail, -2];')};
-  text = texts{pick({randi(6), randi(numel(texts))})};
+  text = texts{pick({up_to(6), up_to(numel(texts))})};
 end
 
 function text = expression(place, shape, counts, depth)
@@ -66,15 +66,14 @@ function text = expression(place, shape, counts, depth)
       text = sprintf('reshape(%s, size(a%s))', text, place);
     end
   else
-    next = @() expression(place, shape, counts, depth - 1);
-    text = pick({sprintf('(%s + %s) / 2', next(), next()), sprintf('(%s - t / 16)', next()), ...
-                 sprintf('(%s .* %s)', next(), next()), sprintf('flipud(%s)', next()), ...
-                 sprintf('(%s - max(%s, [], 1))', next(), next())});
+    form = pick({'(%s + %s) / 2', '(%s - t / 16)', '(%s .* %s)', 'flip(%s, 1)', '(%s - max(%s, [], 1))'});
+    operands = arrayfun(@(k) {expression(place, shape, counts, depth - 1)}, strfind(form, '%s'));
+    text = sprintf(form, operands{:});
   end
 end
 
 function count = some_of(extent)
-  count = max(pick({1, 1, extent, extent, extent - 1, floor(extent / 2), randi(extent)}), 1);
+  count = max(pick({1, 1, extent, extent, extent - 1, floor(extent / 2), up_to(extent)}), 1);
 end
 
 function text = subscripts(shape, counts)
@@ -86,10 +85,10 @@ function text = subscript(extent, count)
   step = pick({1, 1, 1, 2});
   step = merge((count - 1) * step < extent, step, 1);
   reach = (count - 1) * step;
-  first = pick({sprintf('%d', randi(extent - reach)), sprintf('1 + mod(t + %d, %d)', randi(3), extent - reach)});
+  first = pick({sprintf('%d', up_to(extent - reach)), sprintf('1 + mod(t + %d, %d)', up_to(3), extent - reach)});
   span = sprintf('%s:%d:%s + %d', first, step, first, reach);
-  listed = sprintf('[%s]', num2str(randperm(extent, count)));
-  repeating = sprintf('[%s]', num2str(randi(extent, 1, count)));
+  listed = sprintf('[%s]', sprintf('%d ', randperm(extent, count)));
+  repeating = sprintf('[%s]', sprintf('%d ', ceil(extent * rand(1, count))));
   masked = sprintf('ismember(1:%d, %s)', extent, listed);
   text = pick({span, span, span, span, span, span, sprintf('%s + %d:-%d:%s', first, reach, step, first), ...
                listed, repeating, masked, ['dev(' repeating ')']});
@@ -99,5 +98,10 @@ function text = subscript(extent, count)
 end
 
 function item = pick(items)
-  item = items{randi(numel(items))};
+  item = items{up_to(numel(items))};
+end
+
+% randi takes fifty times as long.
+function k = up_to(n)
+  k = ceil(n * rand());
 end
