@@ -28,22 +28,115 @@ put <- function(x, ..., value) {
 
 # Each side of the edge of what a shortcut takes.
 like_r(data, {
-  x[2:7]; x[7:2]; x[2:7 - 1]; x[seq(1, 8, by = 3)]; x[c(1, 3, 4, 7)]; x[c(2, 2, 2)]; x[c(1.5, 2.5)]; x[0:3]; x[TRUE]
-  x[sort(c(1L, 1L, 3L))]; x[c(1L, 3L, 3L, 7L)]; x[c(1, NA, 3)]; x[as.numeric(2:4)]; x[1:8]; x[8:1]
-  x[-1]; x[-8]; x[-3]; x[-9]; x[-(1:3)]; x[-(3:1)]; x[-(6:8)]; x[-(7:9)]; x[-(2:3)]; x[-(1:8)]; x[-(1:9)]
-  x[-1.5]; x[-0.5]
-  x[-c(1, 8)]; x[-c(8, 2, 1, 7)]; x[-c(1, 1, 8)]; x[-c(1, 8, 8)]; x[-c(1, 4, 8)]; x[-c(1, 3)]; x[-c(6, 8)]; x[c(-1, 0)]
-  x[-c(2, 1, 4, 3, 6, 5, 8, 7)]; x[-c(1, 9)]; x[(-2):0]; x[b]; k[x > 1]; b[b]; m[m > 2]; x[[4]]; m[[2, 3]]; m[[7]]
-  m[-1, 2:3]; m[2, ]; m[, 5]; m[2, , drop = FALSE]; m[2, 3, drop = FALSE]; m[, ]; m[3:9]; m[TRUE]; m[c(4, 1, 2), -5]
-  m[1, , drop = FALSE][, 2:3]; a[2, , 3:4]; a[, 1, 1]; a[1, 1, , drop = FALSE]; a[-1, -1, -1]
-  put(x, 2:4, value = 0); put(x, -1, value = x[-8]); put(x, 8:1, value = x); put(x, c(1, 5, 1), value = 1:3)
-  put(k, 1:2, value = 0.5); put(k, 1:2, value = NA); put(b, 3, value = NA); put(x > 0, 1:4, value = b[1:2])
-  put(m, 2, , value = 1:5); put(m, -1, -1, value = m[-4, -5]); put(x, 9, value = 1); put(x, b, value = 0)
-  put(m, m > 2, value = NA); put(k, b, value = 0.5); put(a, 1, , 2, value = k[1:3]); put(m, 1:4, value = m[1:2, 1:2])
-  m + m; m * 1:4; 1:20 - m; x[1] + m; x + 1:2; x >= NA; k > 2; pmax(x, 0); pmax(0, m); pmin(m, 1:4); pmin(k, 2L)
-  ifelse(b, x, 0); ifelse(m > 2, 1:2, m); ifelse(x[1] > 0, x, k); c(x, 1L, m); c(b, k); diff(k); diff(x[1:2]); t(m)
-  cbind(m, m[, 1]); rbind(k[1:5], m); cbind(x + 1, k + 1L); cbind(x, k + 1L); cbind(m, 1); m %*% t(m)
-  max(x); max(x[-3]); min(k); sum(k, na.rm = TRUE); sum(b); sum(k[-2] * 0L + .Machine$integer.max); any(b); mean(m[, 1])
+  x[2:7]
+  x[7:2]
+  x[2:7 - 1]
+  x[seq(1, 8, by = 3)]
+  x[c(1, 3, 4, 7)]
+  x[c(2, 2, 2)]
+  x[c(1.5, 2.5)]
+  x[0:3]
+  x[TRUE]
+  x[sort(c(1L, 1L, 3L))]
+  x[c(1L, 3L, 3L, 7L)]
+  x[c(1, NA, 3)]
+  x[as.numeric(2:4)]
+  x[1:8]
+  x[8:1]
+  x[-1]
+  x[-8]
+  x[-3]
+  x[-9]
+  x[-(1:3)]
+  x[-(3:1)]
+  x[-(6:8)]
+  x[-(7:9)]
+  x[-(2:3)]
+  x[-(1:8)]
+  x[-(1:9)]
+  x[-1.5]
+  x[-0.5]
+  x[-c(1, 8)]
+  x[-c(8, 2, 1, 7)]
+  x[-c(1, 1, 8)]
+  x[-c(1, 8, 8)]
+  x[-c(1, 4, 8)]
+  x[-c(1, 3)]
+  x[-c(6, 8)]
+  x[c(-1, 0)]
+  x[-c(2, 1, 4, 3, 6, 5, 8, 7)]
+  x[-c(1, 9)]
+  x[(-2):0]
+  x[b]
+  k[x > 1]
+  b[b]
+  m[m > 2]
+  x[[4]]
+  m[[2, 3]]
+  m[[7]]
+  m[-1, 2:3]
+  m[2, ]
+  m[, 5]
+  m[2, , drop = FALSE]
+  m[2, 3, drop = FALSE]
+  m[, ]
+  m[3:9]
+  m[TRUE]
+  m[c(4, 1, 2), -5]
+  m[1, , drop = FALSE][, 2:3]
+  a[2, , 3:4]
+  a[, 1, 1]
+  a[1, 1, , drop = FALSE]
+  a[-1, -1, -1]
+  put(x, 2:4, value = 0)
+  put(x, -1, value = x[-8])
+  put(x, 8:1, value = x)
+  put(x, c(1, 5, 1), value = 1:3)
+  put(k, 1:2, value = 0.5)
+  put(k, 1:2, value = NA)
+  put(b, 3, value = NA)
+  put(x > 0, 1:4, value = b[1:2])
+  put(m, 2, , value = 1:5)
+  put(m, -1, -1, value = m[-4, -5])
+  put(x, 9, value = 1)
+  put(x, b, value = 0)
+  put(m, m > 2, value = NA)
+  put(k, b, value = 0.5)
+  put(a, 1, , 2, value = k[1:3])
+  put(m, 1:4, value = m[1:2, 1:2])
+  m + m
+  m * 1:4
+  1:20 - m
+  x[1] + m
+  x + 1:2
+  x >= NA
+  k > 2
+  pmax(x, 0)
+  pmax(0, m)
+  pmin(m, 1:4)
+  pmin(k, 2L)
+  ifelse(b, x, 0)
+  ifelse(m > 2, 1:2, m)
+  ifelse(x[1] > 0, x, k)
+  c(x, 1L, m)
+  c(b, k)
+  diff(k)
+  diff(x[1:2])
+  t(m)
+  cbind(m, m[, 1])
+  rbind(k[1:5], m)
+  cbind(x + 1, k + 1L)
+  cbind(x, k + 1L)
+  cbind(m, 1)
+  m %*% t(m)
+  max(x)
+  max(x[-3])
+  min(k)
+  sum(k, na.rm = TRUE)
+  sum(b)
+  sum(k[-2] * 0L + .Machine$integer.max)
+  any(b)
+  mean(m[, 1])
 })
 expect(identical(plain(put(weft_array(c(1, 2, 3), "single"), 1:2, value = c(0.1, 0.2))),
                  plain(weft_array(c(0.1, 0.2, 3), "single"))))
@@ -90,28 +183,112 @@ for (f in list(sweep, compiler::cmpfun(sweep))) {
   expect(bytes_of(lapply(f(big, weft_array(grid), 40L), weft_wait)) < 10 * 8 * n)
 }
 
+# It still does after someone else has defined methods for a group of operators.
+setClass("steps_other", representation(value = "numeric"), where = globalenv())
+setMethod("Arith", c("steps_other", "steps_other"), function(e1, e2) .Generic, where = globalenv())
+expect(bytes_of(lapply(sweep(big, weft_array(grid), 40L), weft_wait)) < 10 * 8 * n)
+expect(new("steps_other") * new("steps_other") == "*")
+removeMethod("Arith", c("steps_other", "steps_other"), where = globalenv())
+
 # Values stay values, and no array that can still be read is released.
 keeps <- list(
-  function(x) { y <- x; x[1] <- 0; list(x, y) },
-  function(x) { x[1] <- 0; y <- x; x[2] <- 0; y[3] <- 0; list(x, y) },
-  function(x) { x <- x + 1; y <- x * 2; z <- x[2:3]; x[2] <- 0; list(x, y, z) },
-  function(x) { x <- x + 1; x[{ y <- x; 1 }] <- 0; list(x + 0, y) },
-  function(x, old = x, i = which.max(old)) { x <- x + 1; x[i] <- 0; list(x + 0, old) },
-  function(x) { x <- x + 1; y <- `[<-`(x, 1, value = 0); list(y + 0, x) },
-  function(x) { x <- x + 1; x + { x[1] <- 0; sum(x) } },
-  function(x) { x <- x + 1; for (v in x) { x[4] <- v; sum(x) }; x },
-  function(x) { y <- x[1:2] <- x[3:4] * 2; list(x + 0, y) },
+  function(x) {
+    y <- x
+    x[1] <- 0
+    list(x, y)
+  },
+  function(x) {
+    x[1] <- 0
+    y <- x
+    x[2] <- 0
+    y[3] <- 0
+    list(x, y)
+  },
+  function(x) {
+    x <- x + 1
+    y <- x * 2
+    z <- x[2:3]
+    x[2] <- 0
+    list(x, y, z)
+  },
+  function(x) {
+    x <- x + 1
+    x[{
+      y <- x
+      1
+    }] <- 0
+    list(x + 0, y)
+  },
+  function(x, old = x, i = which.max(old)) {
+    x <- x + 1
+    x[i] <- 0
+    list(x + 0, old)
+  },
+  function(x) {
+    x <- x + 1
+    y <- `[<-`(x, 1, value = 0)
+    list(y + 0, x)
+  },
+  function(x) {
+    x <- x + 1
+    x + {
+      x[1] <- 0
+      sum(x)
+    }
+  },
+  function(x) {
+    x <- x + 1
+    for (v in x) {
+      x[4] <- v
+      sum(x)
+    }
+    x
+  },
+  function(x) {
+    y <- x[1:2] <- x[3:4] * 2
+    list(x + 0, y)
+  },
   function(x) (x[1:2] <- x[3:4] * 2) + sum(x),
-  function(x) { y <- x; x[2:4][1:2] <- 0; list(x, y) },
-  function(x) { l <- list(x + 1); k <- l; l[[1]][2] <- 0; l[[1]][3] <- 0; list(l[[1]] + 0, k[[1]] + 0, k) },
-  function(x) { x <- x + 1; e <- environment(); f <- function() e$x; (f() + 1) * f() },
-  function(x) { x <- x + 1; x[1] <- 0; dim(x) <- c(2, 2); x[2, 2] <- 7; unserialize(serialize(x, NULL)) },
+  function(x) {
+    y <- x
+    x[2:4][1:2] <- 0
+    list(x, y)
+  },
+  function(x) {
+    l <- list(x + 1)
+    k <- l
+    l[[1]][2] <- 0
+    l[[1]][3] <- 0
+    list(l[[1]] + 0, k[[1]] + 0, k)
+  },
+  function(x) {
+    x <- x + 1
+    e <- environment()
+    f <- function() e$x
+    (f() + 1) * f()
+  },
+  function(x) {
+    x <- x + 1
+    x[1] <- 0
+    dim(x) <- c(2, 2)
+    x[2, 2] <- 7
+    unserialize(serialize(x, NULL))
+  },
   function(x) (function(...) list(`+`(...), pmax(...), c(...), cbind(...)[, 1], ...))(x + 1, x * 2),
   function(x) (function(...) list(sqrt(...), mean(...), `[`(..., 1), ...))(x + 1),
   function(x) (function(a) list((a) + 1, identity(a) * 2, a))(x + 1),
-  function(x) { l <- list(x + 1, x * 2); list(Reduce(`+`, l), do.call(pmin, l), lapply(l, abs), l) },
+  function(x) {
+    l <- list(x + 1, x * 2)
+    list(Reduce(`+`, l), do.call(pmin, l), lapply(l, abs), l)
+  },
   function(x) (y <- x + 1) * 2 + y,
-  function(x) { x <- x + 1; names(x) <- letters[1:4]; x[2] <- 0; x[[3]] <- 1; x }
+  function(x) {
+    x <- x + 1
+    names(x) <- letters[1:4]
+    x[2] <- 0
+    x[[3]] <- 1
+    x
+  }
 )
 for (f in keeps) {
   for (g in list(f, compiler::cmpfun(f))) {

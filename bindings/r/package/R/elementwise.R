@@ -46,7 +46,18 @@ binary <- function(name, a, b) {
 
 has_other_class <- function(x) is.object(x) && !inherits(x, c("weft_array", "table"))
 
+# An operator that has been given its generic's tables finds its method there. R does not give them for a group's
+# methods, and takes them back when anyone defines another. It then runs the generic function, which is slower, and
+# leaves both operands marked as shared. Only then does the method's frame have a `.defined`, which hides this one.
+.defined <- NULL
+
+give_method_tables <- function(name) {
+  generic <- getGeneric(name)
+  setPrimitiveMethods(name, generic@default, "set", generic, environment(generic))
+}
+
 Ops.weft_array <- function(e1, e2) {
+  if (!is.null(.defined)) give_method_tables(.Generic)
   result <- if (missing(e2)) .Call(C_unary, .Generic, e1, sys.call()) else .Call(C_binary, .Generic, e1, e2, sys.call())
   if (!is.null(result)) return(result)
   if (missing(e2)) return(unary(.Generic, e1))
@@ -166,15 +177,6 @@ pmax <- function(..., na.rm = FALSE) {
 
 # Given two S3 methods, as for a Date and a weft_array, R would use neither. It looks for an S4 method first.
 set_pair_method("Ops", Ops.weft_array)
-
-# An operator that has been given its table of methods looks there itself. Loading a package does not give it, and R
-# then runs the generic function each time, which is slower and leaves both operands marked as shared.
-setLoadAction(function(namespace) {
-  for (name in getGroupMembers("Ops", recursive = TRUE)) {
-    generic <- getGeneric(name)
-    setPrimitiveMethods(name, generic@default, "set", generic, environment(generic))
-  }
-})
 
 set_pair_method("atan2", function(y, x) {
   if (!tracing() && (is.complex(y) || is.complex(x))) on_host(base::atan2, y, x) else binary("atan2", y, x)
