@@ -71,8 +71,9 @@ TEST(Explain, ListsTheFusedLinesTypesBytesAndFlags) {
 
 TEST(Explain, GivesTheLineAndBytesOfAScanInBlocks) {
   const Array a = counting({5000});
+  // The CPU sums so short a line in one pass.
   const int line = __LINE__ + 1;
-  const Explanation explanation = explain([&] { return cumsum(a); });
+  const Explanation explanation = explain([&] { return on_cpu() ? cumprod(a) : cumsum(a); });
   std::int64_t read = 0;
   std::int64_t written = 0;
   for (const Step& step : explanation.steps) {

@@ -156,3 +156,12 @@
 %!test  % small powers are rounded once, as Octave's are
 %! x = [-0 0.1 1.7 3 1e-40 1e40 Inf NaN];
 %! for y = [4 6 12 -2 -3 1.5 -0.5], assert_on_device(gpuArray(x) .^ y, x .^ y); end
+
+%!test  % on the CPU these take one launch each
+%! [x, k, knots] = deal(gpuArray(rand(3000, 1)), gpuArray(randi(9, 3000, 1)), gpuArray((0:20)' / 20));
+%! mask = gpuArray(rand(3000, 1) < 0.5);
+%! for f = {@() accumarray(k, x, [9 1]), @() interp1(knots, knots, x), @() norm(x) < 1, @() x(mask), @() dot(x, x)}
+%!   before = count_of('launches');
+%!   result = gather(f{1}());
+%!   assert(! strcmp(getenv('WEFT_DEVICE'), 'cpu') || count_of('launches') == before + 1, func2str(f{1}));
+%! end

@@ -91,6 +91,14 @@ Array ordering_key(const Array& a) {
 }
 
 bool is_ascending(const Array& a, bool strictly) {
+  // The host reads a short table sooner than it could launch a kernel, and would wait for that too.
+  constexpr std::size_t few_bytes = 1 << 15;
+  const auto buffer = a.node()->state().buffer;
+  if (buffer && a.dtype() == f64 && buffer->bytes() <= few_bytes && !is_offloaded(buffer->context())) {
+    const std::span table(static_cast<const double*>(buffer->memory()), static_cast<std::size_t>(a.numel()));
+    const auto is_out_of_order = [strictly](double x, double y) { return !(strictly ? x < y : x <= y); };
+    return std::ranges::adjacent_find(table, is_out_of_order) == table.end();
+  }
   std::optional<Untraced> beforehand;
   if (!is_traced(a)) beforehand.emplace();
   const auto [later, earlier] = neighbours(laid_along(a, 0), 0);
