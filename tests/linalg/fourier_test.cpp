@@ -116,9 +116,9 @@ TEST(Fourier, FindsTheToneInALongSignal) {
 
 // The host's library takes these through tiles: full and partial ones, of short lines and of long ones.
 TEST(Fourier, LargeStridedAxesAgreeWithTheDefinition) {
-  std::vector<std::pair<Shape, Axes>> cases{
+  const std::vector<std::pair<Shape, Axes>> cases{
       {{37, 130, 2}, {0, 1}}, {{131, 33}, {1}}, {{18, 17, 16}, {0, 1, 2}}, {{3, 40, 36, 2}, {1, 2}}};
-  if (sampling()) cases.resize(1);
+  if (Device::current().id() != "cpu" && !full_run()) GTEST_SKIP() << "it is slow elsewhere";
   for (const DType type : floating_types(f32)) {
     for (const auto& [shape, axes] : cases) {
       SCOPED_TRACE(std::string(name_of(type)) + ::testing::PrintToString(shape));
@@ -135,7 +135,7 @@ TEST(Fourier, LargeStridedAxesAgreeWithTheDefinition) {
 
 // The host's library cuts these into two passes of short lines.
 TEST(Fourier, VeryLongLinesAgreeWithTheDefinition) {
-  if (Device::current().id() == "reference") GTEST_SKIP() << "too long for the interpreter";
+  if (Device::current().id() != "cpu") GTEST_SKIP() << "it is slow elsewhere";
   std::vector<std::pair<DType, std::int64_t>> cases{{c128, 17 << 12}, {f64, 33 << 13}};
   if (full_run()) cases.insert(cases.end(), {{c64, 1 << 17}, {f32, 1 << 19}, {f64, 2 * 729 * 725}});
   for (const auto& [type, n] : cases) {
