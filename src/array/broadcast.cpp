@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "array/bounds.h"
 #include "array/fusion.h"
 #include "array/limits.h"
 #include "array/map.h"
@@ -124,15 +125,20 @@ NodePtr with_shape(NodePtr node, Extents shape) {
   }
   const DType type = node->type;
   const auto [expression, buffer] = node->state();
-  if (buffer && !expression && is_known(shape)) return stored_node(type, std::move(shape), buffer);
   if (expression && expression->access == Access::reshape && node->region == 0)
     return with_shape(expression->inputs.front(), std::move(shape));
   const auto formula = [](Lowering& out, Index& index, const Expression& self) {
     return out.element(self.inputs[0], index.linear(out));
   };
-  return derive_node(
-      type, std::move(shape),
-      {.inputs = {std::move(node)}, .formula = formula, .linear = true, .access = Access::reshape});
+  const std::optional<Bounds> bounds = node->bounds;
+  NodePtr result =
+      buffer && !expression && is_known(shape)
+          ? stored_node(type, std::move(shape), buffer)
+          : derive_node(
+                type, std::move(shape),
+                {.inputs = {std::move(node)}, .formula = formula, .linear = true, .access = Access::reshape});
+  set_bounds(*result, bounds);
+  return result;
 }
 
 }  // namespace weft::detail

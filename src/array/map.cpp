@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "array/bounds.h"
 #include "array/experiment.h"
 #include "array/fusion.h"
 #include "array/lowering.h"
@@ -120,7 +121,10 @@ NodePtr map_nodes(Op op, Nodes&& operands) {
     return Scalar{out.op(op, x[0], x[1], x[2])};
   };
   const bool slow = ir::is_math(op) || op == Op::rem || (op == Op::div && is_integer(type));
-  return pointwise(type, std::move(operands), formula, slow ? function_work : arithmetic_work);
+  const std::optional<Bounds> bounds = bounds_after(op, type, operands);
+  NodePtr result = pointwise(type, std::move(operands), formula, slow ? function_work : arithmetic_work);
+  set_bounds(*result, bounds);
+  return result;
 }
 
 Array convert(const Array& a, DType type) {
@@ -133,13 +137,15 @@ Array convert(const Array& a, DType type) {
     reject(Code::type_mismatch, "converting {} to {} would lose the imaginary part; use real, imag or abs",
            name_of(from), name_of(type));
   }
-  return map(type, {a}, [type](ir::Builder& out, std::span<const Scalar> x) -> Scalar {
+  Array result = map(type, {a}, [type](ir::Builder& out, std::span<const Scalar> x) -> Scalar {
     const DType part = part_type(type);
     const Value re = out.cast(x[0].re, part);
     if (!is_complex(type) && !x[0].is_complex()) return {re};
     const Value im = x[0].is_complex() ? out.cast(x[0].im, part) : out.number(part, 0);
     return is_complex(type) ? Scalar{re, im} : Scalar{out.op(Op::bit_or, re, im)};
   });
+  set_bounds(*result.node(), bounds_after(Op::cast, type, {&node, 1}));
+  return result;
 }
 
 }  // namespace weft::detail

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "array/closure.h"
@@ -108,6 +109,13 @@ struct Expression {
   }
 };
 
+/// Says that an array's elements are whole numbers from `low` to `high`. See bounds.h.
+struct Bounds {
+  std::int64_t low;
+  std::int64_t high;
+  bool are_distinct;
+};
+
 /// How a node has been used, which decides whether it is stored. Guarded by platform::lock_state.
 struct Usage {
   /// Hashes of the operations that made it, looking back one, two and three steps. See reuse.h.
@@ -173,6 +181,8 @@ class Node : public std::enable_shared_from_this<Node> {
   std::uint64_t region = 0;
   Literal literal;
   Scalar value;
+  /// Only an untraced array has them. They are set before it is shared.
+  std::optional<Bounds> bounds;
 
   mutable Usage usage;
   /// The serial number of the last kernel that computed it without storing it, or 0.

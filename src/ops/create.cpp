@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/bounds.h"
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/limits.h"
@@ -36,7 +37,9 @@ Array positions(const Extent& count) {
   const auto formula = [](Lowering& out, Index& index, const Expression&) {
     return Scalar{index.linear(out)};
   };
-  return derive(i64, {count}, {.formula = formula, .linear = true});
+  NodePtr node = derive_node(i64, {count}, {.formula = formula, .linear = true});
+  if (count.is_known()) set_bounds(*node, Bounds{0, std::max<std::int64_t>(count.known() - 1, 0), true});
+  return Array(std::move(node));
 }
 
 Array upload(DType type, const void* data, std::size_t count, const Sizes& shape,

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "array/bounds.h"
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/map.h"
@@ -118,7 +119,13 @@ Array on_host(runtime::Context& device, const std::uint8_t* mask, std::int64_t c
   constexpr std::int64_t group = 64;
   const auto count_group = [&](std::int64_t first) -> std::int64_t {
     if (first + group > count) return count - first - std::count(mask + first, mask + count, 0);
+    // Most groups of a sparse mask are empty.
+    std::array<std::uint64_t, group / 8> words{};
+    std::memcpy(words.data(), mask + first, sizeof words);
+    if ((words[0] | words[1] | words[2] | words[3] | words[4] | words[5] | words[6] | words[7]) == 0)
+      return 0;
     std::uint64_t sums = 0;
+#pragma GCC unroll 8
     for (std::int64_t k = 0; k < group; k += 8) sums += eight_flags(mask + first + k);
     return static_cast<std::int64_t>(sums * 0x0101010101010101 >> 56U);
   };
@@ -159,10 +166,13 @@ Array nonzero_positions(const Array& mask) {
   if (node->region != 0) return in_kernel(node);
   const DeviceScope scope{Device(common_device({&node, 1}))};
   const Untraced untraced;
-  if (is_offloaded(common_device({&node, 1}))) return on_device(node);
+  const std::int64_t count = count_of(node->shape).known();
   const runtime::BufferPtr flags = evaluate(node);
-  return on_host(flags->context(), static_cast<const std::uint8_t*>(flags->memory()),
-                 count_of(node->shape).known());
+  Array list = is_offloaded(flags->context())
+                   ? on_device(node)
+                   : on_host(flags->context(), static_cast<const std::uint8_t*>(flags->memory()), count);
+  set_bounds(*list.node(), Bounds{0, std::max<std::int64_t>(count - 1, 0), true});
+  return list;
 }
 
 Array outermost_nonzero(const Array& mask, bool last) {

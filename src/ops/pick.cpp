@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "array/bounds.h"
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/limits.h"
@@ -15,6 +16,8 @@ namespace {
 
 using ir::Op;
 using ir::Value;
+
+constexpr int gather_work = 4 * arithmetic_work;
 
 bool is_known(const Pick& pick) {
   return !pick.list && pick.first.is_known() && pick.step.is_known() && detail::is_known(pick.shape);
@@ -100,7 +103,12 @@ NodePtr remembered_positions(const NodePtr& mask) {
 
 Pick Pick::listed(const Array& positions) {
   NodePtr list = convert(positions, i64).node();
-  return {.shape = list->shape, .list = list, .distinct = is_single(list->shape)};
+  const std::optional<Bounds> bounds = can_rely_on_bounds(*list) ? list->bounds : std::nullopt;
+  if (bounds && bounds->low >= 0 && bounds->high < list->checked_below)
+    list->checked_below = bounds->high + 1;
+  return {.shape = list->shape,
+          .list = list,
+          .distinct = is_single(list->shape) || (bounds && bounds->are_distinct)};
 }
 
 Pick Pick::masked(const Array& mask) {
@@ -163,6 +171,8 @@ Expression taking(const NodePtr& node, const Picks& picks) {
     if (pick.list) expression.inputs.push_back(pick.list);
     expression.traced = expression.traced || pick.guarded || !pick.first.is_known() || !pick.step.is_known();
   }
+  // A list along the first axis makes each load a gather, which costs more than a load of its stored result.
+  if (picks.front().list && Trace::current() == nullptr) expression.work = gather_work;
   expression.formula = [scalars = scalars_among(picks)](Lowering& out, Index& index, const Expression& self) {
     Index position = locate(out, picks_in(self, scalars), self.inputs[0]->shape, index);
     return out.element(self.inputs[0], position);
@@ -196,7 +206,12 @@ NodePtr take(const NodePtr& node, const Picks& picks) {
     // A list may repeat its positions.
     if (count_of(shape).known() > count_of(node->shape).known() && worth_storing(*node)) evaluate(node);
   }
-  return derive_node(node->type, std::move(shape), taking(node, picks));
+  NodePtr taken = derive_node(node->type, std::move(shape), taking(node, picks));
+  if (std::optional<Bounds> bounds = node->bounds) {
+    bounds->are_distinct = bounds->are_distinct && std::ranges::all_of(picks, &Pick::distinct);
+    set_bounds(*taken, bounds);
+  }
+  return taken;
 }
 
 }  // namespace weft::detail

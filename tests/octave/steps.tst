@@ -67,6 +67,18 @@
 %! assert(cost_of(@() gathered(gpuArray([1 2 3 4 5]), k, 20)) <= 22);
 %! x = gpuArray([1 2 3 4]);
 %! assert(error_from(@() x(k)).identifier, 'Octave:index-out-of-bounds');
+%!test  % what find gives needs no check, and is known not to repeat
+%! u = gpuArray(10 * (1:9000));
+%! k = find(gpuArray([0 1 1 0 1]));
+%! before = count_of('launches');
+%! u(2 * k + 5) = u(2 * k + 5) + 1;
+%! assert(count_of('launches') - before, 1);
+%! assert(gather(u(9:15)), [91 100 111 120 130 140 151]);
+%! u(0 * k + 1) = k;
+%! assert(gather(u(1)), 5);
+%! assert(error_from(@() u(k - 2)).identifier, 'Octave:invalid-index');
+%! assert(error_from(@() u(k + 8996)).identifier, 'Octave:index-out-of-bounds');
+%! assert(gather(u(k(1:2) + 8997)), [89990 90000]);
 %!test  % a list of the host's may change between uses
 %! x = gpuArray(10 * (1:200));
 %! k = [2:200, 1];

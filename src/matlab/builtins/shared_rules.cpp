@@ -67,9 +67,7 @@ Value like(const Value& source, const Array& result) {
   return source.is_char() ? Value(result).as_char() : Value(result);
 }
 
-Array one_based(const Array& positions) {
-  return each(f64, [](const Term& k) { return k + 1; }, positions);
-}
+Array one_based(const Array& positions) { return convert(exact(Op::add, positions, 1), f64); }
 
 Array zero_based(const Call& call, const Value& subscripts, const Extent& extent) {
   if (subscripts.type() == boolean && !subscripts.is_scalar())

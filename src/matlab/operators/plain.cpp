@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/bounds.h"
 #include "array/map.h"
 #include "linalg/product.h"
 #include "matlab/values/checks.h"
@@ -131,6 +132,12 @@ std::optional<Pick> plain_pick(const Value& subscript, const Extent& whole, cons
         return pick_progression(list[0], step, count, extent);
       upload_positions(given, list, extent);
     }
+  }
+  if (count > 1 && given.on_device && !is_uploaded() && detail::can_rely_on_bounds(*given.node)) {
+    const Array flat = convert(Array(detail::with_shape(given.node, {count})), i64);
+    const Pick pick = Pick::listed(exact(Op::sub, flat, 1));
+    given.positions = pick.list;
+    given.are_distinct = pick.distinct;
   }
   if (given.type == boolean && given.host && given.shape.size() == 2 && !is_uploaded())
     upload_positions(given,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/experiment.h"
 #include "array/fusion.h"
 #include "matlab/operators/arguments.h"
 #include "matlab/values/checks.h"
@@ -150,9 +151,11 @@ Pick pick_list(const Array& subscripts, const Checker& checker) {
 /// Keeps a checked list in its subscript, so that the next use (see plain.h) needs no check.
 void remember_positions(const Value& subscript, const Selection& selection, const Checker& checker) {
   const NodePtr& list = selection.pick.list;
-  if (list->form != detail::Node::Form::array) return;
-  list->checked_below = checker.limit().known();
+  // The next run of an audit may compute other positions.
+  if (list->form != detail::Node::Form::array || detail::Experiment::current() != nullptr) return;
+  list->checked_below = std::min<std::int64_t>(list->checked_below, checker.limit().known());
   subscript.numeric().positions = list;
+  subscript.numeric().are_distinct = selection.pick.distinct;
 }
 
 Pick pick_mask(const Value& mask, const Checker& checker) {
