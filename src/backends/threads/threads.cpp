@@ -3,6 +3,10 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <pthread.h>
+#ifdef __x86_64__
+#include <fpu_control.h>
+#include <xmmintrin.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -11,6 +15,7 @@
 #include <future>
 #include <string_view>
 
+#include "platform/team.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -42,35 +47,63 @@ int thread_count() {
 #ifdef __SANITIZE_THREAD__
 // ThreadSanitizer cannot see how oneTBB, which is not built with it, orders its tasks, and would take every
 // launch for a race. It can see these threads start and end, so whatever it reports is Weft's own.
-void run_on_threads(int count, const std::function<void()>& work) {
+void offer_to_threads(int count, const std::function<void(int)>& work) {
   std::vector<std::future<void>> others;
-  for (int k = 1; k < count; ++k) others.push_back(std::async(std::launch::async, work));
-  work();
+  for (int k = 1; k < count; ++k) others.push_back(std::async(std::launch::async, work, k));
+  work(0);
   for (std::future<void>& other : others) other.get();
 }
 #else
-void run_on_threads(int count, const std::function<void()>& work) {
-  static tbb::task_arena* const arena = [] {
+namespace {
+
+tbb::task_arena& arena() {
+  static tbb::task_arena* const shared = [] {
     pthread_atfork(nullptr, nullptr, [] { forked = true; });
     return new tbb::task_arena(thread_count());
   }();
-  // Isolated, so that a waiting caller does not pick up another launch, and the host's own use of oneTBB
-  // cannot cancel this one.
+  return *shared;
+}
+
+}  // namespace
+
+void offer_to_threads(int count, const std::function<void(int)>& work) {
+  if (count <= 1) return work(0);
+  const auto summon = [](int member) { arena().enqueue([member] { platform::help_team(member); }); };
+  // Asked for even if the helpers are another plug-in's, so that this one notices a fork.
+  tbb::task_arena& threads = arena();
+  if (platform::run_on_team(std::min(count, thread_count()), work, summon)) return;
+  // Another launch has the team. These tasks are isolated, so that a waiting caller does not pick up another
+  // launch, and the host's own use of oneTBB cannot cancel this one.
   const auto share = [&] {
     tbb::task_group_context context(tbb::task_group_context::isolated);
     tbb::task_group tasks(context);
-    for (int k = 1; k < count; ++k) tasks.run(work);
-    tasks.run_and_wait(work);
+    for (int k = 1; k < count; ++k) tasks.run([&work, k] { work(k); });
+    tasks.run_and_wait([&] { work(0); });
   };
-  arena->execute([&] { tbb::this_task_arena::isolate(share); });
+  threads.execute([&] { tbb::this_task_arena::isolate(share); });
 }
 #endif
 
+void run_on_threads(int count, const std::function<void()>& work) {
+  std::atomic<int> calls = 0;
+  offer_to_threads(count, [&](int /*member*/) {
+    while (calls++ < std::max(count, 1)) work();
+  });
+}
+
 StandardArithmetic::StandardArithmetic() {
-  ::fegetmode(&saved_);
+  ::femode_t modes{};
+  ::fegetmode(&modes);
+#ifdef __x86_64__
+  // Setting the modes takes longer than a small kernel. The lowest bits only record exceptions.
+  if (modes.__control_word == _FPU_DEFAULT && (modes.__mxcsr & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK) return;
+#endif
+  saved_ = modes;
   ::fesetmode(FE_DFL_MODE);
 }
 
-StandardArithmetic::~StandardArithmetic() { ::fesetmode(&saved_); }
+StandardArithmetic::~StandardArithmetic() {
+  if (saved_) ::fesetmode(&*saved_);
+}
 
 }  // namespace weft::cpu

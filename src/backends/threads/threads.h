@@ -2,6 +2,7 @@
 #pragma once
 #include <cfenv>
 #include <functional>
+#include <optional>
 
 namespace weft::cpu {
 
@@ -11,6 +12,10 @@ namespace weft::cpu {
 
 /// Calls `work` that many times, at once if threads are free, and waits. The caller takes part.
 void run_on_threads(int count, const std::function<void()>& work);
+
+/// Calls `work(0)`, and meanwhile `work(k)` for those k below `count` whose threads come in time, and waits.
+/// From one call to the next, k mostly has the same thread.
+void offer_to_threads(int count, const std::function<void(int)>& work);
 
 /// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever the host
 /// program or another library chose.
@@ -22,7 +27,8 @@ class StandardArithmetic {
   ~StandardArithmetic();
 
  private:
-  ::femode_t saved_{};
+  /// Empty if the modes were standard already.
+  std::optional<::femode_t> saved_;
 };
 
 }  // namespace weft::cpu
