@@ -6,6 +6,7 @@
 #include "linalg/dense.h"
 #include "ops/fold.h"
 #include "ops/rearrange.h"
+#include "ops/short_extents.h"
 #include "runtime/context.h"
 #include "weft/control.h"
 #include "weft/elementwise.h"
@@ -31,9 +32,11 @@ Extents paged(Extents leading, const Extents& pages) {
 
 Array fused_product(const Array& a, const Array& b, const Extents& shape) {
   const Extent one = Extent::fixed(1);
-  const Extent k = length_of(a, 1);
-  const Array left = with_shape(a, paged({shape[0], k, one}, pages_of(a)));
-  const Array right = with_shape(b, paged({one, k, shape[1]}, pages_of(b)));
+  // Only the number of pages of a batch is likely to change.
+  const Extent pages = count_of(Extents(shape.begin() + 2, shape.end()));
+  const Extent k = fixed_if_short(length_of(a, 1), pages);
+  const Array left = with_shape(a, paged({fixed_if_short(shape[0], pages), k, one}, pages_of(a)));
+  const Array right = with_shape(b, paged({one, k, fixed_if_short(shape[1], pages)}, pages_of(b)));
   const DType type = is_complex(a.dtype()) ? a.dtype() : b.dtype();
   const Array products = map_terms(type, arithmetic_work, std::multiplies<Term>(), left, right);
   return with_shape(fold(ir::Op::add, products, Folding(extents_of(products), 1)), shape);

@@ -1,10 +1,13 @@
 #include "ops/filter.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "array/trace.h"
+#include "ir/sum_order.h"
 #include "ops/generate.h"
 #include "ops/rearrange.h"
+#include "ops/short_extents.h"
 #include "ops/sizes.h"
 #include "runtime/backend.h"
 #include "runtime/context.h"
@@ -26,22 +29,33 @@ void check_parallel(const Array& source, const Extent& steps, const Extent& lane
   }
 }
 
+/// What a convolution's code may assume of its kernel's extents.
+struct Taps {
+  /// For each axis, a bit: it has one tap and needs no sum, or it has so few that their sum has no tree.
+  std::uint32_t single = 0;
+  std::uint32_t few = 0;
+};
+
 /// Sums over the kernel's axes below `axis`. Terms outside `a` are masked, so loop counts are uniform.
 Term convolution_sum(const Inputs& in, const std::vector<Term>& centre, std::vector<Term>& source,
-                     std::vector<Term>& tap, const Term& inside, std::size_t axis, ZeroTaps zeros) {
+                     std::vector<Term>& tap, const Term& inside, std::size_t axis, Taps taps,
+                     ZeroTaps zeros) {
   if (axis-- == 0) {
     const Term weight = in[1].at(tap);
     return select(zeros == ZeroTaps::skipped ? inside && weight != 0 : inside, in[0].at(source) * weight, 0);
   }
-  // A masked term still loads element 0, which an empty `a` does not have.
-  const Term taps = select(in[0].count() > 0, in[1].extent(axis), 0);
-  return fold_terms(ir::Op::add, taps, [&](const Term& k) {
+  const auto term = [&](const Term& k) {
     const Term position = centre[axis] - k;
     const Term valid = in_range(position, in[0].extent(axis));
     tap[axis] = k;
     source[axis] = select(valid, position, 0);
-    return convolution_sum(in, centre, source, tap, inside && valid, axis, zeros);
-  });
+    return convolution_sum(in, centre, source, tap, inside && valid, axis, taps, zeros);
+  };
+  if ((taps.single >> axis & 1U) != 0) return term(centre[axis].like(0));
+  Term count = in[3 + 2 * axis].only();
+  if ((taps.few >> axis & 1U) != 0) count = minimum(count, ir::sequential_terms);
+  // A masked term still loads element 0, which an empty `a` does not have.
+  return fold_terms(ir::Op::add, select(in[0].count() > 0, count, 0), term);
 }
 
 /// Element k of what a filter without feedback would give if the line went on with zeros.
@@ -94,12 +108,16 @@ Array polyval(const Array& coefficients, const Array& x) {
 Array convolution(const Array& a, const Array& kernel, Convolution part, ZeroTaps zeros) {
   const Extent zero = Extent::fixed(0);
   const Extent one = Extent::fixed(1);
-  // After the arrays come the positions at which the part starts within the full result.
+  // After the arrays come, for each axis, where the part starts within the full result and the number of
+  // taps.
   std::vector<Array> inputs{a, kernel};
   Extents shape;
+  Taps taps;
   for (std::size_t axis = 0; axis < static_cast<std::size_t>(std::max(a.rank(), kernel.rank())); ++axis) {
     const Extent n = length_of(a, axis);
-    const Extent m = length_of(kernel, axis);
+    const Extent m = fixed_if_short(length_of(kernel, axis), count_of(a));
+    if (m.is(1)) taps.single |= 1U << axis;
+    if (m.is_known() && m.known() <= ir::sequential_terms) taps.few |= 1U << axis;
     if (part == Convolution::same) {
       inputs.push_back((m / Extent::fixed(2)).array());
       shape.push_back(n);
@@ -110,17 +128,20 @@ Array convolution(const Array& a, const Array& kernel, Convolution part, ZeroTap
       inputs.push_back(zero.array());
       shape.push_back(m.is(1) ? n : n + m - one);
     }
+    inputs.push_back(m.array());
   }
+  // One sum must remain, to turn -0 into 0 and to skip an empty `a`.
+  if (std::popcount(taps.single) == std::ssize(shape)) taps.single = 0;
   check_parallel(kernel, count_of(kernel), count_of(shape));
   return generate(product_type(a, kernel), shape, inputs, loop_work,
-                  [zeros](const ElementIndex& at, const Inputs& in) {
+                  [taps, zeros](const ElementIndex& at, const Inputs& in) {
                     std::vector<Term> centre = at.axes();
                     for (std::size_t axis = 0; axis < centre.size(); ++axis)
-                      centre[axis] = centre[axis] + in[2 + axis].only();
+                      centre[axis] = centre[axis] + in[2 + 2 * axis].only();
                     std::vector<Term> source(centre.size());
                     std::vector<Term> tap(centre.size());
                     return convolution_sum(in, centre, source, tap, Term(1).in(at.axis(0).out(), boolean),
-                                           centre.size(), zeros);
+                                           centre.size(), taps, zeros);
                   });
 }
 
