@@ -15,7 +15,8 @@ constexpr Stride varying = Stride::irregular();
 /// Starts with everything uniform, and widens until nothing changes.
 class Classifier {
  public:
-  Classifier(const ir::Kernel& kernel, std::size_t axis) : kernel_(kernel), axis_(axis) {
+  Classifier(const ir::Kernel& kernel, std::size_t axis, bool folded)
+      : kernel_(kernel), axis_(axis), folded_(folded) {
     lanes_.strides.resize(kernel.size());
     lanes_.divergent.resize(kernel.size());
     lanes_.escaped.resize(kernel.size());
@@ -52,7 +53,9 @@ class Classifier {
   void visit(Value v) {
     const ir::Inst& inst = kernel_[v];
     switch (inst.op) {
-      case Op::index: lanes_.strides[v] = Stride::by(inst.imm == axis_ ? 1 : 0); break;
+      case Op::index:
+        lanes_.strides[v] = folded_ && inst.imm <= axis_ ? varying : Stride::by(inst.imm == axis_ ? 1 : 0);
+        break;
       case Op::var:
         if (first_round_) lanes_.strides[v] = stride(inst.args[0]);
         widen(v, stride(inst.args[0]));
@@ -110,6 +113,7 @@ class Classifier {
 
   const ir::Kernel& kernel_;
   std::size_t axis_;
+  bool folded_;
   Lanes lanes_;
   std::vector<Value> last_read_;
   bool changed_ = true;
@@ -118,6 +122,12 @@ class Classifier {
 
 }  // namespace
 
-Lanes classify_lanes(const ir::Kernel& kernel, std::size_t axis) { return Classifier(kernel, axis).run(); }
+Lanes classify_lanes(const ir::Kernel& kernel, std::size_t axis) {
+  return Classifier(kernel, axis, false).run();
+}
+
+Lanes classify_folded_lanes(const ir::Kernel& kernel, std::size_t axis) {
+  return Classifier(kernel, axis, true).run();
+}
 
 }  // namespace weft::analysis

@@ -24,5 +24,7 @@ struct Lanes {
 /// Classifies a kernel without snapshots, for lanes that hold consecutive positions along `axis`.
 /// All lanes of a loop are on the same step, so its counter is uniform.
 [[nodiscard]] Lanes classify_lanes(const ir::Kernel& kernel, std::size_t axis);
+/// For lanes that hold consecutive elements, and so differ along `axis` and all before it.
+[[nodiscard]] Lanes classify_folded_lanes(const ir::Kernel& kernel, std::size_t axis);
 
 }  // namespace weft::analysis

@@ -2,7 +2,8 @@ if(NOT TARGET weft-cpu)
   return()
 endif()
 
-weft_add_test(cpu-test SOURCES lanes_test.cpp launch_test.cpp loops_test.cpp math_test.cpp vectors_test.cpp
+weft_add_test(cpu-test SOURCES lanes_test.cpp launch_test.cpp loops_test.cpp math_test.cpp
+  subscripts_test.cpp vectors_test.cpp
   DEVICES cpu SINGLE_THREAD LIBRARIES weft-test-programs)
 
 # weft_add_cpu_test(NAME COMMAND words... ENVIRONMENT settings... [PRINTS pattern])
@@ -28,7 +29,7 @@ endif()
 
 # Other vector widths: SSE2, and the arrangement that AVX-512 gets.
 foreach(cpu x86-64 wide)
-  weft_add_cpu_test(cpu-test.${cpu} COMMAND cpu-test --gtest_filter=Vectors.*:Math.*:Strips.* ENVIRONMENT WEFT_TEST_CPU=${cpu})
+  weft_add_cpu_test(cpu-test.${cpu} COMMAND cpu-test --gtest_filter=Vectors.*:Math.*:Strips.*:Subscripts.OfRandom* ENVIRONMENT WEFT_TEST_CPU=${cpu})
   weft_add_cpu_test(random-test.${cpu} COMMAND random-test ENVIRONMENT WEFT_TEST_CPU=${cpu} WEFT_SEEDS=500-560)
 endforeach()
 

@@ -15,6 +15,7 @@
 #include "backends/cpu/stack.h"
 #include "backends/threads/threads.h"
 #include "platform/fork.h"
+#include "platform/team.h"
 #include "runtime/description.h"
 #include "support/error.h"
 
@@ -24,9 +25,11 @@ namespace {
 using runtime::Outcome;
 
 // Work is counted in instructions, of which a thread does several thousand in a microsecond.
-/// A launch with less work than this ends before another thread could wake, so it runs on the caller's.
-constexpr double shared_work = 1e5;
-constexpr double least_tile_work = 2e4;
+/// A launch with less work than this ends before another thread could wake.
+constexpr double waking_work = 1e5;
+/// The least that repays handing it to a thread that is awake.
+constexpr double least_thread_work = 1.5e4;
+constexpr double least_tile_work = 5e3;
 constexpr double most_tile_work = 2e6;
 /// So that no thread waits long for the last tile.
 constexpr double tiles_per_thread = 32;
@@ -48,11 +51,21 @@ struct Tile {
   std::int64_t last_row = 0;
 };
 
+/// A run of tiles. Each has a cache line, which other threads touch only when they have run out of work.
+struct alignas(alignment) Part {
+  std::atomic<std::int64_t> taken = 0;
+};
+
 /// What launches need of the plan.
 struct Header {
   std::size_t lane_axis = 0;
+  /// A row runs through the axes before the lane axis too.
+  bool folded = false;
   std::int64_t group_size = 1;
+  /// So many elements run as one group wherever they are. The border's groups are smaller than the others.
+  std::int64_t least_group_size = 1;
   std::int64_t jammed_rows = 1;
+  std::size_t jammed_axis = 1;
   double group_work = 0;
   bool open_ended = false;
   bool rows_share_data = false;
@@ -73,9 +86,11 @@ class Launch {
          const runtime::Arguments& arguments)
       : entry_(entry), header_(header), target_(target), accumulators_(accumulators), arguments_(arguments) {
     for (std::size_t axis = 0; axis < arguments.domain.size(); ++axis) {
-      const std::int64_t extent = divide_up(arguments.domain[axis], axis == 1 ? header.jammed_rows : 1);
-      (axis == header.lane_axis ? length_ : rows_) *= extent;
-      if (axis < header.lane_axis) lane_step_ *= extent;
+      const std::int64_t extent =
+          divide_up(arguments.domain[axis], axis == header.jammed_axis ? header.jammed_rows : 1);
+      const bool is_folded = header.folded && axis < header.lane_axis;
+      (axis == header.lane_axis || is_folded ? length_ : rows_) *= extent;
+      if (axis < header.lane_axis && !is_folded) lane_step_ *= extent;
     }
   }
 
@@ -83,11 +98,14 @@ class Launch {
     const auto groups = static_cast<double>(divide_up(length_, header_.group_size) * rows_);
     const double total_work = groups * header_.group_work;
     int threads = 1;
-    if (total_work < shared_work && !header_.open_ended) {
+    if (!header_.open_ended && total_work < waking_work &&
+        (total_work < 2 * least_thread_work || thread_count() == 1 || !platform::team_suits_short_work())) {
       tile_length_ = length_;
       tile_rows_ = rows_;
     } else {
       threads = thread_count();
+      if (!header_.open_ended)
+        threads = static_cast<int>(std::min<double>(threads, total_work / least_thread_work));
       const double share = total_work / (threads * tiles_per_thread);
       // Open-ended work is a guess, and often uneven. Its loops watch for cancellation themselves.
       // Scalar code gathers, and each new tile must fetch its neighbourhood again.
@@ -99,10 +117,12 @@ class Launch {
     if (arguments_.choice != nullptr)
       arguments_.choice->threads =
           threads_ == 1 ? "1 thread" : fmt::format("{} tiles on {} threads", tiles_, threads_);
-    const auto take_tiles = [this] {
-      header_.stack_bytes == 0 ? work() : run_on_stack(header_.stack_bytes, [this] { work(); });
+    const auto take_tiles = [this](int member) {
+      header_.stack_bytes == 0 ? work(member) : run_on_stack(header_.stack_bytes, [&] { work(member); });
     };
-    threads_ == 1 ? take_tiles() : run_on_threads(threads_, take_tiles);
+    // Open-ended tiles go in order, so that few start beyond one that fails.
+    if (threads_ > 1) parts_ = std::vector<Part>(header_.open_ended ? 1 : threads_);
+    threads_ == 1 ? take_tiles(0) : offer_to_threads(threads_, take_tiles);
     return outcome_;
   }
 
@@ -176,7 +196,7 @@ class Launch {
     return threads_ > 1 && bins > 0 && bins * threads_ <= length_ * rows_ / elements_per_bin;
   }
 
-  void work() {
+  void work(int member) {
     const StandardArithmetic arithmetic;
     Frame frame{.domain = arguments_.domain.data(),
                 .scalars = arguments_.scalars.data(),
@@ -197,18 +217,42 @@ class Launch {
                            static_cast<double>(target_.shared_cache_bytes);
     if (streaming) frame.cached_address_bits = alignment - 1;
 
-    for (std::int64_t number = next_tile_++; number < tiles_ && !abandoned_; number = next_tile_++) {
-      const std::int64_t first = number % tiles_across_ * tile_length_;
-      const std::int64_t first_row = number / tiles_across_ * tile_rows_;
-      if (follows_failure(0, first_row)) break;
-      run_tile(frame, {first, std::min(first + tile_length_, length_), first_row,
-                       std::min(first_row + tile_rows_, rows_)});
+    if (threads_ > 1) {
+      run_parts(frame, member);
+    } else {
+      for (std::int64_t number = 0; number < tiles_ && run_numbered_tile(frame, number);) ++number;
     }
     // Stores that bypass the caches are not ordered with others.
     if (streaming) fence_streams();
     if (!own) return;
     const std::scoped_lock lock(mutex_);
     own->merge();
+  }
+
+  /// A thread starts on the same part of the domain in every launch, so that it finds in its own cache what
+  /// the launch before left there. Then it helps with the others.
+  void run_parts(Frame& frame, int member) {
+    const std::int64_t count = std::ssize(parts_);
+    for (std::int64_t step = 0; step < count; ++step) {
+      const std::int64_t part = (member + step) % count;
+      const std::int64_t first = tiles_ * part / count;
+      const std::int64_t size = tiles_ * (part + 1) / count - first;
+      std::atomic<std::int64_t>& taken = parts_[part].taken;
+      while (taken.load(std::memory_order_relaxed) < size) {
+        const std::int64_t number = taken++;
+        if (number >= size || !run_numbered_tile(frame, first + number)) break;
+      }
+    }
+  }
+
+  /// Returns whether later tiles still have to run.
+  bool run_numbered_tile(Frame& frame, std::int64_t number) {
+    const std::int64_t first = number % tiles_across_ * tile_length_;
+    const std::int64_t first_row = number / tiles_across_ * tile_rows_;
+    if (abandoned_ || follows_failure(0, first_row)) return false;
+    run_tile(frame, {first, std::min(first + tile_length_, length_), first_row,
+                     std::min(first_row + tile_rows_, rows_)});
+    return true;
   }
 
   void run_tile(Frame& frame, const Tile& tile) {
@@ -229,8 +273,8 @@ class Launch {
   Status find_lowest_failure(Frame& frame, const Tile& tile) {
     for (std::int64_t row = tile.first_row; row < tile.last_row; ++row) {
       for (std::int64_t first = tile.first; first < tile.last && !follows_failure(first, row);
-           first += header_.group_size) {
-        for (std::int64_t last = std::min(first + header_.group_size, tile.last); last > first;
+           first += header_.least_group_size) {
+        for (std::int64_t last = std::min(first + header_.least_group_size, tile.last); last > first;
              last = first + frame.lane) {
           const Status status = entry_(&frame, first, last, row, row + 1);
           if (status == Status::done) break;
@@ -278,7 +322,7 @@ class Launch {
   /// A strip has 2^shift steps. With this default, every loop is one strip.
   std::int64_t strip_shift_ = 62;
 
-  std::atomic<std::int64_t> next_tile_ = 0;
+  std::vector<Part> parts_;
   std::atomic<std::int64_t> lowest_failure_ = no_failure;
   std::atomic<bool> abandoned_ = false;
   std::mutex mutex_;
@@ -305,16 +349,17 @@ class CpuProgram final : public runtime::Program {
 /// compiles the kernel again without jamming, and runs that.
 class JammedProgram final : public runtime::Program {
  public:
-  JammedProgram(std::unique_ptr<runtime::Program> jammed, std::int64_t rows, const Target& target,
+  JammedProgram(std::unique_ptr<runtime::Program> jammed, const Header& header, const Target& target,
                 ir::Kernel kernel, Compiler compile_unjammed)
       : jammed_(std::move(jammed)),
-        rows_(rows),
+        rows_(header.jammed_rows),
+        axis_(header.jammed_axis),
         target_(target),
         kernel_(std::move(kernel)),
         compile_unjammed_(std::move(compile_unjammed)) {}
 
   Outcome launch(const runtime::Arguments& arguments) override {
-    if (arguments.domain[1] >= rows_) {
+    if (arguments.domain[axis_] >= rows_) {
       const Outcome outcome = jammed_->launch(arguments);
       if (outcome.status != Status::failed) return outcome;
     }
@@ -331,6 +376,7 @@ class JammedProgram final : public runtime::Program {
 
   std::unique_ptr<runtime::Program> jammed_;
   std::int64_t rows_;
+  std::size_t axis_;
   const Target& target_;
   ir::Kernel kernel_;
   Compiler compile_unjammed_;
@@ -341,14 +387,18 @@ class JammedProgram final : public runtime::Program {
 }  // namespace
 
 std::string program_header(const ir::Kernel& kernel, const Plan& plan) {
-  Header header{.lane_axis = plan.lane_axis,
-                .group_size = plan.group_size(),
-                .jammed_rows = plan.jammed_rows,
-                .group_work = plan.group_work,
-                .open_ended = plan.open_ended,
-                .rows_share_data = plan.rows_share_data,
-                .scratch_bytes = plan.scratch_bytes,
-                .kept_bytes = plan.kept_bytes};
+  Header header{
+      .lane_axis = plan.lane_axis,
+      .folded = plan.period > 1,
+      .group_size = plan.used_lanes(),
+      .least_group_size = std::min(plan.used_lanes(), (plan.border ? plan.border->plan : plan).used_lanes()),
+      .jammed_rows = plan.jammed_rows,
+      .jammed_axis = plan.jammed_axis,
+      .group_work = plan.group_work,
+      .open_ended = plan.open_ended,
+      .rows_share_data = plan.rows_share_data,
+      .scratch_bytes = plan.scratch_bytes,
+      .kept_bytes = plan.kept_bytes};
   // Every value of a very long kernel may be spilled, in each lane.
   constexpr std::size_t long_kernel = 4096;
   constexpr std::size_t spare_bytes = 1 << 20;
@@ -372,7 +422,7 @@ std::unique_ptr<runtime::Program> load_program(const ir::Kernel& kernel, std::st
   auto program =
       std::make_unique<CpuProgram>(load_object(binary.substr(sizeof header)), header, target, kernel);
   if (header.jammed_rows == 1) return program;
-  return std::make_unique<JammedProgram>(std::move(program), header.jammed_rows, target, kernel,
+  return std::make_unique<JammedProgram>(std::move(program), header, target, kernel,
                                          std::move(compile_unjammed));
 }
 

@@ -1,6 +1,7 @@
 #include "schedule/cpu/cost.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "analysis/indices.h"
 #include "ir/rare.h"
@@ -43,11 +44,19 @@ unsigned inline_size(const Target& target, Op op) {
 }
 
 bool is_scattered(const ir::Inst& inst, const Plan& plan) {
-  return index_of(inst) != ir::no_value && !plan.lanes.strides[index_of(inst)].dense();
+  return index_of(inst) != ir::no_value && !plan.lanes.strides[index_of(inst)].dense() &&
+         plan.pattern_of(inst) == nullptr;
 }
 
 double size_per_vector(const ir::Kernel& kernel, const Plan& plan, const Target& target, Value v) {
   const ir::Inst& inst = kernel[v];
+  if (plan.bundles.contains(v))
+    return std::countr_zero(plan.width) + (plan.bundles.at(v).leader == v ? plan.width : 0);
+  if (plan.records.contains(v)) return 4 + std::countr_zero(plan.width);
+  if (const LanePattern* pattern = plan.pattern_of(inst))
+    return inst.op == Op::load ? 2 * pattern->windows : 2 + 2 * pattern->runs;
+  // Subscripts that follow patterns are computed for one lane only.
+  if (plan.period > 1 && inst.type == i64 && analysis::may_be_affine(inst.op)) return 0.25;
   if (is_scattered(inst, plan)) return 2.0 * plan.width;
   if (is_math(inst.op)) {
     const double size = std::max(inline_size(target, inst.op), 16U);

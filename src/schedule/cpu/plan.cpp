@@ -56,7 +56,7 @@ bool has_stream_per_lane(const ir::Kernel& kernel, const Plan& plan) {
 
 /// As many as fit in the registers, if compile time were no object.
 unsigned ideal_interleave(const ir::Kernel& kernel, const Target& target, const Plan& plan) {
-  if (plan.jammed_rows > 1) return 2;
+  if (plan.jammed_rows > 1) return plan.jammed_rows == plan.width && !plan.bundles.empty() ? 1 : 2;
   if (has_stream_per_lane(kernel, plan))
     return std::clamp(static_cast<unsigned>(target.prefetch_streams) / 2 / plan.width, 1U, 4U);
   bool divergent = false;
@@ -77,6 +77,23 @@ unsigned ideal_interleave(const ir::Kernel& kernel, const Target& target, const 
   return plain && carried == 1 ? std::min(8U, most_lanes / plan.width) : 4;
 }
 
+/// The fewest vectors, from two up, that whole periods nearly fill. Failing that, those that they fill best.
+unsigned interleave_for_period(const Plan& plan, unsigned most) {
+  constexpr double nearly = 0.84;
+  const auto filled = [&](unsigned vectors) {
+    const unsigned lanes = vectors * plan.width;
+    return 1 - static_cast<double>(lanes % plan.period) / lanes;
+  };
+  unsigned best = (plan.period - 1) / plan.width + 1;
+  for (unsigned vectors = best + 1; vectors <= most; ++vectors) {
+    // Filling them exactly keeps the stores aligned, which is worth a few more.
+    const bool is_close = best == 1 || vectors <= 5 || filled(best) < nearly;
+    if (is_close && (best == 1 ? filled(vectors) >= filled(best) : filled(vectors) > filled(best)))
+      best = vectors;
+  }
+  return best;
+}
+
 void choose_interleave(const ir::Kernel& kernel, const Target& target, Plan& plan) {
   // Rare branches take time to compile too, but should seldom cost the usual case its interleaving.
   constexpr double rare_weight = 0.125;
@@ -85,7 +102,13 @@ void choose_interleave(const ir::Kernel& kernel, const Target& target, Plan& pla
   for (Value v = 0; v < kernel.size(); ++v)
     size += size_per_vector(kernel, plan, target, v) * (rare[v] ? rare_weight : 1);
   plan.compact = size > instruction_budget;
-  plan.interleave = ideal_interleave(kernel, target, plan);
+  if (plan.period > 1) {
+    const double most = std::min(double{most_lanes} / plan.width, instruction_budget / std::max(size, 1.0));
+    plan.interleave = interleave_for_period(plan, static_cast<unsigned>(most));
+    plan.compact = size * plan.interleave > instruction_budget;
+    return;
+  }
+  plan.interleave = std::min(ideal_interleave(kernel, target, plan), plan.most_interleave);
   if (plan.interleave > 4 && size * plan.interleave > instruction_budget / 2) plan.interleave = 4;
   while (plan.interleave > 1 && size * plan.interleave > instruction_budget) --plan.interleave;
 
@@ -185,6 +208,18 @@ void balance_units(const ir::Kernel& kernel, const Target& target, Plan& plan) {
 
 }  // namespace
 
+const LanePattern* Plan::pattern_of(const ir::Inst& inst) const {
+  const auto found = may_follow_pattern(inst, *this) ? patterns.find(inst.args[0]) : patterns.end();
+  return found == patterns.end() ? nullptr : &found->second;
+}
+
+std::int64_t position_of_lane(const ir::Kernel& kernel, const Plan& plan, std::size_t axis, unsigned lane) {
+  const auto extent = [&](std::size_t k) { return kernel.known(kernel.domain[k]).value_or(1); };
+  std::int64_t rest = lane;
+  for (std::size_t before = 0; before < axis; ++before) rest /= extent(before);
+  return axis == plan.lane_axis ? rest : rest % extent(axis);
+}
+
 std::size_t choose_lane_axis(const ir::Kernel& kernel) {
   constexpr std::int64_t long_enough = 8;
   const auto length = [&](std::size_t axis) {
@@ -198,17 +233,21 @@ std::size_t choose_lane_axis(const ir::Kernel& kernel) {
 }
 
 Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, Plan plan) {
-  plan.lane_axis = choose_lane_axis(kernel);
+  if (plan.period == 1) plan.lane_axis = choose_lane_axis(kernel);
   // Nothing varies along an axis that the domain lacks.
-  plan.lanes =
-      analysis::classify_lanes(kernel, style == Style::vector ? plan.lane_axis : kernel.domain.size());
+  plan.lanes = plan.period > 1 ? analysis::classify_folded_lanes(kernel, plan.lane_axis)
+                               : analysis::classify_lanes(
+                                     kernel, style == Style::vector ? plan.lane_axis : kernel.domain.size());
   if (style == Style::vector) {
     plan.width = target.vector_bits / dominant_bits(kernel, plan.lanes);
+    plan.patterns = find_patterns(kernel, plan);
+    plan.bundles = find_bundles(kernel, plan);
+    plan.records = find_records(kernel, plan);
     choose_interleave(kernel, target, plan);
   }
   measure_work(kernel, target, plan);
   // A few heavy elements gain more from threads than from interleaving.
-  while (plan.interleave > 1 && (plan.open_ended || plan.group_work > unwatched_work) &&
+  while (plan.interleave > 1 && plan.period == 1 && (plan.open_ended || plan.group_work > unwatched_work) &&
          count_groups(kernel, plan) < target.threads) {
     --plan.interleave;
     measure_work(kernel, target, plan);

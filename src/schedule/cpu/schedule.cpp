@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "analysis/indices.h"
 #include "passes/pipeline.h"
 #include "schedule/cpu/cost.h"
+#include "schedule/cpu/fold_short_axes.h"
 #include "schedule/cpu/order_for_registers.h"
 #include "schedule/cpu/sink_branches.h"
 #include "schedule/cpu/split_counters.h"
+#include "schedule/cpu/split_interior.h"
 #include "schedule/cpu/unroll_and_jam.h"
 #include "schedule/cpu/unroll_scalar_loops.h"
 #include "support/log.h"
@@ -53,7 +56,8 @@ std::optional<Scheduled> jammed_as(const ir::Kernel& kernel, const Target& targe
   const std::optional<ir::Kernel> wider = unroll_and_jam(kernel, jam);
   if (!wider) return std::nullopt;
   Scheduled result{ordered(*wider), {}};
-  result.plan = plan_for(result.kernel, target, Style::vector, {.jammed_rows = jam.rows});
+  result.plan =
+      plan_for(result.kernel, target, Style::vector, {.jammed_rows = jam.rows, .jammed_axis = jam.axis});
   return result;
 }
 
@@ -88,6 +92,89 @@ std::optional<Scheduled> jammed(const Scheduled& plain, const Target& target) {
   return other && register_pressure(other->kernel, other->plan) < pressure ? other : best;
 }
 
+/// A plain stencil does too little with each value for `jammed` to see a gain, but its loads straddle cache
+/// lines. Jams its rows if they share about half of them.
+std::optional<Scheduled> sharing_loads(const Scheduled& plain, const Target& target) {
+  constexpr double many = 9;
+  constexpr double worthwhile = 0.6;
+  const auto loads_per_row = [](const Scheduled& one) {
+    const auto is_vector_load = [&](const ir::Inst& inst) {
+      return inst.op == Op::load && !one.plan.lanes.strides[inst.args[0]].uniform();
+    };
+    return static_cast<double>(std::ranges::count_if(one.kernel.insts, is_vector_load)) /
+           one.plan.jammed_rows;
+  };
+  if (loads_per_row(plain) < many || 4 * plain.kernel.size() > instruction_budget) return std::nullopt;
+  std::optional<Scheduled> wider = jammed_as(plain.kernel, target, {.rows = 4});
+  return wider && !wider->plan.compact && loads_per_row(*wider) <= worthwhile * loads_per_row(plain)
+             ? wider
+             : std::nullopt;
+}
+
+/// Where lanes stride through an array that another axis reads in order, jams as many rows along that axis as
+/// there are lanes, so that the loads form a square.
+std::optional<Scheduled> in_squares(const Scheduled& plain, const Target& target) {
+  constexpr double worthwhile = 0.85;
+  const auto& [kernel, plan] = plain;
+  if (plan.lane_axis != 0 || plan.open_ended || kernel.size() * plan.width > 2 * instruction_budget)
+    return std::nullopt;
+  const analysis::Indices indices(kernel);
+  for (std::size_t axis = 1; axis < kernel.domain.size(); ++axis) {
+    const auto is_transposed = [&, &lanes = plan.lanes](const ir::Inst& inst) {
+      if (inst.op != Op::load || !is_scattered(inst, plain.plan) || !lanes.strides[inst.args[0]].affine())
+        return false;
+      return std::abs(indices.strides_along(axis)[inst.args[0]].step.value_or(0)) == 1;
+    };
+    if (std::ranges::none_of(kernel.insts, is_transposed)) continue;
+    std::optional<Scheduled> squares = jammed_as(kernel, target, {.rows = plan.width, .axis = axis});
+    if (squares && !squares->plan.compact &&
+        squares->plan.work_per_element() < worthwhile * plan.work_per_element())
+      return squares;
+  }
+  return std::nullopt;
+}
+
+/// Gives the interior code of its own, if that saves enough work.
+std::optional<Scheduled> with_border(const Scheduled& plain, const Target& target, Rows rows) {
+  constexpr double worthwhile = 0.85;
+  const auto& [kernel, plan] = plain;
+  if (plan.lane_axis != 0 || plan.scratch_bytes > 0 || kernel.size() > 2 * instruction_budget)
+    return std::nullopt;
+  std::optional<Interior> split = split_interior(kernel);
+  if (!split) return std::nullopt;
+  // Up to a group at the end of each row runs as the border, so a row should hold many.
+  // Where its length is unknown, only a loop gains enough from more vectors to take that risk.
+  const std::int64_t assumed_vectors = innermost_loops(split->kernel).empty() ? 16 : 32;
+  const std::int64_t vectors =
+      kernel.known(kernel.domain[0]).value_or(assumed_vectors * plan.width) / plan.width;
+  const auto most = static_cast<unsigned>(std::clamp<std::int64_t>(vectors / 8, 1, most_lanes));
+  Scheduled interior{ordered(split->kernel), {}};
+  interior.plan = plan_for(interior.kernel, target, Style::vector, {.most_interleave = most});
+  if (vectors < 3 || interior.plan.work_per_element() > worthwhile * plan.work_per_element() ||
+      suits_scalar_code(interior.kernel, target, interior.plan))
+    return std::nullopt;
+
+  Border border{std::move(split->test), kernel, {}};
+  std::optional<Scheduled> wider = rows == Rows::may_jam ? jammed(interior, target) : std::nullopt;
+  if (!wider && rows == Rows::may_jam) wider = sharing_loads(interior, target);
+  if (wider) {
+    const Jam jam{.rows = wider->plan.jammed_rows};
+    const std::optional<ir::Kernel> test = unroll_and_jam(border.test, jam);
+    const std::optional<ir::Kernel> edge = unroll_and_jam(kernel, jam);
+    if (test && edge && edge->size() <= 2 * instruction_budget) {
+      border = {*test, *edge, {}};
+      interior = std::move(*wider);
+    }
+  }
+  border.kernel = branch_on_subscripts(border.kernel);
+  verify(border.kernel);
+  border.plan = plan_for(border.kernel, target, Style::vector,
+                         {.most_interleave = 1, .jammed_rows = interior.plan.jammed_rows});
+  if (interior.plan.scratch_bytes > 0 || border.plan.scratch_bytes > 0) return std::nullopt;
+  interior.plan.border = std::make_shared<Border>(std::move(border));
+  return interior;
+}
+
 Scheduled as_scalar_code(ir::Kernel kernel, const Target& target) {
   const std::vector<Unrolled> unrolled = unroll_scalar_loops(kernel);
   kernel = checked("unroll_scalar_loops", std::move(kernel));
@@ -110,6 +197,9 @@ Scheduled strip_mined(const ir::Kernel& whole, const Target& target) {
   // A group's work is that of all its strips.
   Plan unmined = plan;
   unmined.lanes = analysis::classify_lanes(whole, plan.lane_axis);
+  unmined.patterns = find_patterns(whole, unmined);
+  unmined.bundles = find_bundles(whole, unmined);
+  unmined.records = find_records(whole, unmined);
   measure_work(whole, target, unmined);
   plan.group_work = unmined.group_work;
   plan.open_ended = unmined.open_ended;
@@ -123,8 +213,13 @@ Scheduled choose(ir::Kernel kernel, const Target& target, Rows rows) {
   if (std::ranges::count(kernel.insts, Op::reduce, &ir::Inst::op) > 0) kernel = passes::finish(kernel);
   Scheduled plain{ordered(checked("split_counters", split_counters(kernel, lane_axis))), {}};
   plain.plan = plan_for(plain.kernel, target, Style::vector);
+  if (std::optional<Plan> folded = fold_short_axes(plain.kernel, target, plain.plan))
+    return {std::move(plain.kernel), std::move(*folded)};
+  if (std::optional<Scheduled> split = with_border(plain, target, rows)) return std::move(*split);
   if (suits_scalar_code(plain.kernel, target, plain.plan)) return as_scalar_code(plain.kernel, target);
-  return rows == Rows::may_jam ? jammed(plain, target).value_or(plain) : plain;
+  if (rows == Rows::separate) return plain;
+  if (std::optional<Scheduled> squares = in_squares(plain, target)) return std::move(*squares);
+  return jammed(plain, target).value_or(plain);
 }
 
 /// The kernel in a form that suits strip-mining, if it has one.

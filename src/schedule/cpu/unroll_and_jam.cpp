@@ -28,9 +28,10 @@ class Jammer {
   Jammer(const ir::Kernel& kernel, const Jam& jam)
       : in_(kernel),
         rows_(jam.rows),
+        axis_(jam.axis),
         in_lockstep_(jam.in_lockstep),
         skews_(jam.skews),
-        across_(analysis::classify_lanes(kernel, 1)),
+        across_(analysis::classify_lanes(kernel, jam.axis)),
         copies_(jam.rows, std::vector<Value>(kernel.size())),
         per_row_(kernel.size()) {
     out_.kernel.params = kernel.params;
@@ -41,15 +42,15 @@ class Jammer {
   std::optional<ir::Kernel> run() {
     if (shares_storage_ || skews_ != has_skewed_loop_) return std::nullopt;
     for (const Value v : ir::find_dependencies(in_, in_.domain)) copy(v, 0);
-    const Value extent = copies_[0][in_.domain[1]];
+    const Value extent = copies_[0][in_.domain[axis_]];
     const Value count = out_.integer(rows_);
     const Value steps = out_.div(out_.add(extent, out_.integer(rows_ - 1)), count);
-    const Value start = out_.mul(out_.emit(Op::index, i64, {}, 1), count);
+    const Value start = out_.mul(out_.emit(Op::index, i64, {}, axis_), count);
     first_row_ = out_.op(Op::min, start, out_.sub(extent, count));
     for (Value at = 0; at < in_.size();)
       at = is_skewed(at) ? skew(at) : is_separate(at) ? separate(at) : jam(at);
     for (const Value axis : in_.domain) out_.kernel.domain.push_back(copies_[0][axis]);
-    out_.kernel.domain[1] = steps;
+    out_.kernel.domain[axis_] = steps;
     return out_.kernel;
   }
 
@@ -61,7 +62,7 @@ class Jammer {
       return false;
     const auto is_straight = [](const ir::Inst& inst) { return !is_loop(inst.op) && inst.op != Op::exit; };
     return skews_ && std::all_of(&in_[v + 1], &in_[in_.closer(v)], is_straight) &&
-           indices_.slides_along(v, 1);
+           indices_.slides_along(v, axis_);
   }
 
   void find_per_row() {
@@ -81,7 +82,7 @@ class Jammer {
 
   void copy(Value v, unsigned row) {
     ir::Inst inst = in_[v];
-    if (inst.op == Op::index && inst.imm == 1) {
+    if (inst.op == Op::index && inst.imm == axis_) {
       copies_[row][v] = out_.add(first_row_, out_.integer(row));
     } else if (row > 0 && !per_row_[v]) {
       copies_[row][v] = copies_[0][v];
@@ -137,6 +138,7 @@ class Jammer {
 
   const ir::Kernel& in_;
   unsigned rows_;
+  std::size_t axis_;
   bool in_lockstep_;
   bool skews_;
   analysis::Indices indices_{in_};
@@ -154,8 +156,8 @@ class Jammer {
 }  // namespace
 
 std::optional<ir::Kernel> unroll_and_jam(const ir::Kernel& kernel, const Jam& jam) {
-  if (kernel.domain.size() < 2 || !may_repeat(kernel)) return std::nullopt;
-  if (kernel.known(kernel.domain[1]).value_or(ir::max_elements) < 4 * jam.rows) return std::nullopt;
+  if (kernel.domain.size() <= jam.axis || !may_repeat(kernel)) return std::nullopt;
+  if (kernel.known(kernel.domain[jam.axis]).value_or(ir::max_elements) < 4 * jam.rows) return std::nullopt;
   const std::optional<ir::Kernel> jammed = Jammer(kernel, jam).run();
   if (!jammed) return std::nullopt;
   const ir::Kernel shared =

@@ -7,6 +7,7 @@ namespace weft::cpu {
 
 struct Jam {
   unsigned rows = 1;
+  std::size_t axis = 1;
   /// Skews the loops over a window's columns, so that the window need not be small enough to unroll. There
   /// must be such a loop.
   bool skews = false;
@@ -14,7 +15,7 @@ struct Jam {
   bool in_lockstep = false;
 };
 
-/// Makes each element do the work of `rows` neighbours along axis 1, which shrinks by that factor.
+/// Makes each element do the work of `rows` neighbours along an axis, which shrinks by that factor.
 ///
 ///   for j: for k: s += f(a(j + k))   =>   for j in steps of 2: for k: s0 += f(a(j + k)), s1 += f(a(j + k +
 ///   1))

@@ -7,8 +7,10 @@
 #include "analysis/indices.h"
 #include "backends/cpu/codegen/access.h"
 #include "backends/cpu/codegen/checks.h"
+#include "backends/cpu/codegen/interior.h"
 #include "backends/cpu/codegen/operations.h"
 #include "backends/cpu/codegen/regions.h"
+#include "backends/cpu/codegen/shuffled_access.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -46,6 +48,11 @@ class Emitter {
   void run() {
     read_arguments();
     place_locals();
+    if (plan_.border) {
+      border_ = std::make_unique<Emitter>(out_, plan_.border->kernel, plan_.border->plan, group_.target);
+      border_->read_arguments();
+      border_->place_locals();
+    }
     if (plan_.strips) {
       run_strips(*plan_.strips);
     } else {
@@ -57,17 +64,42 @@ class Emitter {
  private:
   [[nodiscard]] const analysis::Stride& stride(Value v) const { return plan_.lanes.strides[v]; }
 
+  /// Starts the group at a place in the row, and returns the place of the next.
+  Node enter_group(Node first) {
+    Node size = out_.integer(plan_.used_lanes());
+    position_[plan_.lane_axis] =
+        plan_.period == 1 ? first : out_.binary(LLVMUDiv, first, out_.integer(plan_.period));
+    group_.count =
+        plan_.group_size() == 1 ? size : out_.intrinsic("umin", {out_.sub(out_.parameter(2), first), size});
+    return out_.add(first, size);
+  }
+
+  /// Runs a group of the interior, or else a smaller one of the border.
+  Node interior_or_border(Node first, Node next) {
+    params_.insert(params_.end(), {first, out_.add(first, out_.sub(group_.count, out_.integer(1)))});
+    const auto interior = [&] {
+      emit_group();
+      return Nodes{next};
+    };
+    const auto border = [&] {
+      border_->position_ = position_;
+      Node after = border_->enter_group(first);
+      border_->emit_group();
+      return Nodes{after};
+    };
+    return out_.choose(emit_interior_test(out_, plan_.border->test, params_, position_), Odds::likely,
+                       interior, border)[0];
+  }
+
   void each_group(const std::function<void()>& body) {
-    Node size = out_.integer(plan_.group_size());
     const auto below = [&](Node limit) {
       return [this, limit](Node x) { return out_.compare(LLVMIntSLT, x, limit); };
     };
     const auto run_group = [&](Node first) {
-      position_[plan_.lane_axis] = first;
-      group_.count =
-          plan_.group_size() == 1 ? size : out_.intrinsic("umin", {out_.sub(out_.parameter(2), first), size});
+      Node next = enter_group(first);
+      if (border_) return interior_or_border(first, next);
       body();
-      return out_.add(first, size);
+      return next;
     };
     const auto run_row = [&](Node row) {
       decode_row(row);
@@ -114,7 +146,8 @@ class Emitter {
   }
 
   void read_arguments() {
-    const std::size_t passed = plan_.strips ? plan_.strips->first_param : kernel_.params.size();
+    std::size_t passed = plan_.strips ? plan_.strips->first_param : kernel_.params.size();
+    if (plan_.border) passed = plan_.border->kernel.params.size();
     for (const ir::Param& param : std::span(kernel_.params).first(passed)) {
       Node bits = argument(offsetof(Frame, scalars), params_.size(), out_.value_type(u64));
       Type type = out_.value_type(param.type);
@@ -136,7 +169,7 @@ class Emitter {
 
   /// A narrow tile writes a short piece of each row, and the processor does not foresee the next.
   Node rows_ahead() {
-    const std::int64_t rows = 2 * std::int64_t{plan_.jammed_rows};
+    const std::int64_t rows = 2 * std::int64_t{plan_.jammed_axis == 1 ? plan_.jammed_rows : 1};
     return out_.mul(argument(offsetof(Frame, domain), 0, out_.value_type(i64)), out_.integer(rows));
   }
 
@@ -157,7 +190,7 @@ class Emitter {
 
   void decode_row(Node row) {
     std::vector<std::size_t> axes;
-    for (std::size_t axis = 0; axis < kernel_.domain.size(); ++axis) {
+    for (std::size_t axis = plan_.period > 1 ? plan_.lane_axis : 0; axis < kernel_.domain.size(); ++axis) {
       if (axis != plan_.lane_axis) axes.push_back(axis);
     }
     for (const std::size_t axis : axes) {
@@ -166,7 +199,7 @@ class Emitter {
       const std::int64_t known = kernel_.known(kernel_.domain[axis]).value_or(0);
       Node extent =
           known > 0 ? out_.integer(known) : argument(offsetof(Frame, domain), axis, out_.value_type(i64));
-      if (known <= 0 && axis == 1) {
+      if (known <= 0 && axis == plan_.jammed_axis) {
         const std::int64_t jammed = plan_.jammed_rows;
         extent = out_.binary(LLVMUDiv, out_.add(extent, out_.integer(jammed - 1)), out_.integer(jammed));
       }
@@ -184,10 +217,12 @@ class Emitter {
       case Op::constant: result.scalar = out_.constant(inst.type, inst.imm); break;
       case Op::param: result.scalar = params_[inst.imm]; break;
       case Op::index:
-        result.scalar = position_[inst.imm];
+        result = stride(v).varying() ? folded_position(inst.imm)
+                                     : Pack{.type = i64, .scalar = position_[inst.imm]};
         if (stride(v).affine()) result.stride = out_.integer(1);
         break;
       case Op::load:
+        if (load_shuffled(v)) break;
         result = load_buffer(group_, buffers_[inst.imm], values_[a], stride(a));
         if (plan_.prefetched.contains(v)) prefetch_ahead(group_, buffers_[inst.imm], values_[a]);
         break;
@@ -226,6 +261,51 @@ class Emitter {
         for (unsigned p = 0; p < plan_.fused_vectors[v]; ++p) result.vectors[p] = fused_difference(p, a, b);
       }
     }
+  }
+
+  /// Along an axis that lanes share with others.
+  Pack folded_position(std::size_t axis) {
+    return {.type = i64, .vectors = group_.each_vector([&](unsigned p) {
+              Nodes numbers;
+              for (unsigned lane = p * plan_.width; lane < (p + 1) * plan_.width; ++lane)
+                numbers.push_back(out_.integer(position_of_lane(kernel_, plan_, axis, lane)));
+              Node distances = LLVMConstVector(numbers.data(), plan_.width);
+              return axis < plan_.lane_axis ? distances
+                                            : out_.add(out_.splat(position_[axis], plan_.width), distances);
+            })};
+  }
+
+  PatternedIndex patterned(Value index) {
+    return {values_[index], plan_.patterns.at(index), [this, index](unsigned lane) {
+              return value_in_lane(group_, kernel_, position_[plan_.lane_axis], values_, index, lane);
+            }};
+  }
+
+  void store_together(const Record& record) {
+    const ir::Inst& first = kernel_[record.stores.front()];
+    std::vector<Pack> fields;
+    fields.reserve(record.stores.size());
+    for (const Value store : record.stores) fields.push_back(values_[kernel_[store].args[1]]);
+    store_record(group_, buffers_[first.imm], values_[first.args[0]],
+                 value_in_lane(group_, kernel_, position_[plan_.lane_axis], values_, first.args[0], 0),
+                 fields, record.is_packed);
+  }
+
+  /// Returns whether the load follows a pattern or is part of a bundle.
+  bool load_shuffled(Value v) {
+    const ir::Inst& inst = kernel_[v];
+    const Storage& buffer = buffers_[inst.imm];
+    if (plan_.pattern_of(inst) != nullptr) {
+      values_[v] = load_pattern(group_, buffer, patterned(inst.args[0]));
+      return true;
+    }
+    const auto found = plan_.bundles.find(v);
+    if (found == plan_.bundles.end()) return false;
+    const auto [leader, column] = found->second;
+    if (v == leader)
+      transposed_[v] = load_transposed(group_, buffer, values_[inst.args[0]], -std::int64_t{column});
+    values_[v] = transposed_[leader][column];
+    return true;
   }
 
   void compute_report(const ir::Inst& check) {
@@ -281,7 +361,11 @@ class Emitter {
   void store(Value v) {
     const ir::Inst& inst = kernel_[v];
     const Storage& buffer = buffers_[inst.imm];
-    if (waiting_store_ != no_value) {
+    if (const auto record = plan_.records.find(v); record != plan_.records.end()) {
+      if (v == record->second.last) store_together(record->second);
+    } else if (plan_.pattern_of(inst) != nullptr) {
+      store_pattern(group_, buffer, patterned(inst.args[0]), values_[inst.args[1]]);
+    } else if (waiting_store_ != no_value) {
       const ir::Inst& first = kernel_[std::exchange(waiting_store_, no_value)];
       store_pairs(group_, buffer, values_[first.args[0]], values_[first.args[1]], values_[inst.args[1]]);
     } else if (stride(inst.args[0]).step == 2 && next_store_follows(v)) {
@@ -316,6 +400,9 @@ class Emitter {
   std::vector<Storage> buffers_;
   std::map<Value, Storage> locals_;
   Value waiting_store_ = no_value;
+  /// The columns of each bundle, by its leader.
+  std::map<Value, std::vector<Pack>> transposed_;
+  std::unique_ptr<Emitter> border_;
 };
 
 }  // namespace

@@ -60,7 +60,8 @@ class Operation {
 
  private:
   Node vector(std::size_t operand, unsigned p) { return group_.vector(x_[operand], p); }
-  Node condition(unsigned p) { return x_[0].uniform() ? x_[0].scalar : group_.operand(x_[0], p); }
+  /// A uniform one becomes a mask too, since LLVM would branch on a scalar, once for each vector.
+  Node condition(unsigned p) { return group_.operand(x_[0], p); }
 
   Node on(const Nodes& operands) {
     if (inst_.op == Op::rem && is_float(type_)) return out_.binary(LLVMFRem, operands[0], operands[1]);
