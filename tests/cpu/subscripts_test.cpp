@@ -8,6 +8,7 @@
 #include "ir/builder.h"
 #include "support/arrays.h"
 #include "support/environment.h"
+#include "support/kernels.h"
 #include "support/program.h"
 
 namespace weft::test {
@@ -165,6 +166,25 @@ TEST(Subscripts, OfRandomViewsGiveTheInterpretersBits) {
     ASSERT_TRUE(agrees_with_reference(runtime::current_context(), RandomViews(seed).generate()))
         << "to repeat it, set WEFT_SEEDS=" << seed;
   }
+}
+
+TEST(Subscripts, FollowTheirPatternThoughTheFirstLaneIsInactive) {
+  TestKernel k;
+  const Value i = k.axis(k.integer(3));
+  const Value j = k.axis(k.integer(41));
+  std::vector<double> numbers(123);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  const std::uint32_t out = k.output<double>(numbers.size());
+  const Value column = k.mul(j, k.integer(3));
+  k.begin_if(k.op(Op::lt, k.integer(0), j));
+  // The remainder of a negative number takes the slow path, which leaves inactive lanes out.
+  const Value rest = k.op(Op::rem, k.sub(i, k.integer(4)), k.integer(3));
+  k.store(out, k.add(column, i), k.load(k.input(numbers), k.sub(column, rest)));
+  k.end();
+  ASSERT_FALSE(k.launch());
+  std::vector<double> expected(numbers.size());
+  for (int place = 3; place < 123; ++place) expected[place] = numbers[place / 3 * 3 - (place % 3 - 4) % 3];
+  EXPECT_EQ(k.contents<double>(out), expected);
 }
 
 using Work = std::function<Array(const Array&)>;

@@ -50,6 +50,7 @@ bool is_scattered(const ir::Inst& inst, const Plan& plan) {
 
 double size_per_vector(const ir::Kernel& kernel, const Plan& plan, const Target& target, Value v) {
   const ir::Inst& inst = kernel[v];
+  if (plan.periodic.contains(v)) return 0;
   if (plan.bundles.contains(v))
     return std::countr_zero(plan.width) + (plan.bundles.at(v).leader == v ? plan.width : 0);
   if (plan.records.contains(v)) return 4 + std::countr_zero(plan.width);

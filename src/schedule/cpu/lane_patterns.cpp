@@ -20,9 +20,7 @@ bool is_modest(std::int64_t number) { return number > -largest_factor && number 
 class PatternFinder {
  public:
   PatternFinder(const ir::Kernel& kernel, const Plan& plan)
-      : kernel_(kernel), plan_(plan), lanes_(most_lanes / plan.period * plan.period) {
-    if (plan.period > 1) evaluate_periodic();
-  }
+      : kernel_(kernel), plan_(plan), lanes_(most_lanes / plan.period * plan.period) {}
 
   [[nodiscard]] std::optional<LanePattern> pattern_of(Value index) const {
     LanePattern pattern{std::vector<unsigned>(lanes_), std::vector<std::int64_t>(lanes_)};
@@ -41,26 +39,6 @@ class PatternFinder {
   }
 
  private:
-  /// Finds the values that follow from constants and the short axes alone.
-  void evaluate_periodic() {
-    periodic_.resize(kernel_.size());
-    for (Value v = 0; v < kernel_.size(); ++v) {
-      const ir::Inst& inst = kernel_[v];
-      const auto operands = std::span(inst.args).first(inst.arity());
-      const bool follows = is_scalar_op(inst.op) && !is_math(inst.op) &&
-                           std::ranges::none_of(operands, [&](Value x) { return periodic_[x].empty(); });
-      for (unsigned lane = 0; lane < plan_.period; ++lane) {
-        if (inst.op == Op::constant) periodic_[v].push_back(inst.imm);
-        if (inst.op == Op::index && inst.imm < plan_.lane_axis)
-          periodic_[v].push_back(ir::to_bits(position_of_lane(kernel_, plan_, inst.imm, lane)));
-        if (!follows) continue;
-        std::array<ir::Bits, 3> x{};
-        std::ranges::transform(operands, x.begin(), [&](Value operand) { return periodic_[operand][lane]; });
-        periodic_[v].push_back(ir::evaluate(inst.op, kernel_[operands.back()].type, inst.type, x));
-      }
-    }
-  }
-
   /// Groups start at multiples of half the width, since a border's vectors may have half as many lanes as the
   /// interior's. So a quotient or remainder by a divisor of that has a pattern too.
   bool fill_along_axis(LanePattern& pattern, Value index) const {
@@ -101,7 +79,7 @@ class PatternFinder {
     for (const auto& [atom, scale] : indices_.form(index).terms) {
       if (plan_.lanes.strides[atom].uniform()) continue;
       const bool is_position = is_lane_position(atom);
-      if (!is_position && periodic_[atom].empty()) {
+      if (!is_position && !plan_.periodic.contains(atom)) {
         pattern.is_exact = false;
         for (std::size_t axis = 0; axis <= plan_.lane_axis; ++axis) {
           if (!indices_.strides_along(axis)[atom].uniform()) opaque.insert(axis);
@@ -109,9 +87,9 @@ class PatternFinder {
         continue;
       }
       for (unsigned lane = 0; lane < lanes_; ++lane) {
-        const std::int64_t number = is_position
-                                        ? lane / plan_.period
-                                        : ir::from_bits<std::int64_t>(periodic_[atom][lane % plan_.period]);
+        const std::int64_t number =
+            is_position ? lane / plan_.period
+                        : ir::from_bits<std::int64_t>(plan_.periodic.at(atom)[lane % plan_.period]);
         if (!is_modest(number) || !is_modest(scale)) return false;
         pattern.offsets[lane] += number * scale;
       }
@@ -131,8 +109,6 @@ class PatternFinder {
   const Plan& plan_;
   unsigned lanes_;
   analysis::Indices indices_{kernel_};
-  /// For each such value, its bits in the lanes of one period.
-  std::vector<std::vector<ir::Bits>> periodic_;
 };
 
 }  // namespace
@@ -159,6 +135,27 @@ std::vector<Window> LanePattern::runs_of(unsigned first, unsigned last) const {
     ++found.back().length;
     found.back().lanes.push_back(lane - first);
   }
+  return found;
+}
+
+std::map<Value, std::vector<ir::Bits>> find_periodic(const ir::Kernel& kernel, const Plan& plan) {
+  std::map<Value, std::vector<ir::Bits>> found;
+  for (Value v = 0; plan.period > 1 && v < kernel.size(); ++v) {
+    const ir::Inst& inst = kernel[v];
+    const auto operands = std::span(inst.args).first(inst.arity());
+    const bool follows = is_scalar_op(inst.op) && !is_math(inst.op) &&
+                         std::ranges::all_of(operands, [&](Value x) { return found.contains(x); });
+    for (unsigned lane = 0; lane < plan.period; ++lane) {
+      if (inst.op == Op::constant) found[v].push_back(inst.imm);
+      if (inst.op == Op::index && inst.imm < plan.lane_axis)
+        found[v].push_back(ir::to_bits(position_of_lane(kernel, plan, inst.imm, lane)));
+      if (!follows) continue;
+      std::array<ir::Bits, 3> x{};
+      std::ranges::transform(operands, x.begin(), [&](Value operand) { return found[operand][lane]; });
+      found[v].push_back(ir::evaluate(inst.op, kernel[operands.back()].type, inst.type, x));
+    }
+  }
+  std::erase_if(found, [&](const auto& entry) { return plan.lanes.strides[entry.first].uniform(); });
   return found;
 }
 

@@ -41,7 +41,13 @@ struct LanePattern {
   [[nodiscard]] std::vector<Window> runs_of(unsigned first, unsigned last) const;
 };
 
-/// The patterns that are cheaper than going lane by lane, by subscript. The plan needs its lanes and width.
+/// The values that follow from constants and the folded axes alone, with their bits in the lanes of one
+/// period. They become constant vectors, which hold the right numbers in inactive lanes too.
+[[nodiscard]] std::map<ir::Value, std::vector<ir::Bits>> find_periodic(const ir::Kernel& kernel,
+                                                                       const Plan& plan);
+
+/// The patterns that are cheaper than going lane by lane, by subscript. The plan needs its width and periodic
+/// values.
 [[nodiscard]] std::map<ir::Value, LanePattern> find_patterns(const ir::Kernel& kernel, const Plan& plan);
 
 }  // namespace weft::cpu

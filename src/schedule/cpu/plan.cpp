@@ -240,6 +240,7 @@ Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, Plan 
                                      kernel, style == Style::vector ? plan.lane_axis : kernel.domain.size());
   if (style == Style::vector) {
     plan.width = target.vector_bits / dominant_bits(kernel, plan.lanes);
+    plan.periodic = find_periodic(kernel, plan);
     plan.patterns = find_patterns(kernel, plan);
     plan.bundles = find_bundles(kernel, plan);
     plan.records = find_records(kernel, plan);

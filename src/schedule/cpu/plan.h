@@ -53,6 +53,7 @@ struct Plan {
   /// LLVM's scheduler would separate chains that were interleaved on purpose.
   bool keeps_order = false;
 
+  std::map<ir::Value, std::vector<ir::Bits>> periodic{};
   /// By subscript, by load and by store.
   std::map<ir::Value, LanePattern> patterns{};
   std::map<ir::Value, Bundle> bundles{};

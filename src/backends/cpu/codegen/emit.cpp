@@ -213,11 +213,15 @@ class Emitter {
     const auto [a, b, c, unused] = inst.args;
     Pack& result = values_[v];
     result.type = inst.type;
+    if (const auto periodic = plan_.periodic.find(v); periodic != plan_.periodic.end()) {
+      result = repeat_across_lanes(group_, inst.type, periodic->second);
+      return;
+    }
     switch (inst.op) {
       case Op::constant: result.scalar = out_.constant(inst.type, inst.imm); break;
       case Op::param: result.scalar = params_[inst.imm]; break;
       case Op::index:
-        result = stride(v).varying() ? folded_position(inst.imm)
+        result = stride(v).varying() ? folded_position(group_, position_[inst.imm])
                                      : Pack{.type = i64, .scalar = position_[inst.imm]};
         if (stride(v).affine()) result.stride = out_.integer(1);
         break;
@@ -261,18 +265,6 @@ class Emitter {
         for (unsigned p = 0; p < plan_.fused_vectors[v]; ++p) result.vectors[p] = fused_difference(p, a, b);
       }
     }
-  }
-
-  /// Along an axis that lanes share with others.
-  Pack folded_position(std::size_t axis) {
-    return {.type = i64, .vectors = group_.each_vector([&](unsigned p) {
-              Nodes numbers;
-              for (unsigned lane = p * plan_.width; lane < (p + 1) * plan_.width; ++lane)
-                numbers.push_back(out_.integer(position_of_lane(kernel_, plan_, axis, lane)));
-              Node distances = LLVMConstVector(numbers.data(), plan_.width);
-              return axis < plan_.lane_axis ? distances
-                                            : out_.add(out_.splat(position_[axis], plan_.width), distances);
-            })};
   }
 
   PatternedIndex patterned(Value index) {

@@ -270,6 +270,27 @@ void store_record(Group& group, const Storage& buffer, const Pack& index, Node f
   out.choose(out.compare(LLVMIntEQ, group.count, group.plan.used_lanes()), Odds::likely, whole, lane_by_lane);
 }
 
+Pack repeat_across_lanes(Group& group, DType type, std::span<const ir::Bits> period) {
+  const unsigned width = group.plan.width;
+  const auto vector = [&](unsigned p) {
+    Nodes lanes(width);
+    for (unsigned k = 0; k < width; ++k)
+      lanes[k] = group.out.constant(type, period[(p * width + k) % period.size()]);
+    Node constants = LLVMConstVector(lanes.data(), width);
+    return type == boolean ? group.to_mask(constants) : constants;
+  };
+  return {.type = type, .vectors = group.each_vector(vector)};
+}
+
+Pack folded_position(Group& group, Node first) {
+  std::vector<ir::Bits> distances(group.plan.group_size());
+  for (unsigned lane = 0; lane < distances.size(); ++lane) distances[lane] = lane / group.plan.period;
+  Pack position = repeat_across_lanes(group, i64, distances);
+  for (Node& vector : position.vectors)
+    vector = group.out.add(group.out.splat(first, group.plan.width), vector);
+  return position;
+}
+
 Node value_in_lane(Group& group, const ir::Kernel& kernel, Node position, const std::vector<Pack>& values,
                    ir::Value value, unsigned lane) {
   Writer& out = group.out;
@@ -282,7 +303,9 @@ Node value_in_lane(Group& group, const ir::Kernel& kernel, Node position, const 
       return out.add(position, out.integer(lane / group.plan.period));
     Node& result = known[v];
     if (result != nullptr) return result;
-    if (!analysis::may_be_affine(inst.op))
+    // A vector's quotients may have been computed for the active lanes only.
+    const bool divides = inst.op == ir::Op::div || inst.op == ir::Op::rem;
+    if (!analysis::may_be_affine(inst.op) && !(divides && kernel.known(inst.args[1])))
       return result = out.extract(pack.vectors[lane / group.plan.width], lane % group.plan.width);
     Nodes operands;
     for (const ir::Value operand : std::span(inst.args).first(inst.arity()))

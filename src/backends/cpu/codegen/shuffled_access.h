@@ -26,6 +26,11 @@ void store_pattern(Group& group, const Storage& buffer, const PatternedIndex& in
 void store_record(Group& group, const Storage& buffer, const Pack& index, Node first,
                   const std::vector<Pack>& fields, bool packed);
 
+/// Constants that repeat from lane to lane.
+[[nodiscard]] Pack repeat_across_lanes(Group& group, DType type, std::span<const ir::Bits> period);
+/// Each lane's position along the lane axis, given the first's, in a plan with a period.
+[[nodiscard]] Pack folded_position(Group& group, Node first);
+
 /// One lane of an i64. Index arithmetic is done again on scalars, so that its vectors need not be computed.
 /// `position` is that of lane 0 along the lane axis.
 [[nodiscard]] Node value_in_lane(Group& group, const ir::Kernel& kernel, Node position,
