@@ -28,7 +28,7 @@ using runtime::Outcome;
 /// A launch with less work than this ends before another thread could wake.
 constexpr double waking_work = 1e5;
 /// The least that repays handing it to a thread that is awake.
-constexpr double least_thread_work = 1.5e4;
+constexpr double least_thread_work = 2.5e4;
 constexpr double least_tile_work = 5e3;
 constexpr double most_tile_work = 2e6;
 /// So that no thread waits long for the last tile.
