@@ -92,9 +92,12 @@ Array expand(const Array& a, const Extents& shape) {
     return out.element(source, std::move(at));
   };
   // The caller's check of traced extents ran in the current region.
-  return derive(
-      node->type, shape,
-      {.inputs = {node}, .formula = formula, .linear = is_single(node->shape), .traced = either != 0});
+  return derive(node->type, shape,
+                {.inputs = {node},
+                 .formula = formula,
+                 .linear = is_single(node->shape),
+                 .access = Access::broadcast,
+                 .traced = either != 0});
 }
 
 void check_fits(const Extents& given, const Extents& shape) {

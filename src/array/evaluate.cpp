@@ -34,6 +34,14 @@ void check_untraced(const Node& node) {
          "outside arrayfun to step through it");
 }
 
+/// The array that a node only reshapes, and whose buffer it can share. Otherwise null.
+NodePtr reshaped_from(const Node& node) {
+  const auto expression = node.state().expression;
+  if (!expression || expression->access != Access::reshape || outlives_evaluation(*expression))
+    return nullptr;
+  return expression->inputs.front();
+}
+
 /// Stores nodes of one shape and device, which are not empty.
 void store_together(std::span<const NodePtr> nodes, Reason reason) {
   Job job(*nodes.front()->device, nodes.front()->shape, reason);
@@ -95,6 +103,8 @@ runtime::BufferPtr evaluate(const NodePtr& node, Reason reason) {
   if (runtime::BufferPtr buffer = node->state().buffer) return buffer;
   if (count_of(node->shape).is(0)) {
     keep_result(*node, allocate(*node->device, node->type, node->shape));
+  } else if (const NodePtr source = reshaped_from(*node)) {
+    keep_result(*node, evaluate(source, reason));
   } else {
     store_together({&node, 1}, reason);
   }

@@ -39,7 +39,9 @@ bool fits_budget(const Expression& expression, int& budget) {
 /// would in `u(2:end) - u(1:end - 1)` and in `u + circshift(u, 1)`, and that cost too much for that.
 Nodes note_reads(const Node& node, const Expression& expression) {
   Nodes read_twice;
-  if (expression.access == Access::any || expression.access == Access::reshape) return read_twice;
+  if (expression.access != Access::pointwise && expression.access != Access::picks &&
+      expression.access != Access::view)
+    return read_twice;
   for (const NodePtr& given : expression.inputs) {
     const NodePtr* input = &given;
     const Expression* lazy = given->locked_state().expression.get();
@@ -174,6 +176,21 @@ bool is_cheap(const Expression& expression) {
 bool is_shallow(const Expression& expression) {
   int budget = 6;
   return fits_budget(expression, budget);
+}
+
+bool is_trivial(const Node& node, const Expression& expression) {
+  constexpr int most_steps = 4;
+  const Expression* step = &expression;
+  for (int k = 0; k < most_steps && step->keeps_position() && step->own_work <= arithmetic_work; ++k) {
+    const auto is_array = [](const NodePtr& input) { return input->form == Node::Form::array; };
+    if (std::ranges::count_if(step->inputs, is_array) != 1) return false;
+    const Node& input = **std::ranges::find_if(step->inputs, is_array);
+    // If the same operation made its input, it is a variable of a loop, and would grow with each turn.
+    if (input.usage.ancestry[0] == node.usage.ancestry[0]) return false;
+    step = input.locked_state().expression.get();
+    if (step == nullptr) return size_of(input.type) <= size_of(node.type);
+  }
+  return false;
 }
 
 bool can_afford_storing(const Node& node, const Expression& expression) {

@@ -36,6 +36,9 @@ void check_same_device(const runtime::Context& a, const runtime::Context& b);
 /// Whether it is so few operations on stored arrays that computing it twice beats a store and a load. The
 /// caller holds platform::lock_state.
 [[nodiscard]] bool is_shallow(const Expression& expression);
+/// Whether it is so few steps from one stored array that a stored copy would never be faster. The caller
+/// holds the same lock.
+[[nodiscard]] bool is_trivial(const Node& node, const Expression& expression);
 /// Whether it could be stored without taking much more memory than it already keeps alive.
 [[nodiscard]] bool can_afford_storing(const Node& node, const Expression& expression);
 /// Stores a node whose elements will each be read many times, unless recomputing them is cheaper.

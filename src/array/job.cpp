@@ -4,6 +4,7 @@
 #include "array/experiment.h"
 #include "array/explain/recorder.h"
 #include "array/fusion.h"
+#include "array/retention.h"
 #include "array/reuse.h"
 #include "platform/fork.h"
 
@@ -116,6 +117,9 @@ void Job::build(const Code& code) {
 }
 
 void Job::prepare(const Code& code) {
+  // Storing a retainer may change the graph, so that comes before the plan, and not with each allocation.
+  if (!uses_.empty() && uses_.front() == Use::result)
+    store_due_retainers(static_cast<std::int64_t>(bytes_of(*roots_.front())), roots_);
   for (std::uint64_t occasion = 0; !settle(code, occasion);) {
     if (companions_.empty()) {
       store_earlier();
@@ -125,12 +129,13 @@ void Job::prepare(const Code& code) {
     }
   }
   for (const Store& output : plan_.outputs) {
-    signature_.add_result(results_.emplace_back(allocate(*device_, output.node->type, output.node->shape)));
+    const auto bytes = static_cast<std::size_t>(bytes_of(*output.node));
+    signature_.add_result(results_.emplace_back(std::make_shared<runtime::Buffer>(*device_, bytes)));
   }
   if (replay_) inputs_ = signature_.inputs_for(*replay_);
   if (!replay_ || verifies_replays()) {
     build(code);
-    // Meanwhile another thread, or the allocation, may have stored a node. The IR then loads that.
+    // Meanwhile another thread may have stored a node. The IR then loads that.
     bool is_as_planned = std::ranges::all_of(built_->outputs, &Lowering::Output::is_emitted);
     for (const runtime::BufferPtr& buffer : built_->inputs().buffers) is_as_planned &= signature_.has(buffer);
     if (replay_) {

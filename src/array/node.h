@@ -62,6 +62,8 @@ enum class Access : std::uint8_t {
   picks,
   /// At other places, as a shift or a concatenation does.
   view,
+  /// At its own index, but for 0 along the axes that it repeats.
+  broadcast,
   /// Anywhere. The operation has itself decided whether its inputs should be stored.
   any,
 };

@@ -57,8 +57,8 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
     if (stores) {
       if (learns && worth_storing(node, *vertex.expression)) learn_reuse(node.usage.missed);
     } else if (is_repeated && paths.is_fresh) {
-      const bool pays =
-          worth_storing(node, *vertex.expression) && (is_wanted || !is_shallow(*vertex.expression));
+      const bool pays = worth_storing(node, *vertex.expression) &&
+                        !(is_wanted ? is_trivial(node, *vertex.expression) : is_shallow(*vertex.expression));
       if (learns && pays) learn_reuse(node.usage.missed);
       stores = pays && is_wanted;
     } else if (reason == Reason::cut) {

@@ -6,6 +6,7 @@
 
 #include "array/evaluate.h"
 #include "array/experiment.h"
+#include "array/fusion.h"
 #include "array/trace.h"
 #include "platform/fork.h"
 #include "weft/counters.h"
@@ -80,7 +81,7 @@ std::vector<Retainer> take_due(std::int64_t time) {
   return due;
 }
 
-void store_until(std::int64_t time, std::int64_t now) {
+void store_until(std::int64_t time, std::int64_t now, std::span<const NodePtr> coming = {}) {
   // An audit would count these kernels among its function's.
   if (queue().earliest > time || Experiment::current() != nullptr) return;
   const Untraced untraced;
@@ -88,7 +89,9 @@ void store_until(std::int64_t time, std::int64_t now) {
     const NodePtr node = retainer.node.lock();
     if (!node || node->state().buffer) continue;
     std::unordered_set<const Node*> seen;
-    if (held_by(*node, seen) >= disproportion * bytes_of(*node)) {
+    const bool waits =
+        std::ranges::any_of(coming, [&](const NodePtr& other) { return depends_on(*node, *other); });
+    if (!waits && held_by(*node, seen) >= disproportion * bytes_of(*node)) {
       evaluate(node);
     } else {
       // It retains little now, but that changes if a lazy input is stored later, so look again.
@@ -121,10 +124,10 @@ void track_retention(const NodePtr& node, double held) {
   enqueue(node, now, std::max(static_cast<std::int64_t>(held / 2), least_grace_bytes));
 }
 
-void store_due_retainers(std::int64_t coming_bytes) {
+void store_due_retainers(std::int64_t coming_bytes, std::span<const NodePtr> coming) {
   if (queue().earliest == never) return;
   const std::int64_t now = queue().clock.allocated_bytes();
-  store_until(now + coming_bytes, now);
+  store_until(now + coming_bytes, now, coming);
 }
 
 void store_all_retainers() { store_until(never - 1, queue().clock.allocated_bytes()); }

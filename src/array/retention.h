@@ -7,6 +7,7 @@
 // much again as it retains, it is stored, which frees its inputs.
 #pragma once
 #include <cstdint>
+#include <span>
 
 #include "array/node.h"
 
@@ -16,8 +17,9 @@ namespace weft::detail {
 [[nodiscard]] double retained_bytes(const Node& node, const Expression& expression);
 /// Starts the grace period of such a node.
 void track_retention(const NodePtr& node, double held);
-/// Stores the retainers whose grace period will be over once this many more bytes are allocated.
-void store_due_retainers(std::int64_t coming_bytes);
+/// Stores the retainers whose grace period will be over once this many more bytes are allocated. Those that
+/// read one of `coming`, which are about to be computed, wait for another time.
+void store_due_retainers(std::int64_t coming_bytes, std::span<const NodePtr> coming = {});
 void store_all_retainers();
 
 }  // namespace weft::detail

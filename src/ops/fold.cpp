@@ -125,6 +125,15 @@ bool is_worth_hoisting(const Node& node, const Folding& folding) {
   return Trace::current() != nullptr && node.region == 0 && folding.count.known() > ir::sequential_terms;
 }
 
+/// Whether the terms have loops of their own, as in `sum(sum(a, 1), 2)`, and are enough for the lanes and
+/// threads that the results would leave idle.
+bool has_few_heavy_results(const Node& node, const Folding& folding) {
+  constexpr std::int64_t few = 256;
+  if (Trace::current() != nullptr || count_of(folding.result).known() > few) return false;
+  const auto expression = node.state().expression;
+  return expression && expression->work >= loop_work && count_of(node.shape).known() > few;
+}
+
 /// Folds the source of a transpose along its other axis, so that the schedule suits the terms' real layout:
 /// `sum(A')` is a sum of the rows of A. Gives nothing unless exactly one of the first two axes is folded.
 std::optional<Array> fold_through_transpose(Op combine, const Array& a, const Folding& folding) {
@@ -228,6 +237,7 @@ Array fold(Op combine, const Array& a, const Folding& folding) {
     if (kind_of(type) < Kind::real || !may_reassociate(combine)) return results;
     return (combine == Op::add ? checked_sum : checked_product)(terms, folding, results);
   }
+  if (has_few_heavy_results(*node, folding)) (void)for_reuse(node);
   const bool is_short = folding.count.is_known() && folding.count.known() <= ir::sequential_terms;
   const bool long_product = combine == Op::mul && is_float(type) && !is_short;
   const auto emit = in_order ? emit_fold_in_order : long_product ? emit_product : emit_fold;

@@ -114,6 +114,7 @@ Pick Pick::listed(const Array& positions) {
 Pick Pick::masked(const Array& mask) {
   Pick pick = listed(Array(remembered_positions(mask.node())));
   pick.distinct = true;
+  if (Trace::current() == nullptr && mask.dtype() == boolean) pick.mask = mask.node();
   return pick;
 }
 

@@ -17,6 +17,8 @@ struct Pick {
   Extent step = Extent::fixed(1);
   /// Of i64, or null.
   NodePtr list{};
+  /// The untraced bool array whose positions the list is, if any.
+  NodePtr mask{};
   /// No position occurs twice.
   bool distinct = true;
   /// Its check runs in the traced kernel.

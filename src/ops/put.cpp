@@ -10,6 +10,7 @@
 #include "array/map.h"
 #include "array/slot.h"
 #include "array/trace.h"
+#include "ops/masked_update.h"
 #include "ops/overwrite.h"
 #include "ops/pick.h"
 #include "platform/fork.h"
@@ -221,6 +222,10 @@ void put(NodePtr& target, const Picks& picks, const Array& value) {
   const Extents shape = shape_of(picks);
   check_fits(given->shape, shape);
   if (count_of(shape).is(0)) return;
+  if (NodePtr blended = blend_masked_update(target, picks, given)) {
+    target = std::move(blended);
+    return;
+  }
   const auto overlaid = [&] { target = overlay(target, picks, expand(Array(given), shape).node()); };
   const bool is_large = is_large_box(picks, target->shape);
   if (is_large && is_unused_lazy(*target)) return overlaid();

@@ -80,6 +80,24 @@ TEST(InPlace, AnotherThreadNeverSeesTheRightSideChange) {
   }
 }
 
+TEST(MaskedUpdate, OfManyElementsNeedsNoGatherOrScatter) {
+  Array a = counting({3, 2});
+  const Array b = eval(a * 10);
+  const Array scale = sum(b) / 75;
+  const Array mask = eval(a != 1 && a != 4);
+  a(mask) = scale * a(mask) - b(mask) + 0.5;
+  const Counters counters;
+  EXPECT_THAT(values(a * 2), ElementsAre(1, 2, -31, -47, 8, -79));
+  EXPECT_EQ(counters.launches(), 1);
+  // Elements that another mask or a shift selects are in other places.
+  Array c = counting({4});
+  c(c > 1) = c(c < 2) + 10;
+  EXPECT_THAT(values(c), ElementsAre(0, 1, 10, 11));
+  const Array large = eval(c > 0);
+  c(large) = circshift(c(large), 1) + iota(3);
+  EXPECT_THAT(values(c), ElementsAre(0, 11, 2, 12));
+}
+
 TEST(Appending, TakesAmortisedConstantMemoryAlongEitherAxis) {
   constexpr int turns = 400;
   for (const int axis : {0, 1}) {

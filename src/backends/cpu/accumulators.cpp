@@ -44,7 +44,12 @@ void PrivateBuffers::merge() const {
     with_type(type, [&]<class T>(T) {
       T* const totals = static_cast<T*>(arguments_.buffers[buffer]);
       const T* const own = static_cast<const T*>(buffers_[buffer]);
-      for (std::size_t k = 0; k < arguments_.bytes[buffer] / sizeof(T); ++k) {
+      const std::size_t count = arguments_.bytes[buffer] / sizeof(T);
+      // The usual case, which is worth a loop with no call.
+      if constexpr (std::floating_point<T>) {
+        if (combine == Op::add) return void(std::transform(own, own + count, totals, totals, std::plus<T>()));
+      }
+      for (std::size_t k = 0; k < count; ++k) {
         const std::array operands{ir::to_bits(totals[k]), ir::to_bits(own[k])};
         totals[k] = ir::from_bits<T>(ir::evaluate(combine, type, type, operands));
       }

@@ -106,6 +106,7 @@ class Launch {
       threads = thread_count();
       if (!header_.open_ended)
         threads = static_cast<int>(std::min<double>(threads, total_work / least_thread_work));
+      if (is_better_unshared(threads)) threads = 1;
       const double share = total_work / (threads * tiles_per_thread);
       // Open-ended work is a guess, and often uneven. Its loops watch for cancellation themselves.
       // Scalar code gathers, and each new tile must fetch its neighbourhood again.
@@ -186,14 +187,20 @@ class Launch {
     return {memory, [bytes](void* unused) { release_padded(unused, bytes); }};
   }
 
-  /// A copy of the accumulators for each thread avoids atomics, and pays if there are many more elements than
+  /// A copy of the accumulators for each thread avoids atomics, and pays if there are more elements than
   /// bins.
-  [[nodiscard]] bool prefers_private_buffers() const {
-    constexpr std::int64_t elements_per_bin = 4;
+  [[nodiscard]] bool prefers_private_buffers(int threads) const {
     std::int64_t bins = 0;
     for (const Accumulator& one : accumulators_)
       bins += static_cast<std::int64_t>(arguments_.bytes[one.buffer] / size_of(one.type));
-    return threads_ > 1 && bins > 0 && bins * threads_ <= length_ * rows_ / elements_per_bin;
+    return threads > 1 && bins > 0 && bins * threads <= length_ * rows_;
+  }
+
+  /// Whether the threads would spend longer on atomics than one takes to do all the work without them.
+  [[nodiscard]] bool is_better_unshared(int threads) const {
+    constexpr double atomic_work = 60;
+    return !accumulators_.empty() && !header_.open_ended && !prefers_private_buffers(threads) &&
+           header_.group_work / static_cast<double>(header_.group_size) * (threads - 1) < atomic_work;
   }
 
   void work(int member) {
@@ -210,7 +217,7 @@ class Launch {
     frame.strip_shift = strip_shift_;
     frame.scratch = scratch.get();
     std::optional<PrivateBuffers> own;
-    if (prefers_private_buffers()) frame.buffers = own.emplace(accumulators_, arguments_).buffers();
+    if (prefers_private_buffers(threads_)) frame.buffers = own.emplace(accumulators_, arguments_).buffers();
     frame.shares_updates = threads_ > 1 && !own;
     // A result this large would push everything else out of the caches, and itself too.
     const bool streaming = static_cast<double>(length_ * rows_) * header_.streamed_bytes >=

@@ -172,7 +172,7 @@ bool find_picks(const Numeric& a, std::span<const Value> subscripts, detail::Pic
     picks.insert(a.shape[0].is(1) ? picks.begin() : picks.end(), Pick::whole(Extent::fixed(1)));
     return true;
   }
-  return !vector_axis(a.shape) || detail::is_single(given);
+  return !vector_axis(a.shape) || !vector_axis(given);
 }
 
 /// Whether two shapes have the same extents in the same order, apart from those that are 1.
