@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/float_bounds.h"
 #include "ir/structure.h"
 #include "ir/whole.h"
 
@@ -85,12 +86,21 @@ Range range_of_scalar(const Kernel& kernel, const Inst& inst, const auto& ranges
   return range_of_arithmetic(inst.op, a, b);
 }
 
+/// For a float that is whole because it was rounded, and small because it was clamped.
+Range range_of_clamped(const Kernel& kernel, const Inst& inst, const RangeOf& range_of) {
+  if (inst.op == Op::cast && inst.type == i64 && is_float(kernel[inst.args[0]].type))
+    return bounds_of_float(kernel, kernel[inst.args[0]], range_of);
+  if (!is_float(inst.type) || (!is_rounding(inst.op) && inst.op != Op::min && inst.op != Op::max)) return {};
+  return is_integral(kernel, inst, range_of) ? bounds_of_float(kernel, inst, range_of) : Range{};
+}
+
 Range counting_to(Range count) { return {0, std::max<std::int64_t>(count.high, 1) - 1}; }
 
 Range range_from_operands(const Kernel& kernel, const Inst& inst, const auto& ranges) {
   Range range;
   if (is_scalar_op(inst.op)) {
     if (inst.type != boolean) range = range_of_scalar(kernel, inst, ranges);
+    if (!range.known()) range = range_of_clamped(kernel, inst, [&](Value value) { return ranges[value]; });
   } else if (inst.op == Op::constant) {
     if (const auto whole = ir::whole_value(inst.imm, inst.type)) range = {*whole, *whole};
   } else if (inst.op == Op::param && kernel.params[inst.imm].bounded) {

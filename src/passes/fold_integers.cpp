@@ -113,7 +113,7 @@ Value Folder::fold_division(const Inst& inst) {
   const Value a = inst.args[0];
   const Value n = inst.args[1];
   const Affine dividend = exact_form_of(a);
-  if (range(n).low < 1 || !(range(a).low >= 0 || is_not_negative(dividend))) return no_value;
+  if (range(n).low < 0 || !(range(a).low >= 0 || is_not_negative(dividend))) return no_value;
   const std::int64_t number = is_constant(n) ? range(n).low : 0;
   Affine quotient;
   Affine rest{.constant = dividend.constant};
@@ -138,6 +138,8 @@ Value Folder::fold_division(const Inst& inst) {
   if (!is_not_negative(rest)) return no_value;
   if (is_not_negative(exact_form_of(n).minus(rest).plus(-1)))
     return materialise(inst.op == Op::div ? quotient : rest);
+  // Only a rest below n proves that n is not 0.
+  if (range(n).low == 0) return no_value;
   if ((quotient.terms.empty() && quotient.constant == 0) || !rest.is_exact(ranges_)) return no_value;
   const Value part = share(make(inst.op, i64, materialise(rest), n));
   return inst.op == Op::div ? materialise(quotient.plus(form_of(part))) : part;

@@ -36,6 +36,10 @@ void Folder::find_integer(Value value) {
   } else if (is_scalar_op(inst.op)) {
     equal = integer_arithmetic(inst);
   }
+  // A float that was rounded and clamped has no integers behind it, but what is computed from it then has.
+  const bool bounds = is_rounding(inst.op) || inst.op == Op::min || inst.op == Op::max;
+  if (equal == no_value && bounds && is_float(inst.type) && range(value).known())
+    equal = share(make(Op::cast, i64, value));
   if (equal != no_value && range(equal).within(exact_range(inst.type))) set_integer(value, equal);
 }
 
@@ -145,6 +149,9 @@ Value Folder::fold_whole(const Inst& inst) {
     const Value equal = integer_of(a);
     return equal == no_value ? no_value : cast(equal, inst.type);
   }
+  if (inst.op == Op::eq && is_float(type) && integer_of(a) != no_value &&
+      integer_of(a) == integer_of(inst.args[1]))
+    return truth(true);
   // Vectors of f32 are twice as long as those of i64, so they are better left as they are.
   if (type != f64 || (inst.op != Op::rem && !is_comparison(inst.op))) return no_value;
   const Value x = integer_of(a);

@@ -28,6 +28,15 @@ namespace weft::passes {
 /// strides.
 [[nodiscard]] ir::Kernel rematerialise_subscripts(const ir::Kernel& kernel);
 
+/// Where two loops list the positions that one mask selects, uses the first list for both.
+[[nodiscard]] ir::Kernel share_selections(const ir::Kernel& kernel);
+
+/// Turns a loop over the positions that a mask selects into a loop over all of them, under the mask.
+[[nodiscard]] ir::Kernel run_under_masks(const ir::Kernel& kernel);
+
+/// Joins the loops that run under one mask, where none needs another's result.
+[[nodiscard]] ir::Kernel merge_masked_loops(const ir::Kernel& kernel);
+
 /// Turns each reduce into loops that visit its terms in order, and fold them as ir/sum_order.h says.
 [[nodiscard]] ir::Kernel lower_reduces(const ir::Kernel& kernel, const KeepReduce& keep = {});
 /// Only those that are short enough to be folded from left to right.
@@ -75,6 +84,9 @@ namespace weft::passes {
 /// Moves out of loops what does not change in them. Loads and checks move only if they are sure to run,
 /// if need be behind a test that the loop has a step.
 [[nodiscard]] ir::Kernel hoist_invariants(const ir::Kernel& kernel);
+
+/// Clamps a float before it becomes a subscript, if a check rejects all that the clamp changes.
+[[nodiscard]] ir::Kernel clamp_subscripts(const ir::Kernel& kernel);
 
 /// Where lanes stride through a buffer that is read again and again, reads a transposed copy instead.
 [[nodiscard]] Prepared repack_loads(const ir::Kernel& kernel);

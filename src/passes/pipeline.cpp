@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <atomic>
 
+#include "ir/sum_order.h"
 #include "passes/passes.h"
+#include "passes/selections.h"
 #include "support/log.h"
 
 namespace weft::passes {
@@ -47,6 +49,19 @@ void reshape_loops(Kernel& kernel) {
   }
 }
 
+/// Returns whether there were any. It comes before loops are split and unrolled, which would hide them.
+bool mask_selections(Kernel& kernel) {
+  if (find_selections(kernel, analysis::Indices(kernel)).empty()) return false;
+  kernel = checked("simplify", simplify(checked("share_selections", share_selections(kernel))));
+  // These reduces take their terms from left to right, as a loop under a mask does.
+  const auto is_interleaved = [](const Kernel& k, ir::Value reduce, Range count) {
+    return count.high > ir::sequential_terms &&
+           (is_float(k[k.closer(reduce)].type) || k[k[reduce].args[0]].op != ir::Op::read);
+  };
+  apply(kernel, "lower_reduces", [&](const Kernel& k) { return lower_reduces(k, is_interleaved); });
+  return apply(kernel, "run_under_masks", run_under_masks);
+}
+
 }  // namespace
 
 Kernel checked(std::string_view pass, Kernel result) {
@@ -64,7 +79,9 @@ Kernel restructure(Kernel kernel) {
   apply(kernel, "rematerialise_subscripts", rematerialise_subscripts);
   apply(kernel, "fuse_loops", fuse_loops);
   apply(kernel, "lower_snapshots", lower_snapshots);
+  const bool has_masks = mask_selections(kernel);
   reshape_loops(kernel);
+  if (has_masks) apply(kernel, "merge_masked_loops", merge_masked_loops);
   apply(kernel, "compare_squares", compare_squares);
   return kernel;
 }
@@ -75,6 +92,11 @@ Kernel finish(Kernel kernel, const KeepReduce& keep) {
     // The loops that combine partial results run once for many terms, and are not worth unrolling.
     apply(kernel, "unroll_windows", unroll_windows);
   }
+  return checked("hoist_invariants", hoist_invariants(kernel));
+}
+
+Kernel bound_subscripts(Kernel kernel) {
+  if (!apply(kernel, "clamp_subscripts", clamp_subscripts)) return kernel;
   return checked("hoist_invariants", hoist_invariants(kernel));
 }
 
@@ -92,6 +114,6 @@ Prepared repack(Kernel kernel) {
   return prepared;
 }
 
-Prepared optimize(Kernel kernel) { return repack(finish(restructure(std::move(kernel)))); }
+Prepared optimize(Kernel kernel) { return repack(bound_subscripts(finish(restructure(std::move(kernel))))); }
 
 }  // namespace weft::passes

@@ -24,6 +24,8 @@ using KeepReduce = std::function<bool(const ir::Kernel& kernel, ir::Value reduce
 [[nodiscard]] ir::Kernel restructure(ir::Kernel kernel);
 /// Lowers the remaining reduces, but for those kept, and hoists invariants.
 [[nodiscard]] ir::Kernel finish(ir::Kernel kernel, const KeepReduce& keep = {});
+/// Gives ranges to the subscripts that come from floats, for a back end that can then use narrower integers.
+[[nodiscard]] ir::Kernel bound_subscripts(ir::Kernel kernel);
 /// Repacks what lanes would stride through.
 [[nodiscard]] Prepared repack(ir::Kernel kernel);
 

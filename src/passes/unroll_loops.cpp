@@ -17,6 +17,7 @@ constexpr std::int64_t window_budget = 800;
 constexpr std::int64_t vector_budget = 1200;
 constexpr std::int64_t kernel_budget = 2400;
 constexpr std::int64_t longest_window = 32;
+constexpr std::int64_t longest_appending = 8;
 /// Counts what will fold as well, to bound the passes' own time.
 constexpr std::int64_t max_added_instructions = 40000;
 
@@ -81,8 +82,20 @@ class UnrollPlanner {
                : 0;
   }
 
+  /// Whether a loop stores at a running position. Unrolled, that is a long chain of sums which each give an
+  /// address, and LLVM's strength reduction takes seconds over one.
+  [[nodiscard]] bool appends(Value loop) const {
+    return std::any_of(&kernel_[loop], &kernel_[kernel_.closer(loop)], [&](const Inst& inst) {
+      const auto runs = [&](const Affine::Term& term) {
+        return term.atom > loop && kernel_[term.atom].op == Op::read;
+      };
+      return inst.op == Op::store_local && std::ranges::any_of(indices_.form(inst.args[1]).terms, runs);
+    });
+  }
+
   [[nodiscard]] std::int64_t budget_for(Value loop, bool has_loop) const {
     const std::int64_t trips = trips_of(loop);
+    if (trips > longest_appending && appends(loop)) return 0;
     if (gains_[loop] && !only_windows_) return trips <= 4 ? vector_budget : window_budget;
     if (has_loop) return 0;
     // Along the side of a window, the loads get constant offsets, and neighbouring rows can share them.
@@ -142,6 +155,9 @@ class UnrollPlanner {
     std::vector<bool> stays_in_memory(kernel_.size());
     for (const Inst& inst : kernel_.insts) {
       if (touches_local(inst) && !counters_[inst.args[1]]) stays_in_memory[inst.args[0]] = true;
+      // A long mask is better kept there than in a register for each flag.
+      if (inst.op == Op::reserve && inst.type == boolean && kernel_.known(inst.args[1]) > longest_window)
+        stays_in_memory[inst.args[0]] = true;
     }
     for (Value at = 0; at < kernel_.size(); ++at) {
       const Inst& inst = kernel_[at];

@@ -239,8 +239,8 @@ std::optional<ir::Kernel> for_strip_mining(ir::Kernel kernel, const Target& targ
 passes::Prepared prepare(ir::Kernel kernel, const Target& target) {
   kernel = passes::restructure(std::move(kernel));
   const std::optional<ir::Kernel> mined = for_strip_mining(kernel, target);
-  return passes::repack(
-      passes::finish(mined.value_or(kernel), [&](const auto&...) { return mined.has_value(); }));
+  kernel = passes::finish(mined.value_or(kernel), [&](const auto&...) { return mined.has_value(); });
+  return passes::repack(passes::bound_subscripts(std::move(kernel)));
 }
 
 Scheduled schedule(const ir::Kernel& kernel, const Target& target, Rows rows) {

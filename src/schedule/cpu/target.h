@@ -22,6 +22,8 @@ struct Target {
   unsigned vector_registers = 16;
   /// The width of the math library's vector routines, or 0 where it has none.
   unsigned library_bits = 0;
+  /// The width of the vectors whose lanes x86 can permute by a vector of indices, or 0.
+  unsigned permute_bits = 0;
   /// Masks are one bit a lane, as in AVX-512.
   bool mask_registers = false;
   bool fused_multiply_add = false;

@@ -7,7 +7,9 @@
 #include "analysis/indices.h"
 #include "backends/cpu/codegen/access.h"
 #include "backends/cpu/codegen/checks.h"
+#include "backends/cpu/codegen/gather.h"
 #include "backends/cpu/codegen/interior.h"
+#include "backends/cpu/codegen/narrow.h"
 #include "backends/cpu/codegen/operations.h"
 #include "backends/cpu/codegen/regions.h"
 #include "backends/cpu/codegen/shuffled_access.h"
@@ -226,6 +228,9 @@ class Emitter {
         if (stride(v).affine()) result.stride = out_.integer(1);
         break;
       case Op::load:
+        if (gathers_.contains(v)) emit_gather(group_, buffers_[inst.imm], gathers_.at(v), values_);
+        // A gather also gives the values of the later loads in its run.
+        if (!result.vectors.empty()) break;
         if (load_shuffled(v)) break;
         result = load_buffer(group_, buffers_[inst.imm], values_[a], stride(a));
         if (plan_.prefetched.contains(v)) prefetch_ahead(group_, buffers_[inst.imm], values_[a]);
@@ -261,7 +266,8 @@ class Emitter {
         for (const Value arg : inst.args) {
           if (arg != no_value) operands.push_back(values_[arg]);
         }
-        result = apply(group_, inst, stride(v), operands);
+        const std::optional<Pack> narrow = apply_narrow(group_, kernel_, indices_, v, operands);
+        result = narrow ? *narrow : apply(group_, inst, stride(v), operands);
         for (unsigned p = 0; p < plan_.fused_vectors[v]; ++p) result.vectors[p] = fused_difference(p, a, b);
       }
     }
@@ -382,6 +388,7 @@ class Emitter {
   const ir::Kernel& kernel_;
   const Plan& plan_;
   analysis::Indices indices_{kernel_};
+  std::map<Value, Gather> gathers_ = find_gathers(kernel_, indices_, plan_);
   Group group_;
   Regions regions_;
   std::vector<Pack> values_;

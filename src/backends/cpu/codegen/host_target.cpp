@@ -59,6 +59,7 @@ Target host_target() {
     target.vector_bits = target.mask_registers ? 512 : has("avx2") ? 256 : 128;
     target.separate_adders = target.fused_multiply_add && target.processor.starts_with("znver");
     target.library_bits = target.vector_bits;
+    target.permute_bits = target.vector_bits >= 256 ? target.vector_bits : 0;
   }
   if (choice == "wide") {
     target.mask_registers = true;

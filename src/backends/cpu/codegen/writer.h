@@ -66,6 +66,8 @@ class Writer {
   /// Converts each lane to `element`.
   Node convert(LLVMOpcode opcode, Node a, Type element);
   Node resize(Node a, Type element, bool is_signed);
+  /// The same bits as another type, which may have another number of lanes.
+  Node reinterpret(Node a, Type type) { return LLVMBuildBitCast(builder_, a, type, ""); }
   /// One bit for each lane of a vector of conditions.
   Node pack_bits(Node conditions);
 
