@@ -8,6 +8,8 @@
 #include "ir/sum_order.h"
 #include "passes/passes.h"
 #include "passes/selections.h"
+#include "platform/abandonable.h"
+#include "support/error.h"
 #include "support/log.h"
 
 namespace weft::passes {
@@ -67,6 +69,7 @@ bool mask_selections(Kernel& kernel) {
 Kernel checked(std::string_view pass, Kernel result) {
   if (logging("passes")) log_line("passes", fmt::format("after {}, {}", pass, to_string(result)));
   if (verifying) verify(result);
+  if (platform::is_abandoned()) fail(Code::cancelled, "the compilation was abandoned");
   return result;
 }
 

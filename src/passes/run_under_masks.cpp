@@ -34,16 +34,33 @@ class Masker final : public Rewriter {
           gains(at, mask->selection))
         consumers_[at] = mask;
     }
+    keep_lists_that_are_needed();
   }
 
  private:
   struct Mask {
     Selection selection;
-    /// In the new kernel: a local of the conditions, and vars of the first and last positions that are selected.
+    /// In the new kernel: a local of the conditions, and vars of the first and last positions that are
+    /// selected.
     Value flags = no_value;
     Value first = no_value;
     Value last = no_value;
   };
+
+  /// A list that must be made anyway may lead to scalar code, where testing a mask costs more than using the
+  /// list. So it takes several loops to outweigh it.
+  void keep_lists_that_are_needed() {
+    constexpr int several = 4;
+    std::map<const Mask*, int> loops;
+    for (const auto& [loop, mask] : consumers_) ++loops[mask];
+    for (const Inst& inst : in.insts) {
+      const Mask* mask = inst.op == Op::load_local ? find_mask(inst.args[0]) : nullptr;
+      if (mask == nullptr || loops[mask] >= several || consumers_.contains(inst.args[1]) ||
+          in.known(inst.args[1]) == 0 || is_last(inst.args[1], mask->selection))
+        continue;
+      std::erase_if(consumers_, [&](const auto& consumer) { return consumer.second == mask; });
+    }
+  }
 
   Mask* find_mask(Value part) {
     const auto found = mask_of_.find(part);
@@ -148,7 +165,8 @@ class Masker final : public Rewriter {
     const Affine sum = indices_.form(rank);
     if (sum.constant != -1 || sum.terms.size() != 1 || sum.terms[0].scale != 1) return false;
     const Value count = sum.terms[0].atom;
-    return in[count].op == Op::read && in[count].args[0] == selection.count && count > in.closer(selection.loop);
+    return in[count].op == Op::read && in[count].args[0] == selection.count &&
+           count > in.closer(selection.loop);
   }
 
   Indices indices_;

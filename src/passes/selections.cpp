@@ -26,7 +26,7 @@ std::optional<Selection> as_selection(const Kernel& kernel, const Indices& indic
   if (kernel[rank].op != Op::read || kernel[loop].op != Op::for_ || branch == no_value ||
       kernel[branch].op != Op::if_)
     return std::nullopt;
-  const Selection selection{loop, kernel[branch].args[0], list, kernel[rank].args[0], rank};
+  const Selection selection{loop, branch, kernel[branch].args[0], list, kernel[rank].args[0], rank};
   const auto write = writes.find(selection.count);
   if (write == writes.end() || write->second == no_value) return std::nullopt;
   const auto all_within = [&](Value region, std::initializer_list<Value> values) {

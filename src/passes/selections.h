@@ -10,6 +10,7 @@ namespace weft::passes {
 
 struct Selection {
   ir::Value loop;
+  ir::Value branch;
   ir::Value condition;
   /// The local and the var that the loop fills. Nothing else writes them.
   ir::Value list;

@@ -60,8 +60,7 @@ void start_if_needed() {
   const int depth = fork_depth();
   if (started_at_depth == depth || started_at_depth.exchange(depth) == depth) return;
   try {
-    const SignalsBlocked blocked;
-    std::thread(watch).detach();
+    start_background_thread(watch);
   } catch (const std::system_error& error) {
     // The process is at a limit. Its work need not fail for that, and the next call tries again.
     started_at_depth = -1;
@@ -70,6 +69,11 @@ void start_if_needed() {
 }
 
 }  // namespace
+
+void start_background_thread(std::function<void()> work) {
+  const SignalsBlocked blocked;
+  std::thread(std::move(work)).detach();
+}
 
 void watch_interrupts(InterruptTest is_pending) {
   interrupt_test = is_pending;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/abandonable.h"
 #include "runtime/context.h"
 #include "runtime/disk_cache.h"
 #include "support/error.h"
@@ -10,8 +11,24 @@
 namespace weft::runtime {
 namespace {
 
-/// Compile time grows faster than a kernel's length, and a compiler cannot be interrupted.
+/// A longer kernel would take a compiler minutes, and gigabytes.
 constexpr std::size_t max_compiled_instructions = std::size_t{1} << 17;
+/// A shorter one is compiled before a user could wish to stop it.
+constexpr std::size_t brief_instructions = 256;
+
+/// Runs one stage of a compilation. It may be left to finish alone, so it has its own copy of the kernel.
+template <class Result, class Stage>
+Result unless_cancelled(Context& context, ir::Kernel kernel, Cancellation cancellation, Stage stage) {
+  Backend& backend = context.backend();
+  if (kernel.size() < brief_instructions) return (backend.*stage)(std::move(kernel));
+  const auto result = std::make_shared<Result>();
+  auto work = [&backend, stage, result, own = std::move(kernel)]() mutable {
+    *result = (backend.*stage)(std::move(own));
+  };
+  if (!platform::run_abandonable(std::move(work), [&] { return cancellation.requested(); }))
+    fail(Code::cancelled, "the computation on {} was cancelled", context.id());
+  return std::move(*result);
+}
 
 std::vector<std::uint32_t> buffers_to_restore(const ir::Kernel& kernel) {
   std::vector<std::uint32_t> buffers;
@@ -31,11 +48,14 @@ Key disk_key(const Context& context, const ir::Kernel& kernel, const std::string
                 compiler);
 }
 
-void load_program(Context& context, const ir::Kernel& kernel, Compiled& compiled) {
+void load_program(Context& context, const ir::Kernel& kernel, Cancellation cancellation, Compiled& compiled) {
   Backend& backend = context.backend();
+  const auto build = [&] {
+    return unless_cancelled<std::string>(context, kernel, cancellation, &Backend::compile);
+  };
   const std::string compiler = backend.compiler_identity();
   if (compiler.empty()) {
-    compiled.program = backend.load(kernel, backend.compile(kernel));
+    compiled.program = backend.load(kernel, build());
     return;
   }
   const Key key = disk_key(context, kernel, compiler);
@@ -48,17 +68,18 @@ void load_program(Context& context, const ir::Kernel& kernel, Compiled& compiled
       log_line("cache", fmt::format("a cached kernel does not load, and will be rebuilt: {}", error.what()));
     }
   }
-  const std::string binary = backend.compile(kernel);
+  const std::string binary = build();
   compiled.program = backend.load(kernel, binary);
   write_cached(key, binary);
 }
 
 }  // namespace
 
-Compiled compile(Context& context, ir::Kernel kernel) {
+Compiled compile(Context& context, ir::Kernel kernel, Cancellation cancellation) {
   if (logging("ir")) log_line("ir", "before the passes, " + to_string(kernel));
   verify(kernel);
-  const passes::Prepared prepared = context.backend().prepare(std::move(kernel));
+  const auto prepared =
+      unless_cancelled<passes::Prepared>(context, std::move(kernel), cancellation, &Backend::prepare);
   if (logging("ir")) log_line("ir", "after the passes, " + to_string(prepared.kernel));
   verify(prepared.kernel);
   if (prepared.kernel.size() > max_compiled_instructions) {
@@ -79,7 +100,17 @@ Compiled compile(Context& context, ir::Kernel kernel) {
                     .repacks = prepared.repacks,
                     .host_values = {prepared.kernel, wanted},
                     .restored = buffers_to_restore(prepared.kernel)};
-  load_program(context, prepared.kernel, compiled);
+  load_program(context, prepared.kernel, cancellation, compiled);
+  return compiled;
+}
+
+Compiled compile_with_tables(Context& context, ir::Kernel kernel, Cancellation cancellation) {
+  std::optional<passes::Tabulated> split = passes::tabulate_axes(kernel, context.backend().most_buffers());
+  if (!split) return compile(context, std::move(kernel), cancellation);
+  Compiled compiled = compile(context, std::move(split->kernel), cancellation);
+  for (const ir::Kernel& filler : split->fillers)
+    compiled.fillers.push_back({filler, {filler, filler.domain}});
+  compiled.tables = std::move(split->tables);
   return compiled;
 }
 

@@ -7,7 +7,7 @@ namespace weft::runtime {
 
 ir::Kernel Variant::specialised(const ir::Kernel& kernel) const {
   const ir::Kernel plain = assumptions.applied_to(kernel);
-  return cautious ? passes::speculate_whole_loads(plain) : plain;
+  return cautious && passes::suits_speculation(kernel) ? passes::speculate_whole_loads(plain) : plain;
 }
 
 std::shared_ptr<Variant> KernelCache::find(const ir::Kernel& kernel, const Key& key,

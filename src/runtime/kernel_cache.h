@@ -24,8 +24,8 @@ struct Variant {
   /// The variant that assumes nothing, for scalars that suit no other. It is compiled along with the last
   /// variant.
   std::shared_ptr<Variant> fallback;
-  /// Set if it speculates on what the kernel loads. That variant does not, and takes over once this is
-  /// `refuted`.
+  /// Set if it speculates on what the kernel loads, or may fill tables first. That variant does not, and
+  /// takes over once this is `refuted`.
   std::shared_ptr<Variant> cautious;
   std::atomic<bool> refuted = false;
 

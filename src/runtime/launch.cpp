@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "passes/speculate_whole_loads.h"
+#include "platform/default_modes.h"
 #include "platform/fork.h"
 #include "runtime/context.h"
 #include "runtime/kernel_cache.h"
@@ -49,7 +50,7 @@ std::optional<ir::Kernel> marked_unpadded(const ir::Kernel& kernel, const Inputs
 }
 
 std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
-                                       Purpose purpose, Observation* seen) {
+                                       Cancellation cancellation, Purpose purpose, Observation* seen) {
   std::shared_ptr<Variant> variant =
       context.kernels().find(kernel, inputs.key ? *inputs.key : key_of(kernel), inputs.scalars);
   const bool may_speculate = !variant->refuted;
@@ -59,14 +60,19 @@ std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kerne
   const std::scoped_lock lock(variant->mutex);
   if (variant->ready) return variant;
   const Stopwatch stopwatch;
-  if (may_speculate && passes::suits_speculation(kernel)) {
+  const platform::DefaultModes modes;
+  // The interpreter defines what a kernel means, and so runs it as it was written.
+  const bool may_tabulate = may_speculate && context.id() != "reference" && passes::suits_tables(kernel);
+  if (may_tabulate || (may_speculate && passes::suits_speculation(kernel))) {
     variant->cautious = std::make_shared<Variant>();
     variant->cautious->assumptions = variant->assumptions;
     variant->cautious->generation = variant->generation;
     variant->cautious->fallback = variant->fallback;
   }
-  variant->compiled = compile(context, variant->specialised(kernel));
-  if (variant->fallback && may_speculate) variant->fallback->compiled = compile(context, kernel);
+  variant->compiled =
+      (may_tabulate ? compile_with_tables : compile)(context, variant->specialised(kernel), cancellation);
+  if (variant->fallback && may_speculate)
+    variant->fallback->compiled = compile(context, kernel, cancellation);
   variant->ready = true;
   if (seen != nullptr) {
     seen->compiled = seen->compiled || purpose == Purpose::user;
@@ -77,6 +83,17 @@ std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kerne
     if (variant->compiled.from_disk) count(Event::disk_hit);
   }
   return variant;
+}
+
+/// The inputs, followed by room for each table. Empty if there are no tables.
+Inputs with_tables(Context& context, const Compiled& compiled, const Inputs& inputs) {
+  if (compiled.tables.empty()) return {};
+  Inputs all = inputs;
+  for (const auto& [type, filler] : compiled.tables) {
+    const std::int64_t count = compiled.fillers[filler].extent.evaluate(inputs.scalars)[0];
+    all.buffers.push_back(std::make_shared<Buffer>(context, count * size_of(type)));
+  }
+  return all;
 }
 
 std::int64_t grown_capacity(Context& context, std::int64_t capacity, std::int64_t needed) {
@@ -139,7 +156,7 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
     return run(context, *marked, {inputs.scalars, inputs.buffers, inputs.in_place}, cancellation, purpose,
                seen);
   }
-  std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, purpose, seen);
+  std::shared_ptr<Variant> variant = find_compiled(context, kernel, inputs, cancellation, purpose, seen);
   if (variant->fallback && !variant->assumptions.hold_for(inputs.scalars)) variant = variant->fallback;
   const Compiled& compiled = variant->compiled;
   const std::vector<std::int64_t> host_values = compiled.host_values.evaluate(inputs.scalars);
@@ -157,6 +174,15 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   for (std::size_t k = 0; k < inputs.buffers.size(); ++k) {
     bind(k, *inputs.buffers[k]);
     if (kernel.buffers[k].written) inputs.buffers[k]->mark_written();
+  }
+  const Inputs tabled = with_tables(context, compiled, inputs);
+  for (std::size_t k = inputs.buffers.size(); k < tabled.buffers.size(); ++k) bind(k, *tabled.buffers[k]);
+  for (const Filler& filler : compiled.fillers) {
+    const Outcome outcome = run(context, filler.kernel, tabled, cancellation, Purpose::repack, seen);
+    if (outcome.status == Outcome::Status::cancelled) return outcome;
+    if (outcome.status == Outcome::Status::done) continue;
+    variant->refuted = true;
+    return run(context, kernel, inputs, cancellation, purpose, seen);
   }
   std::vector<BufferPtr> copies;
   for (const passes::Repack& repack : compiled.repacks) {

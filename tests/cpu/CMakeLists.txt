@@ -2,7 +2,7 @@ if(NOT TARGET weft-cpu)
   return()
 endif()
 
-weft_add_test(cpu-test SOURCES lanes_test.cpp launch_test.cpp loops_test.cpp math_test.cpp
+weft_add_test(cpu-test SOURCES gathers_test.cpp lanes_test.cpp launch_test.cpp loops_test.cpp math_test.cpp
   subscripts_test.cpp vectors_test.cpp
   DEVICES cpu SINGLE_THREAD LIBRARIES weft-test-programs)
 
@@ -19,7 +19,7 @@ endfunction()
 weft_add_cpu_test(cpu-exports-one-symbol COMMAND ${CMAKE_NM} --dynamic --defined-only $<TARGET_FILE:weft-cpu>
   PRINTS "^[0-9a-f]+ . weft_plugin\n$")
 foreach(count 0 two 2x)
-  weft_add_cpu_test(cpu-refuses-${count}-threads COMMAND cpu-test --gtest_filter=Vectors.CompilesAProduct
+  weft_add_cpu_test(cpu-refuses-${count}-threads COMMAND cpu-test --gtest_filter=Gathers.*:Vectors.CompilesAProduct
     ENVIRONMENT WEFT_THREADS=${count} PRINTS "WEFT_THREADS is '${count}'. set it to a whole number")
 endforeach()
 

@@ -126,6 +126,17 @@ TEST_F(Vectors, FloatRemaindersAreExactNearMultiples) {
   EXPECT_TRUE(agrees());
 }
 
+TEST_F(Vectors, KeepsBothHalvesOfShortProductsBesideDoubles) {
+  Value x = random_whole(u32, 0, 1LL << 32);
+  for (int round = 0; round < 3; ++round) {
+    const Value factor = number(u32, 3449720151.0 + round);
+    x = op(Op::bit_xor, op(Op::mul_high, x, factor),
+           op(Op::bit_xor, mul(x, factor), number(u32, 0x9e3779b9)));
+  }
+  keep(add(cast(cast(x, u64), f64), cast(div(x, number(u32, 3)), f64)));
+  EXPECT_TRUE(agrees());
+}
+
 TEST_F(Vectors, FloatsBecomeLongIntegers) {
   for (const DType type : {f32, f64}) {
     const std::int64_t top = (1LL << 33) + (1LL << 26);

@@ -29,6 +29,7 @@ class MockDevice final : public reference::Reference {
   std::size_t downloaded = 0;
   std::vector<ir::Kernel> compiled;
   int loads_to_fail = 0;
+  std::function<void(const ir::Kernel&)> before_compiling;
 
   platform::MemoryFigures memory() override { return {total, total - used}; }
 
@@ -51,7 +52,10 @@ class MockDevice final : public reference::Reference {
 
   std::string compiler_identity() override { return identity; }
 
-  std::string compile(const ir::Kernel& kernel) override { return to_string(compiled.emplace_back(kernel)); }
+  std::string compile(const ir::Kernel& kernel) override {
+    if (before_compiling) before_compiling(kernel);
+    return to_string(compiled.emplace_back(kernel));
+  }
 
   std::unique_ptr<runtime::Program> load(const ir::Kernel& kernel, std::string_view binary) override {
     if (loads_to_fail-- > 0) fail(Code::device_failure, "the binary was refused");

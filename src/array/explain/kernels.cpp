@@ -44,6 +44,8 @@ std::vector<std::string> notes_on(const runtime::Description& description, const
     add(fmt::format("each run first transposes an input that it would stride through, in {:.0f}% of its time",
                     100 * seen.copy_seconds / seen.seconds));
   }
+  if (!seen.variant->compiled.tables.empty())
+    add("each run first does the work that depends on one axis alone, once for that axis");
   if (seen.packed_buffers > 0) {
     add(fmt::format(
         "it uses more arrays than the device can pass, so each run first copies {} of them together",
@@ -65,7 +67,12 @@ std::vector<std::string> notes_on(const runtime::Description& description, const
 void describe(runtime::Context& device, const ir::Kernel& kernel, const runtime::Observation& seen,
               std::span<const SourceLocation> sites, Step& step, bool with_code) {
   runtime::Backend& backend = device.backend();
-  const passes::Prepared prepared = backend.prepare(seen.variant->specialised(seen.kernel));
+  ir::Kernel specialised = seen.variant->specialised(seen.kernel);
+  if (!seen.variant->compiled.tables.empty()) {
+    if (auto split = passes::tabulate_axes(specialised, backend.most_buffers()))
+      specialised = std::move(split->kernel);
+  }
+  const passes::Prepared prepared = backend.prepare(std::move(specialised));
   runtime::Description description =
       backend.describe({prepared.kernel, seen.domain, seen.scalars, seen.choice.entry, with_code});
 

@@ -82,7 +82,7 @@ class CpuBackend final : public runtime::Backend {
     const StandardArithmetic arithmetic;
     const auto [planned, plan] = schedule(query.kernel, target_);
     runtime::Description description = describe_plan(planned, plan);
-    description.compiler = compiler_flags(target_, plan.keeps_order);
+    description.compiler = compiler_flags(target_, plan);
     if (query.wants_code) {
       Writer out;
       emit_kernel(out, planned, plan, target_);

@@ -260,6 +260,10 @@ Plan plan_for(const ir::Kernel& kernel, const Target& target, Style style, Plan 
   for (Value v = 0; v < kernel.size(); ++v)
     plan.keeps_order |= plan.lanes.strides[v].varying() && inline_size(target, kernel[v].op) > 0;
   plan.keeps_order |= plan.jammed_rows > 1;
+  constexpr int many_branches = 256;
+  const auto branches = [](const ir::Inst& inst) { return opens_region(inst.op) || inst.op == Op::check; };
+  plan.is_long = std::ranges::count_if(kernel.insts, branches) > many_branches ||
+                 (plan.compact && kernel.size() > instruction_budget);
   return plan;
 }
 

@@ -52,6 +52,8 @@ struct Plan {
   bool compact = false;
   /// LLVM's scheduler would separate chains that were interleaved on purpose.
   bool keeps_order = false;
+  /// It has so many blocks that LLVM must not keep values alive across them all, which takes quadratic time.
+  bool is_long = false;
 
   std::map<ir::Value, std::vector<ir::Bits>> periodic{};
   /// By subscript, by load and by store.

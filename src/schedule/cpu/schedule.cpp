@@ -6,6 +6,7 @@
 #include "passes/pipeline.h"
 #include "schedule/cpu/cost.h"
 #include "schedule/cpu/fold_short_axes.h"
+#include "schedule/cpu/list_without_branches.h"
 #include "schedule/cpu/order_for_registers.h"
 #include "schedule/cpu/sink_branches.h"
 #include "schedule/cpu/split_counters.h"
@@ -176,6 +177,7 @@ std::optional<Scheduled> with_border(const Scheduled& plain, const Target& targe
 }
 
 Scheduled as_scalar_code(ir::Kernel kernel, const Target& target) {
+  kernel = checked("list_without_branches", list_without_branches(kernel));
   const std::vector<Unrolled> unrolled = unroll_scalar_loops(kernel);
   kernel = checked("unroll_scalar_loops", std::move(kernel));
   Plan plan = plan_for(kernel, target, Style::scalar);

@@ -13,6 +13,7 @@
 #include "backends/cpu/codegen/operations.h"
 #include "backends/cpu/codegen/regions.h"
 #include "backends/cpu/codegen/shuffled_access.h"
+#include "ir/structure.h"
 #include "support/error.h"
 
 namespace weft::cpu {
@@ -33,6 +34,21 @@ std::vector<bool> find_reported_only(const ir::Kernel& kernel) {
       only[arg] = false;
   }
   return only;
+}
+
+/// For each var, the point after which nothing can use it: its last use, or the end of the region around
+/// that.
+std::vector<Value> find_lifetimes(const ir::Kernel& kernel, const std::vector<Value>& parents) {
+  std::vector<Value> ends(kernel.size());
+  for (Value v = 0; v < kernel.size(); ++v) {
+    if (kernel[v].op == Op::var) ends[v] = v;
+    if (kernel[v].op != Op::read && kernel[v].op != Op::write) continue;
+    const Value var = kernel[v].args[0];
+    Value statement = v;
+    while (parents[statement] != parents[var]) statement = parents[statement];
+    ends[var] = end_of(kernel, statement) - 1;
+  }
+  return ends;
 }
 
 class Emitter {
@@ -112,7 +128,14 @@ class Emitter {
   }
 
   void emit_group() {
-    for (Value v = 0; v < kernel_.size(); ++v) {
+    // LLVM takes quadratic time over a block, so a long one is cut by a branch that it cannot remove.
+    constexpr Value longest_block = 256;
+    for (Value v = 0, block = 0; v < kernel_.size(); ++v) {
+      if (family_of(kernel_[v].op) == ir::Family::control) block = v;
+      if (plan_.is_long && v - block > longest_block) {
+        poll_cancellation(out_);
+        block = v;
+      }
       if (!reported_only_[v]) emit(v);
     }
   }
@@ -326,6 +349,13 @@ class Emitter {
 
   /// A variable's Pack holds the slots of its members.
   void declare(Value var) {
+    for (; !live_vars_.empty() && live_vars_.begin()->first < var; live_vars_.erase(live_vars_.begin())) {
+      const Pack& dead = values_[live_vars_.begin()->second];
+      for (Node slot : dead.varying() ? dead.vectors : Nodes{dead.scalar, dead.stride}) {
+        if (slot != nullptr) out_.release(slot);
+      }
+    }
+    live_vars_.emplace(lifetimes_[var], var);
     Pack& slots = values_[var];
     if (stride(var).varying()) {
       slots.vectors = group_.each_vector([&](unsigned) { return out_.slot(group_.vector_type(slots.type)); });
@@ -393,6 +423,9 @@ class Emitter {
   Regions regions_;
   std::vector<Pack> values_;
   std::vector<bool> reported_only_;
+  std::vector<Value> lifetimes_ = find_lifetimes(kernel_, plan_.lanes.parent);
+  /// The vars that have slots, by the ends of their lifetimes.
+  std::multimap<Value, Value> live_vars_;
   /// Of lane 0, along each axis.
   Nodes position_;
   Nodes params_;
@@ -411,6 +444,7 @@ void emit_kernel(Writer& out, const ir::Kernel& kernel, const Plan& plan, const 
   out.set_attribute("prefer-vector-width", std::to_string(target.vector_bits));
   out.set_attribute("probe-stack", "inline-asm");
   if (plan.keeps_order) out.set_attribute(keeps_order_attribute, "");
+  if (plan.is_long) out.set_attribute(long_attribute, "");
   Emitter(out, kernel, plan, target).run();
 }
 

@@ -51,5 +51,7 @@ using Entry = Status (*)(Frame* frame, std::int64_t first, std::int64_t last, st
 inline constexpr const char* entry_name = "weft_kernel";
 /// An entry with this attribute is compiled with -enable-misched=false.
 inline constexpr const char* keeps_order_attribute = "weft-keeps-order";
+/// One with this attribute is compiled without the passes that move or share values between blocks.
+inline constexpr const char* long_attribute = "weft-is-long";
 
 }  // namespace weft::cpu

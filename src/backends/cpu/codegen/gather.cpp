@@ -169,7 +169,7 @@ class GatherWriter {
   Node load_runs(Node offsets, unsigned length) {
     // A load is quicker than taking a lane out of a vector, which LLVM would do if the store were not
     // volatile.
-    if (spilled_ == nullptr) spilled_ = out_.slot(LLVMTypeOf(offsets));
+    if (spilled_ == nullptr) spilled_ = out_.slot(element_type(LLVMTypeOf(offsets)), width_);
     LLVMSetVolatile(out_.store(offsets, spilled_), 1);
     Type type = element_type(LLVMTypeOf(offsets));
     Nodes parts;

@@ -4,6 +4,7 @@
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -13,9 +14,12 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <pthread.h>
 
+#include <memory>
 #include <mutex>
+#include <shared_mutex>
 
 #include "backends/cpu/codegen/routines.h"
+#include "platform/abandonable.h"
 #include "support/error.h"
 #include "support/log.h"
 
@@ -34,28 +38,56 @@ T succeed(llvm::Expected<T> result) {
   return std::move(*result);
 }
 
-/// Guards LLVM. A fork waits for it, so that the child inherits no lock from a thread that it lacks.
-std::mutex& llvm_mutex() {
-  static std::mutex* const mutex = [] {
+/// A fork waits for both, so that the child inherits none of LLVM's locks from a thread that it lacks.
+struct Locks {
+  /// Shared, so that a compilation which has been abandoned holds up no other.
+  std::shared_mutex generating;
+  std::mutex loading;
+};
+
+Locks& llvm_locks() {
+  static Locks* const locks = [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     // Scheduling again after register allocation is slow, and gains nothing on an out-of-order processor.
     const std::array options{"weft", "-disable-post-ra"};
     llvm::cl::ParseCommandLineOptions(options.size(), options.data());
-    static auto* const shared = new std::mutex;
-    const auto unlock = [] { shared->unlock(); };
-    pthread_atfork([] { shared->lock(); }, unlock, unlock);
+    static auto* const shared = new Locks;
+    const auto lock = [] {
+      shared->generating.lock();
+      shared->loading.lock();
+    };
+    const auto unlock = [] {
+      shared->loading.unlock();
+      shared->generating.unlock();
+    };
+    // The child's thread has another id, and so could not unlock the shared mutex.
+    pthread_atfork(lock, unlock, [] { std::construct_at(shared); });
     return shared;
   }();
-  return *mutex;
+  return *locks;
 }
 
-/// LLVM has only a global option for this.
-void allow_scheduling(bool allowed) {
-  llvm::cl::Option* const option = llvm::cl::getRegisteredOptions().lookup("enable-misched");
-  ensure(option != nullptr && !option->addOccurrence(0, option->ArgStr, allowed ? "true" : "false"),
-         "LLVM lacks an option");
-}
+/// Leaves passes out for one kernel. LLVM's own options for that hold for every thread.
+class PassGate final : public llvm::OptPassGate {
+ public:
+  explicit PassGate(const llvm::Function& entry)
+      : keeps_order_(entry.hasFnAttribute(keeps_order_attribute)),
+        is_long_(entry.hasFnAttribute(long_attribute)) {}
+
+  [[nodiscard]] bool isEnabled() const override { return true; }
+  bool shouldRunPass(const llvm::StringRef pass, llvm::StringRef /*subject*/) override {
+    if (platform::is_abandoned()) return false;
+    if (is_long_ && (pass.ends_with("Machine Loop Invariant Code Motion") ||
+                     pass == "Machine Common Subexpression Elimination"))
+      return false;
+    return !keeps_order_ || pass != "Machine Instruction Scheduler";
+  }
+
+ private:
+  bool keeps_order_;
+  bool is_long_;
+};
 
 std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target) {
   std::string reason;
@@ -71,7 +103,7 @@ void optimize(llvm::Module& module) {
   llvm::legacy::PassManager passes;
   passes.add(llvm::createSROAPass());
   passes.add(llvm::createEarlyCSEPass());
-  passes.add(llvm::createLICMPass());
+  if (!module.getFunction(entry_name)->hasFnAttribute(long_attribute)) passes.add(llvm::createLICMPass());
   passes.add(llvm::createCFGSimplificationPass());
   passes.add(llvm::createDeadCodeEliminationPass());
   passes.run(module);
@@ -113,10 +145,11 @@ struct Loader {
 };
 
 std::string generate(LLVMModuleRef module, const Target& target, llvm::CodeGenFileType type) {
-  const std::scoped_lock lock(llvm_mutex());
+  const std::shared_lock lock(llvm_locks().generating);
   llvm::Module& code = *llvm::unwrap(module);
   const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target);
-  allow_scheduling(!code.getFunction(entry_name)->hasFnAttribute(keeps_order_attribute));
+  PassGate gate(*code.getFunction(entry_name));
+  code.getContext().setOptPassGate(gate);
   code.setTargetTriple(target.triple);
   code.setDataLayout(machine->createDataLayout());
 
@@ -145,22 +178,23 @@ std::string generate_assembly(LLVMModuleRef module, const Target& target) {
   return generate(module, target, llvm::CodeGenFileType::AssemblyFile);
 }
 
-// Keep it in step with llvm_mutex, allow_scheduling, make_machine and optimize.
-std::string compiler_flags(const Target& target, bool keeps_order) {
+// Keep it in step with llvm_locks, PassGate, make_machine and optimize.
+std::string compiler_flags(const Target& target, const Plan& plan) {
   return fmt::format(
-      "LLVM {} -passes=sroa,early-cse,licm,simplifycfg,dce -O2 -disable-post-ra {}"
+      "LLVM {} -passes=sroa,early-cse,{}simplifycfg,dce -O2 -disable-post-ra {}{}"
       "-relocation-model=pic -code-model=small -mtriple={} -mcpu={} -mattr={}",
-      LLVM_VERSION_STRING, keeps_order ? "-enable-misched=false " : "", target.triple, target.processor,
-      target.features);
+      LLVM_VERSION_STRING, plan.is_long ? "" : "licm,", plan.keeps_order ? "-enable-misched=false " : "",
+      plan.is_long ? "-disable-machine-licm -disable-postra-machine-licm -disable-machine-cse " : "",
+      target.triple, target.processor, target.features);
 }
 
 LoadedCode load_object(std::string_view object) {
   LoadedCode code;  // It outlives the lock, which unloading takes too.
-  const std::scoped_lock lock(llvm_mutex());
+  const std::scoped_lock lock(llvm_locks().loading);
   static auto* const loader = new Loader;
   orc::JITDylib& library = loader->session.createBareJITDylib(std::to_string(loader->loaded++));
   code.lifetime = {&library, [](orc::JITDylib* unused) {
-                     const std::scoped_lock unloading(llvm_mutex());
+                     const std::scoped_lock unloading(llvm_locks().loading);
                      llvm::consumeError(loader->session.removeJITDylib(*unused));
                    }};
   library.addToLinkOrder(loader->routines);

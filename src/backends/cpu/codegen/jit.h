@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "backends/cpu/codegen/frame.h"
-#include "schedule/cpu/target.h"
+#include "schedule/cpu/plan.h"
 
 namespace weft::cpu {
 
@@ -17,7 +17,7 @@ namespace weft::cpu {
 /// The same code as text.
 [[nodiscard]] std::string generate_assembly(LLVMModuleRef module, const Target& target);
 /// The compiler and all that it is told, as `opt` and `llc` would spell it.
-[[nodiscard]] std::string compiler_flags(const Target& target, bool keeps_order);
+[[nodiscard]] std::string compiler_flags(const Target& target, const Plan& plan);
 
 struct LoadedCode {
   Entry entry = nullptr;

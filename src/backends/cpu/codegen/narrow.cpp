@@ -55,6 +55,41 @@ std::optional<Pack> clamped(Group& group, const ir::Inst& inst, const ir::Inst& 
               })};
 }
 
+bool is_truncated(const Pack& pack) {
+  return pack.varying() && std::ranges::all_of(pack.vectors, [](Node vector) {
+           return LLVMIsATruncInst(vector) != nullptr &&
+                  element_bits(LLVMTypeOf(LLVMGetOperand(vector, 0))) == 64;
+         });
+}
+
+/// The rounds of a random number generator want both halves of 32-bit products. Beside doubles, they are best
+/// left in 64-bit lanes throughout, where one instruction gives both.
+std::optional<Pack> in_long_lanes(Group& group, const ir::Inst& inst, const std::vector<Pack>& x) {
+  Writer& out = group.out;
+  const bool continues =
+      (inst.op == Op::mul || inst.op == Op::bit_xor || (inst.op == Op::cast && inst.type == u64)) &&
+      std::ranges::any_of(x, is_truncated);
+  if (64 * group.plan.width != group.target.vector_bits || std::ranges::none_of(x, &Pack::varying) ||
+      (inst.op != Op::mul_high && !continues))
+    return std::nullopt;
+  // Its upper half may hold anything.
+  const auto lanes = [&](const Pack& pack, unsigned p) {
+    if (is_truncated(pack)) return LLVMGetOperand(pack.vectors[p], 0);
+    if (pack.uniform())
+      return out.splat(out.resize(pack.scalar, out.value_type(u64), false), group.plan.width);
+    return out.resize(pack.vectors[p], out.value_type(u64), false);
+  };
+  const auto lower = [&](Node wide) { return out.both(wide, out.integer_like(wide, 0xffffffff)); };
+  return Pack{.type = inst.type, .vectors = group.each_vector([&](unsigned p) {
+                Node a = lanes(x.front(), p);
+                if (inst.op == Op::cast) return lower(a);
+                Node b = lanes(x.back(), p);
+                Node wide = inst.op == Op::bit_xor ? out.binary(LLVMXor, a, b) : out.mul(lower(a), lower(b));
+                if (inst.op == Op::mul_high) wide = out.binary(LLVMLShr, wide, out.integer_like(wide, 32));
+                return out.resize(wide, out.value_type(u32), false);
+              })};
+}
+
 bool has_narrow_form(const ir::Inst& inst) {
   switch (inst.op) {
     case Op::neg:
@@ -81,6 +116,7 @@ std::optional<Pack> apply_narrow(Group& group, const ir::Kernel& kernel, const a
                                  Value v, const std::vector<Pack>& operands) {
   const ir::Inst& inst = kernel[v];
   const DType from = operands.back().type;
+  if (from == u32) return in_long_lanes(group, inst, operands);
   if (is_float(from)) {
     if (inst.op == Op::min || inst.op == Op::max) return clamped(group, inst, kernel[inst.args[1]], operands);
     if (inst.op != Op::cast || inst.type != i64 || !indices.range(v).known()) return std::nullopt;

@@ -2,7 +2,8 @@
 // and indices that fit 32 bits take half the registers, and have instructions that 64-bit ones lack.
 //
 // Such an index is still given as a vector of i64, but one that extends a vector of i32. Operations here look
-// through the extension, and LLVM drops it if nothing else uses it.
+// through the extension, and LLVM drops it if nothing else uses it. In the other direction, 32-bit products
+// stay in the 64-bit lanes that they were made in.
 #pragma once
 #include <optional>
 

@@ -23,6 +23,8 @@ void Regions::close() {
   const Value opener = open_.back().opener;
   out_.enter(open_.back().after);
   if (group_.plan.polls[opener] == Poll::at_end) poll_cancellation(out_);
+  for (Node slot : open_.back().mask_slots) out_.release(slot);
+  if (open_.back().counter != nullptr) out_.release(open_.back().counter);
   open_.pop_back();
   group_.mask_slots.clear();
   for (const Region& region : open_) {

@@ -159,6 +159,11 @@ Node Writer::insert(Node vector, Node scalar, unsigned lane) {
 }
 
 Node Writer::slot(Type type, std::int64_t count) {
+  if (Nodes& idle = idle_slots_[type]; count == 1 && !idle.empty()) {
+    Node reused = idle.back();
+    idle.pop_back();
+    return reused;
+  }
   Block current = LLVMGetInsertBlock(builder_);
   LLVMPositionBuilderBefore(builder_, after_slots_);
   Node memory = LLVMBuildAlloca(builder_, count == 1 ? type : LLVMArrayType2(type, ir::to_bits(count)), "");
@@ -277,6 +282,7 @@ void Writer::repeat(Node initial, const std::function<Node(Node)>& step,
   Node next = step(load(LLVMTypeOf(initial), state));
   store(next, state);
   jump_if(more(next), top);
+  release(state);
 }
 
 }  // namespace weft::cpu

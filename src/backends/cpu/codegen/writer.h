@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -85,6 +86,9 @@ class Writer {
 
   /// Stack memory that lasts as long as the function.
   Node slot(Type type, std::int64_t count = 1);
+  /// Lets a later call of `slot` have one that held a single value. LLVM walks the whole function for each
+  /// slot that it turns into registers, so a long function must not have many.
+  void release(Node slot) { idle_slots_[LLVMGetAllocatedType(slot)].push_back(slot); }
   Node address(Type element, Node base, Node index);
   Node byte_address(Node base, std::size_t offset);
   /// Both assume no more than the alignment of one lane.
@@ -121,6 +125,7 @@ class Writer {
   Node function_;
   /// The branch that ends the first block, which holds the slots.
   Node after_slots_;
+  std::map<Type, Nodes> idle_slots_;
 };
 
 /// 0 for a scalar.
