@@ -71,7 +71,8 @@ TEST(Bounded, ADroppedKernelLeavesNoCodeBehind) {
       TestKernel k;
       k.store(k.output<std::int64_t>(1), k.integer(0), k.integer(number));
       const std::int64_t before = process_bytes("VmLib:");
-      const runtime::Compiled compiled = runtime::compile(*k.context, k.kernel);
+      const runtime::Compiled compiled =
+          runtime::compile(*k.context, k.kernel, {&k.context->cancellations(), k.context->cancellations()});
       EXPECT_GT(process_bytes("VmLib:"), before);
     };
     EXPECT_LT(growth_over(50, 300, step), 300 * 100);

@@ -103,6 +103,7 @@ Pack with_exact_cases(Group& group, Op op, const std::vector<Pack>& operands, co
         group.map_lanes(result.type, operands, [&](const Nodes& x) { return out.call(routine, x); });
     Nodes vectors = group.blend(rounded, result.vectors);
     group.mask_slots = outer;
+    for (Node slot : slots) out.release(slot);
     return vectors;
   };
   const auto if_any = [&](const Nodes& lanes, const std::function<Nodes()>& then) {
