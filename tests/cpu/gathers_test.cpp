@@ -137,6 +137,24 @@ TEST(Gathers, IgnoreTheLanesThatABranchLeavesOut) {
   }
 }
 
+TEST(Gathers, ALongKernelUpdatesALocalInTheLanesThatTakeEachBranch) {
+  Lookup k;
+  const Value counts = k.local(f64, k.integer(8));
+  for (int place = 0; place < 8; ++place) k.store_local(counts, k.integer(place), k.number(f64, place));
+  const Value seed = k.input(i64, [](double x) { return x * x; });
+  for (int step = 1; step <= 300; ++step) {
+    const Value place =
+        k.op(Op::bit_and, k.op(Op::shr, k.mul(seed, k.integer(step)), k.integer(3)), k.integer(7));
+    const Value old = k.load_local(counts, place);
+    k.begin_if(k.op(Op::lt, old, k.number(f64, step / 9.0)));
+    k.store_local(counts, place, k.add(old, k.number(f64, step / 7.0)));
+    k.end();
+  }
+  for (int place = 0; place < 8; ++place) k.keep(k.load_local(counts, k.integer(place)));
+  EXPECT_TRUE(k.scheduled().plan.is_long);
+  EXPECT_TRUE(k.agrees());
+}
+
 TEST(Gathers, FailAsTheyWouldWithoutAClamp) {
   for (const DType type : {f32, f64}) {
     for (const double bad :

@@ -84,7 +84,7 @@ class Access {
 
   /// Inactive lanes read value 0, which exists because some lane is active.
   Nodes gather(const Pack& index) {
-    if (group_.plan.compact) return load_lane_by_lane(index);
+    if (group_.plan.compact && !avoids_loops()) return load_lane_by_lane(index);
     const Nodes safe = group_.blend(group_.vectors(index),
                                     Nodes(group_.plan.interleave, LLVMConstNull(group_.vector_type(i64))));
     Node every_lane = out_.splat(out_.constant(boolean, 1), width_);
@@ -95,6 +95,22 @@ class Access {
                          {vector_, LLVMTypeOf(addresses)});
       return group_.from_memory(storage_.type, out_.freeze(values));
     });
+  }
+
+  /// LLVM is slow over thousands of loops, so a long kernel takes AVX-512's one instruction instead.
+  [[nodiscard]] bool avoids_loops() const {
+    return group_.plan.is_long && group_.target.permute_bits == 512 && size_of(storage_.type) >= 4;
+  }
+
+  void scatter(const Pack& index, const Pack& value) {
+    if (!avoids_loops()) return store_lane_by_lane(index, value);
+    const Nodes active = group_.active();
+    for (unsigned p = 0; p < active.size(); ++p) {
+      Node addresses = address(group_.vector(index, p));
+      out_.intrinsic("masked.scatter",
+                     {group_.vector(value, p), addresses, lane_alignment(), group_.from_mask(active[p])},
+                     {vector_, LLVMTypeOf(addresses)});
+    }
   }
 
   void store_dense(Node first, const Nodes& stored) {
@@ -346,7 +362,7 @@ void store_local(Group& group, const Storage& local, bool uniform, const Pack& i
     access.store_dense(first,
                        access.to_memory(blend ? group.blend(fresh, access.load_dense(first, 1)) : fresh));
   } else {
-    access.store_lane_by_lane(interleaved(group, index), value);
+    access.scatter(interleaved(group, index), value);
   }
 }
 
