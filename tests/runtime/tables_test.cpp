@@ -1,6 +1,7 @@
 // Work that depends on one axis is done once for that axis.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "passes/tabulate_axes.h"
@@ -63,9 +64,9 @@ TEST_F(Tables, TakeTheLoopsThatFollowOneAxis) {
   ASSERT_FALSE(launch());
   EXPECT_EQ(counters.launches(), 1);
   EXPECT_EQ(counters.repacks(), context->id() == "reference" ? 0 : 2);
-  std::vector<double> expected;
+  std::vector<double> expected(columns * 250);
   for (std::int64_t k = 0; k < columns * 250; ++k)
-    expected.push_back(energy_of(k % columns) - energy_of(k / columns));
+    expected[k] = energy_of(k % columns) - energy_of(k / columns);
   EXPECT_EQ(contents<double>(result), expected);
 }
 
