@@ -14,8 +14,8 @@ class Counters {
   [[nodiscard]] std::int64_t compilations() const;
   /// The compilations that the disk cache served.
   [[nodiscard]] std::int64_t disk_hits() const;
-  /// Transposed copies of an input that were made to speed up a launch. They count as temporary bytes,
-  /// but not as launches or compilations.
+  /// Transposed copies of an input, and tables of work on one axis, that were made to speed up a launch. They
+  /// count as temporary bytes, but not as launches or compilations.
   [[nodiscard]] std::int64_t repacks() const;
   /// Copies from a device to the host.
   [[nodiscard]] std::int64_t downloads() const;

@@ -180,6 +180,9 @@ bool is_shallow(const Expression& expression) {
 
 bool is_trivial(const Node& node, const Expression& expression) {
   constexpr int most_steps = 4;
+  // Storing a small array costs nothing, and settles a loop on its kernels sooner.
+  constexpr double small_bytes = 4096;
+  if (bytes_of(node) < small_bytes) return false;
   const Expression* step = &expression;
   for (int k = 0; k < most_steps && step->keeps_position() && step->own_work <= arithmetic_work; ++k) {
     const auto is_array = [](const NodePtr& input) { return input->form == Node::Form::array; };

@@ -1,5 +1,7 @@
 #include "array/plan.h"
 
+#include <limits>
+
 #include "array/fusion.h"
 #include "array/graph.h"
 #include "array/lowering.h"
@@ -19,7 +21,20 @@ struct Paths {
   bool is_wanted = false;
   /// Some path passes only arrays that no kernel has computed, so it is not needed just to repeat old work.
   bool is_fresh = false;
+  /// About how many of its elements they compute.
+  float elements = 0;
 };
+
+/// Whether the kernel computes so little of a node that doing so again costs nothing, as for the one term
+/// that a mean inspects. A loop that keeps coming back is better served by a stored copy.
+bool is_glanced_at(Node& node, const Paths& paths) {
+  constexpr float small_part = 16;
+  constexpr int few_times = 4;
+  if (small_part * paths.elements > static_cast<float>(count_of(node.shape).known())) return false;
+  if (node.peeks >= few_times) return false;
+  ++node.peeks;
+  return true;
+}
 
 /// For a graph that is far larger than was estimated: its largest part that fits one kernel.
 const NodePtr* oversized_part(std::span<const Graph::Vertex> vertices) {
@@ -41,6 +56,7 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
   for (std::size_t k = 0; k < roots.size(); ++k) {
     Paths& paths = all[Graph::number_of(roots[k])];
     paths.is_needed = paths.is_fresh = true;
+    paths.elements += static_cast<float>(count_of(roots[k]->shape).known());
     paths.is_result |= uses[k] == Use::result;
     paths.is_displaced |= uses[k] == Use::anywhere;
   }
@@ -49,7 +65,7 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
     const Graph::Vertex& vertex = vertices[v];
     const Paths paths = all[v];
     if (vertex.expression == nullptr || !paths.is_needed) continue;
-    const Node& node = **vertex.node;
+    Node& node = **vertex.node;
     const bool is_repeated = node.fused_into != 0;
     const bool is_wanted = paths.is_wanted || vertex.is_held_outside();
     bool stores = paths.is_result && !vertex.buffer();
@@ -57,8 +73,10 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
     if (stores) {
       if (learns && worth_storing(node, *vertex.expression)) learn_reuse(node.usage.missed);
     } else if (is_repeated && paths.is_fresh) {
-      const bool pays = worth_storing(node, *vertex.expression) &&
-                        !(is_wanted ? is_trivial(node, *vertex.expression) : is_shallow(*vertex.expression));
+      const bool pays =
+          worth_storing(node, *vertex.expression) &&
+          !(is_wanted ? is_trivial(node, *vertex.expression) : is_shallow(*vertex.expression)) &&
+          !is_glanced_at(node, paths);
       if (learns && pays) learn_reuse(node.usage.missed);
       stores = pays && is_wanted;
     } else if (reason == Reason::cut) {
@@ -73,9 +91,11 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
       continue;
     }
     if (stores) plan.outputs.push_back({*vertex.node, chance});
+    const bool may_loop = vertex.expression->access == Access::any && vertex.expression->own_work > 0;
     for (const NodePtr& input : vertex.expression->inputs) {
       Paths& below = all[Graph::number_of(input)];
       below.is_needed = true;
+      below.elements += may_loop ? std::numeric_limits<float>::infinity() : paths.elements;
       below.is_displaced |= paths.is_displaced || !vertex.expression->keeps_position();
       below.is_wanted |= is_wanted && !stores;
       below.is_fresh |= paths.is_fresh && !is_repeated;

@@ -12,8 +12,7 @@ class Graph;
 /// Why a kernel runs, which says what else it should store.
 enum class Reason : std::uint8_t {
   /// Its result is needed. It also stores what is being reused or is predicted to be (see reuse.h), even
-  /// arrays
-  /// beside it that it does not need.
+  /// arrays beside it that it does not need.
   demand,
   /// The same, without those beside it.
   alone,

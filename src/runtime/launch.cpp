@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "passes/speculate_whole_loads.h"
-#include "platform/default_modes.h"
 #include "platform/fork.h"
+#include "platform/standard_arithmetic.h"
 #include "runtime/context.h"
 #include "runtime/kernel_cache.h"
 #include "runtime/observation.h"
@@ -60,7 +60,7 @@ std::shared_ptr<Variant> find_compiled(Context& context, const ir::Kernel& kerne
   const std::scoped_lock lock(variant->mutex);
   if (variant->ready) return variant;
   const Stopwatch stopwatch;
-  const platform::DefaultModes modes;
+  const platform::StandardArithmetic arithmetic;
   // The interpreter defines what a kernel means, and so runs it as it was written.
   const bool may_tabulate = may_speculate && context.id() != "reference" && passes::suits_tables(kernel);
   if (may_tabulate || (may_speculate && passes::suits_speculation(kernel))) {

@@ -71,7 +71,8 @@
 %! u = gpuArray(10 * (1:9000));
 %! k = find(gpuArray([0 1 1 0 1]));
 %! before = count_of('launches');
-%! u(2 * k + 5) = u(2 * k + 5) + 1;
+%! j = 2 * k + 5;
+%! u(j) = u(j) + 1;
 %! assert(count_of('launches') - before, 1);
 %! assert(gather(u(9:15)), [91 100 111 120 130 140 151]);
 %! u(0 * k + 1) = k;

@@ -12,6 +12,7 @@
 #include "backends/cpu/program.h"
 #include "backends/threads/threads.h"
 #include "platform/host_memory.h"
+#include "platform/standard_arithmetic.h"
 #include "schedule/cpu/schedule.h"
 #include "support/error.h"
 
@@ -21,7 +22,7 @@ namespace {
 using runtime::Memory;
 
 std::string compile_for(const Target& target, const ir::Kernel& prepared, Rows rows) {
-  const StandardArithmetic arithmetic;
+  const platform::StandardArithmetic arithmetic;
   const auto [kernel, plan] = schedule(prepared, target, rows);
   Writer out;
   emit_kernel(out, kernel, plan, target);
@@ -57,7 +58,7 @@ class CpuBackend final : public runtime::Backend {
   void wait() override {}
 
   [[nodiscard]] passes::Prepared prepare(ir::Kernel kernel) override {
-    const StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     return cpu::prepare(std::move(kernel), target_);
   }
 
@@ -79,7 +80,7 @@ class CpuBackend final : public runtime::Backend {
   }
 
   [[nodiscard]] runtime::Description describe(const runtime::Query& query) override {
-    const StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     const auto [planned, plan] = schedule(query.kernel, target_);
     runtime::Description description = describe_plan(planned, plan);
     description.compiler = compiler_flags(target_, plan);

@@ -15,6 +15,7 @@
 #include "backends/cpu/stack.h"
 #include "backends/threads/threads.h"
 #include "platform/fork.h"
+#include "platform/standard_arithmetic.h"
 #include "platform/team.h"
 #include "runtime/description.h"
 #include "support/error.h"
@@ -204,7 +205,7 @@ class Launch {
   }
 
   void work(int member) {
-    const StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     Frame frame{.domain = arguments_.domain.data(),
                 .scalars = arguments_.scalars.data(),
                 .buffers = arguments_.buffers.data(),

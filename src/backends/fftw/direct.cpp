@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "backends/threads/threads.h"
+#include "platform/standard_arithmetic.h"
 #include "support/error.h"
 
 namespace weft::fftw {
@@ -26,7 +27,7 @@ constinit std::mutex planner;
 void share_out(void* (*job)(char*), char* jobs, std::size_t size, int count, void* /*unused*/) {
   std::atomic<int> next = 0;
   cpu::run_on_threads(std::min(count, cpu::thread_count()), [&] {
-    const cpu::StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     for (int k = next++; k < count; k = next++) job(jobs + size * static_cast<std::size_t>(k));
   });
 }

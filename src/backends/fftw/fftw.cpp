@@ -7,6 +7,7 @@
 #include "backends/fftw/direct.h"
 #include "backends/fftw/tiled.h"
 #include "backends/threads/threads.h"
+#include "platform/standard_arithmetic.h"
 #include "runtime/pool.h"
 
 namespace weft::fftw {
@@ -30,7 +31,7 @@ class Plan final : public runtime::FftPlan {
   Plan(runtime::Context& device, const Transform& transform)
       : transform_(transform), working_bytes_(working_bytes(transform)) {
     runtime::require_host_room(device, working_bytes_, "FFTW");
-    const cpu::StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     if (suits_tiles(transform)) {
       add_pass_for_each_axis(device);
     } else {
@@ -41,7 +42,7 @@ class Plan final : public runtime::FftPlan {
   runtime::BufferPtr run(const runtime::BufferPtr& input) override {
     runtime::BufferPtr result = transform_.allocate_result(input->context());
     runtime::require_host_room(input->context(), working_bytes_, "FFTW");
-    const cpu::StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     // One pass goes from the input to the result, and the others work in place on whichever is complex.
     if (transform_.kind == Direction::to_real) {
       for (const PassPtr& pass : std::span(passes_).subspan(1)) pass->run(input->memory(), input->memory());

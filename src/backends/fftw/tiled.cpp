@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "backends/threads/threads.h"
+#include "platform/standard_arithmetic.h"
 
 namespace weft::fftw {
 namespace {
@@ -24,7 +25,7 @@ void share_jobs(int threads, int64_t count, const std::function<void(int64_t, in
   std::atomic<int64_t> next = 0;
   std::atomic<int64_t> started = 0;
   const auto work = [&] {
-    const cpu::StandardArithmetic arithmetic;
+    const platform::StandardArithmetic arithmetic;
     const int64_t thread = started++;
     for (int64_t first = 0; (first = next.fetch_add(run)) < count;) {
       for (int64_t k = first; k < std::min(first + run, count); ++k) job(thread, k);

@@ -14,6 +14,7 @@
 #include "backends/openblas/streamed_qr.h"
 #include "backends/threads/threads.h"
 #include "platform/host_memory.h"
+#include "platform/standard_arithmetic.h"
 #include "runtime/context.h"
 #include "runtime/library.h"
 #include "runtime/pool.h"
@@ -234,7 +235,7 @@ class OwnThreads {
 
 /// Calls `f` with a value of an element type, in the arithmetic that LAPACK assumes, and with its threads.
 decltype(auto) typed(DType type, const auto& f) {
-  const cpu::StandardArithmetic arithmetic;
+  const platform::StandardArithmetic arithmetic;
   const OwnThreads threads;
   return runtime::with_floating_type(type, f);
 }
@@ -265,7 +266,7 @@ class OpenBlas final : public runtime::Lapack {
     const auto share = static_cast<std::int64_t>(std::max(1.0, least_share / work));
     std::atomic<std::int64_t> next = 0;
     const auto take_jobs = [&] {
-      const cpu::StandardArithmetic arithmetic;
+      const platform::StandardArithmetic arithmetic;
       runtime::with_floating_type(p.type, [&]<class T>(T) {
         for (std::int64_t first = 0; (first = next.fetch_add(share)) < jobs;) {
           for (auto job = first; job < std::min(first + share, jobs); ++job)

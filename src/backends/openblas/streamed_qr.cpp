@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "backends/threads/threads.h"
+#include "platform/standard_arithmetic.h"
 
 #ifdef __x86_64__
 #define WEFT_VECTOR_CODE [[gnu::target("avx2,fma")]]
@@ -187,7 +188,7 @@ class Folding {
     std::atomic<std::int64_t> next = 0;
     std::atomic<std::int64_t> workers = 0;
     cpu::run_on_threads(threads_, [&] {
-      const cpu::StandardArithmetic arithmetic;
+      const platform::StandardArithmetic arithmetic;
       Row<T>* const block = &blocks_[workers++ * panels_ * block_rows];
       Reflections<T> h;
       for (std::int64_t b = 0; first + (b = next++) * block_rows < last;) {

@@ -3,10 +3,6 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <pthread.h>
-#ifdef __x86_64__
-#include <fpu_control.h>
-#include <xmmintrin.h>
-#endif
 
 #include <algorithm>
 #include <atomic>
@@ -89,21 +85,6 @@ void run_on_threads(int count, const std::function<void()>& work) {
   offer_to_threads(count, [&](int /*member*/) {
     while (calls++ < std::max(count, 1)) work();
   });
-}
-
-StandardArithmetic::StandardArithmetic() {
-  ::femode_t modes{};
-  ::fegetmode(&modes);
-#ifdef __x86_64__
-  // Setting the modes takes longer than a small kernel. The lowest bits only record exceptions.
-  if (modes.__control_word == _FPU_DEFAULT && (modes.__mxcsr & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK) return;
-#endif
-  saved_ = modes;
-  ::fesetmode(FE_DFL_MODE);
-}
-
-StandardArithmetic::~StandardArithmetic() {
-  if (saved_) ::fesetmode(&*saved_);
 }
 
 }  // namespace weft::cpu

@@ -1,8 +1,6 @@
 // The host's threads, for the plug-ins that compute on the CPU.
 #pragma once
-#include <cfenv>
 #include <functional>
-#include <optional>
 
 namespace weft::cpu {
 
@@ -16,19 +14,5 @@ void run_on_threads(int count, const std::function<void()>& work);
 /// Calls `work(0)`, and meanwhile `work(k)` for those k below `count` whose threads come in time, and waits.
 /// From one call to the next, k mostly has the same thread.
 void offer_to_threads(int count, const std::function<void(int)>& work);
-
-/// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever the host
-/// program or another library chose.
-class StandardArithmetic {
- public:
-  StandardArithmetic();
-  StandardArithmetic(const StandardArithmetic&) = delete;
-  StandardArithmetic& operator=(const StandardArithmetic&) = delete;
-  ~StandardArithmetic();
-
- private:
-  /// Empty if the modes were standard already.
-  std::optional<::femode_t> saved_;
-};
 
 }  // namespace weft::cpu
