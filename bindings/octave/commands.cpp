@@ -23,6 +23,7 @@
 #include "runtime/context.h"
 #include "runtime/pool.h"
 #include "source_lines.h"
+#include "subscripts.h"
 #include "support/log.h"
 #include "support/thread_context.h"
 #include "takeovers.h"
@@ -197,6 +198,7 @@ const std::map<std::string, Results (*)(Args, int)> commands{
 Results run_command(Args args, int nargout) {
   const auto command = args.empty() ? commands.end() : commands.find(args(0).string_value());
   if (command == commands.end()) error_with_id("Octave:invalid-fun-call", "__weft__: unknown command");
+  forget_cleared_subscripts();
   return guarded([&] { return command->second(args.slice(1, args.length() - 1), nargout); });
 }
 

@@ -18,6 +18,7 @@
 #include "gpu_array.h"
 #include "guard.h"
 #include "octave_version.h"
+#include "subscripts.h"
 
 namespace weft::binding {
 namespace {
@@ -48,6 +49,7 @@ class Method final : public octave_builtin {
   octave_value_list execute(octave::tree_evaluator& evaluator, int nargout,
                             const octave_value_list& args) override {
     const octave::profiler::enter<octave_builtin> timed(evaluator.get_profiler(), *this);
+    forget_cleared_subscripts();
     if (const octave_value* own = users_method()) return interpreter().feval(*own, args, nargout);
     return retired ? call_function(m_name, args, nargout) : body_(args, nargout);
   }

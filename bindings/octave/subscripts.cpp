@@ -19,7 +19,13 @@ struct Remembered {
   matlab::Value converted;
 };
 
-matlab::Value to_subscript(const octave_value& subscript, std::vector<Remembered>& recent) {
+std::vector<Remembered>& remembered() {
+  static auto& recent = *new std::vector<Remembered>;  // outlives Octave
+  return recent;
+}
+
+matlab::Value to_subscript(const octave_value& subscript) {
+  std::vector<Remembered>& recent = remembered();
   if (is_gpu_array(subscript) || !subscript.is_matrix_type() || subscript.numel() < least_count)
     return to_value(subscript);
   const auto found =
@@ -31,13 +37,15 @@ matlab::Value to_subscript(const octave_value& subscript, std::vector<Remembered
 
 }  // namespace
 
+void forget_cleared_subscripts() {
+  std::erase_if(remembered(), [](const Remembered& one) { return one.original.get_count() == 1; });
+}
+
 matlab::Values to_subscripts(const octave_value_list& subscripts) {
-  static auto& recent = *new std::vector<Remembered>;  // outlives Octave
-  std::erase_if(recent, [](const Remembered& one) { return one.original.get_count() == 1; });
+  forget_cleared_subscripts();
   matlab::Values values;
   values.reserve(subscripts.length());
-  for (octave_idx_type k = 0; k < subscripts.length(); ++k)
-    values.push_back(to_subscript(subscripts(k), recent));
+  for (octave_idx_type k = 0; k < subscripts.length(); ++k) values.push_back(to_subscript(subscripts(k)));
   return values;
 }
 

@@ -5,6 +5,10 @@
 // its largest input is stored, with all the variables that were computed on the way. The operation at which
 // that happened is remembered, and later cuts are made there too. So they fall at one point of the loop's
 // body, and run one kernel.
+//
+// Waiting gains nothing in `peak = max(peak, u)` if each turn stores a new u: the dead ones crowd the caches,
+// and every count of turns is a kernel of its own. A cut that finds such an accumulator remembers it, and
+// from then on it is stored in each turn, soon as a companion of u (see plan.h).
 #pragma once
 #include "array/node.h"
 

@@ -26,12 +26,14 @@ constexpr std::int64_t small_count = 64;
 bool is_small(const Extents& shape) { return is_known(shape) && count_of(shape).known() <= small_count; }
 
 /// Takes an expression's operations and loads from a budget, and returns whether it lasted.
-bool fits_budget(const Expression& expression, int& budget) {
+bool fits_budget(const Expression& expression, int& budget, bool may_view_work) {
   budget -= expression.own_work;
   return budget >= 0 && std::ranges::all_of(expression.inputs, [&](const NodePtr& input) {
            const auto& [lazy, buffer] = input->locked_state();
-           if (lazy) return (expression.keeps_position() || is_cheap(*lazy)) && fits_budget(*lazy, budget);
-           return !buffer || --budget >= 0;
+           if (!lazy) return !buffer || --budget >= 0;
+           const bool reads_once =
+               expression.keeps_position() || (may_view_work && expression.access == Access::picks);
+           return (reads_once || is_cheap(*lazy)) && fits_budget(*lazy, budget, may_view_work);
          });
 }
 
@@ -60,7 +62,8 @@ Nodes note_reads(const Node& node, const Expression& expression) {
       is_second = std::exchange(usage.is_viewed, true) || (is_wide && usage.is_read);
       usage.is_widely_viewed = usage.is_widely_viewed || is_wide;
     }
-    if (is_second && worth_storing(**input, *lazy) && !is_shallow(*lazy)) read_twice.push_back(*input);
+    if (is_second && worth_storing(**input, *lazy) && !is_shallow(**input, *lazy))
+      read_twice.push_back(*input);
   }
   return read_twice;
 }
@@ -173,9 +176,12 @@ bool is_cheap(const Expression& expression) {
   return expression.work <= (expression.reads_memory ? 0 : function_work - 1);
 }
 
-bool is_shallow(const Expression& expression) {
-  int budget = 6;
-  return fits_budget(expression, budget);
+bool is_shallow(const Node& node, const Expression& expression) {
+  // An array that does not fit a core's caches takes longer to write and read than many operations do.
+  constexpr double cached_bytes = 256 * 1024;
+  const bool is_large = bytes_of(node) >= cached_bytes;
+  int budget = is_large ? 16 : 6;
+  return fits_budget(expression, budget, is_large);
 }
 
 bool is_trivial(const Node& node, const Expression& expression) {

@@ -35,7 +35,7 @@ void check_same_device(const runtime::Context& a, const runtime::Context& b);
 [[nodiscard]] bool worth_storing(const Node& node);
 /// Whether it is so few operations on stored arrays that computing it twice beats a store and a load. The
 /// caller holds platform::lock_state.
-[[nodiscard]] bool is_shallow(const Expression& expression);
+[[nodiscard]] bool is_shallow(const Node& node, const Expression& expression);
 /// Whether it is so few steps from one stored array that a stored copy would never be faster. The caller
 /// holds the same lock.
 [[nodiscard]] bool is_trivial(const Node& node, const Expression& expression);

@@ -33,6 +33,7 @@ constexpr ir::Param size_param{.bounded = true, .low = 0, .high = ir::max_elemen
 }  // namespace
 
 std::uint64_t next_kernel_serial() { return ++kernels_built; }
+std::uint64_t last_kernel_serial() { return kernels_built.load(std::memory_order_relaxed); }
 
 Scalar make_var(ir::Builder& out, Scalar initial) {
   return {out.var(initial.re), initial.is_complex() ? out.var(initial.im) : ir::no_value};
@@ -263,9 +264,8 @@ void Lowering::locate(const SourceLocation& where) {
   site = static_cast<std::uint32_t>(sites_.size() - 1);
 }
 
-void Lowering::run(bool in_place) {
+void Lowering::run() {
   ensure(open_regions().empty(), "a kernel was left with an open region");
-  inputs_.in_place = in_place;
   if (const auto failure = launch_from(*device_, kernel, inputs_, sites_)) report(*failure);
 }
 

@@ -48,6 +48,7 @@ struct Storage {
 
 /// A number that no other kernel has. See Node::fused_into.
 [[nodiscard]] std::uint64_t next_kernel_serial();
+[[nodiscard]] std::uint64_t last_kernel_serial();
 
 /// A kernel under construction, with its arguments and the meaning of its checks.
 class Lowering : public ir::Builder {
@@ -109,8 +110,8 @@ class Lowering : public ir::Builder {
   /// Sets the source line of the instructions that follow.
   void locate(const SourceLocation& where);
 
-  /// Launches the kernel, and throws if a check fails. See runtime::Inputs for `in_place`.
-  void run(bool in_place = false);
+  /// Launches the kernel, and throws if a check fails.
+  void run();
   /// Launches the kernel, and returns whether every check held.
   [[nodiscard]] bool passes();
   /// Throws the error that a failed check of this kernel stands for.

@@ -1,5 +1,6 @@
 // What an Array points to: a shape, and a way to get the element at an index.
 #pragma once
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <memory>
@@ -105,6 +106,8 @@ struct Expression {
   double largest_bytes = 0;
   /// A count of the nodes that were made before it.
   std::uint64_t serial = 0;
+  /// The serial number of the last kernel before it was made.
+  std::uint64_t after_kernel = 0;
 
   [[nodiscard]] bool keeps_position() const {
     return access == Access::pointwise || access == Access::reshape;
@@ -189,18 +192,21 @@ class Node : public std::enable_shared_from_this<Node> {
   mutable Usage usage;
   /// The serial number of the last kernel that computed it without storing it, or 0.
   std::atomic<std::uint64_t> fused_into = 0;
-  /// How many concatenations in a row have appended to it, and how often single elements have been computed.
+  /// How many concatenations in a row have appended to it, and how often a small part of it has been computed
+  /// without storing it.
   std::atomic<std::uint8_t> appends = 0;
   std::atomic<std::uint8_t> peeks = 0;
   /// Of a mask: the stored list of its positions, once that has been found. Guarded like `usage`.
   NodePtr positions;
   /// All its elements are known to be valid subscripts for this extent, so the check need not be repeated.
-  std::atomic<std::int64_t> checked_below = ir::max_elements + 1;
+  [[nodiscard]] std::int64_t checked_below() const { return checked_below_; }
+  void note_below(std::int64_t extent) { checked_below_ = std::min(checked_below(), extent); }
 
  private:
   void unlist();
 
   State state_;
+  std::atomic<std::int64_t> checked_below_ = ir::max_elements + 1;
   bool listed_ = false;
   Node* older_ = nullptr;
   Node* newer_ = nullptr;

@@ -75,7 +75,7 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
     } else if (is_repeated && paths.is_fresh) {
       const bool pays =
           worth_storing(node, *vertex.expression) &&
-          !(is_wanted ? is_trivial(node, *vertex.expression) : is_shallow(*vertex.expression)) &&
+          !(is_wanted ? is_trivial(node, *vertex.expression) : is_shallow(node, *vertex.expression)) &&
           !is_glanced_at(node, paths);
       if (learns && pays) learn_reuse(node.usage.missed);
       stores = pays && is_wanted;
@@ -91,7 +91,7 @@ void plan_stores(const Graph& graph, std::span<const NodePtr> roots, std::span<c
       continue;
     }
     if (stores) plan.outputs.push_back({*vertex.node, chance});
-    const bool may_loop = vertex.expression->access == Access::any && vertex.expression->own_work > 0;
+    const bool may_loop = !vertex.expression->keeps_position() && vertex.expression->own_work > 0;
     for (const NodePtr& input : vertex.expression->inputs) {
       Paths& below = all[Graph::number_of(input)];
       below.is_needed = true;

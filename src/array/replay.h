@@ -6,7 +6,8 @@
 // those collections each of its arguments came from. Later ones just fetch their own from the same places.
 //
 // An argument that is a size is traced to its place by its value. That is sound because equal sizes share a
-// place, so a launch in which they differ has another signature.
+// place, so a launch in which they differ has another signature. So a formula may pass on only sizes that
+// its expression lists or its arrays have, and must leave any arithmetic on them to the kernel.
 #pragma once
 #include <memory>
 #include <optional>

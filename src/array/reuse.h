@@ -12,7 +12,8 @@
 //
 // A chance is a hash of the operations that made the array, and of those that the kernel was launched for. It
 // does not depend on sizes, values or what was stored, so it recurs in each turn of a loop. Predictions
-// change only speed. All these functions need platform::lock_state.
+// change only speed. The places where expressions are cut (cuts.h) are kept as predictions too. All these
+// functions need platform::lock_state.
 #pragma once
 #include <cstdint>
 

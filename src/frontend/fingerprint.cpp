@@ -43,7 +43,7 @@ void Fingerprint::add(const NodePtr& node) {
   require(!node || node->region == 0);
   if (!node || !is_usable_) return;
   const auto add_each = [this](const auto&... parts) { (add(parts), ...); };
-  add_each(node->form, node->type, node->device, node->checked_below.load(), node->shape.size());
+  add_each(node->form, node->type, node->device, node->checked_below(), node->shape.size());
   for (const Extent& extent : node->shape) add(extent);
   if (node->form == Node::Form::literal) {
     const auto& [re, im, origin] = node->literal;

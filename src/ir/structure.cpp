@@ -17,6 +17,12 @@ bool Writes::any_between(Value holder, Value first, Value last) const {
   return next != writes_.end() && *next < std::pair(holder, last);
 }
 
+bool may_run_twice(const Kernel& kernel) {
+  return std::ranges::none_of(kernel.insts, [&](const Inst& inst) {
+    return inst.op == Op::atomic || (inst.op == Op::load && kernel.buffers[inst.imm].written);
+  });
+}
+
 std::vector<Value> find_parents(const Kernel& kernel) {
   std::vector<Value> parents(kernel.size());
   Value current = no_value;

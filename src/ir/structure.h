@@ -35,6 +35,9 @@ void for_each_operand(const Inst& inst, F f) {
   return at + 1;
 }
 
+/// Whether it reads no buffer that it writes, so that a second run gives the same results.
+[[nodiscard]] bool may_run_twice(const Kernel& kernel);
+
 /// For each instruction, the opener of the innermost region around it, or no_value. An opener lies outside
 /// its own region, and so does a closer.
 [[nodiscard]] std::vector<Value> find_parents(const Kernel& kernel);

@@ -5,8 +5,8 @@
 #include "array/evaluate.h"
 #include "array/fusion.h"
 #include "array/trace.h"
-#include "ops/put.h"
 #include "ops/rearrange.h"
+#include "ops/scatter.h"
 #include "weft/shape.h"
 
 namespace weft::detail {
@@ -37,7 +37,7 @@ NodePtr append_at_end(const Nodes& parts, const Extents& shape, std::size_t axis
     for (const Extent& extent : part->shape) picks.push_back(Pick::whole(extent));
     picks[axis].first = start;
     start += part->shape[axis].known();
-    if (!count_of(part->shape).is(0)) scatter(buffer, shape, picks, part);
+    if (!count_of(part->shape).is(0)) scatter(buffer, shape, picks, part, Visibility::unseen);
   }
   return stored_node(type, shape, buffer);
 }

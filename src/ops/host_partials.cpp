@@ -1,10 +1,10 @@
 #include "ops/host_partials.h"
 
 #include <algorithm>
-#include <cfenv>
 #include <cmath>
 
 #include "array/evaluate.h"
+#include "platform/standard_arithmetic.h"
 #include "support/types.h"
 #include "weft/array.h"
 
@@ -64,17 +64,13 @@ Array combine_on_host(Op combine, DType type, runtime::Buffer& partials, std::in
                       std::int64_t count, const Extents& result) {
   const std::int64_t results = count_of(result).known();
   void* const memory = partials.memory();
-  // Kernels round to nearest and keep denormals, whatever the host program chose.
-  ::femode_t modes{};
-  ::fegetmode(&modes);
-  ::fesetmode(FE_DFL_MODE);
+  const platform::StandardArithmetic arithmetic;
   with_type(part_type(type), [&]<class T>(T) {
     with_operator<T>(combine, [&](auto f) {
       // Only sums are complex, and their parts do not meet.
       fold_pairs(static_cast<T*>(memory), is_complex(type) ? 2 * before : before, count, results / before, f);
     });
   });
-  ::fesetmode(&modes);
 
   if (results == 1) {
     Literal literal = read_literal(type, memory);

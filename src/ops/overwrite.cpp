@@ -11,6 +11,10 @@
 namespace weft::detail {
 namespace {
 
+/// Only one node has a writer at a time, since two writers could each come to wait for the other's node.
+/// Guarded by platform::lock_state.
+bool has_writer = false;
+
 /// The positions that a pick takes along an axis of this extent. With a list, the others are 0.
 struct Progression {
   std::int64_t extent;
@@ -25,13 +29,14 @@ struct Progression {
 using Footprint = SmallVector<Progression, 4>;
 
 /// Axes of extent 1 are left out, so that the two ways to subscript a vector compare equal.
-Footprint footprint_of(const Extents& whole, std::span<const Extent> numbers, std::span<const NodePtr> lists) {
+Footprint footprint_of(const Extents& whole, std::span<const Extent> numbers,
+                       std::span<const NodePtr> lists) {
   Footprint footprint;
   const NodePtr* list = lists.data();
   for (std::size_t k = 0; 3 * k < numbers.size(); ++k) {
     const std::int64_t extent = (numbers.size() == 3 ? count_of(whole) : whole[k]).known();
     const std::int64_t count = numbers[3 * k + 2].known();
-    if (numbers[3 * k + 1].is(0)) {
+    if (stands_for_list(numbers[3 * k + 1])) {
       footprint.push_back({extent, 0, 0, 0, (list++)->get()});
     } else if (extent != 1) {
       footprint.push_back(
@@ -56,6 +61,10 @@ bool are_apart(const Footprint& a, const Footprint& b) {
     if (are_apart(a[k], b[k])) return true;
   }
   return false;
+}
+
+bool is_loop(const Graph::Vertex& vertex) {
+  return vertex.expression != nullptr && vertex.expression->own_work >= loop_work;
 }
 
 /// The last of a chain of lazy reshapes. Those above it stay right if it does.
@@ -90,7 +99,7 @@ class Analysis {
   [[nodiscard]] bool reads(const NodePtr& node) const { return reads_[Graph::number_of(node)]; }
 
   [[nodiscard]] bool allows_write() const {
-    if (!is_sole_owner_ ||
+    if (!is_sole_owner_ || std::ranges::any_of(vertices_, is_loop) ||
         std::ranges::any_of(roots_.subspan(1), [&](const NodePtr& list) { return reads(list); }))
       return false;
     return !reads(roots_.front()) || (can_redefine_value() && reads_safely());
@@ -113,9 +122,8 @@ class Analysis {
       const Graph::Vertex& vertex = vertices_[v];
       if (!reads_[v] || vertex.buffer()) continue;
       const Expression& expression = *vertex.expression;
-      // A long kernel must stay open to cancellation. Another thread that is lowering a node holds its
-      // expression.
-      if (expression.own_work >= loop_work || vertex->locked_state().expression.use_count() > 1) return false;
+      // Another thread that is lowering a node holds its expression.
+      if (vertex->locked_state().expression.use_count() > 1) return false;
       if (v != value && vertex.is_held_outside()) return false;
       for (const NodePtr& input : expression.inputs) {
         displaced[Graph::number_of(input)] |= displaced[v] || !expression.keeps_position();
@@ -140,6 +148,8 @@ class Analysis {
 
 }  // namespace
 
+bool has_loop(const NodePtr& node) { return std::ranges::any_of(Graph({&node, 1}).vertices(), is_loop); }
+
 Overwrite::Overwrite(const NodePtr& target, const Picks& picks, const NodePtr& value) {
   Nodes roots{value};
   for (const Pick& pick : picks) {
@@ -148,6 +158,7 @@ Overwrite::Overwrite(const NodePtr& target, const Picks& picks, const NodePtr& v
   const Graph graph(roots);
   const Analysis analysis(graph, target, picks, roots);
   if (!analysis.allows_write()) return;
+  if (analysis.reads(value) && std::exchange(has_writer, true)) return;
   buffer_ = target->locked_state().buffer;
   if (!analysis.reads(value)) return;
   reader_ = beneath_reshapes(value);
@@ -158,6 +169,7 @@ Overwrite::~Overwrite() {
   if (!reader_) return;
   const auto lock = platform::lock_state();
   reader_->usage.writer = nullptr;
+  has_writer = false;
 }
 
 void Overwrite::redefine_value(const NodePtr& target, const Picks& picks) {

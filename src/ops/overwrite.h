@@ -12,6 +12,10 @@
 
 namespace weft::detail {
 
+/// Whether computing one element takes a loop. That may take long, so it must be open to cancellation, which
+/// a write in place is not.
+[[nodiscard]] bool has_loop(const NodePtr& node);
+
 class Overwrite {
  public:
   /// The target is stored, and the caller holds just this one reference to it.

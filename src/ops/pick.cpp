@@ -48,10 +48,10 @@ bool check_span(const Pick& pick, const Extent& extent, const Report& report) {
 }
 
 bool check_list(const NodePtr& list, const Extent& extent, const Report& report) {
-  if (extent.is_known() && list->checked_below <= extent.known()) return false;
+  if (extent.is_known() && list->checked_below() <= extent.known()) return false;
   const std::vector<Array> values{Array(list), extent.array()};
   const bool deferred = require(map(Op::in_range, values), values, report);
-  if (!deferred && extent.is_known()) list->checked_below = extent.known();
+  if (!deferred && extent.is_known()) list->note_below(extent.known());
   return deferred;
 }
 
@@ -75,7 +75,7 @@ Picks picks_in(const Expression& taking, std::uint32_t scalars) {
   const NodePtr* list = taking.inputs.begin();
   for (std::size_t k = 0; 3 * k < taking.numbers.size(); ++k) {
     const Extent* const numbers = &taking.numbers[3 * k];
-    if (numbers[1].is(0) && numbers[1].is_fixed()) {
+    if (stands_for_list(numbers[1])) {
       ++list;
       picks.push_back({.shape = (*list)->shape, .list = *list});
     } else {
@@ -104,8 +104,7 @@ NodePtr remembered_positions(const NodePtr& mask) {
 Pick Pick::listed(const Array& positions) {
   NodePtr list = convert(positions, i64).node();
   const std::optional<Bounds> bounds = can_rely_on_bounds(*list) ? list->bounds : std::nullopt;
-  if (bounds && bounds->low >= 0 && bounds->high < list->checked_below)
-    list->checked_below = bounds->high + 1;
+  if (bounds && bounds->low >= 0) list->note_below(bounds->high + 1);
   return {.shape = list->shape,
           .list = list,
           .distinct = is_single(list->shape) || (bounds && bounds->are_distinct)};

@@ -50,6 +50,7 @@ using Picks = SmallVector<Pick, 2>;
 
 /// Picks as numbers: for each its first position, its step and its count. A list has the step 0.
 [[nodiscard]] Numbers numbers_of(const Picks& picks);
+[[nodiscard]] inline bool stands_for_list(const Extent& step) { return step.is(0) && step.is_fixed(); }
 
 /// The expression of `take`. Its inputs are the array and then the lists, and its numbers are `numbers_of`
 /// the picks.

@@ -2,25 +2,22 @@
 #include "ops/put.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "array/evaluate.h"
 #include "array/fusion.h"
-#include "array/job.h"
 #include "array/map.h"
 #include "array/slot.h"
 #include "array/trace.h"
 #include "ops/masked_update.h"
+#include "ops/overlay.h"
 #include "ops/overwrite.h"
 #include "ops/pick.h"
+#include "ops/scatter.h"
 #include "platform/fork.h"
 #include "support/thread_context.h"
 
 namespace weft::detail {
 namespace {
-
-using ir::Op;
-using ir::Value;
 
 /// Copying an array of this size takes less time than a launch.
 constexpr double trifling_bytes = 1 << 15;
@@ -43,82 +40,6 @@ void detach_slices(const NodePtr& target) {
   evaluate_all(slices, Reason::alone);
 }
 
-/// Whether the picks are a box, with a span or a position along each axis, that covers much of the array.
-bool is_large_box(const Picks& picks, const Extents& whole) {
-  return std::ranges::all_of(picks, [](const Pick& pick) { return !pick.list && pick.step.is(1); }) &&
-         2 * count_of(shape_of(picks)).known() >= count_of(whole).known() && !is_single(whole);
-}
-
-/// The lazy array that has `value` inside such a box and `old` around it. It takes one pass, where a copy and
-/// then a write would take two.
-NodePtr overlay(const NodePtr& old, const Picks& picks, const NodePtr& value) {
-  const Extents whole = picks.size() == 1 ? Extents{count_of(old->shape)} : old->shape;
-  Extents box;
-  Numbers firsts;
-  for (const Pick& pick : picks) {
-    box.push_back(extent_of(pick.shape, 0));
-    firsts.push_back(pick.first);
-  }
-  if (same(box, whole)) return with_shape(value, old->shape);
-  const auto formula = [](Lowering& out, Index& index, const Expression& self) {
-    const NodePtr& around = self.inputs[0];
-    const NodePtr& inner = self.inputs[1];
-    const std::vector<Value> outer = index.axes(out);
-    std::vector<Value> at = outer;
-    Value inside = out.truth(true);
-    for (std::size_t axis = 0; axis < at.size(); ++axis) {
-      if (same(inner->shape[axis], around->shape[axis])) continue;
-      at[axis] = out.sub(at[axis], out.size_of(self.numbers[axis]));
-      inside = out.op(Op::bit_and, inside, out.op(Op::in_range, at[axis], out.size_of(inner->shape[axis])));
-    }
-    const Value zero = out.number(part_type(inner->type), 0);
-    const Scalar result = make_var(out, {zero, is_complex(inner->type) ? zero : ir::no_value});
-    out.begin_if(inside);
-    write_var(out, result, out.element(inner, std::move(at)));
-    out.begin_else();
-    write_var(out, result, out.element(around, outer));
-    out.end();
-    return read_var(out, result);
-  };
-  return with_shape(derive_node(old->type, whole,
-                                {.inputs = {with_shape(old, whole), with_shape(value, box)},
-                                 .formula = formula,
-                                 .numbers = std::move(firsts),
-                                 .work = function_work,
-                                 .access = Access::view}),
-                    old->shape);
-}
-
-/// For each position that a list names, the last entry that names it. Other positions are left unset.
-struct LastWriters {
-  LastWriters(const NodePtr& list, const Extent& extent, runtime::Context& device)
-      : type(count_of(list->shape).known() <= std::numeric_limits<std::int32_t>::max() ? i32 : i64),
-        buffer(allocate(device, type, {extent})) {
-    for (const bool clearing : {true, false}) {
-      Job job(device, list->shape, Reason::alone);
-      job.read(list, Use::own_element);
-      job.uses(buffer);
-      job.uses(size_of(type) << 1U | (clearing ? 1U : 0U));
-      job.run([&](Lowering& out, Index& index) {
-        const Value position = out.element(list, index).re;
-        const std::uint32_t id = out.bind(buffer, type, true).id;
-        clearing ? out.store(id, position, out.number(type, 0))
-                 : out.atomic(Op::max, id, position, out.cast(index.linear(out), type));
-      });
-    }
-  }
-
-  [[nodiscard]] Value wins(Lowering& out, const NodePtr& list, std::span<const Value> at) const {
-    Index entry(list->shape, std::vector(at.begin(), at.end()));
-    const Value position = out.element(list, entry).re;
-    const Value winner = out.cast(out.get(out.bind(buffer, type, false), position).re, i64);
-    return out.op(Op::eq, winner, entry.linear(out));
-  }
-
-  DType type;
-  runtime::BufferPtr buffer;
-};
-
 /// Whether it has not been computed, and no operation has looked at a part of it.
 bool is_unused_lazy(const Node& node) {
   const auto lock = platform::lock_state();
@@ -138,60 +59,13 @@ void renew(NodePtr& target, runtime::BufferPtr buffer) {
 bool overwrite(NodePtr& target, const Picks& picks, const NodePtr& value) {
   Overwrite claim(target, picks, value);
   if (!claim.buffer()) return false;
-  scatter(claim.buffer(), target->shape, picks, value);
+  scatter(claim.buffer(), target->shape, picks, value, Visibility::visible);
   renew(target, claim.buffer());
   claim.redefine_value(target, picks);
   return true;
 }
 
 }  // namespace
-
-void scatter(const runtime::BufferPtr& buffer, const Extents& whole, const Picks& picks,
-             const NodePtr& value) {
-  if (const auto position = value->form == Node::Form::literal ? known_position(picks, whole) : std::nullopt)
-    return poke(*buffer, value->type, *position, value->literal);
-  runtime::Context& device = buffer->context();
-  const bool uniform = is_single(value->shape);
-  const Extents shape = shape_of(picks);
-  const NodePtr fitted = value->form == Node::Form::literal || same(value->shape, shape)
-                             ? value
-                             : expand(Array(value), shape).node();
-
-  Job job(device, shape, Reason::alone);
-  job.linear = picks.size() == 1;
-  job.in_place = true;
-  job.read(fitted, Use::own_element);
-  job.uses(buffer);
-  job.uses(whole);
-  job.uses(numbers_of(picks));
-  SmallVector<std::optional<LastWriters>, 2> winners(picks.size());
-  for (std::size_t k = 0; k < picks.size(); ++k) {
-    const Pick& pick = picks[k];
-    const bool may_repeat = !pick.distinct && !uniform;
-    job.uses(pick.shape.size() << 1U | (may_repeat ? 1U : 0U));
-    if (pick.list) job.read(pick.list, picks.size() == 1 && !may_repeat ? Use::own_element : Use::anywhere);
-    if (!may_repeat) continue;
-    const LastWriters& last =
-        winners[k].emplace(pick.list, picks.size() == 1 ? count_of(whole) : whole[k], device);
-    job.uses(last.buffer);
-    job.uses(size_of(last.type));
-  }
-  job.run([&](Lowering& out, Index& index) {
-    const Scalar x = out.element(fitted, index);
-    const Value position = locate(out, picks, whole, index).linear(out);
-    Value last = out.truth(true);
-    std::size_t axis = 0;
-    for (std::size_t k = 0; k < picks.size(); axis += picks[k++].shape.size()) {
-      if (const std::optional<LastWriters>& winner = winners[k]) {
-        const auto at = std::span(index.axes(out)).subspan(axis, picks[k].shape.size());
-        last = out.op(Op::bit_and, last, winner->wins(out, picks[k].list, at));
-      }
-    }
-    out.begin_if(last);
-    out.put(out.bind(buffer, value->type, true), position, x);
-    out.end();
-  });
-}
 
 runtime::BufferPtr writable_buffer(const NodePtr& target) {
   runtime::BufferPtr buffer = evaluate(target);
@@ -237,18 +111,19 @@ void put(NodePtr& target, const Picks& picks, const Array& value) {
   if (is_large && !is_foreign) return overlaid();
 
   if (is_foreign || bytes_of(*target) > trifling_bytes) {
-    // What has been stored no longer reads the target.
+    // Storing a part is cheaper than a copy: first the other arrays that read the target, then the operands.
     detach_slices(target);
     if (overwrite(target, picks, given)) return;
-    if (given != target && depends_on(*given, *target)) evaluate(given, Reason::alone);
-    for (const Pick& pick : picks) {
-      if (pick.list && pick.list != target && depends_on(*pick.list, *target))
-        evaluate(pick.list, Reason::alone);
-    }
+    const auto store_if_in_the_way = [&](const NodePtr& operand) {
+      if (operand && operand != target && (depends_on(*operand, *target) || has_loop(operand)))
+        evaluate(operand, Reason::alone);
+    };
+    store_if_in_the_way(given);
+    for (const Pick& pick : picks) store_if_in_the_way(pick.list);
     if (overwrite(target, picks, given)) return;
   }
   runtime::BufferPtr copy = runtime::copy_of(*evaluate(target));
-  scatter(copy, target->shape, picks, given);
+  scatter(copy, target->shape, picks, given, Visibility::unseen);
   renew(target, std::move(copy));
 }
 

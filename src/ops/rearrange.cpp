@@ -6,6 +6,7 @@
 
 #include "array/fusion.h"
 #include "array/limits.h"
+#include "array/trace.h"
 #include "ops/generate.h"
 #include "ops/pick.h"
 #include "ops/sizes.h"
@@ -176,7 +177,8 @@ Array triangle(const Array& matrix, const Extent& offset, bool upper) {
 }
 
 std::pair<Array, Array> neighbours(const Array& a, std::size_t axis, std::int64_t lag) {
-  const Array source(for_reuse(a.node()));
+  // Outside a trace, fusion sees for itself that the array is read at two places.
+  const Array source(Trace::current() != nullptr ? for_reuse(a.node()) : a.node());
   const Extent count = larger(length_of(a, axis) - Extent::fixed(lag), Extent::fixed(0));
   return {slice(source, axis, Extent::fixed(lag), count), slice(source, axis, Extent::fixed(0), count)};
 }

@@ -10,6 +10,7 @@
 #include "array/evaluate.h"
 #include "array/experiment.h"
 #include "array/fusion.h"
+#include "ops/fold.h"
 #include "ops/generate.h"
 #include "ops/reorder.h"
 #include "ops/scan_levels.h"
@@ -34,10 +35,11 @@ bool needs_blocks(const Array& a, std::size_t axis) {
          Line::count(extents_of(a), axis).known() < enough_lines && !sums_in_order();
 }
 
-/// Whether a plain loop on the host ends before threads could gather and scatter the blocks in two passes.
-bool suits_one_thread(const Array& a, std::size_t axis) {
-  return !is_offloaded(a.device().context()) && Line::count(extents_of(a), axis).is(1) &&
-         length_of(a, axis).known() <= 1 << 22;
+/// Whether plain loops on the host, one for each line, end before threads could gather and scatter the blocks
+/// in two passes.
+bool suits_plain_loops(const Array& a, std::size_t axis) {
+  return !is_offloaded(a.device().context()) && Experiment::current() == nullptr &&
+         (length_of(a, axis).known() <= 1 << 22 || Line::count(extents_of(a), axis).known() >= 4);
 }
 
 /// Of each line's blocks of `size`: `count` of them from number `first` on, which have `steps` elements.
@@ -121,11 +123,14 @@ struct BlockedScan {
     return run_blocks(inputs, results, true)[0];
   }
 
-  /// The running sums of a single line, with the bits that the two passes give. Nothing if one is so large
-  /// that a block may have left the range.
+  /// The running sums, with the bits that the two passes give. Nothing if one is so large that a block may
+  /// have left the range.
   [[nodiscard]] std::optional<Array> sums_in_one_pass() const {
+    const Extents shape = extents_of(arrays[0]);
+    const Extent lines = Line::count(shape, axis);
     const auto body = [&](const Term& task, const Inputs& in, const Outputs& out) {
-      const Term length = in[0].count();
+      const Line line(in[0], shape, axis, lines.is(1) ? task.like(0) : task);
+      const Term length = line.length();
       const Term size = task.like(static_cast<double>(block_length()));
       // Unlike 0, adding -0 changes nothing.
       const Term nothing = -Term().in(task.out(), type);
@@ -134,18 +139,18 @@ struct BlockedScan {
       repeat((length + size - 1) / size, [&](const Term& block) {
         const Mutable running(nothing);
         repeat(block * size, minimum(block * size + size, length), [&](const Term& k) {
-          running.set(running.get() + in[0][k]);
+          running.set(running.get() + line[k]);
           const Term sum = carry.get() + running.get();
           is_large.set(is_large.get() || max_norm(sum) > greatest_of(type) / 16);
-          out[0].set(k, sum);
+          out[0].set(line.position(k), sum);
         });
         carry.set(carry.get() + running.get());
       });
       out[1].set(task, is_large.get());
     };
-    const std::vector<Array> results =
-        run_tasks(Extent::fixed(1), arrays, {{type, extents_of(arrays[0])}, {boolean, {}}}, body);
-    return peek(results[1].node(), 0).re == 0 ? std::optional(results[0]) : std::nullopt;
+    const std::vector<Array> results = run_tasks(lines, arrays, {{type, shape}, {boolean, {lines}}}, body);
+    const Array any_large = lines.is(1) ? results[1] : fold_all(ir::Op::bit_or, results[1]);
+    return peek(any_large.node(), 0).re == 0 ? std::optional(results[0]) : std::nullopt;
   }
 
  private:
@@ -309,7 +314,7 @@ Array scan(const Combine& combine, const Array& a, std::size_t axis, const std::
   if (heads) plan.arrays.push_back(*heads);
   if (!blocked) return plan.running({});
   if (const Arithmetic* arithmetic = combine.target<Arithmetic>();
-      arithmetic != nullptr && !heads && suits_one_thread(a, axis) && Experiment::current() == nullptr) {
+      arithmetic != nullptr && !heads && suits_plain_loops(a, axis)) {
     // Integers wrap, so any order gives the same bits.
     if (plan.rounding() == nullptr) return plan.running({});
     if (arithmetic->op == ir::Op::add) {

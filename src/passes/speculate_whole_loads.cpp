@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/structure.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -73,11 +74,8 @@ class Speculator final : public Rewriter {
 }  // namespace
 
 bool suits_speculation(const Kernel& kernel) {
-  const auto updates = [&](const Inst& inst) {
-    return inst.op == Op::atomic || (inst.op == Op::load && kernel.buffers[inst.imm].written);
-  };
-  return std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0 &&
-         std::ranges::none_of(kernel.insts, updates) && !find_tables(kernel).empty();
+  return std::ranges::count(kernel.insts, Op::check, &Inst::op) != 0 && ir::may_run_twice(kernel) &&
+         !find_tables(kernel).empty();
 }
 
 Kernel speculate_whole_loads(const Kernel& kernel) {

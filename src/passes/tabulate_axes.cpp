@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 
+#include "ir/structure.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -190,11 +191,8 @@ class Splitter final : public Rewriter {
 
 bool suits_tables(const Kernel& kernel) {
   const auto is_costly = [](const Inst& inst) { return is_math(inst.op) || is_loop(inst.op); };
-  const auto updates = [&](const Inst& inst) {
-    return inst.op == Op::atomic || (inst.op == Op::load && kernel.buffers[inst.imm].written);
-  };
   return kernel.domain.size() > 1 && std::ranges::any_of(kernel.insts, is_costly) &&
-         std::ranges::none_of(kernel.insts, updates);
+         ir::may_run_twice(kernel);
 }
 
 std::optional<Tabulated> tabulate_axes(const Kernel& kernel, std::size_t most_buffers) {

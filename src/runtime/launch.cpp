@@ -195,9 +195,14 @@ Outcome run(Context& context, const ir::Kernel& kernel, const Inputs& inputs, Ca
   }
 
   if (cancellation.requested()) return {.status = Outcome::Status::cancelled};
+  static constinit const std::atomic<std::uint32_t> never = 0;
+  const bool must_finish = inputs.in_place && purpose == Purpose::user;
   count(purpose == Purpose::user ? Event::launch : Event::repack);
-  Arguments arguments{
-      .domain = domain, .scalars = scalars, .buffers = buffers, .cancellation = cancellation, .bytes = bytes};
+  Arguments arguments{.domain = domain,
+                      .scalars = scalars,
+                      .buffers = buffers,
+                      .cancellation = must_finish ? Cancellation{&never, 0} : cancellation,
+                      .bytes = bytes};
   if (seen != nullptr && purpose == Purpose::user) {
     seen->variant = variant;
     seen->kernel = kernel;
@@ -234,11 +239,10 @@ Outcome run_packed(Context& context, const ir::Kernel& kernel, const Inputs& inp
 
 std::optional<Failure> launch_for_user(Context& context, const ir::Kernel& kernel, const Inputs& inputs,
                                        Observation* seen) {
-  static constinit const std::atomic<std::uint32_t> never = 0;
   // In a forked child, this refuses a device that cannot work there.
   const bool fits = kernel.buffers.size() <= context.backend().most_buffers();
   check_inputs(context, kernel, inputs);
-  const std::atomic<std::uint32_t>& counter = inputs.in_place ? never : context.cancellations();
+  const std::atomic<std::uint32_t>& counter = context.cancellations();
   const Outcome outcome = fits ? run(context, kernel, inputs, {&counter, counter}, Purpose::user, seen)
                                : run_packed(context, kernel, inputs, {&counter, counter}, seen);
   if (outcome.status == Outcome::Status::cancelled) {

@@ -21,7 +21,8 @@ struct Failure {
 struct Inputs {
   std::vector<ir::Bits> scalars;
   std::vector<BufferPtr> buffers;
-  /// It changes an existing array, so it is not cancelled. Such a kernel has no checks.
+  /// It changes an existing array, so once it has started it is not cancelled. Such a kernel has no checks,
+  /// and no loops.
   bool in_place = false;
   /// The kernel's key, if the caller has kept it.
   std::optional<Key> key{};

@@ -90,14 +90,19 @@ TEST_F(OnTheHost, ARunningSumTakesOnePassAndHasTheBitsOfTwo) {
     const Array x = from_host(data);
     const std::vector<double> sums = values(cumsum(x));
     EXPECT_TRUE(std::signbit(sums[0]));
-    EXPECT_EQ(sums, values(cumsum(eval(concatenate({reshape(x, {3000, 1}), zeros({3000, 1})}, 1)))(all, 0)));
+    // A huge term in another column sends the whole matrix through two passes.
+    for (const double neighbour : {1.0, 1e308}) {
+      const Array two = eval(concatenate({reshape(x, {3000, 1}), zeros({3000, 1}) + neighbour}, 1));
+      EXPECT_EQ(sums, values(cumsum(two)(all, 0)));
+      EXPECT_EQ(sums, values(cumsum(eval(transpose(two)), 1)(0, all)));
+    }
   }
   const Array x = from_host(noise(3000));
   EXPECT_EQ(launches_of([&] { return cumsum(x); }), 1);
   EXPECT_EQ(launches_of([&] { return cumsum(x > 0); }), 2);
-  // One kernel finds the carries in order. The passes before and after it launch the last block apart.
+  // The second launch asks whether any sum was huge.
   const Array two = from_host(noise(3000), {1500, 2});
-  EXPECT_EQ(launches_of([&] { return cumsum(two); }), 5);
+  EXPECT_EQ(launches_of([&] { return cumsum(two); }), 2);
 }
 
 TEST_F(OnTheHost, AScatterChecksItsPositionsInItsOnlyLaunch) {

@@ -193,6 +193,31 @@ TEST(Steps, OfCoupledArraysSettleWithNoEval) {
   EXPECT_LE(counters.launches(), 200);
 }
 
+TEST(Steps, StoreAnAccumulatorBesideTheArrayThatItFollows) {
+  Array u = counting({40});
+  Array peak = u;
+  const auto turn = [&] {
+    u = eval(circshift(u, 1) / 2 + 15);
+    peak = maximum(peak, u);
+  };
+  for (int k = 0; k < 150; ++k) turn();
+  const Counters counters;
+  for (int k = 0; k < 150; ++k) turn();
+  EXPECT_EQ(counters.compilations(), 0);
+  EXPECT_EQ(counters.launches(), 150);
+  EXPECT_THAT(values(peak(range(0, 40, 39))), ElementsAre(34.5, 39));
+}
+
+TEST(Steps, ComputeALargeCheapFluxAtBothFacesOfACell) {
+  if (Device::current().id() == "reference") GTEST_SKIP() << "slow";
+  const Array u = counting({40'000});
+  const Array squares = u * u;
+  const Counters counters;
+  const Array change = eval(diff((squares(range(0, 39'999)) + squares(range(1, 40'000))) / 2));
+  EXPECT_EQ(counters.launches(), 1);
+  EXPECT_THAT(values(change(range(0, 3))), ElementsAre(2, 4, 6));
+}
+
 TEST(Steps, DoNotKeepDeadArraysAlive) {
   if (Device::current().id() == "reference") GTEST_SKIP() << "slow";
   constexpr std::int64_t count = 1 << 20;

@@ -163,6 +163,19 @@ TEST(ScalarLoops, TakeAnyNumberOfSteps) {
   expect_as_reference(sparse_product(0, 0), uneven({300}), "scalar code");
 }
 
+TEST(ScalarLoops, AreNotForHeavyArithmetic) {
+  const auto profiles = [](const Array& x) {
+    const auto profile = [&](const Array& r) {
+      Var total = 0.0;
+      loop(3 * r, 3 * r + r % 14,
+           [&](const Array& k) { total += 1 / (2 + x(k) * x(k)) / sqrt(abs(x(k + 1)) + 1); });
+      return Array(total);
+    };
+    return arrayfun(profile, iota(90));
+  };
+  expect_as_reference(profiles, uneven({300}), "lanes along");
+}
+
 TEST(ScalarLoops, FailAtTheSameStep) {
   const Array x = uneven({300});
   for (const Work& work :

@@ -46,5 +46,12 @@
 %!   assert({printed, status}, {'intact 2.5 9', 0});
 %! end
 
+%!test  % it stops an assignment or an append with a long right side too, before anything is written
+%! long = 'v = gpuArray(ones(1, 3e6)); b = gpuArray(ones(1e5, 1)); a = gpuArray(zeros(3e5, 1)); for k = 1:3, a = [a; 0]; end';
+%! for work = {'a(1:1e5) = a(1:1e5) + polyval(v, b);', 'a = [a; polyval(v, b)];'}
+%!   [printed, status] = interrupted(SIG().INT, long, work{1}, 'printf("%d %d", numel(a), gather(nnz(a)));');
+%!   assert({printed, status}, {'300003 0', 0});
+%! end
+
 %!test  % so does a request to terminate
 %! assert(isempty(strfind(interrupted(SIG().TERM, setup, 'arrayfun(@spin, g); disp("went on")', ''), 'went on')));

@@ -89,3 +89,12 @@
 %! end
 %! k(9) = 0.5;
 %! assert(error_from(@() x(k)).identifier, 'Octave:invalid-index');
+%!test  % a cleared list of subscripts is freed at once
+%! x = gpuArray(1:10);
+%! k = repmat([3 1 2], 1, 4e5);
+%! assert(gather(sum(x(k))), 24e5);
+%! resident = @() str2double(strsplit(fileread('/proc/self/statm')){2}) * 4096;
+%! before = resident();
+%! clear k
+%! reset(gpuDevice());
+%! assert(before - resident() > 8e6);

@@ -88,7 +88,7 @@ void upload_positions(const Numeric& list, std::span<const double> subscripts, s
                           ? std::ranges::none_of(positions, is_repeated)
                           : std::ranges::adjacent_find(positions, std::greater_equal{}) == positions.end();
   list.positions = from_host(positions).node();
-  list.positions->checked_below = reach;
+  list.positions->note_below(reach);
 }
 
 void upload_positions(const Numeric& mask, std::span<const std::uint8_t> selected) {
@@ -100,7 +100,7 @@ void upload_positions(const Numeric& mask, std::span<const std::uint8_t> selecte
   if (positions.size() < 2) return;
   mask.are_distinct = true;
   mask.positions = from_host(positions).node();
-  mask.positions->checked_below = positions.back() + 1;
+  mask.positions->note_below(positions.back() + 1);
 }
 
 /// The shape that a subscript gives a result, if it is the only one and the array is not a vector.
@@ -142,7 +142,7 @@ std::optional<Pick> plain_pick(const Value& subscript, const Extent& whole, cons
   if (given.type == boolean && given.host && given.shape.size() == 2 && !is_uploaded())
     upload_positions(given,
                      {static_cast<const std::uint8_t*>(given.host.get()), static_cast<std::size_t>(count)});
-  if (!is_uploaded() || given.positions->checked_below > extent) return {};
+  if (!is_uploaded() || given.positions->checked_below() > extent) return {};
   return Pick{.shape = given.positions->shape, .list = given.positions, .distinct = given.are_distinct};
 }
 

@@ -153,7 +153,7 @@ void remember_positions(const Value& subscript, const Selection& selection, cons
   const NodePtr& list = selection.pick.list;
   // The next run of an audit may compute other positions.
   if (list->form != detail::Node::Form::array || detail::Experiment::current() != nullptr) return;
-  list->checked_below = std::min<std::int64_t>(list->checked_below, checker.limit().known());
+  list->note_below(checker.limit().known());
   subscript.numeric().positions = list;
   subscript.numeric().are_distinct = selection.pick.distinct;
 }
@@ -210,7 +210,7 @@ Extent Selection::reach() const {
   if (pick.list) {
     const Array top = detail::fold(Op::max, exact(Op::add, Array(pick.list), 1), detail::Folding(pick.shape));
     const Extent needed = Extent::combine(Op::max, Extent(top), zero);
-    if (!in_kernel()) pick.list->checked_below = needed.known();
+    if (!in_kernel()) pick.list->note_below(needed.known());
     return needed;
   }
   const bool rising = !pick.shape.empty() && pick.step.known() > 0;

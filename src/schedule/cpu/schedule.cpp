@@ -24,15 +24,22 @@ using ir::Value;
 using passes::checked;
 
 /// Lanes gain nothing where each streams through memory of its own for its own number of steps,
-/// or where there are so many gathers that they go lane by lane.
+/// where there are so many gathers that they go lane by lane, or where a few elements leave most lanes idle.
 bool suits_scalar_code(const ir::Kernel& kernel, const Target& target, Plan vectors) {
-  // Roughly, in instructions: a masked gather's time for each lane, and a branch that is hard to predict.
-  constexpr double gather = 8;
+  // Roughly, in instructions: a masked gather's or scatter's further time for each lane, a branch that is
+  // hard to predict, and the wait for a division, a root or a math function.
+  constexpr double gather = 3;
+  constexpr double scatter = 8;
   constexpr double branch = 8;
+  constexpr double long_operation = 12;
   // Lanes wait for the longest loop.
   constexpr double waiting = 1.5;
+  double elements = 1;
+  for (const Value extent : kernel.domain)
+    elements *= static_cast<double>(kernel.known(extent).value_or(vectors.group_size()));
+  const double idling = std::max(vectors.width / std::max(elements, 1.0), 1.0);
   const bool gathers = std::ranges::any_of(innermost_loops(kernel), [&](Value loop) {
-    return (vectors.lanes.divergent[loop] || vectors.compact) &&
+    return (vectors.lanes.divergent[loop] || vectors.compact || idling >= 2) &&
            std::any_of(&kernel[loop], &kernel[kernel.closer(loop)],
                        [&](const ir::Inst& inst) { return is_scattered(inst, vectors); });
   });
@@ -40,13 +47,19 @@ bool suits_scalar_code(const ir::Kernel& kernel, const Target& target, Plan vect
   std::vector<double> in_vectors(kernel.size());
   std::vector<double> in_scalars(kernel.size());
   for (Value v = 0; v < kernel.size(); ++v) {
-    if (is_scattered(kernel[v], vectors)) in_vectors[v] = gather * vectors.group_size();
-    if (kernel[v].op == Op::if_ && vectors.lanes.divergent[v]) in_scalars[v] = branch;
+    const ir::Inst& inst = kernel[v];
+    if (is_scattered(inst, vectors))
+      in_vectors[v] = (inst.op == Op::load ? gather : scatter) * vectors.group_size();
+    if (inst.op == Op::if_ && vectors.lanes.divergent[v]) in_scalars[v] = branch;
+    if (is_float(inst.type) && (inst.op == Op::div || inst.op == Op::sqrt || is_math(inst.op))) {
+      in_scalars[v] = long_operation;
+      in_vectors[v] = long_operation * vectors.interleave;
+    }
   }
   Plan scalars = plan_for(kernel, target, Style::scalar);
   measure_work(kernel, target, vectors, std::move(in_vectors));
   measure_work(kernel, target, scalars, std::move(in_scalars));
-  return scalars.work_per_element() < waiting * vectors.work_per_element();
+  return scalars.work_per_element() < waiting * idling * vectors.work_per_element();
 }
 
 ir::Kernel ordered(const ir::Kernel& kernel) {
