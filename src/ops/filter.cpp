@@ -95,7 +95,9 @@ void filter_line(const Inputs& in, const Outputs& out, const Line& line, const T
 Array polyval(const Array& coefficients, const Array& x) {
   check_parallel(coefficients, count_of(coefficients), count_of(x));
   const DType type = product_type(coefficients, x);
-  return generate(type, extents_of(x), {coefficients, x}, function_work,
+  const Extent terms = count_of(coefficients);
+  const bool is_short = terms.is_known() && terms.known() <= ir::sequential_terms;
+  return generate(type, extents_of(x), {coefficients, x}, is_short ? function_work : loop_work,
                   [type](const ElementIndex& at, const Inputs& in) {
                     const Term point = in[1].at(at.axes());
                     const Mutable y(Term().in(point.out(), type));

@@ -61,7 +61,7 @@
 %!test  % a power of one argument is taken once for each of its elements
 %! x = linspace(0, 1, 64)';
 %! y = linspace(1, 2, 6000);
-%! expanded = @() arrayfun(@(a, b) b - a ^ 2.5, gpuArray(x), gpuArray(y));
-%! assert(gather(expanded()), y - x .^ 2.5, 4 * eps);
+%! expanded = @() arrayfun(@(a, b) b - a ^ 2.3, gpuArray(x), gpuArray(y));
+%! assert(gather(expanded()), y - x .^ 2.3, 4 * eps);
 %! steps = weft.explain(expanded);
 %! assert(any(strncmp(steps(end).notes, 'each run first does the work', 28)));

@@ -47,7 +47,8 @@ Array unless_real(const Array& product, const Array& base, const Array& real_bas
   const auto formula = [exponent](const Term& usual, const Term& z, const Term& is_real) {
     const detail::Mutable result(usual);
     only_if(is_real, [&] {
-      result.set((exponent == 3 ? detail::small_power(z.real(), 3) : pow(z.real(), exponent)).to(z.type()));
+      const bool is_small = detail::is_small_exponent(exponent);
+      result.set((is_small ? detail::small_power(z.real(), exponent) : pow(z.real(), exponent)).to(z.type()));
     });
     return result.get();
   };
