@@ -33,6 +33,7 @@ LAYERS = [
     ["matlab/builtins"],
     ["matlab/interpreter"],
     ["matlab/arrayfun"],
+    ["matlab/compile"],
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
 # Folders that may include nothing but themselves and these.

@@ -10,6 +10,7 @@
 
 #include "audit.h"
 #include "authors.h"
+#include "compile.h"
 #include "dispatch.h"
 #include "explain.h"
 #include "frontend/trace_cache.h"
@@ -189,6 +190,7 @@ const std::map<std::string, Results (*)(Args, int)> commands{
     {"audit", audit_call},
     {"explain", explain_call},
     {"fast", fast_call},
+    {"compiled", compiled_call},
     {"mex_table",
      [](Args, int) { return ovl(octave_uint64(reinterpret_cast<std::uintptr_t>(mex_table()))); }},
     {"same", [](Args args, int) { return args; }},

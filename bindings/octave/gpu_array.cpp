@@ -10,6 +10,7 @@
 #include "authors.h"
 #include "brackets.h"
 #include "dispatch.h"
+#include "element_loops.h"
 #include "guard.h"
 #include "interrupts.h"
 #include "matlab/operators/indexing.h"
@@ -142,6 +143,7 @@ class GpuArray final : public octave_base_value {
   using octave_base_value::subsref;
   octave_value subsref(const std::string& kinds, const Subscripts& subscripts) override {
     if (kinds[0] != '(') error("gpuArray cannot be indexed with %c", kinds[0]);
+    note_subscripts(subscripts.front());
     return do_index_op(subscripts.front(), false).next_subsref(kinds, subscripts);
   }
   octave_value_list subsref(const std::string& kinds, const Subscripts& subscripts,
@@ -156,6 +158,7 @@ class GpuArray final : public octave_base_value {
     if (!is_gpu_array(source) && !source.isnumeric() && !source.islogical() && !source.is_string()) {
       error("a gpuArray cannot hold a %s", source.class_name().c_str());
     }
+    note_subscripts(subscripts.front());
     with_host_fallback(
         "indexed assignment", [&] { assign_on_device(subscripts.front(), source); },
         [&] {

@@ -13,6 +13,7 @@
 #include "authors.h"
 #include "forwarder.h"
 #include "matlab/builtins/builtin.h"
+#include "matlab/syntax/walk.h"
 #include "octave_version.h"
 #include "support/lru_cache.h"
 #include "syntax.h"
@@ -57,19 +58,6 @@ FunctionPtr convert(const octave_value& function) {
   matlab::Function converted = convert_function(*user_code_of(function));
   converted.scope = std::make_shared<OctaveScope>(function);
   return std::make_shared<const matlab::Function>(std::move(converted));
-}
-
-/// Octave parses an edited file into a new object, and an entry keeps its old one alive, so an address is
-/// a safe key. Anonymous functions are new objects each time that their expression runs.
-FunctionPtr code_of(const octave_value& function) {
-  // Never destroyed, since releasing the entries at exit would call into an Octave that has shut down.
-  static auto& cache = *new LruCache<const octave_user_function*, FunctionPtr>(max_cached_functions);
-  const octave_user_function* key = user_code_of(function);
-  if (key->is_anonymous_function()) return convert(function);
-  if (const FunctionPtr* found = cache.find(key)) return *found;
-  FunctionPtr code = convert(function);
-  cache.insert(key, code);
-  return code;
 }
 
 /// A stand-in for a user's function that has no syntax tree, such as an oct-file. Calling it in a kernel is
@@ -121,6 +109,35 @@ matlab::Callee callee_of(const std::string& name, const octave_value& found) {
   return {.code = std::make_shared<const matlab::Function>(std::move(overloaded)), .exists = true};
 }
 
+/// Adds the parents' variables that a function uses, itself or through the nested functions that it names.
+void collect_shared(const octave_value& function, std::set<const octave_user_function*>& seen,
+                    std::set<std::string>& shared) {
+  if (!seen.insert(user_code_of(function)).second) return;
+  const FunctionPtr code = code_of(function);
+  shared.insert(code->shared.begin(), code->shared.end());
+  for (const std::string& name : matlab::names_in(code->body)) {
+    const octave_value callee = symbols().find_scoped_function(name, user_code_of(function)->scope());
+    if (user_code_of(callee) != nullptr && user_code_of(callee)->is_nested_function()) {
+      collect_shared(callee, seen, shared);
+    }
+  }
+}
+
+}  // namespace
+
+// Octave parses an edited file into a new object, and an entry keeps its old one alive, so an address is
+// a safe key. Anonymous functions are new objects each time that their expression runs.
+FunctionPtr code_of(const octave_value& function) {
+  // Never destroyed, since releasing the entries at exit would call into an Octave that has shut down.
+  static auto& cache = *new LruCache<const octave_user_function*, FunctionPtr>(max_cached_functions);
+  const octave_user_function* key = user_code_of(function);
+  if (key->is_anonymous_function()) return convert(function);
+  if (const FunctionPtr* found = cache.find(key)) return *found;
+  FunctionPtr code = convert(function);
+  cache.insert(key, code);
+  return code;
+}
+
 octave_value target_of(octave_fcn_handle& handle) {
   octave_value bound = handle.fcn_val();
   if (!handle.is_simple()) return bound;
@@ -131,22 +148,6 @@ octave_value target_of(octave_fcn_handle& handle) {
                          user_code_of(bound)->fcn_file_name() == user_code_of(current)->fcn_file_name();
   return same_file ? current : bound;
 }
-
-/// Adds the parents' variables that a function uses, itself or through the nested functions that it names.
-void collect_shared(const octave_value& function, std::set<const octave_user_function*>& seen,
-                    std::set<std::string>& shared) {
-  if (!seen.insert(user_code_of(function)).second) return;
-  const FunctionPtr code = code_of(function);
-  shared.insert(code->shared.begin(), code->shared.end());
-  for (const std::string& name : names_in(*code)) {
-    const octave_value callee = symbols().find_scoped_function(name, user_code_of(function)->scope());
-    if (user_code_of(callee) != nullptr && user_code_of(callee)->is_nested_function()) {
-      collect_shared(callee, seen, shared);
-    }
-  }
-}
-
-}  // namespace
 
 std::map<std::string, octave_value> captures_of(const octave_value& handle) {
   octave_fcn_handle& function = *handle.fcn_handle_value();

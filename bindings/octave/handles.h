@@ -11,6 +11,11 @@ namespace weft::binding {
 
 [[nodiscard]] matlab::Value handle_value(const octave_value& handle);
 
+/// The function that a call of the handle would run now.
+[[nodiscard]] octave_value target_of(octave_fcn_handle& handle);
+/// The syntax tree of a user function.
+[[nodiscard]] matlab::FunctionPtr code_of(const octave_value& function);
+
 /// The present values of the outside variables that a call of the handle can read.
 [[nodiscard]] std::map<std::string, octave_value> captures_of(const octave_value& handle);
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <utility>
 
 #include "octave_version.h"
 #include "platform/interrupts.h"
@@ -37,6 +38,8 @@ bool is_pending() { return has_pending_signal() && (has_pending_interrupt() || t
 }  // namespace
 
 void stop_kernels_on_interrupt() {
+  static bool is_watching = false;
+  if (std::exchange(is_watching, true)) return;
   chain_termination_handlers();
   platform::watch_interrupts(is_pending);
 }

@@ -3,7 +3,7 @@
 
 namespace weft::binding {
 
-/// Call it once, when the first gpuArray is made. It wraps Octave's handlers for SIGTERM, SIGHUP and SIGQUIT.
+/// Call it before the first kernel runs. It wraps Octave's handlers for SIGTERM, SIGHUP and SIGQUIT.
 void stop_kernels_on_interrupt();
 
 }  // namespace weft::binding

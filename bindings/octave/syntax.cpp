@@ -6,7 +6,9 @@
 #include <octave/unwind-prot.h>
 
 #include "long_chains.h"
+#include "loop_command.h"
 #include "matlab/syntax/stack.h"
+#include "matlab/syntax/walk.h"
 #include "octave_version.h"
 #include "operators.h"
 #include "values.h"
@@ -55,8 +57,9 @@ class Converter {
       if (item->is_expression()) {
         converted.push_back(evaluation(*item->expression()));
         converted.back().prints = !function_.name.empty() && item->print_result();
-      } else if (item->is_command() && as<octave::tree_no_op_command>(*item->command()) == nullptr) {
-        append_in_groups(converted, command(*item->command()));
+      } else if (item->is_command() &&
+                 as<octave::tree_no_op_command>(LoopCommand::look_through(*item->command())) == nullptr) {
+        append_in_groups(converted, command(LoopCommand::look_through(*item->command())));
       }
     }
     return converted;
@@ -94,10 +97,13 @@ class Converter {
       statement.kind = for_;
       statement.expressions = expressions({counted->left_hand_side(), counted->control_expr()});
       statement.body = block(counted->body());
+      statement.is_parfor = counted->in_parallel();
+      statement.origin = &node;
     } else if (auto* loop = as<octave::tree_while_command>(node)) {
       statement.kind = as<octave::tree_do_until_command>(node) != nullptr ? do_until : while_;
       statement.expressions = expressions({loop->condition()});
       statement.body = block(loop->body());
+      statement.origin = &node;
     } else if (as<octave::tree_break_command>(node) != nullptr) {
       statement.kind = break_;
     } else if (as<octave::tree_continue_command>(node) != nullptr) {
@@ -106,6 +112,11 @@ class Converter {
       statement.kind = return_;
     } else {
       statement.text = name_of_unsupported(node);
+      for (auto* inner : blocks_in(node)) statement.clauses.push_back(clause(nullptr, inner));
+      if (auto* declaration = as<octave::tree_decl_command>(node)) {
+        for (auto* declared : *declaration->initializer_list())
+          statement.expressions.push_back({.kind = Expr::Kind::name, .text = declared->name()});
+      }
     }
     return statement;
   }
@@ -265,30 +276,28 @@ class Converter {
   int depth_ = 0;
 };
 
-void collect_names(const Block& block, std::set<std::string>& names);
-
-void collect_names(const Expr& expr, std::set<std::string>& names) {
-  if (matlab::is_stack_low()) return matlab::run_on_new_stack([&] { collect_names(expr, names); });
-  if (expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::handle) names.insert(expr.text);
-  if (expr.function) collect_names(expr.function->body, names);
-  for (const Expr& operand : expr.operands) collect_names(operand, names);
-  for (const Step& step : expr.steps) {
-    for (const Expr& argument : step.arguments) collect_names(argument, names);
-  }
-}
-
-void collect_names(const Block& block, std::set<std::string>& names) {
-  for (const Statement& statement : block) {
-    for (const Expr& expr : statement.expressions) collect_names(expr, names);
-    for (const matlab::Clause& clause : statement.clauses) {
-      if (clause.test) collect_names(*clause.test, names);
-      collect_names(clause.body, names);
-    }
-    collect_names(statement.body, names);
-  }
-}
-
 }  // namespace
+
+std::vector<octave::tree_statement_list*> blocks_in(octave::tree_command& command) {
+  std::vector<octave::tree_statement_list*> blocks;
+  if (auto* choice = as<octave::tree_if_command>(command)) {
+    for (auto* branch : *choice->cmd_list()) blocks.push_back(branch->commands());
+  } else if (auto* cases = as<octave::tree_switch_command>(command); cases && cases->case_list()) {
+    for (auto* branch : *cases->case_list()) blocks.push_back(branch->commands());
+  } else if (auto* counted = as<octave::tree_simple_for_command>(command)) {
+    blocks = {counted->body()};
+  } else if (auto* fields = as<octave::tree_complex_for_command>(command)) {
+    blocks = {fields->body()};
+  } else if (auto* loop = as<octave::tree_while_command>(command)) {
+    blocks = {loop->body()};
+  } else if (auto* attempt = as<octave::tree_try_catch_command>(command)) {
+    blocks = {attempt->body(), attempt->cleanup()};
+  } else if (auto* guard = as<octave::tree_unwind_protect_command>(command)) {
+    blocks = {guard->body(), guard->cleanup()};
+  }
+  std::erase(blocks, nullptr);
+  return blocks;
+}
 
 Function convert_function(octave_user_function& code) {
   Function function{
@@ -309,17 +318,11 @@ Function convert_function(octave_user_function& code) {
   if (code.is_nested_function()) {
     const octave::symbol_scope scope = code.scope();
     function.depth = static_cast<int>(scope.nesting_depth());
-    for (const std::string& name : names_in(function)) {
+    for (const std::string& name : matlab::names_in(function.body)) {
       if (scope.lookup_symbol(name).frame_offset() > 0) function.shared.push_back(name);
     }
   }
   return function;
-}
-
-std::set<std::string> names_in(const Function& function) {
-  std::set<std::string> names;
-  collect_names(function.body, names);
-  return names;
 }
 
 }  // namespace weft::binding

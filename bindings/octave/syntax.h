@@ -1,18 +1,20 @@
 // Converting Octave's parse tree to the language core's.
 #pragma once
-#include <set>
-#include <string>
-
 #include "matlab/syntax/syntax.h"
 
 class octave_user_function;
+
+namespace octave {
+class tree_command;
+class tree_statement_list;
+}  // namespace octave
 
 namespace weft::binding {
 
 /// Everything but `scope`. Constructs that no kernel can run become `unsupported` nodes.
 [[nodiscard]] matlab::Function convert_function(octave_user_function& code);
 
-/// The names that a function mentions, in its anonymous functions too.
-[[nodiscard]] std::set<std::string> names_in(const matlab::Function& function);
+/// The lists of statements that lie directly inside a command.
+[[nodiscard]] std::vector<octave::tree_statement_list*> blocks_in(octave::tree_command& command);
 
 }  // namespace weft::binding

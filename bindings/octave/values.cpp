@@ -140,15 +140,6 @@ octave_value download(const Value& value, Destination destination) {
       });
 }
 
-/// Every `stride`-th item of a container, from `first` on.
-Cell items_to_octave(const Value& value, std::size_t first, std::size_t stride, Destination destination) {
-  const Values& items = value.container().items;
-  Cell cell(dims_of(value));
-  for (octave_idx_type k = 0; k < cell.numel(); ++k)
-    cell(k) = to_octave(items[first + k * stride], destination);
-  return cell;
-}
-
 }  // namespace
 
 Value to_value(const octave_value& value, Origin origin) {
@@ -176,21 +167,29 @@ Values to_values(const octave_value_list& values) {
   return converted;
 }
 
+octave_value container_to_octave(const Value& value,
+                                 const std::function<octave_value(const Value&)>& convert) {
+  const matlab::Container& container = value.container();
+  const auto every = [&](std::size_t stride, std::size_t first) {
+    Cell cell(dims_of(value));
+    for (octave_idx_type k = 0; k < cell.numel(); ++k) cell(k) = convert(container.items[first + k * stride]);
+    return cell;
+  };
+  if (value.is_cell()) return every(1, 0);
+  octave_map map(dims_of(value));
+  for (std::size_t k = 0; k < container.fields.size(); ++k)
+    map.setfield(container.fields[k], every(container.fields.size(), k));
+  return map;
+}
+
 octave_value to_octave(const Value& value, Destination destination) {
   if (value.is_char()) return {download(value, Destination::known).char_array_value(), '\''};
   if (value.is_array()) {
     return destination == Destination::device ? make_gpu_array(matlab::to_device(value))
                                               : download(value, destination);
   }
-  if (value.is_cell()) return items_to_octave(value, 0, 1, destination);
-  if (value.is_struct()) {
-    const std::vector<std::string>& fields = value.container().fields;
-    octave_map map(dims_of(value));
-    for (std::size_t k = 0; k < fields.size(); ++k) {
-      map.setfield(fields[k], items_to_octave(value, k, fields.size(), destination));
-    }
-    return map;
-  }
+  if (value.is_cell() || value.is_struct())
+    return container_to_octave(value, [&](const Value& item) { return to_octave(item, destination); });
   matlab::raise(matlab::unsupported_id, "a {} cannot come back from a device; return arrays instead",
                 value.class_name());
 }

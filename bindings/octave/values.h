@@ -22,6 +22,9 @@ enum class Destination : std::uint8_t {
 };
 
 [[nodiscard]] octave_value to_octave(const matlab::Value& value, Destination destination);
+/// A cell array or struct array, with each item converted.
+[[nodiscard]] octave_value container_to_octave(
+    const matlab::Value& value, const std::function<octave_value(const matlab::Value&)>& convert);
 
 /// Whether a gpuArray can hold it.
 [[nodiscard]] bool fits_device(const octave_value& value);

@@ -39,7 +39,8 @@ struct Explanation {
     std::string schedule;
     /// The compiler with its flags and target, or the library.
     std::string compiler;
-    /// Whence its first run got the code: "compiler", "disk", "memory" or "library".
+    /// Whence its first run got the code: "compiler", "disk", "memory" or "library". It is "loop" for a
+    /// step that tells what a compiled function's loop became.
     std::string origin;
 
     /// These are totals. A value that a run reads or writes many times counts once.

@@ -35,7 +35,9 @@ void add_run(Step& step, const Step& run) {
 void note_small_runs(Step& step) {
   constexpr std::int64_t many_runs = 100;
   constexpr std::int64_t few_bytes = 4096;
-  if (step.runs < many_runs || step.bytes_read + step.bytes_written > few_bytes * step.runs) return;
+  if (step.origin == "loop" || step.runs < many_runs ||
+      step.bytes_read + step.bytes_written > few_bytes * step.runs)
+    return;
   step.notes.push_back(fmt::format(
       "it ran {} times on little data; with the loop inside arrayfun, it would start once", step.runs));
 }
@@ -113,7 +115,8 @@ void write_to_log(const Run& run) {
   if (!is_new) return log_line("kernels", fmt::format("{}. again: {}", entry->second, figures_of(step)));
   std::string text = paragraph_of(step, entry->second);
   lock.lock();
-  const bool new_compiler = step.origin != "library" && compilers->insert(step.compiler).second;
+  const bool new_compiler =
+      step.origin != "library" && step.origin != "loop" && compilers->insert(step.compiler).second;
   lock.unlock();
   if (new_compiler) text += fmt::format("\n   compiler    {}", step.compiler);
   log_line("kernels", text);

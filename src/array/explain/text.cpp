@@ -39,6 +39,7 @@ std::string origin_text(const detail::Step& step) {
 namespace detail {
 
 std::string figures_of(const Step& step) {
+  if (step.origin == "loop") return time_text(step.seconds);
   const auto read = static_cast<double>(step.bytes_read);
   const auto written = static_cast<double>(step.bytes_written);
   std::string text =
@@ -57,6 +58,10 @@ std::string paragraph_of(const Step& step, std::size_t number) {
     const std::string where = line.line == 0 ? "(no line)" : fmt::format("{}:{}", line.file, line.line);
     row(&line == step.source.data() ? "source" : "",
         line.operations.empty() ? where : fmt::format("{}  {}", where, fmt::join(line.operations, " ")));
+  }
+  if (step.origin == "loop") {
+    row("became", step.schedule);
+    return text;
   }
   const bool library = step.origin == "library";
   std::vector<std::string_view> types(step.types.size());
@@ -77,20 +82,22 @@ std::string to_string(const Explanation& explanation) {
   std::string text;
   std::vector<std::string> compilers;
   std::int64_t kernels = 0;
+  std::int64_t calls = 0;
   double seconds = 0;
   double compile_seconds = 0;
   std::size_t number = 0;
   for (const Explanation::Step& step : explanation.steps) {
     text += detail::paragraph_of(step, ++number) + "\n";
     if (!step.code.empty()) text += "\n" + step.code + "\n";
+    // A loop's time includes that of its kernels.
+    if (step.origin == "loop") continue;
     seconds += step.seconds;
     compile_seconds += step.compile_seconds;
+    ++(step.origin == "library" ? calls : kernels);
     if (step.origin == "library") continue;
-    ++kernels;
     std::string compiler = fmt::format("Compiler for {}: {}\n", step.device, step.compiler);
     if (std::ranges::count(compilers, compiler) == 0) compilers.push_back(std::move(compiler));
   }
-  const std::int64_t calls = std::ssize(explanation.steps) - kernels;
   return fmt::format("{}{}{} took {}{}.\n{}", text, counted(kernels, "kernel"),
                      calls > 0 ? " and " + counted(calls, "library call") : "", time_text(seconds),
                      compile_seconds > 0 ? ", and compiling " + time_text(compile_seconds) : "",

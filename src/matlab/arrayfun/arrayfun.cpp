@@ -23,9 +23,6 @@
 namespace weft::matlab {
 namespace {
 
-Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function, std::span<const Value> args,
-                  int nargout, bool uniform);
-
 std::string_view name_of(Mapper mapper) {
   return mapper == Mapper::arrayfun ? "arrayfun" : mapper == Mapper::bsxfun ? "bsxfun" : "cellfun";
 }
@@ -334,26 +331,6 @@ Values map_one_by_one(Interpreter& interpreter, const Mapping& mapping) {
   return results;
 }
 
-Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function, std::span<const Value> args,
-                  int nargout, bool uniform) {
-  if (mapper == Mapper::cellfun && !std::ranges::all_of(args, &Value::is_cell))
-    raise(call_id, "cellfun: C must be a cell array");
-  const Mapping mapping(mapper, function, args, nargout, uniform);
-  if (mapper == Mapper::cellfun) return map_one_by_one(interpreter, mapping);
-  const bool arrays =
-      std::ranges::all_of(mapping.args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
-  if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(interpreter, mapping);
-  if (in_kernel())
-    return arrays && mapping.uniform ? map_as_loop(interpreter, mapping)
-                                     : map_one_by_one(interpreter, mapping);
-  if (!arrays) {
-    unsupported("arrayfun over a cell array or struct array",
-                "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
-  }
-  return results_of(interpreter.dispatcher(), mapping,
-                    map_as_kernel(mapping, interpreter.invocation() == nullptr));
-}
-
 /// Few builtins run the user's code, so the interpreter is made only when one does.
 class HostEvaluator final : public Evaluator {
  public:
@@ -381,6 +358,26 @@ class HostEvaluator final : public Evaluator {
 };
 
 }  // namespace
+
+Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function, std::span<const Value> args,
+                  int nargout, bool uniform) {
+  if (mapper == Mapper::cellfun && !std::ranges::all_of(args, &Value::is_cell))
+    raise(call_id, "cellfun: C must be a cell array");
+  const Mapping mapping(mapper, function, args, nargout, uniform);
+  if (mapper == Mapper::cellfun) return map_one_by_one(interpreter, mapping);
+  const bool arrays =
+      std::ranges::all_of(mapping.args, [](const Value& arg) { return arg.is_array() || arg.is_scalar(); });
+  if (is_known(mapping.shape) && count_of(mapping.shape).is(0)) return map_one_by_one(interpreter, mapping);
+  if (in_kernel())
+    return arrays && mapping.uniform ? map_as_loop(interpreter, mapping)
+                                     : map_one_by_one(interpreter, mapping);
+  if (!arrays) {
+    unsupported("arrayfun over a cell array or struct array",
+                "capture it, and map over its subscripts: arrayfun (@(k) f (s(k)), gpuArray (1:n))");
+  }
+  return results_of(interpreter.dispatcher(), mapping,
+                    map_as_kernel(mapping, interpreter.invocation() == nullptr));
+}
 
 Values call_from_host(const Builtin& builtin, std::span<const Value> args, int nargout) {
   HostEvaluator evaluator;

@@ -3,8 +3,15 @@
 #include <span>
 
 #include "matlab/builtins/builtin.h"
+#include "matlab/builtins/evaluator.h"
 
 namespace weft::matlab {
+
+class Interpreter;
+
+/// Implements arrayfun, bsxfun and cellfun for an interpreter.
+Values run_mapper(Interpreter& interpreter, Mapper mapper, const Value& function, std::span<const Value> args,
+                  int nargout, bool uniform);
 
 /// Calls a builtin on whole arrays, with an interpreter for any of the user's code that it runs. For
 /// `arrayfun` and `bsxfun`, that code becomes one kernel, on the device that the arguments and captures

@@ -4,6 +4,7 @@
 
 #include "matlab/interpreter/expressions.h"
 #include "matlab/interpreter/references.h"
+#include "matlab/operators/indexing.h"
 #include "matlab/operators/subscripts.h"
 #include "matlab/values/checks.h"
 
@@ -23,6 +24,13 @@ Assignments::Target Assignments::target_of(const Expr& expr) {
 
 void Assignments::store(const Target& target, std::span<const Value> values, bool deleting) {
   context_.locate(*target.expr);
+  const bool writes_elements =
+      target.path.size() == 1 && target.path[0].kind == Step::Kind::paren && !deleting;
+  if (!context_.in_kernel() && writes_elements && target.slot >= frames_.current().base &&
+      frames_[target.slot].is_array()) {
+    // With no other reference to it, a whole array changes in place.
+    return matlab::assign(frames_[target.slot], target.path[0].subscripts, values.front());
+  }
   // The old value is copied, since calls and branches move the slots.
   const Value old = frames_[target.slot];
   Value value = updates_.updated(old, target.path, values, deleting);

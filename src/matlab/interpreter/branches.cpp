@@ -35,12 +35,25 @@ void Branches::arrive(frontend::Merge& merge, const Slots& live) const {
   merge.arrive(to_frontend(frames_.gather(live)));
 }
 
+Flow Branches::run_side(const Body& body) const {
+  Supervisor* const supervisor = context_.supervisor();
+  if (supervisor == nullptr) return body();
+  const ScopedValue deeper(supervisor->branches, supervisor->branches + 1);
+  try {
+    return body();
+  } catch (const Error& error) {
+    if (error.identifier() != unsupported_id) throw;
+    throw Error(Supervisor::deferred_id, error.what());
+  }
+}
+
 Flow Branches::branch(const RegionKey& key, const Array& condition, const Slots& live, const Body& then,
                       const Body& otherwise) {
+  const auto path = [&](const Body& side) {
+    return [&](frontend::Merge& merge) { run_path(merge, live, [&] { return run_side(side); }); };
+  };
   return trace_region(live, [&](const frontend::Values& entry) {
-    return context_.session().control.branch(
-        key, entry, condition, [&](frontend::Merge& merge) { run_path(merge, live, then); },
-        [&](frontend::Merge& merge) { run_path(merge, live, otherwise); });
+    return context_.session().control.branch(key, entry, condition, path(then), path(otherwise));
   });
 }
 

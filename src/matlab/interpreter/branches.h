@@ -57,6 +57,9 @@ class Branches {
   void arrive(frontend::Merge& merge, const Slots& live) const;
 
  private:
+  /// Traces one side of an if.
+  Flow run_side(const Body& body) const;
+
   Frames& frames_;
   Context& context_;
 };

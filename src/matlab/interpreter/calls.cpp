@@ -164,6 +164,17 @@ Values Calls::run_body() {
   return collect_results();
 }
 
+Values Calls::outputs_of(const Function& function, std::span<const Value> args) {
+  const Context::Guard inlined = context_.enter_call(function);
+  const Frames::Activation activation(frames_, {&function, static_cast<int>(args.size()), 0, 0}, nullptr,
+                                      context_.hash() | 1U);
+  bind_parameters(args);
+  (void)run_body();
+  Values outputs;
+  for (const std::string& output : function.outputs) outputs.push_back(frames_.variable(output));
+  return outputs;
+}
+
 Values Calls::call_overloaded(const Function& function, std::span<const Value> args, int nargout,
                               std::uint64_t ignored) {
   // Calling it as a builtin gets it traced for each class that an argument may have.
@@ -183,6 +194,10 @@ Values Calls::call_overloaded(const Function& function, std::span<const Value> a
 Values Calls::call_function(const Function& function, const Handle* handle, std::span<const Value> args,
                             int nargout, std::uint64_t ignored) {
   if (function.overloads) return call_overloaded(function, args, nargout, ignored);
+  if (Supervisor* supervisor = context_.supervisor()) {
+    const Function& other = supervisor->callee_for(function);
+    if (&other != &function) return call_function(other, handle, args, nargout, ignored);
+  }
   if (args.size() > function.parameters.size() && !function.varargin) {
     raise(call_id, "{}: function called with too many inputs", shown_name(function));
   }

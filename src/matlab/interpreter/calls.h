@@ -34,6 +34,9 @@ class Calls {
   /// Calls a function for a builtin, which may do so several times, or inside a loop of its own.
   Values call_back(const Value& function, std::span<const Value> args, int nargout);
 
+  /// Runs a function, and gives all its outputs as it leaves them: undefined, or unset on some paths.
+  [[nodiscard]] Values outputs_of(const Function& function, std::span<const Value> args);
+
   /// Looks a name up as the running function sees it.
   [[nodiscard]] const Callee& resolve(const std::string& name);
   /// Evaluates `@name` or `@(x) ...`.

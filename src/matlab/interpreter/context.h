@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "matlab/interpreter/frames.h"
+#include "matlab/interpreter/supervisor.h"
 #include "matlab/values/session.h"
 #include "support/scoped_value.h"
 
@@ -42,11 +43,14 @@ class Context {
   using Guard = ScopedValue<std::uint64_t>;
 
   /// `session` is null if the code runs on whole arrays, and not in a kernel.
-  Context(const Frames& frames, Session* session) : frames_(frames), session_(session) {}
+  Context(const Frames& frames, Session* session, Supervisor* supervisor)
+      : frames_(frames), session_(session), supervisor_(supervisor) {}
 
   [[nodiscard]] bool in_kernel() const { return session_ != nullptr; }
   /// Only in a kernel.
   [[nodiscard]] Session& session() const { return *session_; }
+  /// Null unless the code is a compiled loop.
+  [[nodiscard]] Supervisor* supervisor() const { return supervisor_; }
 
   /// Attributes the instructions and errors that follow to a line of the running function.
   void locate(std::uint32_t line) const;
@@ -75,6 +79,7 @@ class Context {
  private:
   const Frames& frames_;
   Session* session_;
+  Supervisor* supervisor_;
   std::uint64_t hash_ = 0;
   std::uint64_t unique_contexts_ = 0;
   std::uint64_t callbacks_ = 0;

@@ -2,9 +2,9 @@
 
 namespace weft::matlab {
 
-Interpreter::Interpreter(Callees& callees, Session* session, MapFunction map_function)
+Interpreter::Interpreter(Callees& callees, Session* session, MapFunction map_function, Supervisor* supervisor)
     : map_function_(map_function),
-      context_(frames_, session),
+      context_(frames_, session, supervisor),
       branches_(frames_, context_),
       jumps_(frames_, context_, branches_),
       loops_(frames_, context_, branches_, jumps_),

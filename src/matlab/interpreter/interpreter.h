@@ -21,7 +21,7 @@ class Interpreter final : public Evaluator {
                                  int nargout, bool uniform);
 
   /// Traces into the session's kernel. If `session` is null, it runs code on whole arrays instead.
-  Interpreter(Callees& callees, Session* session, MapFunction map_function);
+  Interpreter(Callees& callees, Session* session, MapFunction map_function, Supervisor* supervisor = nullptr);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 
@@ -31,6 +31,11 @@ class Interpreter final : public Evaluator {
              bool uniform) override;
   [[nodiscard]] const Invocation* invocation() const override { return frames_.running(); }
   [[nodiscard]] Value variable(std::string_view name) const override { return frames_.variable(name); }
+
+  /// As Calls::outputs_of.
+  [[nodiscard]] Values outputs_of(const Function& function, std::span<const Value> args) {
+    return calls_.outputs_of(function, args);
+  }
 
   [[nodiscard]] Dispatcher& dispatcher() { return dispatcher_; }
   [[nodiscard]] ColumnStandIns& columns() { return columns_; }

@@ -40,8 +40,12 @@ bool Loops::may_assume(const Loop& loop, Assumed kind) const {
   return context_.session().assumptions().allows(assumption_about(loop.statement, kind));
 }
 
+std::int64_t Loops::unroll_limit() const {
+  return context_.supervisor() != nullptr ? Supervisor::max_unrolled : max_unrolled;
+}
+
 bool Loops::can_unroll(const Loop& loop) const {
-  return loop.count ? loop.count->is_known() && loop.count->known() <= max_unrolled
+  return loop.count ? loop.count->is_known() && loop.count->known() <= unroll_limit()
                     : may_assume(loop, Assumed::can_unroll);
 }
 
@@ -100,7 +104,7 @@ Flow Loops::run(const Loop& loop) {
   frames_.restore(entry);
   unrolled_.insert(key);
   try {
-    return unrolled_loop(loop, loop.count ? loop.count->known() : max_unrolled, [&]() -> Flow {
+    return unrolled_loop(loop, loop.count ? loop.count->known() : unroll_limit(), [&]() -> Flow {
       if (!loop.count) throw CannotUnroll{};
       return Flow::next;
     });

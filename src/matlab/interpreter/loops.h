@@ -37,6 +37,7 @@ class Loops {
 
  private:
   [[nodiscard]] bool may_assume(const Loop& loop, Assumed kind) const;
+  [[nodiscard]] std::int64_t unroll_limit() const;
   [[nodiscard]] bool can_unroll(const Loop& loop) const;
   [[nodiscard]] Slots carried_slots(const Loop& loop) const;
   /// Traces the iterations from `first` on as a loop of the kernel.

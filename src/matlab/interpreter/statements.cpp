@@ -69,6 +69,7 @@ Flow Statements::execute(const Block& block) {
 Flow Statements::execute(const Statement& statement) {
   context_.locate(statement.line);
   detail::check_progress();
+  if (Supervisor* supervisor = context_.supervisor()) supervisor->before_statement();
   switch (statement.kind) {
     case Statement::Kind::expression: {
       const Values values = expressions_.values_of(statement.expressions.front(), 0);
@@ -95,6 +96,9 @@ Flow Statements::execute(const Statement& statement) {
     case Statement::Kind::break_: return jumps_.jump(Flow::broke);
     case Statement::Kind::continue_: return jumps_.jump(Flow::continued);
     case Statement::Kind::return_: return jumps_.jump(Flow::returned);
+    case Statement::Kind::unset:
+      frames_.assign(frames_.slot_of(statement.expressions.front().text), {});
+      return Flow::next;
     case Statement::Kind::unsupported: break;
   }
   unsupported(fmt::format("'{}'", statement.text), remedy_for(statement.text));
@@ -168,6 +172,8 @@ Flow Statements::for_loop(const Statement& statement, const Values& parts) {
   source = ready_for_reuse(source);
   return loops_.run({&statement, count, [&](const Extent& position) {
                        context_.locate(statement.expressions.back());
+                       if (Supervisor* supervisor = context_.supervisor())
+                         supervisor->before_turn(statement, position, count);
                        set_variable(column_of(source, position));
                        return loop_body(statement);
                      }});

@@ -38,9 +38,9 @@ Liveness::Liveness(const Function& function)
   if (function.varargin) number_of("varargin");
   for (const std::string& output : function.outputs) results_.add(number_of(output));
   if (function.varargout) results_.add(number_of("varargout"));
-  Names live = before(function.body, results_, {});
+  entry_ = before(function.body, results_, {});
   for (const Parameter& parameter : function.parameters) {
-    if (parameter.fallback) read(*parameter.fallback, live);
+    if (parameter.fallback) read(*parameter.fallback, entry_);
   }
 }
 
@@ -95,6 +95,7 @@ Liveness::Names Liveness::before(const Statement& statement, const Names& after,
     case Statement::Kind::expression: {
       const Expr& expr = statement.expressions.front();
       if (expr.kind != Expr::Kind::assign) break;
+      statements_[&statement].after = after;
       for (const Expr& target : std::span(expr.operands).first(expr.operands.size() - 1)) write(target, live);
       read(expr.operands.back(), live);
       return live;
@@ -114,6 +115,7 @@ Liveness::Names Liveness::before(const Statement& statement, const Names& after,
     case Statement::Kind::break_: return targets.broken;
     case Statement::Kind::continue_: return targets.continued;
     case Statement::Kind::return_: return results_;
+    case Statement::Kind::unset: write(statement.expressions.front(), live); return live;
     case Statement::Kind::unsupported: break;
   }
   for (const Expr& expr : statement.expressions) read(expr, live);

@@ -37,7 +37,7 @@ class Liveness {
     std::bitset<last + 1> bits_;
   };
 
-  /// What is live at the points where a branching statement's paths meet.
+  /// What is live at the points where a branching statement's paths meet, and after an assignment.
   struct LiveSets {
     Names after{};
     /// For a loop: what is live between iterations or after the loop, and what is live where `continue` goes.
@@ -53,6 +53,8 @@ class Liveness {
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   [[nodiscard]] const LiveSets& at(const Statement& statement) const { return statements_.at(&statement); }
   [[nodiscard]] const Names& results() const { return results_; }
+  /// What the function may read before it assigns it.
+  [[nodiscard]] const Names& entry() const { return entry_; }
   /// Whether a name is read in more than one place.
   [[nodiscard]] bool is_reused(std::size_t number) const { return reads_[number] > 1; }
   /// The function's file, as a string that is never freed.
@@ -78,6 +80,7 @@ class Liveness {
   std::unordered_map<const Statement*, Names> loop_inputs_;
   std::unordered_map<const Statement*, LiveSets> statements_;
   Names results_;
+  Names entry_;
   const char* file_;
   /// Loops are visited more than once, but their reads count once.
   bool counting_ = true;

@@ -79,13 +79,16 @@ struct Statement {
     expression,  ///< expressions[0]. Assignments are expressions.
     if_,         ///< `clauses`
     switch_,     ///< expressions[0] is the subject; `clauses`.
-    for_,        ///< expressions are the target and what it runs over; `body`. Also parfor.
+    for_,        ///< expressions are the target and what it runs over; `body`
     while_,      ///< expressions[0]; `body`
     do_until,    ///< `body`; expressions[0]
     break_,
     continue_,
     return_,
-    unsupported,  ///< `text` names the construct: "global", "persistent", "try", "unwind_protect"...
+    unset,  ///< Makes the variable expressions[0] undefined. Only Weft's own rewriting has it.
+    /// `text` names the construct: "global", "persistent", "try", "unwind_protect"... A declaration has its
+    /// names in `expressions`, and the others their blocks in `clauses`.
+    unsupported,
   };
 
   Kind kind = Kind::expression;
@@ -96,6 +99,9 @@ struct Statement {
   std::string text{};
   /// An expression without a semicolon, which would print.
   bool prints = false;
+  bool is_parfor = false;
+  /// For a loop, the node of the host's tree that it was made from.
+  const void* origin = nullptr;
 };
 
 /// What a name that is not a variable means.

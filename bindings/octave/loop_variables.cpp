@@ -1,0 +1,132 @@
+#include "loop_variables.h"
+#include "for_clang_tidy.h"
+
+#include <octave/oct-map.h>
+#include <octave/pt-eval.h>
+#include <octave/utils.h>
+
+#include <algorithm>
+
+#include "matlab/compile/placement.h"
+#include "matlab/values/numeric.h"
+#include "values.h"
+
+namespace weft::binding {
+namespace {
+
+using matlab::Value;
+using matlab::Values;
+
+/// Compiled code has a variable for each item of a container, and a branch for each element that a computed
+/// subscript may pick.
+constexpr int max_items = 256;
+constexpr int max_elements = 32;
+
+/// The elements of a value, or of a struct's largest field.
+double elements_of(const octave_value& value) {
+  if (value.isnumeric() || value.islogical()) return static_cast<double>(value.numel());
+  if (!value.isstruct() || value.numel() != 1) return 0;
+  const octave_scalar_map fields = value.scalar_map_value();
+  double most = 0;
+  for (auto field = fields.begin(); field != fields.end(); ++field)
+    most = std::max(most, elements_of(fields.contents(field)));
+  return most;
+}
+
+}  // namespace
+
+matlab::Footprint footprint_of(octave::tree_evaluator& evaluator, const matlab::Outline& outline) {
+  matlab::Footprint footprint;
+  for (const std::string& name : outline.outputs)
+    footprint.bytes += sizeof(double) * elements_of(evaluator.varval(name));
+  for (const auto& [name, uses] : outline.whole_uses)
+    footprint.elements += uses * elements_of(evaluator.varval(name));
+  return footprint;
+}
+
+LoopVariables::LoopVariables(octave::tree_evaluator& evaluator, const matlab::Outline& outline)
+    : evaluator_(evaluator), outline_(outline) {
+  for (const std::string& name : outline.inputs) {
+    octave_value value = evaluator.varval(name);
+    if (value.is_undefined() && (name == "nargin" || name == "nargout"))
+      value = evaluator.get_auto_fcn_var(name == "nargin" ? octave::stack_frame::NARGIN
+                                                          : octave::stack_frame::NARGOUT);
+    int items_left = max_items;
+    inputs_.push_back(import(value, items_left));
+  }
+}
+
+Value LoopVariables::import(const octave_value& value, int& items_left) {
+  Value converted;
+  const bool is_container = value.iscell() || value.isstruct();
+  const octave_idx_type width = value.isstruct() ? value.nfields() : 1;
+  if (!is_container) {
+    converted = to_value(value);
+  } else if (value.numel() > max_elements || value.numel() * width > items_left) {
+    converted = Value::foreign(
+        fmt::format("cell array or struct with over {} elements or {} items", max_elements, max_items));
+  } else {
+    items_left -= static_cast<int>(value.numel() * width);
+    Values items(static_cast<std::size_t>(value.numel() * width));
+    std::vector<std::string> fields;
+    const auto add = [&](const Cell& cell, octave_idx_type first) {
+      for (octave_idx_type k = 0; k < cell.numel(); ++k)
+        items[first + k * width] = import(cell(k), items_left);
+    };
+    if (value.iscell()) add(value.cell_value(), 0);
+    const octave_map map = value.isstruct() ? value.map_value() : octave_map();
+    const string_vector keys = map.keys();
+    for (octave_idx_type k = 0; k < keys.numel(); ++k) add(map.contents(fields.emplace_back(keys(k))), k);
+    converted = value.iscell()
+                    ? Value::cell(shape_of(value.dims()), std::move(items))
+                    : Value::structure(shape_of(value.dims()), std::move(fields), std::move(items));
+  }
+  if (converted.is_defined()) originals_.emplace_back(converted, value);
+  return converted;
+}
+
+octave_value LoopVariables::exported(const Value& value, bool on_device) const {
+  const auto original =
+      std::ranges::find_if(originals_, [&](const auto& pair) { return pair.first.is(value); });
+  if (original != originals_.end()) return original->second;
+  if (value.is_cell() || value.is_struct()) {
+    return container_to_octave(value, [&](const Value& item) {
+      return exported(item, on_device && !(item.is_array() && item.is_scalar()));
+    });
+  }
+  if (!on_device || value.is_char()) return to_octave(value, Destination::host);
+  const matlab::NodePtr& node = value.numeric().node;
+  const bool is_elsewhere = node && node->device != nullptr && node->device != &Device::current().context();
+  return is_elsewhere ? upload_if_possible(to_octave(value, Destination::host))
+                      : to_octave(value, Destination::device);
+}
+
+matlab::NameSet LoopVariables::device_variables() const {
+  matlab::NameSet names;
+  for (std::size_t k = 0; k < inputs_.size(); ++k) {
+    if (matlab::has_gpu_array(inputs_[k])) names.insert(outline_.inputs[k]);
+  }
+  const auto is_on_device = [&](const std::string& name) { return names.contains(name); };
+  for (std::size_t known = 0; std::exchange(known, names.size()) != names.size();) {
+    for (const auto& [name, sources] : outline_.sources) {
+      if (std::ranges::any_of(sources, is_on_device)) names.insert(name);
+    }
+  }
+  return names;
+}
+
+void LoopVariables::assign(const Values& outputs) const {
+  const matlab::NameSet on_device = device_variables();
+  std::vector<octave_value> values(outputs.size());
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    // The syntax tree has some variables of Weft's own.
+    const std::string& name = outline_.outputs[k];
+    if (outputs[k].is_defined() && octave::valid_identifier(name))
+      values[k] = exported(outputs[k], on_device.contains(name));
+  }
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (values[k].is_defined()) evaluator_.assign(outline_.outputs[k], values[k]);
+  }
+}
+
+}  // namespace weft::binding

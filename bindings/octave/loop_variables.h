@@ -1,0 +1,36 @@
+// Passing the variables of a running Octave function to a compiled loop, and back.
+#pragma once
+#include <octave/ov.h>
+
+#include <vector>
+
+#include "matlab/compile/loop.h"
+
+namespace weft::binding {
+
+[[nodiscard]] matlab::Footprint footprint_of(octave::tree_evaluator& evaluator,
+                                             const matlab::Outline& outline);
+
+class LoopVariables {
+ public:
+  /// Reads the outline's inputs from the current frame.
+  LoopVariables(octave::tree_evaluator& evaluator, const matlab::Outline& outline);
+
+  [[nodiscard]] const matlab::Values& inputs() const { return inputs_; }
+  /// Assigns all the outputs or, if one cannot be converted, none.
+  void assign(const matlab::Values& outputs) const;
+
+ private:
+  [[nodiscard]] matlab::Value import(const octave_value& value, int& items_left);
+  [[nodiscard]] octave_value exported(const matlab::Value& value, bool on_device) const;
+  /// The variables that would be gpuArrays, or hold some, if the interpreter had run the loop.
+  [[nodiscard]] matlab::NameSet device_variables() const;
+
+  octave::tree_evaluator& evaluator_;
+  const matlab::Outline& outline_;
+  matlab::Values inputs_;
+  /// The inputs and their parts. Those that come back unchanged need no conversion.
+  std::vector<std::pair<matlab::Value, octave_value>> originals_;
+};
+
+}  // namespace weft::binding

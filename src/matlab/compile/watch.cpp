@@ -1,0 +1,128 @@
+#include "matlab/compile/watch.h"
+
+#include <algorithm>
+
+#include "array/trace.h"
+#include "matlab/compile/recursion.h"
+#include "matlab/values/checks.h"
+#include "matlab/values/known.h"
+#include "matlab/values/scalars.h"
+#include "matlab/values/session.h"
+#include "ops/random.h"
+#include "weft/error.h"
+
+namespace weft::matlab {
+namespace {
+
+constexpr std::int64_t max_traced_statements = 50000;
+constexpr std::size_t max_instructions = 60000;
+/// So many small statements in a row run faster in the host's interpreter, whose inner loops are compiled.
+constexpr std::int64_t max_small_statements = 100;
+/// The multiplications beyond which a matrix operator belongs to BLAS or LAPACK.
+constexpr double large_product = 8192;
+
+}  // namespace
+
+std::string describe_obstacle() {
+  try {
+    throw;
+  } catch (const Abandoned& abandoned) {
+    return abandoned.reason;
+  } catch (const Unreachable&) {
+    return "every turn needs the interpreter";
+  } catch (const Error& error) {
+    // What follows the semicolon is advice for arrayfun.
+    const std::string text = error.what();
+    return text.substr(0, text.find("; "));
+  } catch (const weft::Error& error) {
+    if (error.code() == Code::cancelled) throw;
+    return error.what();
+  }
+}
+
+Watch::Watch(Host& host, Lessons& lessons)
+    : host_(host), lessons_(lessons), random_position_(detail::random_position()) {}
+
+void Watch::restart() {
+  statements_ = 0;
+  require_no_device_draws();
+}
+
+void Watch::require_no_device_draws() const {
+  if (device_draws || detail::random_position() == random_position_) return;
+  detail::rewind_random(random_position_);
+  throw Abandoned{"only rand and randn can draw the interpreter's random numbers in compiled code"};
+}
+
+void Watch::before_statement() {
+  host_.check_interrupt();
+  require_no_device_draws();
+  ++statements_;
+  if (on_statement) on_statement();
+  const detail::Trace* trace = detail::Trace::current();
+  if (trace == nullptr && statements_ > max_small_statements)
+    throw Abandoned{"it mixes work on large arrays with long runs of small statements"};
+  if (trace != nullptr && (statements_ > max_traced_statements || trace->kernel.size() > max_instructions))
+    throw Abandoned{"with its functions written out it is too long to compile, as a recursion is"};
+}
+
+void Watch::before_turn(const Statement& statement, const Extent& position, const Extent& count) {
+  if (&statement == loop) return on_turn(position);
+  if (statement.is_parfor && count.is_known() && deserves_kernel && deserves_kernel(statement, count.known()))
+    throw Abandoned{fmt::format("the parfor at line {} is a kernel of its own", statement.line)};
+}
+
+void Watch::note_large_work() {
+  if (!in_kernel()) {
+    statements_ = 0;
+  } else if (branches == 0) {
+    throw WantsArrays{};
+  }
+}
+
+void Watch::note_operand(const Value& operand) {
+  if (operand.is_array() && is_known(operand.shape()) && operand.count().known() >= large) note_large_work();
+}
+
+void Watch::note_product(const Value& a, const Value& b) {
+  const Extent columns = Extent::combine(Op::max, b.shape()[1], Extent::fixed(1));
+  // A product with a vector reads each number once, as element-wise work does.
+  if (columns.is(1) || a.shape()[0].is(1)) return;
+  const Array work = exact(Op::mul, convert(a.count().array(), f64), convert(columns.array(), f64));
+  const Array is_small = exact(Op::lt, work, large_product);
+  if (literal_truth(is_small) == false) note_large_work();
+  if (in_kernel()) check(is_small, deferred_id, "a large matrix operation is left to the libraries");
+}
+
+void Watch::before_operator(BinaryOp op, const Value& a, const Value& b) {
+  note_operand(a);
+  note_operand(b);
+  if (is_matrix_operator(op) && a.is_array() && b.is_array() && !a.is_scalar() && !b.is_scalar())
+    note_product(a, b);
+}
+
+const Function& Watch::callee_for(const Function& function) {
+  if (function.depth > 0) unsupported(fmt::format("the nested function '{}'", function.name), "");
+  if (function.name.empty() || !in_kernel()) return function;
+  const auto [entry, is_new] = lessons_.substitutes.try_emplace(&function);
+  if (is_new && calls_itself(function)) entry->second = without_recursion(function);
+  return entry->second ? *entry->second : function;
+}
+
+std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value> args) {
+  const std::string_view name = builtin.name;
+  const auto names_device = [](const Value& arg) { return arg.is_char() && known_text(arg) == "gpuArray"; };
+  if (name == "gpuArray" || std::ranges::any_of(args, names_device)) unsupported("making a gpuArray", "");
+  if (has_gpu_arrays && (name == "class" || name == "isa")) unsupported("asking for a gpuArray's class", "");
+  if (builtin.method == Builtin::Method::device) {
+    for (const Value& arg : args) note_operand(arg);
+  }
+  if (device_draws || (name != "rand" && name != "randn")) return {};
+  if (!draw || std::ranges::any_of(args, &Value::is_char))
+    unsupported(fmt::format("this use of {}", name), "");
+  const Value model = call_builtin("zeros", {args.begin(), args.end()});
+  note_operand(model);
+  return Values{draw(name == "rand" ? Distribution::uniform : Distribution::normal, model.shape())};
+}
+
+}  // namespace weft::matlab

@@ -1,0 +1,36 @@
+// A way to watch the interpreter, for a caller that has another means of running the code.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "matlab/builtins/builtin.h"
+#include "matlab/syntax/syntax.h"
+
+namespace weft::matlab {
+
+/// Any of its functions may throw, to give up. Under a supervisor, what a kernel cannot do is refused only
+/// for the paths that reach it: inside a traced branch the refusal becomes a check, with `deferred_id`.
+class Supervisor {
+ public:
+  /// Such a caller would sooner give up than wait for long code to compile.
+  static constexpr std::int64_t max_unrolled = 32;
+  static constexpr const char* deferred_id = "weft:unsupported-path";
+
+  virtual void before_statement() = 0;
+  /// At the top of a `for` loop's body. `position` counts from 0.
+  virtual void before_turn(const Statement& loop, const Extent& position, const Extent& count) = 0;
+  virtual void before_operator(BinaryOp op, const Value& a, const Value& b) = 0;
+  /// Gives the function, or one to call in its place.
+  virtual const Function& callee_for(const Function& function) = 0;
+  /// Gives the results, if it takes the builtin's place.
+  virtual std::optional<Values> call(const Builtin& builtin, std::span<const Value> args) = 0;
+
+  /// How many traced branches are open.
+  int branches = 0;
+
+ protected:
+  ~Supervisor() = default;
+};
+
+}  // namespace weft::matlab
