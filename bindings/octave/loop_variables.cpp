@@ -6,7 +6,9 @@
 #include <octave/utils.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "gpu_array.h"
 #include "matlab/compile/placement.h"
 #include "matlab/values/numeric.h"
 #include "values.h"
@@ -39,8 +41,13 @@ matlab::Footprint footprint_of(octave::tree_evaluator& evaluator, const matlab::
   matlab::Footprint footprint;
   for (const std::string& name : outline.outputs)
     footprint.bytes += sizeof(double) * elements_of(evaluator.varval(name));
-  for (const auto& [name, uses] : outline.whole_uses)
-    footprint.elements += uses * elements_of(evaluator.varval(name));
+  for (const auto& [name, uses] : outline.uses) {
+    const octave_value value = evaluator.varval(name);
+    const double elements = elements_of(value);
+    footprint.elements += uses.whole * elements;
+    footprint.sliced_elements += uses.slices * std::sqrt(elements);
+    if (is_gpu_array(value)) footprint.gpu_operations += uses.whole + uses.slices + uses.elements;
+  }
   return footprint;
 }
 

@@ -60,7 +60,7 @@ void Backoff::note_attempt(double overhead, double spared) {
 void Backoff::forgive() {
   constexpr int few = 4;
   wasted_ = std::min(wasted_, few);
-  wait_ = std::min(wait_, std::ldexp(overhead_, few));
+  wait_ = wasted_ < 2 ? 0 : std::min(wait_, std::ldexp(overhead_, few));
 }
 
 }  // namespace weft::matlab

@@ -14,6 +14,17 @@ struct Weight {
   double time = 0;
 };
 
+/// What a loop's variables add to its costs.
+struct Footprint {
+  /// Of those that are copied in and out.
+  double bytes = 0;
+  /// The elements that a turn may work on as whole arrays. It may also just pass them to a function.
+  double elements = 0;
+  /// The elements of its slices, and how often it uses a gpuArray.
+  double sliced_elements = 0;
+  double gpu_operations = 0;
+};
+
 /// `block` is part of `function`.
 [[nodiscard]] Weight weight_of(const Block& block, const Function& function);
 
@@ -21,8 +32,13 @@ struct Weight {
 [[nodiscard]] double overhead_of(const Weight& weight, double bytes);
 /// The host's time for so many statements of the usual length.
 [[nodiscard]] inline double time_for_statements(double count) { return 3 * count; }
-/// The host's time for one operation on a whole array.
-[[nodiscard]] inline double time_for_elements(double count) { return count / 1000; }
+/// The time that a turn's arrays surely add to its weight in the host, and the time that they may add.
+[[nodiscard]] inline double least_time_for(const Footprint& footprint) {
+  return footprint.sliced_elements / 500 + 3 * footprint.gpu_operations;
+}
+[[nodiscard]] inline double most_time_for(const Footprint& footprint) {
+  return least_time_for(footprint) + footprint.elements / 1000;
+}
 
 /// Keeps a loop from trying compiled code again and again where that does not pay. After each wasted attempt
 /// the interpreter does twice as much work before the next, so the waste grows as the logarithm of the work.

@@ -15,6 +15,7 @@
 #include "matlab/interpreter/interpreter.h"
 #include "matlab/values/scalars.h"
 #include "runtime/observation.h"
+#include "support/log.h"
 #include "weft/counters.h"
 
 namespace weft::matlab {
@@ -132,7 +133,8 @@ Progress CompiledLoop::run_natively(Values args, Turns turns, Host& host) {
     try {
       Values outputs = serial.run(*outline_.function, args);
       Progress progress = progress_of(std::move(outputs), serial.turn());
-      progress.spared = time_for_statements(serial.statements());
+      progress.spared = time_for_statements(serial.statements()) +
+                        static_cast<double>(progress.turns) * least_time_for(footprint_);
       // A `while` loop that soon ends should not draw a million numbers each time.
       rate = progress.ending == Ending::out_of_turns
                  ? static_cast<double>(serial.draws()) / static_cast<double>(progress.turns)
@@ -196,7 +198,7 @@ Progress CompiledLoop::run_to_obstacle(const Values& inputs, Turns turns, Host& 
     try {
       Progress progress = run_in_order(inputs, turns, host);
       progress.is_blocked = is_rerun;
-      if (is_rerun) history_.period = progress.turns;
+      if (is_rerun) history_.period = std::max(history_.period.value_or(0), progress.turns);
       // The turn that should have needed the interpreter did not.
       if (!is_rerun && was_expected) history_.period.reset();
       history_.expects_obstacle =
@@ -228,6 +230,11 @@ Progress CompiledLoop::run(const Values& inputs, const Turns& turns, Host& host)
   backoff_.note_attempt(
       overhead_of(outline_.weight, footprint_.bytes) + (keeps_compiling ? compilation_time : 0),
       progress.spared);
+  if (logging("loops")) {
+    log_line("loops", fmt::format("{}:{}: {} turns in {:.2f} ms as {}{}", home_->name, outline_.loop().line,
+                                  progress.turns, 1e3 * stopwatch.seconds(), became_,
+                                  progress.is_blocked ? "; then " + why_interpreted_ : ""));
+  }
   if (progress.turns > 0 && detail::explaining()) {
     report("loop", (is_on_device || on_arrays ? Device::current() : serial_device()).id(), became_,
            stopwatch.seconds());

@@ -31,14 +31,6 @@ struct Progress {
   double spared = 0;
 };
 
-/// What the sizes of a loop's variables add to the costs of cost.h.
-struct Footprint {
-  /// Of the variables that are copied in and out.
-  double bytes = 0;
-  /// The elements that a turn may work on as whole arrays.
-  double elements = 0;
-};
-
 class CompiledLoop {
  public:
   /// `loop` is a statement of `home`.
@@ -61,7 +53,7 @@ class CompiledLoop {
     Lessons lessons;
     bool is_serial = false;
     bool wants_arrays = false;
-    /// How many turns lay before the last one that needed the interpreter. The next may be as far off.
+    /// The most turns that have run before one that needed the interpreter. The next may be as far off.
     std::optional<std::int64_t> period;
     /// The last run stopped after that many.
     bool expects_obstacle = false;
@@ -69,9 +61,7 @@ class CompiledLoop {
     std::int64_t compilations = 0;
   };
 
-  [[nodiscard]] double time_of_turn() const {
-    return outline_.weight.time + time_for_elements(footprint_.elements);
-  }
+  [[nodiscard]] double time_of_turn() const { return outline_.weight.time + most_time_for(footprint_); }
   [[nodiscard]] std::optional<Progress> try_in_parallel(const Values& inputs, const Turns& turns, Host& host);
   /// Runs turns in order, up to the first that needs the interpreter.
   [[nodiscard]] Progress run_to_obstacle(const Values& inputs, Turns turns, Host& host);

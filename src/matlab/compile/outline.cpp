@@ -90,17 +90,19 @@ bool is_slice(const Expr& subscript) {
          (subscript.value && subscript.value->kind() == Value::Kind::colon);
 }
 
-std::map<std::string, int> count_whole_uses(const Block& block, const Names& names) {
-  std::map<std::string, int> uses;
+std::map<std::string, Outline::Uses> count_uses(const Block& block, const Names& names) {
+  std::map<std::string, Outline::Uses> uses;
   for_each_expr(block, [&](const Expr& expr) {
-    if (expr.kind == Expr::Kind::name && names.is_variable(expr.text)) ++uses[expr.text];
-    if (const Expr* measured = names.measured_by(expr)) --uses[measured->text];
-    const auto takes_element = [](const Step& step) {
-      return step.kind == Step::Kind::paren && !std::ranges::all_of(step.arguments, is_slice);
-    };
-    if (std::ranges::any_of(expr.steps, takes_element)) --uses[head_of(expr)];
+    if (expr.kind == Expr::Kind::name) ++uses[expr.text].whole;
+    if (const Expr* measured = names.measured_by(expr)) --uses[measured->text].whole;
+    if (expr.steps.empty() || expr.steps.back().kind != Step::Kind::paren) return;
+    const std::vector<Expr>& subscripts = expr.steps.back().arguments;
+    if (std::ranges::all_of(subscripts, is_slice)) return;
+    Outline::Uses& own = uses[head_of(expr)];
+    --own.whole;
+    ++(std::ranges::any_of(subscripts, is_slice) ? own.slices : own.elements);
   });
-  std::erase_if(uses, [](const auto& use) { return use.second <= 0; });
+  std::erase_if(uses, [&](const auto& use) { return !names.is_variable(use.first); });
   return uses;
 }
 
@@ -129,7 +131,7 @@ Outline outline_loop(const Function& home, const Statement& loop) {
                   .outputs = {live.between_turns.begin(), live.between_turns.end()},
                   .read_after = live.after,
                   .weight = weight_of(counted[0].body, home),
-                  .whole_uses = count_whole_uses(counted[0].body, names),
+                  .uses = count_uses(counted[0].body, names),
                   .sources = {}};
   std::ranges::copy_if(names_in(counted), std::back_inserter(outline.inputs),
                        [](const std::string& text) { return !text.starts_with('#'); });

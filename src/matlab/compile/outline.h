@@ -43,8 +43,13 @@ struct Outline {
   NameSet read_after;
   /// Of one turn.
   Weight weight;
-  /// How often each name occurs where it may stand for a whole array, or for a slice of one.
-  std::map<std::string, int> whole_uses;
+  /// How often each variable is used in each way.
+  struct Uses {
+    int whole = 0;
+    int slices = 0;
+    int elements = 0;
+  };
+  std::map<std::string, Uses> uses;
   /// For each variable that is assigned as a whole, the names that it is computed from.
   std::map<std::string, NameSet> sources;
 

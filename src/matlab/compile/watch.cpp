@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/trace.h"
+#include "matlab/compile/host_math.h"
 #include "matlab/compile/recursion.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/known.h"
@@ -94,11 +95,13 @@ void Watch::note_product(const Value& a, const Value& b) {
   if (in_kernel()) check(is_small, deferred_id, "a large matrix operation is left to the libraries");
 }
 
-void Watch::before_operator(BinaryOp op, const Value& a, const Value& b) {
+std::optional<Value> Watch::operate(BinaryOp op, const Value& a, const Value& b) {
   note_operand(a);
   note_operand(b);
   if (is_matrix_operator(op) && a.is_array() && b.is_array() && !a.is_scalar() && !b.is_scalar())
     note_product(a, b);
+  const bool is_power = op == BinaryOp::power || op == BinaryOp::mpower;
+  return is_power && !in_kernel() ? on_host_scalars("power", Values{a, b}) : std::nullopt;
 }
 
 const Function& Watch::callee_for(const Function& function) {
@@ -117,6 +120,8 @@ std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value>
   if (builtin.method == Builtin::Method::device) {
     for (const Value& arg : args) note_operand(arg);
   }
+  if (const std::optional<Value> result = in_kernel() ? std::nullopt : on_host_scalars(name, args))
+    return Values{*result};
   if (device_draws || (name != "rand" && name != "randn")) return {};
   if (!draw || std::ranges::any_of(args, &Value::is_char))
     unsupported(fmt::format("this use of {}", name), "");

@@ -55,7 +55,7 @@ class Watch final : public Supervisor {
 
   void before_statement() override;
   void before_turn(const Statement& statement, const Extent& position, const Extent& count) override;
-  void before_operator(BinaryOp op, const Value& a, const Value& b) override;
+  std::optional<Value> operate(BinaryOp op, const Value& a, const Value& b) override;
   const Function& callee_for(const Function& function) override;
   std::optional<Values> call(const Builtin& builtin, std::span<const Value> args) override;
 

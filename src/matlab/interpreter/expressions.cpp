@@ -107,7 +107,9 @@ Values Expressions::values_of(const Expr& expr, int nargout, std::uint64_t ignor
 }
 
 Value Expressions::operate(BinaryOp op, const Value& a, const Value& b) {
-  if (Supervisor* supervisor = context_.supervisor()) supervisor->before_operator(op, a, b);
+  if (Supervisor* supervisor = context_.supervisor()) {
+    if (std::optional<Value> result = supervisor->operate(op, a, b)) return std::move(*result);
+  }
   if (a.variant() == nullptr && b.variant() == nullptr) return apply_operator(op, a, b);
   const Values operands{assume_not_empty(rounded_for(a, b), 0), assume_not_empty(rounded_for(b, a), 1)};
   return dispatcher_

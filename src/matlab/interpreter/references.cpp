@@ -112,10 +112,11 @@ Values References::evaluate(const Expr& expr, int nargout, std::uint64_t ignored
   const Slot slot = frames_.slot_of(head.text);
   if (frames_[slot].maybe_unset() != nullptr) {
     context_.locate(expr);
-    // On the paths that have not set the variable, a name such as e or pi still means the function.
+    // On the paths that have not set the variable, a name such as e or pi still means the function. The
+    // host is asked last, since it searches its whole path for a name that it lacks.
     const Value variable = frames_[slot];
     const Array is_set(variable.maybe_unset()->is_set);
-    if ((find_builtin(head.text) != nullptr || calls_.resolve(head.text).code) && !assume(is_set)) {
+    if (!assume(is_set) && (find_builtin(head.text) != nullptr || calls_.resolve(head.text).code)) {
       const auto as = [&](const Value& content) {
         return [&, content] {
           frames_[slot] = content;

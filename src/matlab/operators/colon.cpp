@@ -141,11 +141,28 @@ Value integer_range(const Array& from, const Array& by, const Array& to, DType t
                        .count = limited(choose(some, exact(Op::add, steps, 1), constant(0, i64)))});
 }
 
+/// A short cut for the usual range outside a kernel, whose bounds are whole doubles that the host knows.
+std::optional<Value> whole_range(const Value& first, const Value& step, const Value& last) {
+  const auto whole = [](const Value& bound) -> std::optional<double> {
+    if (!bound.is_array() || !bound.is_scalar() || bound.type() != f64) return {};
+    const std::optional<double> x = literal_number(operand(bound));
+    return x && *x == std::floor(*x) && std::abs(*x) < 0x1p40 ? x : std::nullopt;
+  };
+  const auto from = whole(first);
+  const auto by = whole(step);
+  const auto to = whole(last);
+  if (!from || !by || !to || *by == 0 || (*to - *from) / *by < 1) return {};
+  const double steps = std::floor((*to - *from) / *by);
+  return Value::range(*from, *by, static_cast<std::int64_t>(steps) + 1, *from + steps * *by, Origin::host);
+}
+
 }  // namespace
 
 Value colon(const Value& first, const Value& last) { return colon(first, Value::number(1), last); }
 
 Value colon(const Value& first, const Value& step, const Value& last) {
+  if (std::optional<Value> range = in_kernel() ? std::nullopt : whole_range(first, step, last))
+    return std::move(*range);
   Value range = endless_colon(first, step, last);
   check(exact(Op::lt, range.count(), Extent::fixed(ir::max_elements)), "weft:out-of-memory",
         "the range is too long: it must have fewer than 2^48 elements");

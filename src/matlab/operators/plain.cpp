@@ -18,12 +18,18 @@ namespace {
 using detail::Pick;
 
 bool is_numbers(const Value& a) { return a.is_array() && !a.is_char(); }
-bool is_gpu_array(const Value& a) { return is_numbers(a) && a.numeric().on_device; }
+
+/// A gpuArray, or a result that a compiled loop has left on the device.
+bool is_on_device(const Numeric& a) {
+  return a.on_device ||
+         (a.node && a.node->form == detail::Node::Form::array && !a.host && !a.range && !a.maybe_empty);
+}
+bool is_gpu_array(const Value& a) { return is_numbers(a) && is_on_device(a.numeric()); }
 
 /// A gpuArray or a scalar as an operand of this type, or null. Only a double that the host has is converted.
 NodePtr operand_of(const Value& a, DType type) {
   const Numeric& numeric = a.numeric();
-  if (!numeric.on_device && !detail::is_single(numeric.shape)) return nullptr;
+  if (!is_on_device(numeric) && !detail::is_single(numeric.shape)) return nullptr;
   if (numeric.type == type) return numeric.node;
   const bool narrows = numeric.type == f64 && type == f32 && is_literal(numeric.node);
   return narrows ? detail::convert(Array(numeric.node), type).node() : nullptr;
@@ -48,7 +54,7 @@ std::optional<Op> scalar_op_of(BinaryOp op, bool left_is_scalar, bool right_is_s
 }
 
 Value plain_product(const Numeric& a, const Numeric& b) {
-  const bool are_matrices = a.on_device && b.on_device && a.shape.size() == 2 && b.shape.size() == 2;
+  const bool are_matrices = is_on_device(a) && is_on_device(b) && a.shape.size() == 2 && b.shape.size() == 2;
   if (!are_matrices || a.type != b.type || !same(a.shape[1], b.shape[0])) return {};
   const detail::Operation operation("mtimes", {});
   return Value::gpu_array(linalg::multiply(Array(a.node), Array(b.node)).node());
@@ -133,7 +139,7 @@ std::optional<Pick> plain_pick(const Value& subscript, const Extent& whole, cons
       upload_positions(given, list, extent);
     }
   }
-  if (count > 1 && given.on_device && !is_uploaded() && detail::can_rely_on_bounds(*given.node)) {
+  if (count > 1 && is_on_device(given) && !is_uploaded() && detail::can_rely_on_bounds(*given.node)) {
     const Array flat = convert(Array(detail::with_shape(given.node, {count})), i64);
     const Pick pick = Pick::listed(exact(Op::sub, flat, 1));
     given.positions = pick.list;
@@ -189,10 +195,10 @@ Value plain_binary(BinaryOp op, const Value& a, const Value& b) {
   if (!is_numbers(a) || !is_numbers(b) || in_kernel()) return {};
   const Numeric& x = a.numeric();
   const Numeric& y = b.numeric();
-  if (!is_float(x.type) || !is_float(y.type) || (!x.on_device && !y.on_device)) return {};
+  if (!is_float(x.type) || !is_float(y.type) || (!is_on_device(x) && !is_on_device(y))) return {};
   const bool left_is_scalar = detail::is_single(x.shape);
   const bool right_is_scalar = detail::is_single(y.shape);
-  if (op == BinaryOp::power && x.on_device && !y.on_device && right_is_scalar && y.type == f64 &&
+  if (op == BinaryOp::power && is_on_device(x) && !is_on_device(y) && right_is_scalar && y.type == f64 &&
       literal_number(Array(y.node)) == 2.0)
     return Value::gpu_array(detail::map_nodes(Op::mul, {x.node, x.node}));
   if (op == BinaryOp::mtimes && !left_is_scalar && !right_is_scalar) return plain_product(x, y);
