@@ -7,9 +7,9 @@
 
 #include "array/explain/recorder.h"
 #include "guard.h"
+#include "loop_host.h"
 #include "loop_variables.h"
 #include "matlab/compile/loop.h"
-#include "random_streams.h"
 #include "runtime/observation.h"
 #include "values.h"
 
@@ -126,7 +126,7 @@ class Execution {
 
   matlab::Progress run_compiled(const Turns& turns) {
     LoopVariables variables(evaluator_, loop_.outline());
-    RandomStreams host;
+    LoopHost host;
     matlab::Progress progress = loop_.run(variables.inputs(), turns, host);
     if (progress.turns > 0) variables.assign(std::exchange(progress.outputs, {}));
     return progress;

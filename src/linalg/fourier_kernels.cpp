@@ -2,9 +2,8 @@
 // precision serve all lengths.
 #include <bit>
 #include <cmath>
-#include <numbers>
 
-#include "linalg/dense.h"
+#include "linalg/fourier_factors.h"
 #include "linalg/fourier_plans.h"
 
 namespace weft::linalg {
@@ -13,29 +12,6 @@ namespace {
 using namespace detail;
 using runtime::BufferPtr;
 using runtime::Transform;
-
-/// A pass costs its radix for each point, so beyond this a convolution is cheaper.
-constexpr std::int64_t largest_radix = 61;
-
-/// exp(-2 pi i k / n). The nearest quarter turn is taken out in integers, so it costs no accuracy.
-std::complex<double> root_of_unity(std::int64_t k, std::int64_t n) {
-  const std::int64_t quarters = (4 * k + n / 2) / n;
-  const double rest =
-      std::numbers::pi / 2 * static_cast<double>(4 * k - quarters * n) / static_cast<double>(n);
-  std::complex<double> z = std::polar(1.0, -rest);
-  for (std::int64_t turn = 0; turn < quarters; ++turn) z = {z.imag(), -z.real()};
-  return z;
-}
-
-/// Nothing if a prime factor is too large.
-std::vector<std::int64_t> radices_of(std::int64_t n) {
-  std::vector<std::int64_t> radices;
-  for (; n % 4 == 0; n /= 4) radices.push_back(4);
-  for (std::int64_t radix = 2; radix <= largest_radix; ++radix) {
-    for (; n % radix == 0; n /= radix) radices.push_back(radix);
-  }
-  return n == 1 ? radices : std::vector<std::int64_t>{};
-}
 
 /// A kernel that reads a buffer and a table, and writes a new buffer.
 class Step {
@@ -69,7 +45,7 @@ class Step {
 class Passes {
  public:
   Passes(runtime::Context& device, DType type, std::int64_t length)
-      : roots_(upload(device, type, roots_for(length))) {}
+      : roots_(upload(device, type, roots_of_unity(length))) {}
 
   [[nodiscard]] BufferPtr run(BufferPtr values, std::int64_t stride, std::int64_t batch, bool inverse) const {
     std::int64_t done = 1;
@@ -81,12 +57,6 @@ class Passes {
   }
 
  private:
-  static Numbers roots_for(std::int64_t length) {
-    Numbers roots(length);
-    for (std::int64_t k = 0; k < length; ++k) roots[k] = root_of_unity(k, length);
-    return roots;
-  }
-
   /// A thread makes all four results of a butterfly, or for another radix one result.
   [[nodiscard]] BufferPtr pass(const BufferPtr& input, std::int64_t lanes, std::int64_t count,
                                std::int64_t length, std::int64_t radix, bool inverse) const {

@@ -117,7 +117,7 @@
 %!function [x, after] = walk(n)
 %!  x = zeros(1, 3);
 %!  for k = 1:n
-%!    x = x + randn(1, 3) * (rand() > 0.5);
+%!    x = x + randn(1, 3) * (rand() > 0.5) + randi(6) + randi([-2, k], 1, 3) + randperm(5, 3);
 %!  end
 %!  after = [rand(), randn()];
 %!endfunction
@@ -127,10 +127,10 @@
 %!   for k = 1:2
 %!     rand(generator{1}, 5);
 %!     randn(generator{1}, 6);
-%!     launches = count_of('launches');
-%!     [x{k}, after{k}] = feval({@walk, weft.compile(@walk)}{k}, 5000);
+%!     [x{k}, after{k}] = feval({@walk, weft.compile(@walk)}{k}, 2000);
 %!   end
-%!   assert(count_of('launches') > launches);
+%!   steps = weft.explain(@() feval(weft.compile(@walk), 2000));
+%!   assert(~any(strcmp({steps.name}, 'call back')));
 %!   assert({x{2}, after{2}}, {x{1}, after{1}});
 %! end
 

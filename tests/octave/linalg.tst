@@ -41,7 +41,14 @@
 %!error <contains Inf or NaN> eig(gpuArray([1 Inf; 1 1]))
 %!error <must be positive definite> chol(gpuArray([1 2; 2 1]))
 %!error <DIM must be a valid dimension> fft(gpuArray([1 2]), [], 3)
-%!error <fft cannot run in a kernel> arrayfun(@(x) sum(fft([x 1])), gpuArray(1:3))
+%!error <fft cannot run in a kernel> arrayfun(@(x) sum(fft(x * ones(1, 67))), gpuArray(1:3))
+%!test  % in a kernel, for each kind of pass
+%! for shape = {[2 1], [1 32], [60 3], [1 1 7]}
+%!   a = complex(rand(shape{1}), rand(shape{1}));
+%!   f = @(x) [fft(x * a)(:); ifft(x * real(a))(:); fft2(x * a)(:); fft(x * a, 12, 2)(:); isreal(ifft(fft(x * real(a))))];
+%!   each = arrayfun(f, gpuArray(1:2), 'UniformOutput', false);
+%!   assert(gather(each{2}), [f(2)(1:end - 1); 1], 1e-12);
+%! end
 
 %!function y = page_by_page(f, a, b)
 %!  for k = 1:size(a, 3)

@@ -1,14 +1,22 @@
 // Fourier transforms.
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "linalg/dense.h"
 #include "linalg/fourier.h"
+#include "linalg/fourier_in_kernel.h"
 #include "matlab/builtins/matrices.h"
 #include "ops/sizes.h"
 
 namespace weft::matlab::library {
 namespace {
+
+void demand_known_sizes(const Call& call) {
+  if (!is_known(call[0].shape()) || call[0].numeric().maybe_empty || call[0].count().known() <= 1 ||
+      !std::ranges::all_of(call.args.subspan(1), [](const Value& arg) { return is_known(arg); }))
+    demand_whole(call);
+}
 
 /// Octave rounds it.
 Extent point_count(const Call& call, double number, std::string_view what) {
@@ -25,15 +33,18 @@ Extent point_argument(const Call& call, std::size_t k, std::string_view what) {
 Value transformed(const Call& call, const Extents& shape, const linalg::AxisList& axes) {
   if (call[0].is_char()) raise("", "{}: invalid conversion from string to real N-D array", call.name);
   check_sizes(shape);
-  const linalg::WholeArrayScope whole({call[0].array()});
+  const bool is_local = is_traced(call[0].array());
+  if (is_local && !linalg::can_transform_in_kernel(shape, axes)) demand_whole(call);
+  std::optional<linalg::WholeArrayScope> whole;
+  if (!is_local) whole.emplace(std::initializer_list<Array>{call[0].array()});
   Array a = floating(call[0]);
-  if (a.numel() == 0 || count_of(shape).is(0)) return linalg::filled(0, part_type(a.dtype()), shape);
+  if (count_of(a).is(0) || count_of(shape).is(0)) return linalg::filled(0, part_type(a.dtype()), shape);
   for (const std::size_t axis : axes) a = linalg::fitted(a, axis, shape[axis].known());
-  return linalg::fourier(a, axes, call.name.starts_with('i'));
+  return (is_local ? linalg::fourier_in_kernel : linalg::fourier)(a, axes, call.name.starts_with('i'));
 }
 
 Value along_one_axis(const Call& call) {
-  demand_whole(call);
+  demand_known_sizes(call);
   Extents shape = call[0].shape();
   const std::size_t axis =
       call.size() > 2 ? axis_argument(call[2], call.name) : default_axis(call[0], call.name);
@@ -47,7 +58,7 @@ Value along_one_axis(const Call& call) {
 }
 
 Value along_two_axes(const Call& call) {
-  demand_whole(call);
+  demand_known_sizes(call);
   Extents shape = call[0].shape();
   if (call.size() > 1) shape[0] = point_argument(call, 1, "rows (N)");
   if (call.size() > 2) shape[1] = point_argument(call, 2, "columns (M)");
@@ -56,7 +67,7 @@ Value along_two_axes(const Call& call) {
 }
 
 Value along_all_axes(const Call& call) {
-  demand_whole(call);
+  demand_known_sizes(call);
   Extents shape = call[0].shape();
   if (call.size() > 1) {
     const std::vector<double> sizes = required_numbers(call[1], "SIZE");

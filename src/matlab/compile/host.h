@@ -14,6 +14,8 @@ class Host {
   [[nodiscard]] virtual Value draw(Distribution distribution, std::int64_t count) = 0;
   /// Takes back all that has been drawn through this object.
   virtual void rewind() = 0;
+  /// The host's own code for one of its library functions, or null if it has none in MATLAB's language.
+  [[nodiscard]] virtual FunctionPtr library_code(const std::string& name) = 0;
   /// Throws the host's exception if the user has pressed Ctrl-C.
   virtual void check_interrupt() = 0;
 

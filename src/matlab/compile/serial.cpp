@@ -32,7 +32,7 @@ Array SerialRun::draw(Distribution distribution, ir::Value used, const Extents& 
               [](const detail::Fault&) { throw OutOfDraws{}; });
   trace.write(used, next);
   const detail::Storage numbers = trace.bind(detail::evaluate(pool), f64, false);
-  if (detail::is_single(shape)) return detail::make_value(f64, trace.get(numbers, first.value()));
+  if (detail::is_single(shape)) return detail::make_value(f64, trace.get(numbers, first.value()), shape);
   const detail::Storage copy = trace.make_local(f64, trace.size_of(count));
   const ir::Value k = trace.begin_for(trace.size_of(count));
   trace.put(copy, k, trace.get(numbers, trace.add(first.value(), k)));

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include "array/evaluate.h"
 #include "array/trace.h"
+#include "matlab/builtins/evaluator.h"
 #include "matlab/compile/host_math.h"
 #include "matlab/compile/recursion.h"
+#include "matlab/operators/arguments.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/known.h"
 #include "matlab/values/scalars.h"
 #include "matlab/values/session.h"
+#include "ops/generate.h"
 #include "ops/random.h"
 #include "weft/error.h"
 
@@ -21,6 +25,24 @@ constexpr std::size_t max_instructions = 60000;
 constexpr std::int64_t max_small_statements = 100;
 /// The multiplications beyond which a matrix operator belongs to BLAS or LAPACK.
 constexpr double large_product = 8192;
+
+/// Some of the numbers from 1 to n, by Knuth's shuffle with one uniform draw for each, as Octave picks them.
+Array shuffled(const Extent& n, const Array& draws) {
+  using detail::Term;
+  detail::Trace& trace = detail::Trace::active();
+  const Term count(trace, trace.size_of(n));
+  const detail::Storage storage = trace.make_local(f64, count.value());
+  const detail::Memory order(trace, storage);
+  const detail::Input uniform(trace, draws.node());
+  repeat(count, [&](const Term& k) { order.set(k, (k + 1).to(f64)); });
+  repeat(uniform.count(), [&](const Term& k) {
+    const Term other = minimum(k + floor(uniform[k] * (count - k).to(f64)).to(i64), count - 1);
+    const Term first = order[k];
+    order.set(k, order[other]);
+    order.set(other, first);
+  });
+  return detail::local_array(storage, draws.node()->shape);
+}
 
 }  // namespace
 
@@ -52,7 +74,7 @@ void Watch::restart() {
 void Watch::require_no_device_draws() const {
   if (device_draws || detail::random_position() == random_position_) return;
   detail::rewind_random(random_position_);
-  throw Abandoned{"only rand and randn can draw the interpreter's random numbers in compiled code"};
+  throw Abandoned{"it would draw other random numbers than the interpreter"};
 }
 
 void Watch::before_statement() {
@@ -112,7 +134,7 @@ const Function& Watch::callee_for(const Function& function) {
   return entry->second ? *entry->second : function;
 }
 
-std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value> args) {
+std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value> args, Evaluator& evaluator) {
   const std::string_view name = builtin.name;
   const auto names_device = [](const Value& arg) { return arg.is_char() && known_text(arg) == "gpuArray"; };
   if (name == "gpuArray" || std::ranges::any_of(args, names_device)) unsupported("making a gpuArray", "");
@@ -122,12 +144,28 @@ std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value>
   }
   if (const std::optional<Value> result = in_kernel() ? std::nullopt : on_host_scalars(name, args))
     return Values{*result};
-  if (device_draws || (name != "rand" && name != "randn")) return {};
-  if (!draw || std::ranges::any_of(args, &Value::is_char))
+  const bool is_random = name == "rand" || name == "randn" || name == "randi" || name == "randperm";
+  if (device_draws || !is_random) return {};
+  return Values{random_numbers(builtin, args, evaluator)};
+}
+
+Value Watch::random_numbers(const Builtin& builtin, std::span<const Value> args, Evaluator& evaluator) {
+  const std::string name(builtin.name);
+  if (const FunctionPtr code = draw && name == "randi" ? host_.library_code(name) : nullptr)
+    return evaluator.call(Value::handle({.name = name, .code = code}), args, 1).front();
+  const bool permutes = name == "randperm" && in_kernel() && (args.size() == 1 || args.size() == 2);
+  if (!draw || std::ranges::any_of(args, &Value::is_char) || (name != "rand" && name != "randn" && !permutes))
     unsupported(fmt::format("this use of {}", name), "");
+  if (permutes) {
+    const Extent n = integer_argument(args.front(), "N of randperm");
+    const Extent m = integer_argument(args.back(), "M of randperm");
+    check(both(exact(Op::le, Extent::fixed(0), m), exact(Op::le, m, n)), "",
+          "randperm: M must be from 0 to N");
+    return shuffled(n, draw(Distribution::uniform, {Extent::fixed(1), m}));
+  }
   const Value model = call_builtin("zeros", {args.begin(), args.end()});
   note_operand(model);
-  return Values{draw(name == "rand" ? Distribution::uniform : Distribution::normal, model.shape())};
+  return draw(name == "rand" ? Distribution::uniform : Distribution::normal, model.shape());
 }
 
 }  // namespace weft::matlab

@@ -57,9 +57,12 @@ class Watch final : public Supervisor {
   void before_turn(const Statement& statement, const Extent& position, const Extent& count) override;
   std::optional<Value> operate(BinaryOp op, const Value& a, const Value& b) override;
   const Function& callee_for(const Function& function) override;
-  std::optional<Values> call(const Builtin& builtin, std::span<const Value> args) override;
+  std::optional<Values> call(const Builtin& builtin, std::span<const Value> args,
+                             Evaluator& evaluator) override;
 
  private:
+  [[nodiscard]] Value random_numbers(const Builtin& builtin, std::span<const Value> args,
+                                     Evaluator& evaluator);
   void note_operand(const Value& operand);
   void note_product(const Value& a, const Value& b);
   void note_large_work();

@@ -35,7 +35,8 @@ Values BuiltinCalls::call(const Builtin& builtin, std::span<const Value> args, i
   const Traits& traits = builtin.traits;
   const Context::Guard callbacks = context_.start_builtin();
   if (Supervisor* supervisor = context_.supervisor()) {
-    if (std::optional<Values> results = supervisor->call(builtin, args)) return std::move(*results);
+    if (std::optional<Values> results = supervisor->call(builtin, args, evaluator_))
+      return std::move(*results);
   }
   if (!context_.in_kernel() || args.empty()) return call_builtin(builtin, args, nargout, &evaluator_);
   if (chooses_whole_argument(builtin, args)) return {merged(truth(args[0]), args[1], args[2])};

@@ -24,7 +24,8 @@ class Supervisor {
   virtual const Function& callee_for(const Function& function) = 0;
   /// These give the results, if they take the place of the operator or the builtin.
   virtual std::optional<Value> operate(BinaryOp op, const Value& a, const Value& b) = 0;
-  virtual std::optional<Values> call(const Builtin& builtin, std::span<const Value> args) = 0;
+  virtual std::optional<Values> call(const Builtin& builtin, std::span<const Value> args,
+                                     Evaluator& evaluator) = 0;
 
   /// How many traced branches are open.
   int branches = 0;

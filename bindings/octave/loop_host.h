@@ -1,4 +1,5 @@
-// Octave's own generators, for compiled loops, which so draw the numbers that the interpreter would.
+// Octave as a compiled loop sees it. The loop draws from Octave's own generators, and so gets the numbers
+// that the interpreter would.
 #pragma once
 #include <octave/uint32NDArray.h>
 
@@ -9,10 +10,11 @@
 
 namespace weft::binding {
 
-class RandomStreams final : public matlab::Host {
+class LoopHost final : public matlab::Host {
  public:
   matlab::Value draw(matlab::Distribution distribution, std::int64_t count) override;
   void rewind() override;
+  matlab::FunctionPtr library_code(const std::string& name) override;
   void check_interrupt() override;
 
  private:

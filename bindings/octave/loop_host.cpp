@@ -1,4 +1,4 @@
-#include "random_streams.h"
+#include "loop_host.h"
 #include "for_clang_tidy.h"
 
 #include <octave/oct-rand.h>
@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "forwarder.h"
+#include "handles.h"
 #include "values.h"
 
 namespace weft::binding {
@@ -25,14 +27,14 @@ using octave::rand;
 
 }  // namespace
 
-matlab::Value RandomStreams::draw(matlab::Distribution distribution, std::int64_t count) {
+matlab::Value LoopHost::draw(matlab::Distribution distribution, std::int64_t count) {
   const auto number = static_cast<std::size_t>(distribution);
   const octave::unwind_action restore = use(number);
   if (!before_.at(number)) before_.at(number) = {rand::state(), rand::seed()};
   return to_value(rand::nd_array(dim_vector(count, 1)));
 }
 
-void RandomStreams::rewind() {
+void LoopHost::rewind() {
   for (std::size_t number = 0; number < before_.size(); ++number) {
     const std::optional<State> before = std::exchange(before_.at(number), std::nullopt);
     if (!before) continue;
@@ -48,6 +50,12 @@ void RandomStreams::rewind() {
   }
 }
 
-void RandomStreams::check_interrupt() { octave_quit(); }
+matlab::FunctionPtr LoopHost::library_code(const std::string& name) {
+  const octave_value function =
+      Forwarder::look_through(symbols().find_function(name, interpreter().get_top_scope()));
+  return function.is_user_function() ? code_of(function) : nullptr;
+}
+
+void LoopHost::check_interrupt() { octave_quit(); }
 
 }  // namespace weft::binding
