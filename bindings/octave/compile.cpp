@@ -142,7 +142,11 @@ class Replacements {
       if (evaluating == nullptr && callee != nullptr && callee->eval && callee->eval->text == "evalin")
         evaluating = callee;
     }
-    evaluating != nullptr ? warn_of_eval(own, *evaluating) : replace_loops(own);
+    if (evaluating != nullptr) {
+      warn_of_eval(own, *evaluating);
+    } else {
+      replace_loops(own);
+    }
     return &own;
   }
 

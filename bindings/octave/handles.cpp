@@ -83,7 +83,8 @@ matlab::Callee plain_callee(const octave_value& function) {
   if (code == nullptr) {
     const std::string name = own ? function.function_value()->name() : "";
     return {.code = matlab::find_builtin(name) != nullptr ? refusing(name) : nullptr,
-            .exists = function.is_defined() && !function.is_package()};
+            .exists = function.is_defined() && !function.is_package(),
+            .is_script = function.is_user_script()};
   }
   if (!own && !is_local(function) && matlab::find_builtin(code->canonical_name()) != nullptr)
     return {.exists = true};

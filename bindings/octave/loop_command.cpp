@@ -10,6 +10,7 @@
 #include "loop_host.h"
 #include "loop_variables.h"
 #include "matlab/compile/loop.h"
+#include "matlab/compile/placement.h"
 #include "runtime/observation.h"
 #include "values.h"
 
@@ -126,9 +127,14 @@ class Execution {
 
   matlab::Progress run_compiled(const Turns& turns) {
     LoopVariables variables(evaluator_, loop_.outline());
-    LoopHost host;
+    // Compiled code does not follow which results are gpuArrays, so one interpreted turn has to show that.
+    if (!has_interpreted_ && loop_.outline().replaces_outputs &&
+        std::ranges::any_of(variables.inputs(), matlab::has_gpu_array))
+      return {.is_blocked = true};
+    LoopHost host(variables);
     matlab::Progress progress = loop_.run(variables.inputs(), turns, host);
-    if (progress.turns > 0) variables.assign(std::exchange(progress.outputs, {}));
+    if (progress.turns > 0)
+      variables.assign(std::exchange(progress.outputs, {}), std::exchange(progress.globals, {}));
     return progress;
   }
 
@@ -139,6 +145,7 @@ class Execution {
   }
 
   bool interpret_body() {
+    has_interpreted_ = true;
     if (body_ != nullptr) body_->accept(evaluator_);
     octave_quit();
     evaluator_.continuing(0);
@@ -148,6 +155,7 @@ class Execution {
   octave::tree_evaluator& evaluator_;
   matlab::CompiledLoop& loop_;
   octave::tree_statement_list* body_;
+  bool has_interpreted_ = false;
 };
 
 }  // namespace

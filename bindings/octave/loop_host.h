@@ -6,12 +6,16 @@
 #include <array>
 #include <optional>
 
+#include "loop_variables.h"
 #include "matlab/compile/host.h"
 
 namespace weft::binding {
 
 class LoopHost final : public matlab::Host {
  public:
+  explicit LoopHost(LoopVariables& variables) : variables_(variables) {}
+
+  matlab::Global global(const std::string& name) override { return variables_.global(name); }
   matlab::Value draw(matlab::Distribution distribution, std::int64_t count) override;
   void rewind() override;
   matlab::FunctionPtr library_code(const std::string& name) override;
@@ -24,6 +28,7 @@ class LoopHost final : public matlab::Host {
     double seed;
   };
 
+  LoopVariables& variables_;
   /// For each distribution, its state before the first draw.
   std::array<std::optional<State>, 2> before_;
 };

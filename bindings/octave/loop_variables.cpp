@@ -9,7 +9,7 @@
 #include <cmath>
 
 #include "gpu_array.h"
-#include "matlab/compile/placement.h"
+#include "matlab/values/containers.h"
 #include "matlab/values/numeric.h"
 #include "values.h"
 
@@ -23,6 +23,8 @@ using matlab::Values;
 /// subscript may pick.
 constexpr int max_items = 256;
 constexpr int max_elements = 32;
+/// Compiled code would work on all the zeros of such a matrix.
+constexpr int max_diagonal = 32;
 
 /// The elements of a value, or of a struct's largest field.
 double elements_of(const octave_value& value) {
@@ -33,6 +35,15 @@ double elements_of(const octave_value& value) {
   for (auto field = fields.begin(); field != fields.end(); ++field)
     most = std::max(most, elements_of(fields.contents(field)));
   return most;
+}
+
+/// What an earlier value of a container had in the place of an item. It may be undefined.
+octave_value counterpart(const octave_value& before, const matlab::Container& now, std::size_t item) {
+  const auto element = static_cast<octave_idx_type>(item / matlab::width_of(now));
+  if (!(now.is_struct ? before.isstruct() : before.iscell()) || element >= before.numel()) return {};
+  const Cell items =
+      now.is_struct ? before.map_value().getfield(now.fields[item % now.fields.size()]) : before.cell_value();
+  return element < items.numel() ? items(element) : octave_value();
 }
 
 }  // namespace
@@ -63,11 +74,20 @@ LoopVariables::LoopVariables(octave::tree_evaluator& evaluator, const matlab::Ou
   }
 }
 
+matlab::Global LoopVariables::global(const std::string& name) {
+  int items_left = max_items;
+  return {name, import(evaluator_.global_varval(name), items_left), evaluator_.is_global(name)};
+}
+
 Value LoopVariables::import(const octave_value& value, int& items_left) {
   Value converted;
   const bool is_container = value.iscell() || value.isstruct();
   const octave_idx_type width = value.isstruct() ? value.nfields() : 1;
-  if (!is_container) {
+  if ((value.is_diag_matrix() || value.is_perm_matrix()) && value.rows() > max_diagonal) {
+    converted = Value::foreign("large diagonal or permutation matrix");
+  } else if (has_literal_backslash(value)) {
+    converted = Value::foreign("double-quoted string with a backslash");
+  } else if (!is_container) {
     converted = to_value(value);
   } else if (value.numel() > max_elements || value.numel() * width > items_left) {
     converted = Value::foreign(
@@ -92,46 +112,35 @@ Value LoopVariables::import(const octave_value& value, int& items_left) {
   return converted;
 }
 
-octave_value LoopVariables::exported(const Value& value, bool on_device) const {
+octave_value LoopVariables::exported(const Value& value, const octave_value& before) const {
   const auto original =
       std::ranges::find_if(originals_, [&](const auto& pair) { return pair.first.is(value); });
   if (original != originals_.end()) return original->second;
   if (value.is_cell() || value.is_struct()) {
     return container_to_octave(value, [&](const Value& item) {
-      return exported(item, on_device && !(item.is_array() && item.is_scalar()));
+      return exported(item, counterpart(before, value.container(), &item - value.container().items.data()));
     });
   }
-  if (!on_device || value.is_char()) return to_octave(value, Destination::host);
+  if (!is_gpu_array(before) || value.is_char()) return to_octave(value, Destination::host);
   const matlab::NodePtr& node = value.numeric().node;
   const bool is_elsewhere = node && node->device != nullptr && node->device != &Device::current().context();
   return is_elsewhere ? upload_if_possible(to_octave(value, Destination::host))
                       : to_octave(value, Destination::device);
 }
 
-matlab::NameSet LoopVariables::device_variables() const {
-  matlab::NameSet names;
-  for (std::size_t k = 0; k < inputs_.size(); ++k) {
-    if (matlab::has_gpu_array(inputs_[k])) names.insert(outline_.inputs[k]);
-  }
-  const auto is_on_device = [&](const std::string& name) { return names.contains(name); };
-  for (std::size_t known = 0; std::exchange(known, names.size()) != names.size();) {
-    for (const auto& [name, sources] : outline_.sources) {
-      if (std::ranges::any_of(sources, is_on_device)) names.insert(name);
-    }
-  }
-  return names;
-}
-
-void LoopVariables::assign(const Values& outputs) const {
-  const matlab::NameSet on_device = device_variables();
+void LoopVariables::assign(const Values& outputs, const std::vector<matlab::Global>& globals) const {
   std::vector<octave_value> values(outputs.size());
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     // The syntax tree has some variables of Weft's own.
     const std::string& name = outline_.outputs[k];
     if (outputs[k].is_defined() && octave::valid_identifier(name))
-      values[k] = exported(outputs[k], on_device.contains(name));
+      values[k] = exported(outputs[k], evaluator_.varval(name));
   }
-  for (std::size_t k = 0; k < values.size(); ++k) {
+  for (const matlab::Global& global : globals)
+    values.push_back(exported(global.value, evaluator_.global_varval(global.name)));
+  for (std::size_t k = 0; k < globals.size(); ++k)
+    evaluator_.global_assign(globals[k].name, values[outputs.size() + k]);
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
     if (values[k].is_defined()) evaluator_.assign(outline_.outputs[k], values[k]);
   }
 }

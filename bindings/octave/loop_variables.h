@@ -17,14 +17,14 @@ class LoopVariables {
   LoopVariables(octave::tree_evaluator& evaluator, const matlab::Outline& outline);
 
   [[nodiscard]] const matlab::Values& inputs() const { return inputs_; }
+  [[nodiscard]] matlab::Global global(const std::string& name);
   /// Assigns all the outputs or, if one cannot be converted, none.
-  void assign(const matlab::Values& outputs) const;
+  void assign(const matlab::Values& outputs, const std::vector<matlab::Global>& globals) const;
 
  private:
   [[nodiscard]] matlab::Value import(const octave_value& value, int& items_left);
-  [[nodiscard]] octave_value exported(const matlab::Value& value, bool on_device) const;
-  /// The variables that would be gpuArrays, or hold some, if the interpreter had run the loop.
-  [[nodiscard]] matlab::NameSet device_variables() const;
+  /// An array becomes a gpuArray if it takes the place of one in `before`.
+  [[nodiscard]] octave_value exported(const matlab::Value& value, const octave_value& before) const;
 
   octave::tree_evaluator& evaluator_;
   const matlab::Outline& outline_;

@@ -164,6 +164,7 @@ class Converter {
     } else if (auto* literal = as<octave::tree_constant>(node)) {
       expr.kind = literal->value().isnull() ? null : constant;
       expr.value = constant_of(literal->value());
+      if (has_literal_backslash(literal->value())) expr.text = "a double-quoted string with a backslash";
     } else if (auto* indexing = as<octave::tree_index_expression>(node)) {
       expr.kind = index;
       expr.operands = expressions({indexing->expression()});
@@ -295,7 +296,6 @@ std::vector<octave::tree_statement_list*> blocks_in(octave::tree_command& comman
   } else if (auto* guard = as<octave::tree_unwind_protect_command>(command)) {
     blocks = {guard->body(), guard->cleanup()};
   }
-  std::erase(blocks, nullptr);
   return blocks;
 }
 

@@ -14,7 +14,7 @@ namespace weft::binding {
 /// Everything but `scope`. Constructs that no kernel can run become `unsupported` nodes.
 [[nodiscard]] matlab::Function convert_function(octave_user_function& code);
 
-/// The lists of statements that lie directly inside a command.
+/// The lists of statements that lie directly inside a command. An empty one may be null.
 [[nodiscard]] std::vector<octave::tree_statement_list*> blocks_in(octave::tree_command& command);
 
 }  // namespace weft::binding

@@ -194,6 +194,13 @@ octave_value to_octave(const Value& value, Destination destination) {
                 value.class_name());
 }
 
+bool has_literal_backslash(const octave_value& value) {
+  if (!value.is_dq_string()) return false;
+  const charNDArray text = value.char_array_value();
+  return std::string_view(text.data(), static_cast<std::size_t>(text.numel())).find('\\') !=
+         std::string_view::npos;
+}
+
 bool fits_device(const octave_value& value) { return type_of(value).has_value(); }
 
 octave_value gather(const octave_value& value) {

@@ -26,6 +26,8 @@ enum class Destination : std::uint8_t {
 [[nodiscard]] octave_value container_to_octave(
     const matlab::Value& value, const std::function<octave_value(const matlab::Value&)>& convert);
 
+/// Whether it is a double-quoted string with a backslash, which formats do not take for an escape.
+[[nodiscard]] bool has_literal_backslash(const octave_value& value);
 /// Whether a gpuArray can hold it.
 [[nodiscard]] bool fits_device(const octave_value& value);
 /// A gpuArray's values, or any other value itself.

@@ -169,6 +169,63 @@
 %! assert_has(checked(@with_global, 1000), 'native code');
 %! clear -global counted
 
+%!function y = objective(x)
+%!  global calls scale
+%!  calls += x > 0.5;
+%!  y = scale * x;
+%!endfunction
+%!function [y, count] = evaluations(x)
+%!  global calls scale
+%!  [calls, scale, y] = deal(0, 2, x);
+%!  parfor k = 1:numel(x)
+%!    y(k) = objective(x(k));
+%!  end
+%!  while calls < 2000
+%!    scale = objective(0.75) + 1;
+%!  end
+%!  count = [calls, scale];
+%!endfunction
+%!test  % a loop and its functions share their global variables
+%! became = checked(@evaluations, rand(1, 500));
+%! assert_has(became, 'native code, in order because assigning to a global variable');
+%! assert(isempty(strfind(became, 'interpreted')));
+%! clear -global calls scale
+
+%!function [x, s, found, after] = corners(g)
+%!  rand('state', 1);
+%!  [x, found] = deal(zeros(1, 5), false);
+%!  s = struct('g', g, 'sum', 0, 'n', [0 0]);
+%!  for k = 1:2000
+%!    x(ceil(5 * rand())) = rand();
+%!  end
+%!  for k = 1:2000
+%!    found = found || endless_after(k, 5);
+%!  end
+%!  for k = 1:2000
+%!    last = numel(sprintf("a\\n")) + k;
+%!  end
+%!  for k = 1:2000
+%!    s.sum = s.sum + s.g(1);
+%!    s.n = s.n + numel(g);
+%!  end
+%!  after = {feval('eval', 'last'), class(s.sum), class(s.n)};
+%!  s = cellfun(@gather, struct2cell(s), 'UniformOutput', false);
+%!endfunction
+%!function is_found = endless_after(k, last)
+%!  while k > last, end
+%!  is_found = k == last;
+%!endfunction
+%!test  % subscripts come before the right side, || spares its terms, and strings and gpuArrays stay what they are
+%! g = gpuArray([1 2]);
+%! assert(nthargout(1:4, weft.compile(@() corners(g))), nthargout(1:4, @corners, g));
+
+%!function x = inverses(n)
+%!  for k = 1:n
+%!    x = inv([1 1; 1 1 + (k ~= 900)]);
+%!  end
+%!endfunction
+%!warning <singular> feval(weft.compile(@inverses), 1000);
+
 %!function out = over_others()
 %!  out = {};
 %!  for c = {1, 'two'; 3, 4}, out{end + 1} = c; end

@@ -39,8 +39,8 @@ std::optional<std::vector<Lookup>> lookups_of(Callees callees, std::vector<Funct
     if (scope == nullptr) continue;
     for (auto entry = callees.lower_bound({scope, ""}); entry != callees.end() && entry->first.first == scope;
          entry = callees.erase(entry)) {
-      const auto& [code, exists] = entry->second;
-      lookups.push_back({caller, entry->first.second, exists, std::nullopt});
+      const FunctionPtr& code = entry->second.code;
+      lookups.push_back({caller, entry->first.second, entry->second.exists, std::nullopt});
       if (!code) continue;
       lookups.back().code = code;
       functions.push_back(code);

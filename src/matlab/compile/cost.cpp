@@ -23,6 +23,7 @@ Weight weigh(const Block& block, const Function& function, Weights& known) {
   Weight weight;
   const auto add_statement = [&](const Statement& statement, int loops) {
     const double turns = std::pow(assumed_turns, std::min(loops, 3));
+    weight.has_loops |= loops > 0;
     for_each_own_expr(statement, [&](const Expr& expr) {
       weight.nodes += 1;
       weight.time += turns * (expr.kind == Expr::Kind::index ? subscript_time : node_time);
@@ -31,9 +32,11 @@ Weight weigh(const Block& block, const Function& function, Weights& known) {
       // Most of a library function handles other arguments. A recursive call finds the weight still at 0.
       if (!callee->stock && known.try_emplace(callee).second) {
         known[callee] = weigh(callee->body, *callee, known);
-        if (calls_itself(*callee)) known[callee].time *= assumed_turns;
+        if (calls_itself(*callee))
+          known[callee] = {known[callee].nodes, known[callee].time * assumed_turns, true};
       }
       weight.nodes += known[callee].nodes;
+      weight.has_loops |= known[callee].has_loops;
       weight.time += turns * (call_time + known[callee].time);
     });
   };

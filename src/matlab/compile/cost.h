@@ -12,6 +12,7 @@ struct Weight {
   double nodes = 0;
   /// The time that the host's interpreter takes on scalars, with a guess at the length of each inner loop.
   double time = 0;
+  bool has_loops = false;
 };
 
 /// What a loop's variables add to its costs.
@@ -30,6 +31,8 @@ struct Footprint {
 
 /// The time to trace and launch code, and to copy so many bytes of its variables in and out.
 [[nodiscard]] double overhead_of(const Weight& weight, double bytes);
+/// Of so many statements, as often as each was traced.
+[[nodiscard]] inline double time_to_trace(double count) { return 10 * count; }
 /// The host's time for so many statements of the usual length.
 [[nodiscard]] inline double time_for_statements(double count) { return 3 * count; }
 /// The time that a turn's arrays surely add to its weight in the host, and the time that they may add.

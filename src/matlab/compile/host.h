@@ -2,7 +2,7 @@
 #pragma once
 #include <cstdint>
 
-#include "matlab/values/value.h"
+#include "matlab/interpreter/frames.h"
 
 namespace weft::matlab {
 
@@ -16,6 +16,8 @@ class Host {
   virtual void rewind() = 0;
   /// The host's own code for one of its library functions, or null if it has none in MATLAB's language.
   [[nodiscard]] virtual FunctionPtr library_code(const std::string& name) = 0;
+  /// Its value is undefined if there is no such variable.
+  [[nodiscard]] virtual Global global(const std::string& name) = 0;
   /// Throws the host's exception if the user has pressed Ctrl-C.
   virtual void check_interrupt() = 0;
 

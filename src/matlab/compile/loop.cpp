@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "array/explain/recorder.h"
 #include "matlab/arrayfun/arrayfun.h"
@@ -21,7 +22,9 @@
 namespace weft::matlab {
 namespace {
 
-constexpr const char* too_short = "the loop is too short to gain from compiled code";
+constexpr const char* too_short =
+    "too few turns were left to gain from compiled code, or the first had to show which results are "
+    "gpuArrays";
 constexpr std::size_t max_levels = 4;
 
 /// A loop whose code keeps changing with its variables pays for each further compilation.
@@ -32,10 +35,28 @@ constexpr double least_draws = 4096;
 constexpr double usual_draws = 1 << 20;
 constexpr double most_draws = 1 << 26;
 
-Progress progress_of(Values outputs, std::int64_t last_turn) {
-  const auto ending = static_cast<Ending>(static_cast<int>(operand(outputs.back()).item<double>()));
+/// The outline's results are followed by the globals.
+Progress progress_of(Values outputs, const Lessons& lessons, std::int64_t last_turn) {
+  Progress progress{.turns = last_turn + 1};
+  for (const std::string& name : lessons.globals | std::views::reverse) {
+    progress.globals.push_back({name, outputs.back()});
+    outputs.pop_back();
+  }
+  progress.ending = static_cast<Ending>(static_cast<int>(operand(outputs.back()).item<double>()));
   outputs.pop_back();
-  return {last_turn + 1, std::move(outputs), ending};
+  progress.outputs = std::move(outputs);
+  return progress;
+}
+
+template <class Attempt>
+auto with_all_globals(Host& host, const Attempt& attempt) {
+  while (true) {
+    try {
+      return attempt();
+    } catch (const FoundGlobal&) {
+      host.rewind();
+    }
+  }
 }
 
 }  // namespace
@@ -97,8 +118,8 @@ std::optional<Progress> CompiledLoop::try_in_parallel(const Values& inputs, cons
   if (history_.is_serial || turns.columns.is_defined()) return {};
   for (const ParallelForm& form : forms_) {
     try {
-      std::optional<ParallelResult> result =
-          run_in_parallel(outline_, form, inputs, turns, host, history_.lessons);
+      std::optional<ParallelResult> result = with_all_globals(
+          host, [&] { return run_in_parallel(outline_, form, inputs, turns, host, history_.lessons); });
       why_serial_ = "its turns are too few or too small to share out";
       if (!result) continue;
       became_ = fmt::format("a kernel with an element for each {}", fmt::join(form.counters, " and "));
@@ -126,13 +147,14 @@ Progress CompiledLoop::run_natively(Values args, Turns turns, Host& host) {
     args.back() = turns.value();
     SerialRun serial(host, history_.lessons, std::llround(pool));
     serial.watch.loop = &outline_.loop();
+    serial.watch.has_inner_loops = outline_.weight.has_loops;
     serial.watch.has_gpu_arrays = std::ranges::any_of(args, has_gpu_array);
     serial.watch.deserves_kernel = [&](const Statement& parfor, std::int64_t count) {
       return static_cast<double>(count) * weight_of(parfor.body, *home_).time > 1e5;
     };
     try {
       Values outputs = serial.run(*outline_.function, args);
-      Progress progress = progress_of(std::move(outputs), serial.turn());
+      Progress progress = progress_of(std::move(outputs), history_.lessons, serial.turn());
       progress.spared = time_for_statements(serial.statements()) +
                         static_cast<double>(progress.turns) * least_time_for(footprint_);
       // A `while` loop that soon ends should not draw a million numbers each time.
@@ -156,17 +178,19 @@ Progress CompiledLoop::run_on_arrays(Values args, const Turns& turns, Host& host
   Watch watch(host, history_.lessons);
   watch.has_gpu_arrays = std::ranges::any_of(args, has_gpu_array);
   watch.loop = &outline_.loop();
+  watch.has_inner_loops = outline_.weight.has_loops;
   watch.on_turn = [&](const Extent& position) { reached_ = position.known(); };
   watch.draw = [&](Distribution distribution, const Extents& shape) {
     return detail::with_shape(host.draw(distribution, count_of(shape).known()).array(), shape);
   };
+  const std::vector<Global> globals = watch.globals();
   args = on_current_device(args);
   args.back() = turns.value();
-  Values outputs =
-      Interpreter(history_.lessons.callees, nullptr, run_mapper, &watch).outputs_of(*outline_.function, args);
+  Values outputs = Interpreter(history_.lessons.callees, nullptr, run_mapper, &watch)
+                       .outputs_of(*outline_.function, args, globals);
   watch.restart();
-  for (const Value& output : outputs) require_returnable(output, args);
-  Progress progress = progress_of(std::move(outputs), reached_);
+  for (const Value& output : outputs) require_returnable(output, args, globals);
+  Progress progress = progress_of(std::move(outputs), history_.lessons, reached_);
   progress.spared = static_cast<double>(progress.turns) * time_of_turn();
   return progress;
 }
@@ -196,7 +220,7 @@ Progress CompiledLoop::run_to_obstacle(const Values& inputs, Turns turns, Host& 
   const frontend::Assumptions before = history_.lessons.assumptions;
   for (const bool is_rerun : {false, true}) {
     try {
-      Progress progress = run_in_order(inputs, turns, host);
+      Progress progress = with_all_globals(host, [&] { return run_in_order(inputs, turns, host); });
       progress.is_blocked = is_rerun;
       if (is_rerun) history_.period = std::max(history_.period.value_or(0), progress.turns);
       // The turn that should have needed the interpreter did not.
@@ -219,6 +243,10 @@ Progress CompiledLoop::run_to_obstacle(const Values& inputs, Turns turns, Host& 
 Progress CompiledLoop::run(const Values& inputs, const Turns& turns, Host& host) {
   const experimental::Counters counters;
   const runtime::Stopwatch stopwatch;
+  // The interpreter may have changed what names mean.
+  history_.lessons.callees.clear();
+  history_.lessons.substitutes.clear();
+  const std::int64_t traced_before = history_.lessons.traced;
   std::optional<Progress> parallel = try_in_parallel(inputs, turns, host);
   const bool is_on_device = parallel.has_value();
   Progress progress = parallel ? std::move(*parallel) : run_to_obstacle(inputs, turns, host);
@@ -227,9 +255,11 @@ Progress CompiledLoop::run(const Values& inputs, const Turns& turns, Host& host)
   history_.compilations += on_arrays ? 0 : counters.compilations();
   const bool keeps_compiling =
       !on_arrays && history_.compilations > free_compilations && counters.compilations() > 0;
-  backoff_.note_attempt(
-      overhead_of(outline_.weight, footprint_.bytes) + (keeps_compiling ? compilation_time : 0),
-      progress.spared);
+  // The library's functions may be far longer than the loop's text suggests.
+  const double tracing = time_to_trace(static_cast<double>(history_.lessons.traced - traced_before));
+  backoff_.note_attempt(std::max(overhead_of(outline_.weight, footprint_.bytes), tracing) +
+                            (keeps_compiling ? compilation_time : 0),
+                        progress.spared);
   if (logging("loops")) {
     log_line("loops", fmt::format("{}:{}: {} turns in {:.2f} ms as {}{}", home_->name, outline_.loop().line,
                                   progress.turns, 1e3 * stopwatch.seconds(), became_,

@@ -24,6 +24,8 @@ struct Progress {
   std::int64_t turns = 0;
   /// The outline's. One that is undefined has not been set.
   Values outputs{};
+  /// The global variables that its functions may have changed.
+  std::vector<Global> globals{};
   Ending ending = Ending::out_of_turns;
   /// The host must interpret the next turn.
   bool is_blocked = false;
@@ -37,7 +39,7 @@ class CompiledLoop {
   CompiledLoop(FunctionPtr home, const Statement& loop);
 
   [[nodiscard]] const Outline& outline() const { return outline_; }
-  /// Forgets what may not hold in a new call of the compiled function, such as what names mean.
+  /// Forgets what may not hold in a new call of the compiled function.
   void start_call();
 
   /// Whether the host should go on interpreting, without asking `is_worth_running`.

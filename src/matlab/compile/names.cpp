@@ -1,4 +1,5 @@
 #include "matlab/compile/names.h"
+#include "matlab/values/known.h"
 
 #include <algorithm>
 
@@ -16,6 +17,27 @@ Names::Names(const Function& function) : function_(&function), variables_(assign
 FunctionPtr Names::code_of(const std::string& name) const {
   return name.empty() || is_variable(name) || !function_->scope ? nullptr
                                                                 : function_->scope->resolve(name).code;
+}
+
+bool Names::may_run_script(const Statement& statement) const {
+  if (statement.kind != Statement::Kind::expression) return false;
+  const Expr& expr = statement.expressions[0];
+  const std::string name = head_of(expr);
+  if (name.empty() || is_variable(name) || (!expr.steps.empty() && !expr.steps[0].arguments.empty()))
+    return false;
+  const Callee callee = function_->scope->resolve(name);
+  return callee.is_script || !callee.exists;
+}
+
+bool Names::may_read_by_name(const Expr& expr) const {
+  static const NameSet readers{"eval",       "evalc",    "evalin", "exist",    "input",  "inputname",
+                               "isvariable", "keyboard", "run",    "str2func", "source", "save",
+                               "type",       "which",    "who",    "whos"};
+  // A string may name one for feval or cellfun.
+  if (expr.kind == Expr::Kind::constant)
+    return expr.value->is_char() && readers.contains(known_text(*expr.value).value_or(""));
+  return (expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::handle) && readers.contains(expr.text) &&
+         !is_variable(expr.text);
 }
 
 bool Names::calls(const Expr& expr, std::initializer_list<std::string_view> builtins) const {

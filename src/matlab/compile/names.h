@@ -15,6 +15,10 @@ class Names {
   [[nodiscard]] bool is_variable(const std::string& name) const { return variables_.contains(name); }
   /// Null unless the name calls a function that has a syntax tree.
   [[nodiscard]] FunctionPtr code_of(const std::string& name) const;
+  /// Whether a statement may run a script, or an expression may reach a variable through its name in a
+  /// string.
+  [[nodiscard]] bool may_run_script(const Statement& statement) const;
+  [[nodiscard]] bool may_read_by_name(const Expr& expr) const;
   /// Whether the expression is `f(...)`, where f is one of these builtins.
   [[nodiscard]] bool calls(const Expr& expr, std::initializer_list<std::string_view> builtins) const;
   /// The variable in `numel(x)` and the like, which read no element. Otherwise null.

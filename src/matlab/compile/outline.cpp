@@ -18,16 +18,13 @@ bool is_declaration(const Statement& statement) {
 
 /// Whether the function's variables may be read in ways that liveness analysis does not follow.
 bool hides_reads(const Function& function, const Names& names) {
-  bool hides = function.encloses || function.depth > 0 ||
-               find_mention(function.body, {"who", "whos", "save", "isvariable", "keyboard", "input", "run",
-                                            "source", "inputname"}) != nullptr;
+  bool hides = function.encloses || function.depth > 0;
   const auto inspect = [&](const Statement& statement, int /*loops*/) {
-    hides = hides || (statement.kind == StatementKind::unsupported && !is_declaration(statement));
-    for_each_own_expr(statement, [&](const Expr& expr) { hides |= expr.kind == Expr::Kind::unsupported; });
-    // A name that stands alone may run a script.
-    const bool is_bare =
-        statement.kind == StatementKind::expression && statement.expressions[0].kind == Expr::Kind::name;
-    hides = hides || (is_bare && !names.is_variable(statement.expressions[0].text));
+    hides = hides || (statement.kind == StatementKind::unsupported && !is_declaration(statement)) ||
+            names.may_run_script(statement);
+    for_each_own_expr(statement, [&](const Expr& expr) {
+      hides |= expr.kind == Expr::Kind::unsupported || names.may_read_by_name(expr);
+    });
   };
   for_each_statement(function.body, inspect);
   return hides;
@@ -106,19 +103,6 @@ std::map<std::string, Outline::Uses> count_uses(const Block& block, const Names&
   return uses;
 }
 
-/// The names whose elements reach an expression's value on the device.
-void add_sources(const Expr& source, const Names& names, NameSet& sources) {
-  std::map<std::string, int> uses;
-  for (const std::string& mention : mentions_in(source)) ++uses[mention];
-  for_each_part(source, [&](const Expr& part) {
-    if (names.measured_by(part) == nullptr && !names.calls(part, {"gather"})) return;
-    for (const std::string& mention : mentions_in(part)) --uses[mention];
-  });
-  for (const auto& [mention, count] : uses) {
-    if (count > 0) sources.insert(mention);
-  }
-}
-
 }  // namespace
 
 Outline outline_loop(const Function& home, const Statement& loop) {
@@ -131,14 +115,12 @@ Outline outline_loop(const Function& home, const Statement& loop) {
                   .outputs = {live.between_turns.begin(), live.between_turns.end()},
                   .read_after = live.after,
                   .weight = weight_of(counted[0].body, home),
-                  .uses = count_uses(counted[0].body, names),
-                  .sources = {}};
+                  .uses = count_uses(counted[0].body, names)};
   std::ranges::copy_if(names_in(counted), std::back_inserter(outline.inputs),
                        [](const std::string& text) { return !text.starts_with('#'); });
-  for_each_assignment(counted, [&](const Expr& target, const Expr& source) {
-    // After `host(k) = g`, the array is still the host's.
-    if (target.steps.empty() || target.steps.back().kind != Step::Kind::paren)
-      add_sources(source, names, outline.sources[head_of(target)]);
+  for_each_assignment(counted[0].body, [&](const Expr& target, const Expr& /*source*/) {
+    const bool is_whole = target.steps.empty() || target.steps.back().kind != Step::Kind::paren;
+    outline.replaces_outputs |= is_whole && live.between_turns.contains(head_of(target));
   });
 
   std::vector<std::string> parameters = outline.inputs;

@@ -50,8 +50,8 @@ struct Outline {
     int elements = 0;
   };
   std::map<std::string, Uses> uses;
-  /// For each variable that is assigned as a whole, the names that it is computed from.
-  std::map<std::string, NameSet> sources;
+  /// Whether it assigns an output, or a field of one, as a whole.
+  bool replaces_outputs = false;
 
   /// The function's `for`.
   [[nodiscard]] const Statement& loop() const { return function->body.back(); }

@@ -77,7 +77,7 @@ class Grid {
   }
 
   /// Gives each slice, and then each term and its flag, for all turns. The grid's axes come last.
-  std::vector<Array> map(Watch& watch, Lessons& lessons) {
+  std::vector<Array> map(Watch& watch, Lessons& lessons, std::span<const Global> globals) {
     std::vector<Operand> counters;
     for (std::size_t level = 0; level < levels_.size(); ++level) {
       Extents shape(levels_.size(), Extent::fixed(1));
@@ -89,7 +89,7 @@ class Grid {
       Session session(detail::Trace::active(), lessons.assumptions);
       Interpreter interpreter(lessons.callees, &session, run_mapper, &watch);
       watch.restart();
-      std::vector<Array> results = trace_turn(interpreter, values);
+      std::vector<Array> results = trace_turn(interpreter, values, globals);
       watch.restart();
       return results;
     };
@@ -141,7 +141,7 @@ class Grid {
     }
     args.push_back(Turns{.count = count.known()}.value());
     const Values totals = SerialRun(host, lessons, 0).run(*form_.combine, args);
-    for (std::size_t k = 0; k < totals.size(); ++k) variable(form_.reductions[k].name) = totals[k];
+    for (std::size_t k = 0; k < form_.reductions.size(); ++k) variable(form_.reductions[k].name) = totals[k];
   }
 
   Value& variable(const std::string& name) { return inputs_[position_of(name)]; }
@@ -151,7 +151,8 @@ class Grid {
     return static_cast<std::size_t>(std::ranges::find(outline_.inputs, name) - outline_.inputs.begin());
   }
 
-  std::vector<Array> trace_turn(Interpreter& interpreter, std::span<const Array> counters) {
+  std::vector<Array> trace_turn(Interpreter& interpreter, std::span<const Array> counters,
+                                std::span<const Global> globals) {
     Values args = inputs_;
     for (std::size_t level = 0; level < counters.size(); ++level)
       args[position_of(form_.counters[level])] = counters[level];
@@ -165,7 +166,7 @@ class Grid {
       }
       args.push_back(index(variable(sliced.name), subscripts, sliced.name));
     }
-    const Values outputs = interpreter.outputs_of(*form_.turn, args);
+    const Values outputs = interpreter.outputs_of(*form_.turn, args, globals);
 
     std::vector<Array> results;
     for (const SlicedVariable& sliced : form_.sliced) {
@@ -217,11 +218,19 @@ std::optional<ParallelResult> run_in_parallel(const Outline& outline, const Para
   const Values placed = on_current_device(inputs);
   Watch watch(host, lessons);
   watch.has_gpu_arrays = std::ranges::any_of(inputs, has_gpu_array);
+  std::vector<Global> globals = watch.globals();
+  for (Global& global : globals) {
+    if (std::ranges::count(outline.outputs, global.name) > 0)
+      throw Abandoned{fmt::format("it assigns the global variable '{}'", global.name)};
+    global.is_declared = false;
+    global.is_read_only = true;
+  }
 
   std::vector<Turns> levels{turns};
   double inner = 1;
   for (const Value& range :
-       Interpreter(lessons.callees, nullptr, run_mapper, &watch).outputs_of(*form.ranges, placed)) {
+       Interpreter(lessons.callees, nullptr, run_mapper, &watch).outputs_of(*form.ranges, placed, globals)) {
+    if (levels.size() == form.counters.size()) break;
     const std::optional<Turns> level = as_turns(range);
     if (!level) return {};
     levels.push_back(*level);
@@ -247,7 +256,7 @@ std::optional<ParallelResult> run_in_parallel(const Outline& outline, const Para
   {
     std::optional<SeededByHost> seeded;
     if (is_parfor) seeded.emplace(host);
-    results = grid.map(watch, lessons);
+    results = grid.map(watch, lessons, globals);
   }
   for (std::size_t k = 0; k < form.sliced.size(); ++k) grid.merge(k, results[k]);
   if (has_terms) grid.reduce(std::span(results).subspan(form.sliced.size()), host, lessons);

@@ -72,8 +72,9 @@ class Hoister {
         Expr& expr = statement.expressions[0];
         if (expr.kind != ExprKind::assign && expr.kind != ExprKind::update) throw Unsuitable{};
         Expr& value = expr.operands.back();
-        expr.kind == ExprKind::assign&& is_call(value) && !statement.prints ? hoist_parts(value, result)
-                                                                            : hoist(value, result);
+        const bool is_alone = is_call(value) && !statement.prints && expr.kind == ExprKind::assign;
+        if (is_alone) hoist_parts(value, result);
+        if (!is_alone) hoist(value, result);
       } else if (statement.kind == Kind::if_) {
         if (statement.clauses[0].test) hoist(*statement.clauses[0].test, result);
       } else if (statement.kind == Kind::for_) {

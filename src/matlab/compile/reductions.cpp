@@ -73,14 +73,16 @@ Statement combination(const std::string& variable, const std::string& family, co
 
 }  // namespace
 
-std::optional<Reduction> split_reduction(Block& body, const std::string& variable, bool may_reorder,
+std::optional<Reduction> split_reduction(Block& body, const std::string& variable, bool is_parfor,
                                          const Names& names) {
   std::vector<Update> updates;
   std::size_t mentions = 0;
   bool repeats = false;
   for_each_statement(body, [&](Statement& statement, int loops) {
     std::optional<Update> update = as_update(statement, variable, names);
-    if (!update) return;
+    // The terms of `found = found || f(k)` would all be computed, though one of them might never end.
+    const Expr::Kind kind = update ? statement.expressions[0].operands[1].kind : Expr::Kind::constant;
+    if (!update || (!is_parfor && (kind == Expr::Kind::and_then || kind == Expr::Kind::or_else))) return;
     repeats = repeats || loops > 0 || !updates.empty();
     mentions += update->mentions.size();
     updates.push_back(std::move(*update));
@@ -104,7 +106,7 @@ std::optional<Reduction> split_reduction(Block& body, const std::string& variabl
 
   const std::string family = updates[0].family;
   const bool rounds = family == "+" || family == "*";
-  if (family.empty() || (rounds && !may_reorder) ||
+  if (family.empty() || (rounds && !is_parfor) ||
       std::ranges::count(updates, family, &Update::family) != std::ssize(updates))
     return {};
   for (const Update& update : updates) {

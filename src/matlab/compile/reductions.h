@@ -18,8 +18,8 @@ struct Reduction {
 };
 
 /// If the variable is a reduction, makes the body assign `term_of(variable)` in its place. A turn with
-/// several terms changes the order of a sum or a product, which needs `may_reorder`.
+/// several terms changes the order of a sum or a product, which only a parfor allows.
 [[nodiscard]] std::optional<Reduction> split_reduction(Block& body, const std::string& variable,
-                                                       bool may_reorder, const Names& names);
+                                                       bool is_parfor, const Names& names);
 
 }  // namespace weft::matlab

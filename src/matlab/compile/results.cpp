@@ -118,14 +118,16 @@ Reader store_result(Trace& trace, const Value& value, std::int64_t room) {
   return [value] { return value; };
 }
 
-void require_returnable(const Value& value, const Values& inputs) {
+void require_returnable(const Value& value, const Values& inputs, std::span<const Global> globals) {
   if (const MaybeUnset* maybe_unset = value.maybe_unset())
-    return require_returnable(maybe_unset->value, inputs);
+    return require_returnable(maybe_unset->value, inputs, globals);
   if (const Variant* variant = value.variant()) {
-    for (const Case& each : variant->cases) require_returnable(each.value, inputs);
+    for (const Case& each : variant->cases) require_returnable(each.value, inputs, globals);
   } else if (value.is_cell() || value.is_struct()) {
-    for (const Value& item : value.container().items) require_returnable(item, inputs);
-  } else if (value.is_defined() && !value.is_array() && !contains(inputs, value)) {
+    for (const Value& item : value.container().items) require_returnable(item, inputs, globals);
+  } else if (value.is_defined() && !value.is_array() && !contains(inputs, value) &&
+             std::ranges::none_of(globals,
+                                  [&](const Global& global) { return contains({global.value}, value); })) {
     value.require_usable();
     unsupported("making a function handle that outlives the turn", "make it before the loop");
   }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "array/trace.h"
-#include "matlab/values/value.h"
+#include "matlab/interpreter/frames.h"
 
 namespace weft::matlab {
 
@@ -24,6 +24,6 @@ using Reader = std::function<Value()>;
 
 /// Refuses a value with a handle or a foreign value in it, unless that is unchanged from one of `inputs`. The
 /// host can only be given its own objects back.
-void require_returnable(const Value& value, const Values& inputs);
+void require_returnable(const Value& value, const Values& inputs, std::span<const Global> globals);
 
 }  // namespace weft::matlab

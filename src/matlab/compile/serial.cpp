@@ -41,6 +41,7 @@ Array SerialRun::draw(Distribution distribution, ir::Value used, const Extents& 
 }
 
 Values SerialRun::attempt(const Function& function, const Values& args) {
+  const std::vector<Global> globals = watch.globals();
   std::vector<Reader> readers;
   std::array<std::function<std::int64_t()>, 2> used_counts;
   std::function<std::int64_t()> statements;
@@ -62,8 +63,8 @@ Values SerialRun::attempt(const Function& function, const Values& args) {
     };
     Session session(trace, lessons_.assumptions);
     Interpreter interpreter(lessons_.callees, &session, run_mapper, &watch);
-    for (const Value& output : interpreter.outputs_of(function, args)) {
-      require_returnable(output, args);
+    for (const Value& output : interpreter.outputs_of(function, args, globals)) {
+      require_returnable(output, args, globals);
       readers.push_back(store_result(trace, output, lessons_.room));
     }
     for (std::size_t k = 0; k < used.size(); ++k) {

@@ -18,7 +18,7 @@ class SerialRun {
   SerialRun(Host& host, Lessons& lessons, std::int64_t pool)
       : watch(host, lessons), host_(host), lessons_(lessons), pool_(pool) {}
 
-  /// Returns the function's outputs. It runs on the serial device.
+  /// Returns the function's outputs, and then the globals. It runs on the serial device.
   [[nodiscard]] Values run(const Function& function, const Values& args);
 
   /// The turn of `watch.loop` that the kernel last started, even if it then failed.

@@ -6,8 +6,10 @@
 #include "array/trace.h"
 #include "matlab/builtins/evaluator.h"
 #include "matlab/compile/host_math.h"
+#include "matlab/compile/placement.h"
 #include "matlab/compile/recursion.h"
 #include "matlab/operators/arguments.h"
+#include "matlab/operators/operators.h"
 #include "matlab/values/checks.h"
 #include "matlab/values/known.h"
 #include "matlab/values/scalars.h"
@@ -77,16 +79,38 @@ void Watch::require_no_device_draws() const {
   throw Abandoned{"it would draw other random numbers than the interpreter"};
 }
 
+std::vector<Global> Watch::globals() const {
+  std::vector<Global> globals;
+  for (const std::string& name : lessons_.globals) {
+    Global& global = globals.emplace_back(host_.global(name));
+    if (!global.value.is_defined())
+      throw Abandoned{fmt::format("the global variable '{}' does not exist yet", name)};
+    global.value = on_current_device({global.value}).front();
+  }
+  return globals;
+}
+
+void Watch::lacks_global(const std::string& name) {
+  lessons_.globals.push_back(name);
+  throw FoundGlobal{};
+}
+
 void Watch::before_statement() {
   host_.check_interrupt();
   require_no_device_draws();
   ++statements_;
   if (on_statement) on_statement();
   const detail::Trace* trace = detail::Trace::current();
+  lessons_.traced += trace != nullptr ? 1 : 0;
   if (trace == nullptr && statements_ > max_small_statements)
     throw Abandoned{"it mixes work on large arrays with long runs of small statements"};
   if (trace != nullptr && (statements_ > max_traced_statements || trace->kernel.size() > max_instructions))
-    throw Abandoned{"with its functions written out it is too long to compile, as a recursion is"};
+    throw Abandoned{located("with its functions written out it is too long to compile",
+                            detail::Operation::current().site)};
+}
+
+void Watch::before_copy(const Value& value) {
+  if (!has_inner_loops) note_operand(value);
 }
 
 void Watch::before_turn(const Statement& statement, const Extent& position, const Extent& count) {
@@ -108,6 +132,7 @@ void Watch::note_operand(const Value& operand) {
 }
 
 void Watch::note_product(const Value& a, const Value& b) {
+  if (!a.is_array() || !b.is_array() || a.is_scalar() || b.is_scalar()) return;
   const Extent columns = Extent::combine(Op::max, b.shape()[1], Extent::fixed(1));
   // A product with a vector reads each number once, as element-wise work does.
   if (columns.is(1) || a.shape()[0].is(1)) return;
@@ -120,8 +145,9 @@ void Watch::note_product(const Value& a, const Value& b) {
 std::optional<Value> Watch::operate(BinaryOp op, const Value& a, const Value& b) {
   note_operand(a);
   note_operand(b);
-  if (is_matrix_operator(op) && a.is_array() && b.is_array() && !a.is_scalar() && !b.is_scalar())
-    note_product(a, b);
+  if (op == BinaryOp::mtimes) note_product(a, b);
+  if (op == BinaryOp::mldivide || op == BinaryOp::mpower) note_product(a, a);
+  if (op == BinaryOp::mrdivide) note_product(b, b);
   const bool is_power = op == BinaryOp::power || op == BinaryOp::mpower;
   return is_power && !in_kernel() ? on_host_scalars("power", Values{a, b}) : std::nullopt;
 }
@@ -144,6 +170,14 @@ std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value>
   }
   if (const std::optional<Value> result = in_kernel() ? std::nullopt : on_host_scalars(name, args))
     return Values{*result};
+  if ((name == "inv" || name == "det" || name == "chol" || name == "svd") && !args.empty())
+    note_product(args[0], args[0]);
+  if (name == "inv" && args.size() == 1 && args[0].is_array() && in_kernel()) {
+    const Value inverse = call_builtin(name, {args[0]});
+    check(truth(call_builtin("isfinite", {inverse})), deferred_id,
+          "the interpreter warns of a singular matrix");
+    return Values{inverse};
+  }
   const bool is_random = name == "rand" || name == "randn" || name == "randi" || name == "randperm";
   if (device_draws || !is_random) return {};
   return Values{random_numbers(builtin, args, evaluator)};
@@ -154,6 +188,8 @@ Value Watch::random_numbers(const Builtin& builtin, std::span<const Value> args,
   if (const FunctionPtr code = draw && name == "randi" ? host_.library_code(name) : nullptr)
     return evaluator.call(Value::handle({.name = name, .code = code}), args, 1).front();
   const bool permutes = name == "randperm" && in_kernel() && (args.size() == 1 || args.size() == 2);
+  if (!args.empty() && args.back().is_char() && known_text(args.back()) == "double")
+    args = args.first(args.size() - 1);
   if (!draw || std::ranges::any_of(args, &Value::is_char) || (name != "rand" && name != "randn" && !permutes))
     unsupported(fmt::format("this use of {}", name), "");
   if (permutes) {

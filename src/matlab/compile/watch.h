@@ -19,6 +19,9 @@ struct Abandoned {
 /// Thrown where every turn works on large arrays, which whole-array kernels and libraries do better.
 struct WantsArrays {};
 
+/// Thrown when `Lessons::globals` has gained a name, so that the attempt starts again.
+struct FoundGlobal {};
+
 /// Call it in a catch block. Says what kept compiled code from going on, or throws again what the host must
 /// see, such as Ctrl-C.
 [[nodiscard]] std::string describe_obstacle();
@@ -29,6 +32,10 @@ struct Lessons {
   frontend::Assumptions assumptions;
   /// For each function that has been called, its form without recursion, or null.
   std::map<const Function*, FunctionPtr> substitutes;
+  /// The global variables that those functions declare.
+  std::vector<std::string> globals;
+  /// How many statements have been traced, in all attempts.
+  std::int64_t traced = 0;
   /// The room for an array whose size only the kernel knows.
   std::int64_t room = std::int64_t{1} << 16;
 };
@@ -49,11 +56,18 @@ class Watch final : public Supervisor {
   /// Whether a `parfor` inside the loop is long enough to be a kernel of its own.
   std::function<bool(const Statement& parfor, std::int64_t count)> deserves_kernel{};
   bool has_gpu_arrays = false;
+  /// If so, a turn does enough to pay for copying an array that the host would share.
+  bool has_inner_loops = true;
 
   /// Call it before each trace, and at the end.
   void restart();
 
+  /// Their values on the current device.
+  [[nodiscard]] std::vector<Global> globals() const;
+
+  [[noreturn]] void lacks_global(const std::string& name) override;
   void before_statement() override;
+  void before_copy(const Value& value) override;
   void before_turn(const Statement& statement, const Extent& position, const Extent& count) override;
   std::optional<Value> operate(BinaryOp op, const Value& a, const Value& b) override;
   const Function& callee_for(const Function& function) override;

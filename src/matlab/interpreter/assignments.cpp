@@ -72,8 +72,13 @@ Value Assignments::assign(const Expr& expr) {
   const Expr& source = expr.operands.back();
   const std::span<const Expr> exprs = std::span(expr.operands).first(expr.operands.size() - 1);
   if (!expr.bracketed) {
+    // As in Octave, the subscripts are evaluated first.
+    const Target target = target_of(exprs.front());
     const Value value = expressions_.value_of(source);
-    store(target_of(exprs.front()), {&value, 1}, source.kind == Expr::Kind::null);
+    if (Supervisor* supervisor = context_.supervisor();
+        supervisor != nullptr && source.kind == Expr::Kind::name)
+      supervisor->before_copy(value);
+    store(target, {&value, 1}, source.kind == Expr::Kind::null);
     return value;
   }
   std::vector<std::pair<Target, std::size_t>> targets;
@@ -102,7 +107,6 @@ Value Assignments::assign(const Expr& expr) {
 void Assignments::assign(const Expr& target, const Value& value) { store(target_of(target), {&value, 1}); }
 
 Value Assignments::update(const Expr& expr) {
-  const Value change = expressions_.value_of(expr.operands.back());
   const Expr& left = expr.operands.front();
   const Expr& head = left.kind == Expr::Kind::index ? left.operands.front() : left;
   if (head.kind != Expr::Kind::name) raise("", "invalid target of an assignment");
@@ -114,6 +118,7 @@ Value Assignments::update(const Expr& expr) {
   context_.locate(expr);
   frames_[frames_.slot_of(name)] = require_set(frames_[frames_.slot_of(name)], undefined);
   const Target target = target_of(left);
+  const Value change = expressions_.value_of(expr.operands.back());
   context_.locate(expr);
   Value old = frames_[target.slot];
   for (const Access& access : target.path) {

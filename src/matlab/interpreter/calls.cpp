@@ -164,14 +164,20 @@ Values Calls::run_body() {
   return collect_results();
 }
 
-Values Calls::outputs_of(const Function& function, std::span<const Value> args) {
+Values Calls::outputs_of(const Function& function, std::span<const Value> args,
+                         std::span<const Global> globals) {
+  for (const Global& global : globals) frames_.add_global(global);
   const Context::Guard inlined = context_.enter_call(function);
   const Frames::Activation activation(frames_, {&function, static_cast<int>(args.size()), 0, 0}, nullptr,
                                       context_.hash() | 1U);
   bind_parameters(args);
+  for (Slot slot = 0; slot < globals.size(); ++slot) {
+    if (globals[slot].is_declared) frames_.redirect(globals[slot].name, slot);
+  }
   (void)run_body();
   Values outputs;
   for (const std::string& output : function.outputs) outputs.push_back(frames_.variable(output));
+  for (Slot slot = 0; slot < globals.size(); ++slot) outputs.push_back(frames_[slot]);
   return outputs;
 }
 

@@ -34,8 +34,10 @@ class Calls {
   /// Calls a function for a builtin, which may do so several times, or inside a loop of its own.
   Values call_back(const Value& function, std::span<const Value> args, int nargout);
 
-  /// Runs a function, and gives all its outputs as it leaves them: undefined, or unset on some paths.
-  [[nodiscard]] Values outputs_of(const Function& function, std::span<const Value> args);
+  /// Runs a function, and gives all its outputs as it leaves them: undefined, or unset on some paths. The
+  /// values of the globals follow them. Nothing else may have run.
+  [[nodiscard]] Values outputs_of(const Function& function, std::span<const Value> args,
+                                  std::span<const Global> globals);
 
   /// Looks a name up as the running function sees it.
   [[nodiscard]] const Callee& resolve(const std::string& name);

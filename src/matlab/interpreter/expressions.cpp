@@ -46,6 +46,8 @@ Value Expressions::value_of(const Expr& expr) {
   const std::vector<Expr>& operands = expr.operands;
   switch (expr.kind) {
     case Expr::Kind::constant:
+      if (!expr.text.empty() && context_.supervisor() != nullptr) unsupported(expr.text, "use single quotes");
+      [[fallthrough]];
     case Expr::Kind::null: return *expr.value;
     case Expr::Kind::name:
       if (const Value& value = frames_[frames_.slot_of(expr.text)]; value.is_defined()) return value;

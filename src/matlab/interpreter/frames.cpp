@@ -1,6 +1,7 @@
 #include "matlab/interpreter/frames.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "matlab/values/error.h"
 
@@ -27,7 +28,10 @@ const Value* find_capture(const Handle* handle, const std::string& name) {
 
 Frames::Activation::Activation(Frames& frames, const Invocation& invocation, const Handle* handle,
                                std::uint64_t serial)
-    : frames_(frames), frame_{invocation}, read_only_before_(frames.read_only_.size()) {
+    : frames_(frames),
+      frame_{invocation},
+      caller_(frames.current_),
+      read_only_before_(frames.read_only_.size()) {
   const Function& function = *invocation.function;
   const Scope* inherited = handle != nullptr ? handle->scope : nullptr;
   frame_.liveness = &Liveness::of(function);
@@ -43,7 +47,7 @@ Frames::Activation::Activation(Frames& frames, const Invocation& invocation, con
 }
 
 Frames::Activation::~Activation() {
-  frames_.current_ = frame_.caller;
+  frames_.current_ = caller_;
   frames_.values_.resize(frame_.base);
   frames_.read_only_.resize(read_only_before_);
 }
@@ -85,6 +89,7 @@ Value Frames::variable(std::string_view name) const {
 
 void Frames::assign(Slot slot, Value value) {
   if (std::ranges::find(read_only_, slot) != read_only_.end()) {
+    if (slot < globals_.size()) unsupported("assigning to a global variable", "return the value");
     unsupported("assigning to a variable that a nested function shares with its parent",
                 "elements run in parallel, so return the value, or give the variable a name of its own");
   }
@@ -92,7 +97,8 @@ void Frames::assign(Slot slot, Value value) {
 }
 
 Slots Frames::live_slots(const Liveness::Names& live) const {
-  Slots slots;
+  Slots slots(globals_.size());
+  std::iota(slots.begin(), slots.end(), 0);
   // Any call may reach a nested function, which may change its parents' variables.
   for (const Frame* frame = current_; frame != nullptr; frame = frame->caller) {
     const bool exposed = frame->function->encloses;
@@ -116,6 +122,21 @@ void Frames::scatter(const Slots& slots, const Values& values) {
     values_[slots[k]] =
         is_own ? values[k].named(current_->liveness->names()[slots[k] - current_->base]) : values[k];
   }
+}
+
+void Frames::add_global(const Global& global) {
+  if (global.is_read_only) read_only_.push_back(values_.size());
+  globals_.push_back(global.name);
+  values_.push_back(global.value);
+}
+
+std::optional<Slot> Frames::global_slot(const std::string& name) const {
+  const auto found = std::ranges::find(globals_, name);
+  return found != globals_.end() ? std::optional<Slot>(found - globals_.begin()) : std::nullopt;
+}
+
+void Frames::redirect(const std::string& name, Slot slot) {
+  if (const auto number = current_->liveness->find(name)) current_->slots[*number] = slot;
 }
 
 Slot Frames::push_temporary(Value value) {

@@ -5,6 +5,7 @@
 // slots of its parent's frame.
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,15 @@ struct Frame : Invocation {
   Slot base = 0;
 };
 
+/// A global variable of the host's.
+struct Global {
+  std::string name;
+  Value value;
+  /// The outermost function has declared it already.
+  bool is_declared = false;
+  bool is_read_only = false;
+};
+
 class Frames {
  public:
   /// Makes a new frame the current one while it lives. The frame has the function's captured and shared
@@ -51,6 +61,7 @@ class Frames {
    private:
     Frames& frames_;
     Frame frame_;
+    Frame* caller_;
     std::size_t read_only_before_;
   };
 
@@ -80,6 +91,12 @@ class Frames {
   /// Restores all slots when the result is destroyed.
   [[nodiscard]] ScopedValue<Values> checkpoint() { return {values_, values_}; }
 
+  /// Gives a global variable a slot. Call it before any function runs.
+  void add_global(const Global& global);
+  [[nodiscard]] std::optional<Slot> global_slot(const std::string& name) const;
+  /// Makes a name of the running function, if it has that name, refer to another slot.
+  void redirect(const std::string& name, Slot slot);
+
   /// Adds a slot that belongs to no variable.
   [[nodiscard]] Slot push_temporary(Value value);
   /// Removes it, and any slots above it.
@@ -91,7 +108,9 @@ class Frames {
   Values values_;
   /// Shared variables whose parent call runs in the host's interpreter, where a kernel cannot write.
   Slots read_only_;
-  const Frame* current_ = nullptr;
+  /// The names of the first slots.
+  std::vector<std::string> globals_;
+  Frame* current_ = nullptr;
 };
 
 [[nodiscard]] inline bool is_anonymous(const Function& function) { return function.name.empty(); }

@@ -33,8 +33,9 @@ class Interpreter final : public Evaluator {
   [[nodiscard]] Value variable(std::string_view name) const override { return frames_.variable(name); }
 
   /// As Calls::outputs_of.
-  [[nodiscard]] Values outputs_of(const Function& function, std::span<const Value> args) {
-    return calls_.outputs_of(function, args);
+  [[nodiscard]] Values outputs_of(const Function& function, std::span<const Value> args,
+                                  std::span<const Global> globals) {
+    return calls_.outputs_of(function, args, globals);
   }
 
   [[nodiscard]] Dispatcher& dispatcher() { return dispatcher_; }

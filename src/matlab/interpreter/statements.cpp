@@ -101,7 +101,25 @@ Flow Statements::execute(const Statement& statement) {
       return Flow::next;
     case Statement::Kind::unsupported: break;
   }
+  if (context_.supervisor() != nullptr) {
+    // Any error ends the supervised run, so the host is the one to catch it.
+    if (statement.text == "try") return execute(statement.clauses.front().body);
+    if (statement.text == "global" && declare_globals(statement)) return Flow::next;
+  }
   unsupported(fmt::format("'{}'", statement.text), remedy_for(statement.text));
+}
+
+bool Statements::declare_globals(const Statement& statement) {
+  const auto is_this = [&](const Statement& other) { return &other == &statement; };
+  if (std::ranges::none_of(frames_.current().function->body, is_this)) return false;
+  for (const Expr& declared : statement.expressions) {
+    const std::optional<Slot> slot = frames_.global_slot(declared.text);
+    if (!slot) context_.supervisor()->lacks_global(declared.text);
+    const Value& local = frames_[frames_.slot_of(declared.text)];
+    if (local.is_defined() || local.maybe_unset() != nullptr) return false;
+    frames_.redirect(declared.text, *slot);
+  }
+  return true;
 }
 
 Flow Statements::clauses(const Statement& statement, std::size_t first,

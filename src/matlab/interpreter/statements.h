@@ -34,6 +34,8 @@ class Statements {
   Flow for_loop(const Statement& statement, const Values& parts);
   /// Runs `while` or `do ... until`.
   Flow conditional_loop(const Statement& statement);
+  /// Returns false unless the declaration applies on every path.
+  bool declare_globals(const Statement& statement);
   Flow loop_body(const Statement& statement);
 
   Frames& frames_;

@@ -20,8 +20,12 @@ class Supervisor {
   virtual void before_statement() = 0;
   /// At the top of a `for` loop's body. `position` counts from 0.
   virtual void before_turn(const Statement& loop, const Extent& position, const Extent& count) = 0;
+  /// For an assignment such as `a = b`.
+  virtual void before_copy(const Value& value) = 0;
   /// Gives the function, or one to call in its place.
   virtual const Function& callee_for(const Function& function) = 0;
+  /// A function declares a global variable that the interpreter was not given.
+  [[noreturn]] virtual void lacks_global(const std::string& name) = 0;
   /// These give the results, if they take the place of the operator or the builtin.
   virtual std::optional<Value> operate(BinaryOp op, const Value& a, const Value& b) = 0;
   virtual std::optional<Values> call(const Builtin& builtin, std::span<const Value> args,

@@ -116,7 +116,10 @@ Liveness::Names Liveness::before(const Statement& statement, const Names& after,
     case Statement::Kind::continue_: return targets.continued;
     case Statement::Kind::return_: return results_;
     case Statement::Kind::unset: write(statement.expressions.front(), live); return live;
-    case Statement::Kind::unsupported: break;
+    case Statement::Kind::unsupported:
+      // A kernel follows only the path on which nothing fails.
+      if (statement.text == "try") return before(statement.clauses.front().body, after, targets);
+      break;
   }
   for (const Expr& expr : statement.expressions) read(expr, live);
   return live;

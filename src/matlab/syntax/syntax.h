@@ -29,7 +29,8 @@ struct Step {
 
 struct Expr {
   enum class Kind : std::uint8_t {
-    constant,     ///< `value`, of Origin::fixed. A lone `:` is Value::colon().
+    constant,     ///< `value`, of Origin::fixed. A lone `:` is Value::colon(). `text` names one that the
+                  ///< host tells apart from an equal value.
     null,         ///< A literal `[]`, `''` or `""`, whose assignment deletes. It also has its `value`.
     name,         ///< `text`: a variable, or a call without arguments.
     end,          ///< In a subscript.
@@ -87,7 +88,7 @@ struct Statement {
     return_,
     unset,  ///< Makes the variable expressions[0] undefined. Only Weft's own rewriting has it.
     /// `text` names the construct: "global", "persistent", "try", "unwind_protect"... A declaration has its
-    /// names in `expressions`, and the others their blocks in `clauses`.
+    /// names in `expressions`, and the others their blocks in `clauses`, the body first.
     unsupported,
   };
 
@@ -111,6 +112,7 @@ struct Callee {
   FunctionPtr code{};
   /// Whether the host knows the name at all.
   bool exists = false;
+  bool is_script = false;
 };
 
 /// The meanings of a name that has methods for some of the language's own classes, as in a folder @double.

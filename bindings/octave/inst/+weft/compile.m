@@ -9,6 +9,9 @@
 % operations. A turn that prints, plots, fails or calls a function that Weft lacks
 % runs in the interpreter, and the others stay compiled.
 %
+% A function that calls itself is compiled up to 200 calls deep. A parfor draws its
+% random numbers on the device; other loops get the interpreter's.
+%
 % If an argument is a gpuArray, the numeric results are gpuArrays.
 %
 %   fast = weft.compile(@all_pairs);
