@@ -128,20 +128,33 @@ octave_value LoopVariables::exported(const Value& value, const octave_value& bef
                       : to_octave(value, Destination::device);
 }
 
-void LoopVariables::assign(const Values& outputs, const std::vector<matlab::Global>& globals) const {
-  std::vector<octave_value> values(outputs.size());
+void LoopVariables::assign(const Values& outputs, const std::vector<matlab::Global>& globals) {
+  std::vector<std::pair<const std::string*, octave_value>> converted;
+  std::vector<std::pair<const std::string*, Value>> stored;
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     // The syntax tree has some variables of Weft's own.
     const std::string& name = outline_.outputs[k];
-    if (outputs[k].is_defined() && octave::valid_identifier(name))
-      values[k] = exported(outputs[k], evaluator_.varval(name));
+    if (!outputs[k].is_defined() || !octave::valid_identifier(name)) continue;
+    const octave_value before = evaluator_.varval(name);
+    if (can_overwrite(before, outputs[k]) && !outputs[k].numeric().host) {
+      stored.emplace_back(&name, eval(outputs[k].array()));
+    } else {
+      converted.emplace_back(&name, exported(outputs[k], before));
+    }
   }
+  std::vector<octave_value> shared;
+  shared.reserve(globals.size());
   for (const matlab::Global& global : globals)
-    values.push_back(exported(global.value, evaluator_.global_varval(global.name)));
-  for (std::size_t k = 0; k < globals.size(); ++k)
-    evaluator_.global_assign(globals[k].name, values[outputs.size() + k]);
-  for (std::size_t k = 0; k < outputs.size(); ++k) {
-    if (values[k].is_defined()) evaluator_.assign(outline_.outputs[k], values[k]);
+    shared.push_back(exported(global.value, evaluator_.global_varval(global.name)));
+
+  inputs_.clear();
+  originals_.clear();
+  for (std::size_t k = 0; k < globals.size(); ++k) evaluator_.global_assign(globals[k].name, shared[k]);
+  for (const auto& [name, value] : converted) evaluator_.assign(*name, value);
+  for (const auto& [name, value] : stored) {
+    octave_value old = evaluator_.varval(*name);
+    evaluator_.assign(*name, Matrix());
+    evaluator_.assign(*name, overwritten(std::move(old), value));
   }
 }
 

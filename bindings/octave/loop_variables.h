@@ -18,8 +18,8 @@ class LoopVariables {
 
   [[nodiscard]] const matlab::Values& inputs() const { return inputs_; }
   [[nodiscard]] matlab::Global global(const std::string& name);
-  /// Assigns all the outputs or, if one cannot be converted, none.
-  void assign(const matlab::Values& outputs, const std::vector<matlab::Global>& globals) const;
+  /// Assigns all the outputs or, if one cannot be converted, none. It releases the inputs.
+  void assign(const matlab::Values& outputs, const std::vector<matlab::Global>& globals);
 
  private:
   [[nodiscard]] matlab::Value import(const octave_value& value, int& items_left);

@@ -194,6 +194,20 @@ octave_value to_octave(const Value& value, Destination destination) {
                 value.class_name());
 }
 
+bool can_overwrite(const octave_value& old, const Value& value) {
+  constexpr octave_idx_type large = 1 << 14;
+  return value.is_array() && !value.is_char() && type_of(old) == value.type() && !old.iscomplex() &&
+         old.numel() >= large && old.dims() == dims_of(value);
+}
+
+octave_value overwritten(octave_value old, const Value& value) {
+  return with_array_type(value.type(), [&]<class HostArray>(const HostArray& /*empty*/, auto /*element*/) {
+    HostArray host = octave_value_extract<HostArray>(std::exchange(old, {}));
+    detail::evaluate(value.array().node())->download(host.fortran_vec(), 0, host.byte_size());
+    return octave_value(host);
+  });
+}
+
 bool has_literal_backslash(const octave_value& value) {
   if (!value.is_dq_string()) return false;
   const charNDArray text = value.char_array_value();

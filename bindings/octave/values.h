@@ -22,6 +22,11 @@ enum class Destination : std::uint8_t {
 };
 
 [[nodiscard]] octave_value to_octave(const matlab::Value& value, Destination destination);
+/// Whether `overwritten` can take these: a large real array, and a host array of the same class and size.
+[[nodiscard]] bool can_overwrite(const octave_value& old, const matlab::Value& value);
+/// The value on the host, in the memory of `old` unless something else refers to that. Fresh pages would cost
+/// several times as much as the copy.
+[[nodiscard]] octave_value overwritten(octave_value old, const matlab::Value& value);
 /// A cell array or struct array, with each item converted.
 [[nodiscard]] octave_value container_to_octave(
     const matlab::Value& value, const std::function<octave_value(const matlab::Value&)>& convert);

@@ -219,6 +219,16 @@
 %! g = gpuArray([1 2]);
 %! assert(nthargout(1:4, weft.compile(@() corners(g))), nthargout(1:4, @corners, g));
 
+%!function [a, before, b] = large_updates(a)
+%!  before = a;
+%!  b = a + 1;
+%!  for k = 2:numel(a)
+%!    a(k) = a(k - 1) + b(k);
+%!    b(k) = k;
+%!  end
+%!endfunction
+%!assert(strncmp(checked(@large_updates, rand(1, 20000)), 'native code', 11))
+
 %!function x = inverses(n)
 %!  for k = 1:n
 %!    x = inv([1 1; 1 1 + (k ~= 900)]);

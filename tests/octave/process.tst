@@ -55,9 +55,9 @@
 
 %!test  % it stops a compiled loop, as native code or on whole arrays, and cleanups run
 %! for start = {'1', 'ones(1e4, 1)'}
-%!   forever = 'function x = forever(x), unwind_protect, while true, x = cos(x); end, unwind_protect_cleanup, printf("tidy "); end_unwind_protect, end';
+%!   forever = 'function x = forever(x), unwind_protect, while true, x = cos(x); end, unwind_protect_cleanup, printf("tidy"); end_unwind_protect, end';
 %!   [printed, status] = interrupted(SIG().INT, forever, ['feval(weft.compile(@forever), ' start{1} ');'], 'printf("on")');
-%!   assert({printed, status}, {'tidy on', 0});
+%!   assert({strsplit(printed), status}, {{'tidy', 'on'}, 0});
 %! end
 
 %!test  % so does a request to terminate

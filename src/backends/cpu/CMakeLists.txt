@@ -9,7 +9,7 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 weft_add_plugin(cpu ${sources})
 weft_precompile(weft-cpu)
-llvm_map_components_to_libnames(llvm_libraries OrcJIT ScalarOpts nativecodegen)
+llvm_map_components_to_libnames(llvm_libraries OrcJIT ScalarOpts Vectorize nativecodegen)
 target_include_directories(weft-cpu SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft-cpu PRIVATE ${llvm_libraries} weft-threads ${CMAKE_DL_LIBS})
 # LLVM's package names libraries, such as Z3, that this plug-in would load and never use.

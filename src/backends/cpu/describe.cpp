@@ -12,7 +12,8 @@ runtime::Description describe_plan(const ir::Kernel& kernel, const Plan& plan) {
     description.schedule =
         fmt::format("{} x {} lanes along axes 0 to {}", plan.interleave, plan.width, plan.lane_axis);
   if (plan.width == 1 && kernel.domain.empty())
-    description.schedule = "scalar code";
+    description.schedule =
+        plan.vectorizes_loops ? "scalar code, with vectors in the loops that allow them" : "scalar code";
   else if (plan.width == 1)
     description.schedule = "scalar code, because lanes would each read memory of their own";
   if (plan.jammed_rows > 1) description.schedule += fmt::format(", {} rows at once", plan.jammed_rows);

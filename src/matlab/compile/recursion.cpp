@@ -37,6 +37,13 @@ Statement require(Expr condition, const char* otherwise) {
   return {.expressions = {builtin("assert", {std::move(condition), text(otherwise)})}};
 }
 
+Statement require_double(Expr variable, std::uint32_t line) {
+  return {.kind = Kind::require_double,
+          .line = line,
+          .expressions = {std::move(variable)},
+          .text = "keeping anything but a real double scalar across a recursive call"};
+}
+
 Statement store(Expr target, Expr value) {
   return {.expressions = {{.kind = ExprKind::assign, .operands = {std::move(target), std::move(value)}}}};
 }
@@ -133,12 +140,9 @@ class Hoister {
     const Expr next = temporary(range.operands[0], before);
     const Expr last = temporary(range.operands[1], before);
     for (const Expr& bound : {next, last}) {
-      before.push_back(require(builtin("isequal", {builtin("underlyingType", {bound}), text("double")}),
-                               "a range is not of doubles"));
+      before.push_back(require_double(bound, loop.line));
       before.push_back(
-          require(builtin("isequal", {builtin("numel", {bound}), number(1)}), "a bound is not a scalar"));
-      before.push_back(
-          require(builtin("isequal", {builtin("round", {bound}), bound}), "a bound is not whole"));
+          require(operation(BinaryOp::eq, builtin("round", {bound}), bound), "a bound is not whole"));
     }
     // What an empty range would leave in the counter is not kept, so reading it fails.
     before.push_back({.kind = Kind::unset, .expressions = {counter}});
@@ -239,14 +243,8 @@ class Resumer {
     width_ = std::max(width_, kept.size() + 1);
     Block pops{step_by("#top", -1), step_by("#depth", -1), assignment("#resume", number(0))};
     for (const std::string& variable : kept) {
-      const char* const refusal =
-          "a variable that is kept across a recursive call is not a real double scalar";
-      enter.push_back(require(
-          builtin("isequal", {builtin("underlyingType", {name(variable)}), text("double")}), refusal));
-      for (const char* test : {"isscalar", "isreal"})
-        enter.push_back(require(builtin(test, {name(variable)}), refusal));
-      append(enter,
-             {step_by("#top", 1), store(element("#stack", "#top"), builtin("real", {name(variable)}))});
+      append(enter, {require_double(name(variable), statement.line), step_by("#top", 1),
+                     store(element("#stack", "#top"), name(variable))});
       pops.insert(pops.begin() + 3, {assignment(variable, element("#stack", "#top")), step_by("#top", -1)});
     }
     append(enter,

@@ -99,8 +99,14 @@ Flow Statements::execute(const Statement& statement) {
     case Statement::Kind::unset:
       frames_.assign(frames_.slot_of(statement.expressions.front().text), {});
       return Flow::next;
+    case Statement::Kind::require_double: {
+      const Value value = expressions_.value_of(statement.expressions.front());
+      if (value.is_array() && value.is_scalar() && value.type() == f64) return Flow::next;
+      break;
+    }
     case Statement::Kind::unsupported: break;
   }
+  if (statement.kind == Statement::Kind::require_double) unsupported(statement.text, "");
   if (context_.supervisor() != nullptr) {
     // Any error ends the supervised run, so the host is the one to catch it.
     if (statement.text == "try") return execute(statement.clauses.front().body);

@@ -116,6 +116,7 @@ Liveness::Names Liveness::before(const Statement& statement, const Names& after,
     case Statement::Kind::continue_: return targets.continued;
     case Statement::Kind::return_: return results_;
     case Statement::Kind::unset: write(statement.expressions.front(), live); return live;
+    case Statement::Kind::require_double: break;
     case Statement::Kind::unsupported:
       // A kernel follows only the path on which nothing fails.
       if (statement.text == "try") return before(statement.clauses.front().body, after, targets);

@@ -86,7 +86,9 @@ struct Statement {
     break_,
     continue_,
     return_,
-    unset,  ///< Makes the variable expressions[0] undefined. Only Weft's own rewriting has it.
+    // Only Weft's own rewriting has these two. They apply to the variable expressions[0].
+    unset,           ///< Makes it undefined.
+    require_double,  ///< Refuses, in the words of `text`, anything but a real double scalar.
     /// `text` names the construct: "global", "persistent", "try", "unwind_protect"... A declaration has its
     /// names in `expressions`, and the others their blocks in `clauses`, the body first.
     unsupported,

@@ -21,7 +21,7 @@ Value index_of(const ir::Inst& inst) {
   return inst.op == Op::load_local || inst.op == Op::store_local ? inst.args[1] : ir::no_value;
 }
 
-/// Whether a loop is light, and reads a new value in every step. It then ends as soon as any pass over
+/// Whether a loop is light, and reaches a new value in every step. It then ends as soon as any pass over
 /// memory.
 bool streams_through_memory(const ir::Kernel& kernel, const analysis::Indices& indices, Value loop) {
   if (kernel.closer(loop) - loop > short_loop || kernel[loop].op == Op::loop) return false;
@@ -30,7 +30,9 @@ bool streams_through_memory(const ir::Kernel& kernel, const analysis::Indices& i
   for (Value v = loop + 1; v < kernel.closer(loop); ++v) {
     const ir::Inst& inst = kernel[v];
     if (is_loop(inst.op) || is_math(inst.op)) return false;
-    streams |= inst.op == Op::load && strides[inst.args[0]].contiguous() && indices.parent(v) == loop;
+    const bool is_local = inst.op == Op::load_local || inst.op == Op::store_local;
+    streams |= (inst.op == Op::load || is_local) && strides[inst.args[is_local ? 1 : 0]].contiguous() &&
+               indices.parent(v) == loop;
   }
   return streams;
 }

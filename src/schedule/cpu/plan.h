@@ -54,6 +54,8 @@ struct Plan {
   bool keeps_order = false;
   /// It has so many blocks that LLVM must not keep values alive across them all, which takes quadratic time.
   bool is_long = false;
+  /// The kernel has one element, so the back end may spread the steps of its loops over the lanes.
+  bool vectorizes_loops = false;
 
   std::map<ir::Value, std::vector<ir::Bits>> periodic{};
   /// By subscript, by load and by store.

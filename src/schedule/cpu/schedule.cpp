@@ -204,6 +204,12 @@ Scheduled as_scalar_code(ir::Kernel kernel, const Target& target) {
   return {std::move(kernel), std::move(plan)};
 }
 
+Scheduled as_one_element(ir::Kernel kernel, const Target& target) {
+  Plan plan = plan_for(kernel, target, Style::scalar);
+  plan.vectorizes_loops = !plan.is_long && !innermost_loops(kernel).empty();
+  return {std::move(kernel), std::move(plan)};
+}
+
 Scheduled strip_mined(const ir::Kernel& whole, const Target& target) {
   ir::Kernel kernel = whole;
   const Strips strips = strip_mine(kernel, choose_lane_axis(kernel), target);
@@ -228,7 +234,7 @@ Scheduled choose(ir::Kernel kernel, const Target& target, Rows rows) {
   if (std::ranges::count(kernel.insts, Op::reduce, &ir::Inst::op) > 0) kernel = passes::finish(kernel);
   Scheduled plain{ordered(checked("split_counters", split_counters(kernel, lane_axis))), {}};
   plain.plan = plan_for(plain.kernel, target, Style::vector);
-  if (kernel.domain.empty()) return as_scalar_code(plain.kernel, target);
+  if (kernel.domain.empty()) return as_one_element(std::move(plain.kernel), target);
   if (std::optional<Plan> folded = fold_short_axes(plain.kernel, target, plain.plan))
     return {std::move(plain.kernel), std::move(*folded)};
   if (std::optional<Scheduled> split = with_border(plain, target, rows)) return std::move(*split);

@@ -445,6 +445,7 @@ void emit_kernel(Writer& out, const ir::Kernel& kernel, const Plan& plan, const 
   out.set_attribute("probe-stack", "inline-asm");
   if (plan.keeps_order) out.set_attribute(keeps_order_attribute, "");
   if (plan.is_long) out.set_attribute(long_attribute, "");
+  if (plan.vectorizes_loops) out.set_attribute(vectorize_attribute, "");
   Emitter(out, kernel, plan, target).run();
 }
 

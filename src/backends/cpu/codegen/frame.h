@@ -53,5 +53,7 @@ inline constexpr const char* entry_name = "weft_kernel";
 inline constexpr const char* keeps_order_attribute = "weft-keeps-order";
 /// One with this attribute is compiled without the passes that move or share values between blocks.
 inline constexpr const char* long_attribute = "weft-is-long";
+/// One with this attribute goes through `vectorize_loops`.
+inline constexpr const char* vectorize_attribute = "weft-vectorize";
 
 }  // namespace weft::cpu

@@ -19,6 +19,7 @@
 #include <shared_mutex>
 
 #include "backends/cpu/codegen/routines.h"
+#include "backends/cpu/codegen/vectorize.h"
 #include "platform/abandonable.h"
 #include "support/error.h"
 #include "support/log.h"
@@ -158,6 +159,8 @@ std::string generate(LLVMModuleRef module, const Target& target, llvm::CodeGenFi
   if (llvm::verifyModule(code, &stream))
     fail(Code::internal, "the cpu back end wrote invalid code: {}", text);
   optimize(code);
+  if (llvm::Function& entry = *code.getFunction(entry_name); entry.hasFnAttribute(vectorize_attribute))
+    vectorize_loops(entry, *machine);
   if (logging("llvm")) {
     stream << code;
     log_line("llvm", text);
@@ -181,9 +184,11 @@ std::string generate_assembly(LLVMModuleRef module, const Target& target) {
 // Keep it in step with llvm_locks, PassGate, make_machine and optimize.
 std::string compiler_flags(const Target& target, const Plan& plan) {
   return fmt::format(
-      "LLVM {} -passes=sroa,early-cse,{}simplifycfg,dce -O2 -disable-post-ra {}{}"
+      "LLVM {} -passes=sroa,early-cse,{}simplifycfg,dce{} -O2 -disable-post-ra {}{}"
       "-relocation-model=pic -code-model=small -mtriple={} -mcpu={} -mattr={}",
-      LLVM_VERSION_STRING, plan.is_long ? "" : "licm,", plan.keeps_order ? "-enable-misched=false " : "",
+      LLVM_VERSION_STRING, plan.is_long ? "" : "licm,",
+      plan.vectorizes_loops ? ",loop-vectorize,early-cse,simplifycfg" : "",
+      plan.keeps_order ? "-enable-misched=false " : "",
       plan.is_long ? "-disable-machine-licm -disable-postra-machine-licm -disable-machine-cse " : "",
       target.triple, target.processor, target.features);
 }
