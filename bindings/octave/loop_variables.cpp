@@ -23,8 +23,14 @@ using matlab::Values;
 /// subscript may pick.
 constexpr int max_items = 256;
 constexpr int max_elements = 32;
+/// A container that the loop only reads becomes a table, at some cost for each item.
+constexpr int max_table_items = 1 << 18;
 /// Compiled code would work on all the zeros of such a matrix.
 constexpr int max_diagonal = 32;
+
+octave_idx_type items_of(const octave_value& value) {
+  return value.iscell() ? value.numel() : value.isstruct() ? value.numel() * value.nfields() : 0;
+}
 
 /// The elements of a value, or of a struct's largest field.
 double elements_of(const octave_value& value) {
@@ -56,6 +62,7 @@ matlab::Footprint footprint_of(octave::tree_evaluator& evaluator, const matlab::
     const octave_value value = evaluator.varval(name);
     const double elements = elements_of(value);
     footprint.elements += uses.whole * elements;
+    footprint.items += static_cast<double>(items_of(value));
     footprint.sliced_elements += uses.slices * std::sqrt(elements);
     if (is_gpu_array(value)) footprint.gpu_operations += uses.whole + uses.slices + uses.elements;
   }
@@ -70,7 +77,10 @@ LoopVariables::LoopVariables(octave::tree_evaluator& evaluator, const matlab::Ou
       value = evaluator.get_auto_fcn_var(name == "nargin" ? octave::stack_frame::NARGIN
                                                           : octave::stack_frame::NARGOUT);
     int items_left = max_items;
-    inputs_.push_back(import(value, items_left));
+    const bool is_table = (value.iscell() || value.isstruct()) && value.numel() > max_elements &&
+                          items_of(value) <= max_table_items &&
+                          std::ranges::count(outline.outputs, name) == 0;
+    inputs_.push_back(is_table ? to_value(value) : import(value, items_left));
   }
 }
 
@@ -91,7 +101,8 @@ Value LoopVariables::import(const octave_value& value, int& items_left) {
     converted = to_value(value);
   } else if (value.numel() > max_elements || value.numel() * width > items_left) {
     converted = Value::foreign(
-        fmt::format("cell array or struct with over {} elements or {} items", max_elements, max_items));
+        fmt::format("cell array or struct with over {} elements or {} items, unless it is only read,",
+                    max_elements, max_items));
   } else {
     items_left -= static_cast<int>(value.numel() * width);
     Values items(static_cast<std::size_t>(value.numel() * width));

@@ -12,13 +12,13 @@ inline constexpr int max_fused_nodes = 192;
 
 /// Makes the lazy array that an expression defines. In a trace, an array of one element is computed on the
 /// spot. If the expression has grown too large, or keeps too much memory alive, its inputs are stored.
-[[nodiscard]] NodePtr derive_node(DType type, Extents shape, Expression&& expression);
+[[nodiscard]] NodePtr derive_node(DType type, Extents shape, Expression&& given);
 [[nodiscard]] inline Array derive(DType type, Extents shape, Expression&& expression) {
   return Array(derive_node(type, std::move(shape), std::move(expression)));
 }
 
 /// Gives an untraced lazy node another expression, with the same values. Its inputs are small or stored.
-void redefine(const NodePtr& node, Expression&& expression);
+void redefine(const NodePtr& node, Expression&& given);
 
 /// The one device that the nodes share; if they have none, the trace's or the current one.
 [[nodiscard]] runtime::Context& common_device(std::span<const NodePtr> nodes);

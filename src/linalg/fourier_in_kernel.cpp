@@ -6,6 +6,7 @@
 #include "array/evaluate.h"
 #include "array/trace.h"
 #include "linalg/fourier_factors.h"
+#include "ops/complex.h"
 #include "ops/generate.h"
 
 namespace weft::linalg {
@@ -17,11 +18,6 @@ using namespace detail;
 constexpr std::int64_t max_length = std::int64_t{1} << 16;
 
 Term complex_of(const Term& re, const Term& im) { return {re.out(), Scalar{re.value(), im.value()}}; }
-
-/// Like the libraries, it makes no effort for infinities.
-Term times(const Term& a, const Term& b) {
-  return complex_of(a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real());
-}
 
 /// Stockham's passes over one line, which goes back and forth between two local arrays.
 class LineTransform {

@@ -21,7 +21,7 @@ Term mixed(ir::Op op, const Term& a, const Term& b) {
 
 Term plus(const Term& a, const Term& b) { return mixed(ir::Op::add, a, b); }
 Term minus(const Term& a, const Term& b) { return mixed(ir::Op::sub, a, b); }
-Term times(const Term& a, const Term& b) { return mixed(ir::Op::mul, a, b); }
+Term mixed_product(const Term& a, const Term& b) { return mixed(ir::Op::mul, a, b); }
 Term over(const Term& a, const Term& b) { return mixed(ir::Op::div, a, b); }
 Term at_most(const Term& a, const Term& b) { return mixed(ir::Op::le, a, b); }
 
@@ -71,7 +71,7 @@ struct Piece : Bracket {
   }
 
   [[nodiscard]] Term on_line(const Term& a, const Term& b) const {
-    return plus(times(over(b - a, right - left), minus(x, left)), a);
+    return plus(mixed_product(over(b - a, right - left), minus(x, left)), a);
   }
 
   /// As `on_line`, but by weights where the slope overflows or vanishes.
@@ -80,12 +80,12 @@ struct Piece : Bracket {
     const Term width = distance(left, right).to(type);
     const Term gone = distance(left, x).to(type);
     const Term slope = over(b - a, width);
-    const Mutable result(plus(times(slope, gone), a));
+    const Mutable result(plus(mixed_product(slope, gone), a));
     rarely_if(!is_finite(result.get()) || (max_norm(slope) < least_of(slope.type()) && a != b), [&] {
       const Term t = is_integer(x.type()) ? gone / width
                                           : select(is_finite(width), gone / width,
                                                    (x / 2 - left / 2) / (right / 2 - left / 2));
-      const Term weighted = plus(times(a, 1 - t), times(b, t));
+      const Term weighted = plus(mixed_product(a, 1 - t), mixed_product(b, t));
       result.set(select(a == b, a.to(weighted.type()), weighted));
     });
     return result.get();
@@ -144,8 +144,8 @@ Array interpolate_grid(const Array& row_knots, const Array& column_knots, const 
                     const Term b = in[2].at({i.k, j.k + 1}) - a;
                     const Term c = in[2].at({i.k + 1, j.k}) - a;
                     const Term d = in[2].at({i.k + 1, j.k + 1}) - a - b - c;
-                    return plus(plus(plus(a, times(b, across)), times(c, down)),
-                                times(times(d, across), down));
+                    return plus(plus(plus(a, mixed_product(b, across)), mixed_product(c, down)),
+                                mixed_product(mixed_product(d, across), down));
                   });
 }
 

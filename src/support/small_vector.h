@@ -73,6 +73,7 @@ class SmallVector {
   void push_back(T value) { emplace_back(std::move(value)); }
   void pop_back() { std::destroy_at(data_ + --size_); }
   void clear() { truncate(0); }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): a reference to an item would not survive `reserve`.
   void resize(std::size_t count, T value = T()) {
     if (count <= size_) return truncate(count);
     reserve(count);
@@ -153,7 +154,7 @@ class SmallVector {
   T* data_ = inline_room();
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = Inline;
-  alignas(T) std::byte room_[Inline * sizeof(T)];  // NOLINT(modernize-avoid-c-arrays)
+  alignas(T) std::byte room_[Inline * sizeof(T)];  // NOLINT(bugprone-sizeof-expression): T may be a pointer
 };
 
 }  // namespace weft

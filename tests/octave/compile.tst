@@ -229,6 +229,24 @@
 %!endfunction
 %!assert(strncmp(checked(@large_updates, rand(1, 20000)), 'native code', 11))
 
+%!function [counts, total] = from_tables(words, nodes)
+%!  [counts, total] = deal(zeros(numel(words), 6), 0);
+%!  for pass = 1:10
+%!    for k = 1:numel(words)
+%!      w = words{k};
+%!      counts(k, :) += [nnz(isdigit(w)), nnz(islower(w)), nnz(isupper(w)), nnz(isletter(w)), nnz(isalnum(w)), nnz(isspace(w))];
+%!      node = nodes(k);
+%!      for next = node.edges
+%!        total = total / 2 + nodes(next).weight * columns(w);
+%!      end
+%!    end
+%!  end
+%!endfunction
+%!test  % large containers that are only read, with items of many sizes
+%! words = arrayfun(@(k) char(randi(127, 1, mod(k, 9))), 1:100, 'UniformOutput', false);
+%! nodes = struct('weight', num2cell(rand(1, 100)), 'edges', arrayfun(@(k) randi(100, 1, mod(k, 4)), 1:100, 'UniformOutput', false));
+%! assert(regexp(checked(@from_tables, words, nodes), '^native code[^\n]*$'), 1);
+
 %!function x = inverses(n)
 %!  for k = 1:n
 %!    x = inv([1 1; 1 1 + (k ~= 900)]);

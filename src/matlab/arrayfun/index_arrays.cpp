@@ -152,8 +152,8 @@ Array best_form(const Value& a) {
   if (!facts || facts->strides.empty()) return operand(a);
   const Extents grid(facts->extents.begin(), facts->extents.end());
   const bool is_flattened = !same(grid, a.shape());
-  const auto formula = [affine = *facts, grid, is_flattened, type = a.type()](detail::Lowering& out,
-                                                                              detail::Index& own, const detail::Expression&) {
+  const auto formula = [affine = *facts, grid, is_flattened, type = a.type()](
+                           detail::Lowering& out, detail::Index& own, const detail::Expression&) {
     std::optional<detail::Index> in_grid;
     detail::Index& index = is_flattened ? in_grid.emplace(grid, own.linear(out)) : own;
     // The value must be known to be small when these numbers are arguments. A cast to i32 tells the compiler

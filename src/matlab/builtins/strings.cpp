@@ -139,6 +139,23 @@ Value change_case(const Call& call, bool upper) {
   return reshaped(Value::text(*text), a.shape());
 }
 
+/// `bounds` has the first and last character of each range that belongs to the class.
+Value is_of_class(const Call& call, std::string_view bounds) {
+  const Value& a = call[0];
+  if (!a.is_array()) unsupported_form(call, "of a cell array");
+  if (!a.is_char()) return all_zeros(boolean, a.exact_shape());
+  supported_if(call, test([](const Term& c) { return c < 128; }, a.array()), "of computed text beyond ASCII");
+  const auto belongs = [](const Term& c, const Term& first, const Term& last) {
+    return c >= first && c <= last;
+  };
+  NodePtr result = all_zeros(boolean, a.shape()).node();
+  for (std::size_t k = 0; k < bounds.size(); k += 2)
+    result = exact(Op::bit_or, Array(result),
+                   test(belongs, a.array(), constant(bounds[k], u8), constant(bounds[k + 1], u8)))
+                 .node();
+  return Array(result);
+}
+
 }  // namespace
 
 void add_strings(std::vector<Builtin>& table) {
@@ -153,6 +170,11 @@ void add_strings(std::vector<Builtin>& table) {
   for (const std::string_view name : {"upper", "toupper"}) {
     strings.add(name, 1, 1, [](const Call& call) { return change_case(call, true); });
   }
+  using Class = std::pair<std::string_view, std::string_view>;
+  for (const auto& [name, bounds] :
+       {Class{"isdigit", "09"}, Class{"islower", "az"}, Class{"isupper", "AZ"}, Class{"isalpha", "AZaz"},
+        Class{"isalnum", "09AZaz"}, Class{"isspace", "\t\r  "}})
+    strings.add(name, 1, 1, [bounds = bounds](const Call& call) { return is_of_class(call, bounds); });
   strings.add("iscellstr", 1, 1, [](const Call& call) {
     return Value::logical(call[0].is_cell() &&
                           std::ranges::all_of(call[0].container().items, &Value::is_char));

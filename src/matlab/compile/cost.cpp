@@ -51,7 +51,9 @@ Weight weight_of(const Block& block, const Function& function) {
   return weigh(block, function, known);
 }
 
-double overhead_of(const Weight& weight, double bytes) { return 200 + 10 * weight.nodes + bytes / 1500; }
+double overhead_of(const Weight& weight, const Footprint& footprint) {
+  return 200 + 10 * weight.nodes + footprint.bytes / 1500 + footprint.items;
+}
 
 void Backoff::note_attempt(double overhead, double spared) {
   overhead_ = overhead;

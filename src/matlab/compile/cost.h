@@ -19,6 +19,8 @@ struct Weight {
 struct Footprint {
   /// Of those that are copied in and out.
   double bytes = 0;
+  /// Of its cell arrays and structs.
+  double items = 0;
   /// The elements that a turn may work on as whole arrays. It may also just pass them to a function.
   double elements = 0;
   /// The elements of its slices, and how often it uses a gpuArray.
@@ -29,8 +31,8 @@ struct Footprint {
 /// `block` is part of `function`.
 [[nodiscard]] Weight weight_of(const Block& block, const Function& function);
 
-/// The time to trace and launch code, and to copy so many bytes of its variables in and out.
-[[nodiscard]] double overhead_of(const Weight& weight, double bytes);
+/// The time to trace and launch code, and to pass its variables in and out.
+[[nodiscard]] double overhead_of(const Weight& weight, const Footprint& footprint);
 /// Of so many statements, as often as each was traced.
 [[nodiscard]] inline double time_to_trace(double count) { return 10 * count; }
 /// The host's time for so many statements of the usual length.

@@ -148,6 +148,7 @@ std::variant<ParallelForm, std::string> parallel_form(const Function& home, cons
 
   std::vector<std::string> parameters = outline.inputs;
   std::vector<std::string> results;
+  results.reserve(form.sliced.size() + form.reductions.size());
   for (const SlicedVariable& each : form.sliced) results.push_back(parameters.emplace_back("#" + each.name));
   std::vector<std::string> terms = outline.inputs;
   std::vector<std::string> totals;

@@ -87,8 +87,7 @@ void CompiledLoop::start_call() {
 
 bool CompiledLoop::is_worth_running(std::int64_t turns, const Footprint& footprint) {
   footprint_ = footprint;
-  if (static_cast<double>(turns) * time_of_turn() >= overhead_of(outline_.weight, footprint.bytes))
-    return true;
+  if (static_cast<double>(turns) * time_of_turn() >= overhead_of(outline_.weight, footprint)) return true;
   backoff_.postpone();
   return false;
 }
@@ -257,9 +256,9 @@ Progress CompiledLoop::run(const Values& inputs, const Turns& turns, Host& host)
       !on_arrays && history_.compilations > free_compilations && counters.compilations() > 0;
   // The library's functions may be far longer than the loop's text suggests.
   const double tracing = time_to_trace(static_cast<double>(history_.lessons.traced - traced_before));
-  backoff_.note_attempt(std::max(overhead_of(outline_.weight, footprint_.bytes), tracing) +
-                            (keeps_compiling ? compilation_time : 0),
-                        progress.spared);
+  backoff_.note_attempt(
+      std::max(overhead_of(outline_.weight, footprint_), tracing) + (keeps_compiling ? compilation_time : 0),
+      progress.spared);
   if (logging("loops")) {
     log_line("loops", fmt::format("{}:{}: {} turns in {:.2f} ms as {}{}", home_->name, outline_.loop().line,
                                   progress.turns, 1e3 * stopwatch.seconds(), became_,

@@ -187,10 +187,13 @@ class Grid {
       const Value term = maybe_unset != nullptr ? maybe_unset->value
                          : output.is_defined()  ? output
                                                 : Value::number(0);
-      if (!term.is_array() || !term.is_scalar() || (reduction.has_partial && term.type() != f64))
+      const bool is_single =
+          term.is_array() && (term.is_scalar() || (!is_known(term.shape()) && maybe_unset == nullptr &&
+                                                   assume(equals(term.count(), 1), are_characters_.size())));
+      if (!is_single || (reduction.has_partial && term.type() != f64))
         throw Abandoned{fmt::format("the terms of '{}' are not scalars of one class", reduction.name)};
       are_characters_.push_back(term.is_char());
-      results.push_back(detail::with_shape(operand(term), {}));
+      results.push_back(detail::with_shape(term.element(0), {}));
       results.push_back(detail::with_shape(
           maybe_unset != nullptr ? Array(maybe_unset->is_set) : fixed_truth(output.is_defined()), {}));
     }

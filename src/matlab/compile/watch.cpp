@@ -152,12 +152,12 @@ std::optional<Value> Watch::operate(BinaryOp op, const Value& a, const Value& b)
   return is_power && !in_kernel() ? on_host_scalars("power", Values{a, b}) : std::nullopt;
 }
 
-const Function& Watch::callee_for(const Function& function) {
+const Function* Watch::substitute_for(const Function& function) {
   if (function.depth > 0) unsupported(fmt::format("the nested function '{}'", function.name), "");
-  if (function.name.empty() || !in_kernel()) return function;
+  if (function.name.empty() || !in_kernel()) return nullptr;
   const auto [entry, is_new] = lessons_.substitutes.try_emplace(&function);
   if (is_new && calls_itself(function)) entry->second = without_recursion(function);
-  return entry->second ? *entry->second : function;
+  return entry->second.get();
 }
 
 std::optional<Values> Watch::call(const Builtin& builtin, std::span<const Value> args, Evaluator& evaluator) {

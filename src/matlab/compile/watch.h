@@ -70,7 +70,7 @@ class Watch final : public Supervisor {
   void before_copy(const Value& value) override;
   void before_turn(const Statement& statement, const Extent& position, const Extent& count) override;
   std::optional<Value> operate(BinaryOp op, const Value& a, const Value& b) override;
-  const Function& callee_for(const Function& function) override;
+  const Function* substitute_for(const Function& function) override;
   std::optional<Values> call(const Builtin& builtin, std::span<const Value> args,
                              Evaluator& evaluator) override;
 

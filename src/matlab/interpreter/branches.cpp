@@ -82,6 +82,8 @@ Values Branches::select_values(const RegionKey& key, const Array& condition, con
 
 Values Branches::select_among(const void* node, Question question, const Extent& position, std::size_t count,
                               const std::function<Values(std::size_t)>& alternative) {
+  if (context_.supervisor() != nullptr && count > Supervisor::max_unrolled)
+    unsupported("this use of a large cell array or struct array", "use a matrix");
   const std::function<Values(std::size_t, std::size_t)> search = [&](std::size_t first, std::size_t last) {
     const Context::Guard range = context_.enter(first << 32U | last);
     if (last - first == 1) return alternative(first);

@@ -201,8 +201,8 @@ Values Calls::call_function(const Function& function, const Handle* handle, std:
                             int nargout, std::uint64_t ignored) {
   if (function.overloads) return call_overloaded(function, args, nargout, ignored);
   if (Supervisor* supervisor = context_.supervisor()) {
-    const Function& other = supervisor->callee_for(function);
-    if (&other != &function) return call_function(other, handle, args, nargout, ignored);
+    if (const Function* other = supervisor->substitute_for(function))
+      return call_function(*other, handle, args, nargout, ignored);
   }
   if (args.size() > function.parameters.size() && !function.varargin) {
     raise(call_id, "{}: function called with too many inputs", shown_name(function));

@@ -22,8 +22,8 @@ class Supervisor {
   virtual void before_turn(const Statement& loop, const Extent& position, const Extent& count) = 0;
   /// For an assignment such as `a = b`.
   virtual void before_copy(const Value& value) = 0;
-  /// Gives the function, or one to call in its place.
-  virtual const Function& callee_for(const Function& function) = 0;
+  /// A function to call in its place, or null.
+  virtual const Function* substitute_for(const Function& function) = 0;
   /// A function declares a global variable that the interpreter was not given.
   [[noreturn]] virtual void lacks_global(const std::string& name) = 0;
   /// These give the results, if they take the place of the operator or the builtin.

@@ -6,6 +6,7 @@
 #include "matlab/values/checks.h"
 #include "matlab/values/containers.h"
 #include "matlab/values/known.h"
+#include "matlab/values/packed.h"
 #include "matlab/values/scalars.h"
 
 namespace weft::matlab {
@@ -55,6 +56,9 @@ Values candidates(const Value& container, const Access& access) {
 Values TracedLookups::with_item(const Access& access, const Values& items, const Extent& position,
                                 const std::function<Values(const Value&)>& use) {
   if (position.is_known()) return use(items[static_cast<std::size_t>(position.known())]);
+  if (context_.supervisor() != nullptr && std::ssize(items) > Supervisor::max_unrolled) {
+    if (const std::optional<Value> item = look_up_packed(items, position)) return use(*item);
+  }
   if (const std::optional<Value> item = look_up(items, position)) return use(*item);
   loops_.unroll_for(position);
   if (const std::optional<Value> item = look_up_by_class(items, position)) return use(*item);
