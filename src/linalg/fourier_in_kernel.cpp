@@ -6,7 +6,6 @@
 #include "array/evaluate.h"
 #include "array/trace.h"
 #include "linalg/fourier_factors.h"
-#include "ops/complex.h"
 #include "ops/generate.h"
 
 namespace weft::linalg {
@@ -71,7 +70,7 @@ class LineTransform {
         std::vector<Term> x;
         for (std::int64_t q = 0; q < radix; ++q) {
           const Term value = from_[frequency + number(done) * group + number(q * length_ / radix)];
-          x.push_back(q == 0 || done == 1 ? value : times(value, factors[static_cast<std::size_t>(q - 1)]));
+          x.push_back(q == 0 || done == 1 ? value : value * factors[static_cast<std::size_t>(q - 1)]);
         }
         std::int64_t p = 0;
         for (const Term& y : radix == 2 ? std::vector{x[0] + x[1], x[0] - x[1]} : four_points(x))
@@ -100,7 +99,7 @@ class LineTransform {
         repeat(number(1), number(radix), [&](const Term& q) {
           const Term next = angle.get() + frequency * groups;
           angle.set(select(next < n, next, next - n));
-          total.set(total.get() + times(from_[first + q * number(length_ / radix)], root(angle.get())));
+          total.set(total.get() + from_[first + q * number(length_ / radix)] * root(angle.get()));
         });
         to_.set(frequency + number(done * radix) * group, total.get());
       });
