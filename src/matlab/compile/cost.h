@@ -33,6 +33,8 @@ struct Footprint {
 
 /// The time to trace and launch code, and to pass its variables in and out.
 [[nodiscard]] double overhead_of(const Weight& weight, const Footprint& footprint);
+/// A turn's time without the guesses, which would often overstate it.
+[[nodiscard]] inline double least_time_for(const Weight& weight) { return weight.nodes / 4; }
 /// Of so many statements, as often as each was traced.
 [[nodiscard]] inline double time_to_trace(double count) { return 10 * count; }
 /// The host's time for so many statements of the usual length.

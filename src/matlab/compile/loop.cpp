@@ -93,7 +93,7 @@ bool CompiledLoop::is_worth_running(std::int64_t turns, const Footprint& footpri
 }
 
 void CompiledLoop::note_interpreted(double seconds) {
-  backoff_.note_interpreted(time_of_turn());
+  backoff_.note_interpreted(least_time_for(outline_.weight) + most_time_for(footprint_));
   if (detail::explaining())
     report("call back", "the host", "interpreted, because " + why_interpreted_, seconds);
 }

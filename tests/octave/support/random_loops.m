@@ -55,14 +55,13 @@ function text = outer_loop()
   is_independent = rand() < 0.45;
   body = sprintf('x = %s;\n%s', expression(2, is_independent, 'b(i)'), block(up_to(3), 2, is_independent));
   if is_independent
+    if rand() < 0.25
+      body = sprintf('for j = 1:5\nm(j, i) = %s + j;\n%s\nend', pick({'m(j, i) * a(i)', 'b(p(i))', 'm(1, i)', 'm(j, p(i))'}), ...
+                     pick({'', 's = s + m(j, i);', 'top = max(top, m(j, i));', 'if j > b(i), list = [list, i * j]; end'}));
+    end
     % A parfor may reorder a sum that has several terms in a turn.
     keyword = merge(isempty(strfind(body, 's = s')), pick({'for', 'parfor'}), 'for');
     text = sprintf('%s i = %s\n%s\nend', keyword, pick({'1:n', '2:n - 1', 'n:-1:1', '2:2:n'}), body);
-    if rand() < 0.25
-      text = sprintf('%s\n%s\nm(j, i) = %s + j;\n%s\nend\nend', strtok(text, "\n"), 'for j = 1:5', ...
-                     pick({'m(j, i) * a(i)', 'b(p(i))', 'm(1, i)', 'm(j, p(i))'}), ...
-                     pick({'', 's = s + m(j, i);', 'top = max(top, m(j, i));', 'if j > b(i), list = [list, i * j]; end'}));
-    end
   else
     text = sprintf(pick({'for i = 2:n - 1\n%s\nend', 'for i = p\n%s\nend', 'for i = n:-1:1\n%s\nend', ...
                          'i = 1;\nwhile i < n - 1\ni = i + 1;\n%s\nend', 'i = 1;\ndo\ni++;\n%s\nuntil i >= n - 1', ...
