@@ -127,6 +127,7 @@ class Execution {
 
   matlab::Progress run_compiled(const Turns& turns) {
     LoopVariables variables(evaluator_, loop_.outline());
+    if (variables.has_cleanup()) return {.is_blocked = true};
     // Compiled code does not follow which results are gpuArrays, so one interpreted turn has to show that.
     if (!has_interpreted_ && loop_.outline().replaces_outputs &&
         std::ranges::any_of(variables.inputs(), matlab::has_gpu_array))

@@ -84,6 +84,12 @@ LoopVariables::LoopVariables(octave::tree_evaluator& evaluator, const matlab::Ou
   }
 }
 
+bool LoopVariables::has_cleanup() const {
+  return std::ranges::any_of(originals_, [](const auto& pair) {
+    return pair.first.kind() == Value::Kind::foreign && pair.second.class_name() == "onCleanup";
+  });
+}
+
 matlab::Global LoopVariables::global(const std::string& name) {
   int items_left = max_items;
   return {name, import(evaluator_.global_varval(name), items_left), evaluator_.is_global(name)};

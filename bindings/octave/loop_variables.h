@@ -17,6 +17,8 @@ class LoopVariables {
   LoopVariables(octave::tree_evaluator& evaluator, const matlab::Outline& outline);
 
   [[nodiscard]] const matlab::Values& inputs() const { return inputs_; }
+  /// Whether one is an `onCleanup` object, which acts at the moment that it is overwritten.
+  [[nodiscard]] bool has_cleanup() const;
   [[nodiscard]] matlab::Global global(const std::string& name);
   /// Assigns all the outputs or, if one cannot be converted, none. It releases the inputs.
   void assign(const matlab::Values& outputs, const std::vector<matlab::Global>& globals);

@@ -247,6 +247,21 @@
 %! nodes = struct('weight', num2cell(rand(1, 100)), 'edges', arrayfun(@(k) randi(100, 1, mod(k, 4)), 1:100, 'UniformOutput', false));
 %! assert(regexp(checked(@from_tables, words, nodes), '^native code[^\n]*$'), 1);
 
+%!function total = shares_and_cleans(a)
+%!  guard = onCleanup(@() printf('cleaned '));
+%!  for k = 1:2000
+%!    guard = k;
+%!  end
+%!  printf('after');
+%!  [b, total] = deal(a + 1, 0);
+%!  for k = 1:2000
+%!    if mod(k, 2), p = a; else, p = b; end
+%!    total += p(k);
+%!  end
+%!endfunction
+%!test  % a cleanup runs when it is overwritten, and a huge array is shared, not copied
+%! assert_has(checked(@shares_and_cleans, rand(1, 40000)), 'whole-array operations');
+
 %!function x = inverses(n)
 %!  for k = 1:n
 %!    x = inv([1 1; 1 1 + (k ~= 900)]);

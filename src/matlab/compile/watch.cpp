@@ -110,7 +110,13 @@ void Watch::before_statement() {
 }
 
 void Watch::before_copy(const Value& value) {
-  if (!has_inner_loops) note_operand(value);
+  // Even a branch that is seldom taken may not copy so much that a turn is slower than the host's.
+  constexpr std::int64_t huge = 1 << 15;
+  if (has_inner_loops) return;
+  if (in_kernel() && value.is_array() && is_known(value.shape()) &&
+      value.count().known() >= std::max(huge, large))
+    throw WantsArrays{};
+  note_operand(value);
 }
 
 void Watch::before_turn(const Statement& statement, const Extent& position, const Extent& count) {
