@@ -17,6 +17,10 @@ namespace weft::matlab::building {
   return {.value = std::make_shared<const Value>(Value::number(value))};
 }
 
+[[nodiscard]] inline Expr operation(BinaryOp op, Expr a, Expr b) {
+  return {.kind = Expr::Kind::binary, .operands = {std::move(a), std::move(b)}, .binary = op};
+}
+
 /// `array(position)`
 [[nodiscard]] inline Expr element(std::string array, std::string position) {
   return {.kind = Expr::Kind::index,

@@ -118,7 +118,7 @@ Outline outline_loop(const Function& home, const Statement& loop) {
                   .uses = count_uses(counted[0].body, names)};
   std::ranges::copy_if(names_in(counted), std::back_inserter(outline.inputs),
                        [](const std::string& text) { return !text.starts_with('#'); });
-  for_each_assignment(counted[0].body, [&](const Expr& target, const Expr& /*source*/) {
+  for_each_assignment(counted[0].body, [&](const Expr& target) {
     const bool is_whole = target.steps.empty() || target.steps.back().kind != Step::Kind::paren;
     outline.replaces_outputs |= is_whole && live.between_turns.contains(head_of(target));
   });

@@ -17,10 +17,6 @@ using Kind = Statement::Kind;
 
 struct Unsuitable {};
 
-Expr operation(BinaryOp op, Expr a, Expr b) {
-  return {.kind = ExprKind::binary, .operands = {std::move(a), std::move(b)}, .binary = op};
-}
-
 Expr logic(ExprKind kind, Expr a, Expr b) { return {.kind = kind, .operands = {std::move(a), std::move(b)}}; }
 
 /// A call that no function of the user's can shadow.
@@ -80,8 +76,10 @@ class Hoister {
         if (expr.kind != ExprKind::assign && expr.kind != ExprKind::update) throw Unsuitable{};
         Expr& value = expr.operands.back();
         const bool is_alone = is_call(value) && !statement.prints && expr.kind == ExprKind::assign;
-        if (is_alone) hoist_parts(value, result);
-        if (!is_alone) hoist(value, result);
+        if (is_alone)
+          hoist_parts(value, result);
+        else
+          hoist(value, result);
       } else if (statement.kind == Kind::if_) {
         if (statement.clauses[0].test) hoist(*statement.clauses[0].test, result);
       } else if (statement.kind == Kind::for_) {

@@ -66,9 +66,8 @@ Statement combination(const std::string& variable, const std::string& family, co
                                  .operands = {name(family)},
                                  .steps = {{.arguments = {name(variable), term}}}});
   }
-  return assignment(variable, {.kind = Expr::Kind::binary,
-                               .operands = {name(variable), term},
-                               .binary = family == "+" ? BinaryOp::plus : BinaryOp::times});
+  return assignment(variable,
+                    operation(family == "+" ? BinaryOp::plus : BinaryOp::times, name(variable), term));
 }
 
 }  // namespace

@@ -39,22 +39,19 @@ bool may_be_list(const Expr& expr) {
   return std::ranges::any_of(expr.steps, [](const Step& step) { return step.kind != Step::Kind::paren; });
 }
 
-void for_each_assignment(const Block& block,
-                         const std::function<void(const Expr& target, const Expr& source)>& visit) {
+void for_each_assignment(const Block& block, const std::function<void(const Expr& target)>& visit) {
   for_each_statement(block, [&](const Statement& statement, int /*loops*/) {
-    if (statement.kind == Statement::Kind::for_)
-      visit(statement.expressions.front(), statement.expressions.back());
+    if (statement.kind == Statement::Kind::for_) visit(statement.expressions.front());
     for_each_own_expr(statement, [&](const Expr& expr) {
       if (expr.kind != Expr::Kind::assign && expr.kind != Expr::Kind::update) return;
-      for (const Expr& target : std::span(expr.operands).first(expr.operands.size() - 1))
-        visit(target, expr.operands.back());
+      for (const Expr& target : std::span(expr.operands).first(expr.operands.size() - 1)) visit(target);
     });
   });
 }
 
 NameSet assigned_in(const Block& block) {
   NameSet names;
-  for_each_assignment(block, [&](const Expr& target, const Expr&) { names.insert(head_of(target)); });
+  for_each_assignment(block, [&](const Expr& target) { names.insert(head_of(target)); });
   names.erase("");
   return names;
 }

@@ -58,9 +58,8 @@ using NameSet = std::set<std::string>;
 [[nodiscard]] std::string head_of(const Expr& expr);
 /// Whether it may stand for several values or none, as `c{:}` and `s.field` may.
 [[nodiscard]] bool may_be_list(const Expr& expr);
-/// Visits what is assigned to, together with the expression that gives the value.
-void for_each_assignment(const Block& block,
-                         const std::function<void(const Expr& target, const Expr& source)>& visit);
+/// Visits what is assigned to.
+void for_each_assignment(const Block& block, const std::function<void(const Expr& target)>& visit);
 /// The variables that are assigned, in whole or in part.
 [[nodiscard]] NameSet assigned_in(const Block& block);
 

@@ -38,22 +38,6 @@ std::optional<Value> look_up_array(const Values& items, const Extent& position) 
                   first.shape());
 }
 
-std::optional<Value> look_up_struct(const Values& items, const Extent& position) {
-  Container result = items.front().container();
-  const bool alike = std::ranges::all_of(items, [&](const Value& item) {
-    return item.is_struct() && item.container().fields == result.fields && same(item.shape(), result.shape);
-  });
-  if (!alike) return {};
-  for (std::size_t k = 0; k < result.items.size(); ++k) {
-    Values column;
-    for (const Value& item : items) column.push_back(item.container().items[k]);
-    const std::optional<Value> found = look_up(column, position);
-    if (!found) return {};
-    result.items[k] = *found;
-  }
-  return Value(std::move(result));
-}
-
 }  // namespace
 
 std::optional<std::size_t> field_number(const Container& a, const std::string& name) {
@@ -97,10 +81,26 @@ Value element_at(const Container& a, std::size_t position) {
       a.is_struct, scalar_shape(), a.fields, {first, first + static_cast<std::ptrdiff_t>(width_of(a))}});
 }
 
+std::optional<Value> look_up_fields(const Values& items, const Extent& position, LookUp look_up_field) {
+  Container result = items.front().container();
+  const bool alike = std::ranges::all_of(items, [&](const Value& item) {
+    return item.is_struct() && item.container().fields == result.fields && same(item.shape(), result.shape);
+  });
+  if (!alike) return {};
+  for (std::size_t k = 0; k < result.items.size(); ++k) {
+    Values column;
+    for (const Value& item : items) column.push_back(item.container().items[k]);
+    const std::optional<Value> found = look_up_field(column, position);
+    if (!found) return {};
+    result.items[k] = *found;
+  }
+  return Value(std::move(result));
+}
+
 std::optional<Value> look_up(const Values& items, const Extent& position) {
   const Value& first = items.front();
   if (std::ranges::all_of(items, [&](const Value& item) { return item.is(first); })) return first;
-  if (first.is_struct()) return look_up_struct(items, position);
+  if (first.is_struct()) return look_up_fields(items, position, look_up);
   return first.is_array() ? look_up_array(items, position) : std::nullopt;
 }
 

@@ -21,6 +21,10 @@ namespace weft::matlab {
 /// One element, as a 1x1 container.
 [[nodiscard]] Value element_at(const Container& a, std::size_t position);
 
+using LookUp = std::optional<Value> (*)(const Values& items, const Extent& position);
+/// The struct at a traced position, if all have the same fields and size, and each field can be looked up.
+[[nodiscard]] std::optional<Value> look_up_fields(const Values& items, const Extent& position,
+                                                  LookUp look_up_field);
 /// The item at a traced position, without branching. That works for small arrays of one class and size,
 /// and for structs of those.
 [[nodiscard]] std::optional<Value> look_up(const Values& items, const Extent& position);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "array/map.h"
+#include "matlab/values/containers.h"
 #include "matlab/values/known.h"
 #include "matlab/values/numeric.h"
 #include "ops/pick.h"
@@ -28,28 +29,11 @@ Extent entry_of(std::vector<std::int64_t> numbers, const Extent& position) {
   return Extent(detail::take(table_of(i64, std::move(numbers)), {Pick::one(position)}));
 }
 
-std::optional<Value> look_up_fields(const Values& items, const Extent& position) {
-  Container result = items.front().container();
-  const auto is_alike = [&](const Value& item) {
-    return item.is_struct() && item.container().fields == result.fields && same(item.shape(), result.shape);
-  };
-  if (!std::ranges::all_of(items, is_alike)) return {};
-  Values column(items.size());
-  for (std::size_t k = 0; k < result.items.size(); ++k) {
-    std::ranges::transform(items, column.begin(),
-                           [k](const Value& item) { return item.container().items[k]; });
-    const std::optional<Value> found = look_up_packed(column, position);
-    if (!found) return {};
-    result.items[k] = *found;
-  }
-  return Value(std::move(result));
-}
-
 }  // namespace
 
 std::optional<Value> look_up_packed(const Values& items, const Extent& position) {
   const Value& first = items.front();
-  if (first.is_struct()) return look_up_fields(items, position);
+  if (first.is_struct()) return look_up_fields(items, position, look_up_packed);
   std::vector<std::byte> bytes;
   std::vector<std::int64_t> starts;
   std::vector<std::int64_t> rows;

@@ -30,9 +30,8 @@ bool streams_through_memory(const ir::Kernel& kernel, const analysis::Indices& i
   for (Value v = loop + 1; v < kernel.closer(loop); ++v) {
     const ir::Inst& inst = kernel[v];
     if (is_loop(inst.op) || is_math(inst.op)) return false;
-    const bool is_local = inst.op == Op::load_local || inst.op == Op::store_local;
-    streams |= (inst.op == Op::load || is_local) && strides[inst.args[is_local ? 1 : 0]].contiguous() &&
-               indices.parent(v) == loop;
+    const bool is_access = inst.op == Op::load || inst.op == Op::load_local || inst.op == Op::store_local;
+    streams |= is_access && strides[index_of(inst)].contiguous() && indices.parent(v) == loop;
   }
   return streams;
 }

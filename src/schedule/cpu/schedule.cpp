@@ -233,8 +233,8 @@ Scheduled choose(ir::Kernel kernel, const Target& target, Rows rows) {
   // The last passes may have changed a kernel that did suit it, and so kept its reduces.
   if (std::ranges::count(kernel.insts, Op::reduce, &ir::Inst::op) > 0) kernel = passes::finish(kernel);
   Scheduled plain{ordered(checked("split_counters", split_counters(kernel, lane_axis))), {}};
-  plain.plan = plan_for(plain.kernel, target, Style::vector);
   if (kernel.domain.empty()) return as_one_element(std::move(plain.kernel), target);
+  plain.plan = plan_for(plain.kernel, target, Style::vector);
   if (std::optional<Plan> folded = fold_short_axes(plain.kernel, target, plain.plan))
     return {std::move(plain.kernel), std::move(*folded)};
   if (std::optional<Scheduled> split = with_border(plain, target, rows)) return std::move(*split);

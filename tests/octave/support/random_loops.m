@@ -108,12 +108,3 @@ function text = expression(depth, is_independent, temporary)
     text = sprintf(form, operands{:});
   end
 end
-
-function item = pick(items)
-  item = items{up_to(numel(items))};
-end
-
-% randi takes fifty times as long.
-function k = up_to(n)
-  k = ceil(n * rand());
-end

@@ -96,12 +96,3 @@ function text = subscript(extent, count)
     text = pick({':', '1:end'});
   end
 end
-
-function item = pick(items)
-  item = items{up_to(numel(items))};
-end
-
-% randi takes fifty times as long.
-function k = up_to(n)
-  k = ceil(n * rand());
-end
